@@ -1,0 +1,54 @@
+"""Stylometry and text reuse: verify, attribute, find what was copied and where style changes.
+
+Names are imported when first used, so that `import quillprint` costs next to nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from quillprint.components import option as option
+    from quillprint.documents import Document as Document
+    from quillprint.errors import InputError as InputError
+    from quillprint.errors import PluginError as PluginError
+    from quillprint.errors import QuillprintError as QuillprintError
+    from quillprint.errors import RecipeError as RecipeError
+    from quillprint.hookspecs import hookimpl as hookimpl
+    from quillprint.reading.files import read as read
+    from quillprint.recipes.loading import load_recipe as load_recipe
+    from quillprint.verification.problems import read_problems as read_problems
+    from quillprint.verification.task import verify as verify
+    from quillprint.workers import Workers as Workers
+
+_HOMES = {
+    "Document": "documents",
+    "InputError": "errors",
+    "PluginError": "errors",
+    "QuillprintError": "errors",
+    "RecipeError": "errors",
+    "Workers": "workers",
+    "attribute": "attribution.task",
+    "evaluate": "evaluation.task",
+    "explore": "exploration.task",
+    "extract_features": "features.task",
+    "hookimpl": "hookspecs",
+    "load_recipe": "recipes.loading",
+    "option": "components",
+    "read": "reading.files",
+    "read_problems": "verification.problems",
+    "reuse": "text_reuse.task",
+    "Index": "text_reuse.task",
+    "segment": "segmentation.task",
+    "tokenize": "text.task",
+    "verify": "verification.task",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'quillprint' has no attribute {name!r}")
+    return getattr(import_module(f"quillprint.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(_HOMES)

@@ -1,0 +1,70 @@
+"""Array types, and exact numbering of integer keys without sorting them all."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Bools: TypeAlias = NDArray[np.bool_]
+
+# 2**64 over the golden ratio: multiplying by it spreads any key over the high bits.
+_SPREAD = np.uint64(0x9E3779B97F4A7C15)
+
+
+def factorize(*columns: Ints) -> tuple[Ints, Ints]:
+    """Number the distinct rows of equally long integer columns, in no particular order.
+
+    Returns each row's number, and for each number one row that has it. A hash only proposes
+    a row's twin; the keys are then compared, so two different rows are never merged.
+    """
+    size = len(columns[0])
+    twins = np.empty(size, np.intp)
+    rows = np.arange(size)
+    keys = [column.astype(np.uint64, copy=False) for column in columns]
+    spread = _SPREAD
+    while len(rows):
+        bits = max(len(rows).bit_length() - 1, 4)
+        hashed = keys[0] * spread
+        for key in keys[1:]:
+            hashed ^= key
+            hashed *= spread
+        hashed >>= np.uint64(64 - bits)
+        slots = hashed.view(np.int64)
+        table = np.empty(1 << bits, np.int32)
+        table[slots] = np.arange(len(rows), dtype=np.int32)
+        proposed = table.take(slots).astype(np.intp)
+        differs = keys[0].take(proposed) != keys[0]
+        for key in keys[1:]:
+            differs |= key.take(proposed) != key
+        if len(rows) == size:
+            twins = proposed
+        else:
+            twins[rows] = rows.take(proposed)
+        left = np.flatnonzero(differs)
+        rows, keys = rows.take(left), [key.take(left) for key in keys]
+        spread = np.uint64(int(spread) * int(_SPREAD) % 2**64)
+    is_example = np.zeros(size, bool)
+    is_example[twins] = True
+    examples = np.flatnonzero(is_example)
+    numbers = np.empty(size, np.int32)
+    numbers[examples] = np.arange(len(examples), dtype=np.int32)
+    return numbers.take(twins), examples
+
+
+def rank(keys: Ints) -> tuple[Ints, Ints]:
+    """As `factorize`, for one column, with the numbers in the order of the keys."""
+    numbers, examples = factorize(keys)
+    order = np.argsort(keys.take(examples))
+    ranks = np.empty(len(order), np.int32)
+    ranks[order] = np.arange(len(order), dtype=np.int32)
+    return ranks.take(numbers), examples.take(order)
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """Concatenate `arange(start, start + length)` for each start and length."""
+    ends = np.cumsum(lengths)
+    positions: Ints = np.repeat(starts - (ends - lengths), lengths)
+    positions += np.arange(len(positions))
+    return positions

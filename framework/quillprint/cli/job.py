@@ -1,0 +1,107 @@
+"""One run of a command: its files, its recipe, its workers, its output and its failures."""
+
+import argparse
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from quillprint.cli.terminal import Terminal
+from quillprint.errors import InputError, QuillprintError
+
+if TYPE_CHECKING:
+    from quillprint.documents import Document
+    from quillprint.results import Result
+    from quillprint.workers import Workers
+
+R = TypeVar("R", bound="Result")
+
+
+class Job:
+    def __init__(self, arguments: argparse.Namespace) -> None:
+        self.terminal = Terminal()
+        self.failed = False
+        self.json: bool = getattr(arguments, "json", False)
+        # What `--report` will show. `results` fills it; a command may put a whole in its place.
+        self.reported: list[Any] = []
+        self._options = vars(arguments)
+        self._said: set[str] = set()
+
+    def read(self, paths: Iterable[str] | str | None) -> "list[Document]":
+        """Name each file that cannot be used and read the rest; stop if that leaves none."""
+        from quillprint.reading.files import read
+
+        paths = [paths] if isinstance(paths, str) else list(paths or ())
+        documents = read(*paths, encoding=self._options.get("encoding"), on_error=self.fail)
+        if paths and not documents:
+            raise _SaidAlreadyError
+        return documents
+
+    @property
+    def overrides(self) -> dict[str, Any]:
+        from quillprint.recipes.loading import parse_setting
+
+        given = {key: self._options.get(key) for key in ("language", "seed")}
+        settings = dict(map(parse_setting, self._options.get("set", ())))
+        return {key: value for key, value in given.items() if value is not None} | settings
+
+    def recipe(self, task: str) -> Any:
+        """The recipe or fitted recipe that the options ask for; by default the task's own."""
+        from quillprint.recipes.loading import resolve
+
+        return resolve(self._options.get("recipe") or task, task, self.overrides)
+
+    @property
+    def workers(self) -> "Workers":
+        from quillprint.workers import Workers
+
+        options = self._options
+        return Workers(options.get("jobs"), options.get("scheduler"), self.terminal.progress)
+
+    def results(self, answers: Iterable[R | InputError]) -> list[R]:
+        """Name failures and warnings as they come. With `--json`, write each result at once.
+
+        Returns the results that are left for the command to show as a table.
+        """
+        return list(self._unwritten(answers))
+
+    def line(self, record: Mapping[str, Any]) -> None:
+        """One JSON line. It is all ASCII, so no text in it can act on a terminal."""
+        self.terminal.write(json.dumps(record, allow_nan=False))
+
+    def warn(self, *warnings: str) -> None:
+        for warning in warnings:
+            self._once(f"warning: {warning}")
+
+    def fail(self, error: QuillprintError) -> None:
+        self.failed = True
+        if not isinstance(error, _SaidAlreadyError):
+            self._once(str(error))
+
+    def finish(self) -> None:
+        if path := self._options.get("report"):
+            from quillprint.reports.page import write_report
+
+            write_report(self.reported, Path(path))
+
+    def _unwritten(self, answers: Iterable[R | InputError]) -> Iterator[R]:
+        for answer in answers:
+            if isinstance(answer, InputError):
+                self.fail(answer)
+                continue
+            self.warn(*answer.warnings)
+            if self._options.get("report"):
+                self.reported.append(answer)
+            if self.json:
+                self.line(answer.to_dict())
+            else:
+                yield answer
+
+    def _once(self, message: str) -> None:
+        if message not in self._said:
+            self._said.add(message)
+            self.terminal.warn(message)
+
+
+class _SaidAlreadyError(InputError):
+    """The job cannot go on, and each cause has been named."""

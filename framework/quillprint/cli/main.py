@@ -1,0 +1,86 @@
+"""The entry point: choose the command, import it alone, and turn errors into exit codes."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+COMMANDS = {
+    "verify": "Did this person write it?",
+    "attribute": "Which of these people wrote it?",
+    "reuse": "What was copied from where?",
+    "index": "Keep an archive to search for reuse.",
+    "segment": "Where does the style change?",
+    "explore": "See a corpus as a tree and a map.",
+    "tokens": "Show what was read, and how it was cut.",
+    "features": "Write a table of features.",
+    "evaluate": "Measure recipes on labelled data.",
+    "fit": "Fit a recipe once, and keep it in a folder.",
+    "plugins": "List the installed components, or describe one.",
+    "recipes": "List the named recipes, or show one.",
+}
+
+# As a shell reports a process that SIGINT or SIGPIPE ended.
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = sys.argv[1:] if argv is None else list(argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        return _run(_parser(words[0] if words else "").parse_args(words))
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes once more as it exits, which would fail aloud.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    from quillprint.cli.job import Job
+    from quillprint.errors import QuillprintError
+
+    job = Job(arguments)
+    try:
+        with job.terminal:
+            import_module(f"quillprint.cli.{arguments.command}").run(arguments, job)
+            job.finish()
+    except QuillprintError as error:
+        job.fail(error)
+    sys.stdout.flush()
+    return 2 if job.failed else 0
+
+
+def _parser(chosen: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="quillprint",
+        description="Stylometry and text reuse.",
+        epilog="`quillprint COMMAND --help` gives a command's options and an example.",
+    )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(
+            name,
+            help=summary,
+            description=summary,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        if name == chosen:
+            module = import_module(f"quillprint.cli.{name}")
+            module.configure(command)
+            command.epilog = f"example:\n  {module.EXAMPLE}"
+    return parser
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print("quillprint", version("quillprint"))
+        parser.exit()

@@ -1,0 +1,44 @@
+"""The options that several commands share."""
+
+import argparse
+import codecs
+from typing import Any
+
+
+def _encoding(name: str) -> str:
+    try:
+        b"".decode(codecs.lookup(name).name)
+    except LookupError:
+        raise argparse.ArgumentTypeError(f'no encoding is named "{name}"') from None
+    return name
+
+
+_OPTIONS: dict[str, dict[str, Any]] = {
+    "recipe": {"metavar": "NAME|FILE|DIR", "help": "the recipe; `quillprint recipes` lists them"},
+    "set": {
+        "metavar": "KEY=VALUE",
+        "action": "append",
+        "default": [],
+        "help": "change one key of the recipe; may be repeated",
+    },
+    "language": {"metavar": "CODE", "help": "an ISO 639-1 code; found from the text otherwise"},
+    "encoding": {
+        "metavar": "NAME",
+        "type": _encoding,
+        "help": "of plain text files; detected otherwise",
+    },
+    "seed": {"metavar": "N", "type": int, "help": "for every random choice"},
+    "json": {"action": "store_true", "help": "write JSON Lines"},
+    "report": {"metavar": "FILE.html", "help": "also write a report to open in a browser"},
+    "jobs": {"metavar": "N", "type": int, "help": "processes to use; all cores where that gains"},
+    "scheduler": {"metavar": "ADDRESS", "help": "run on the Dask cluster at this address"},
+}
+
+
+def add_options(
+    parser: argparse.ArgumentParser, *names: str, without: tuple[str, ...] = ()
+) -> None:
+    """Add the named options; with no names, all but those in `without`."""
+    for name in names or _OPTIONS:
+        if name not in without:
+            parser.add_argument(f"--{name}", **_OPTIONS[name])

@@ -1,0 +1,77 @@
+"""What every component is: a frozen attrs class whose fields are its options."""
+
+import operator
+from abc import ABC
+from collections.abc import Iterator
+from typing import Any, ClassVar, TypeVar
+
+import attrs
+
+from quillprint.errors import RecipeError
+
+T = TypeVar("T")
+
+DEFAULT_SEED = 42
+
+_BOUNDS = {
+    "at least": operator.ge,
+    "above": operator.gt,
+    "at most": operator.le,
+    "below": operator.lt,
+}
+
+
+class Component(ABC):
+    """The parent of each kind of component.
+
+    A field named `seed` takes the recipe's seed. Options that cannot work together are refused
+    by raising `RecipeError` in `__attrs_post_init__`.
+    """
+
+    kind: ClassVar[str]
+    # Raise it when a change would make the numbers in folders fitted earlier wrong.
+    revision: ClassVar[int] = 1
+
+    @property
+    def needs(self) -> frozenset[str]:
+        """What this component itself asks of the language; see `Tokenizer.offers`."""
+        return frozenset()
+
+
+def option(
+    default: T,
+    help: str,
+    *,
+    at_least: float | None = None,
+    above: float | None = None,
+    at_most: float | None = None,
+    below: float | None = None,
+) -> T:
+    """Declare an option, with its help and the bounds on its value or on each of its items."""
+    given = zip(_BOUNDS, (at_least, above, at_most, below), strict=True)
+    bounds = {words: bound for words, bound in given if bound is not None}
+
+    def validate(_: object, field: "attrs.Attribute[Any]", value: Any) -> None:
+        for item in value if isinstance(value, tuple) else (value,):
+            for words, bound in bounds.items():
+                if isinstance(item, int | float) and not _BOUNDS[words](item, bound):
+                    raise RecipeError(f"{field.name}: must be {words} {bound}, not {item}.")
+
+    return attrs.field(
+        default=default,
+        validator=validate if bounds else None,
+        metadata={"help": help, "bounds": bounds},
+        kw_only=True,
+    )
+
+
+def components_in(value: object) -> Iterator[Component]:
+    """Yield every component in a recipe or a component, to any depth, outermost first."""
+    if isinstance(value, Component):
+        yield value
+    if attrs.has(cls := type(value)):
+        for field in attrs.fields(cls):
+            yield from components_in(getattr(value, field.name))
+    elif isinstance(value, tuple):
+        for item in value:
+            yield from components_in(item)

@@ -1,0 +1,73 @@
+"""What is installed, described from the components' own fields and docstrings."""
+
+import inspect
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from quillprint.components import DEFAULT_SEED
+from quillprint.discovery import Entry
+from quillprint.errors import QuillprintError
+
+
+@attrs.frozen
+class OptionDescription:
+    name: str
+    type: str
+    # As a recipe would write it; None where the option must be given.
+    default: Any
+    help: str
+
+
+@attrs.frozen
+class ComponentDescription:
+    name: str
+    kind: str
+    plugin: str
+    help: str = ""
+    options: tuple[OptionDescription, ...] = ()
+    error: str | None = None
+
+    @property
+    def summary(self) -> str:
+        return self.error or self.help.partition("\n\n")[0].replace("\n", " ")
+
+
+@attrs.frozen
+class RecipeDescription:
+    name: str
+    task: str | None
+    plugin: str
+    description: str = ""
+    error: str | None = None
+
+
+def describe_component(entry: Entry) -> ComponentDescription:
+    from quillprint.recipes.building import default_of, expected, hints_of
+    from quillprint.recipes.tables import as_written, keys_of
+
+    try:
+        cls = entry.load()
+    except QuillprintError as error:
+        return ComponentDescription(entry.name, entry.kind, entry.plugin, error=str(error))
+    options = []
+    for key, field in keys_of(cls).items():
+        bounds = (f"{words} {bound}" for words, bound in field.metadata.get("bounds", {}).items())
+        default = default_of(field)
+        written = None if default is attrs.NOTHING else as_written(default, DEFAULT_SEED)
+        wanted = ", ".join([expected(hints_of(cls)[key]), *bounds])
+        options.append(OptionDescription(key, wanted, written, field.metadata.get("help", "")))
+    help = inspect.cleandoc(cls.__doc__ or "")
+    return ComponentDescription(entry.name, entry.kind, entry.plugin, help, tuple(options))
+
+
+def describe_recipe(entry: Entry) -> RecipeDescription:
+    from quillprint.recipes.loading import table_of
+
+    try:
+        table = table_of(Path(entry.target))
+    except QuillprintError as error:
+        return RecipeDescription(entry.name, None, entry.plugin, error=str(error))
+    task, description = str(table.get("task")), str(table.get("description", ""))
+    return RecipeDescription(entry.name, task, entry.plugin, description)

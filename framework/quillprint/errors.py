@@ -1,0 +1,33 @@
+"""The errors that a caller can act on. The command line turns each into exit code 2."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+# A longer list of names would bury the message.
+_MOST_NAMES_LISTED = 12
+
+
+class QuillprintError(Exception):
+    """The input or the call was wrong; the message names the cause."""
+
+
+class InputError(QuillprintError, ValueError):
+    """A file or a text cannot be used."""
+
+
+class RecipeError(QuillprintError, ValueError):
+    """A recipe, an option or a fitted folder cannot be used."""
+
+
+class PluginError(QuillprintError):
+    """A component that the job needs cannot be loaded."""
+
+
+def suggest(name: str, valid: Iterable[str]) -> str:
+    """Return a sentence, with a space before it, that leads from a wrong name to a right one."""
+    names = sorted(set(valid))
+    if close := get_close_matches(name, names, n=1):
+        return f' Did you mean "{close[0]}"?'
+    if 0 < len(names) <= _MOST_NAMES_LISTED:
+        return f" Choose from: {', '.join(names)}."
+    return ""

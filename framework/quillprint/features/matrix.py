@@ -1,0 +1,92 @@
+"""A feature matrix with named columns."""
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+import attrs
+import numpy as np
+from scipy import sparse
+
+from quillprint.arrays import Floats, Ints
+from quillprint.errors import InputError
+from quillprint.storage import stored
+from quillprint.text.ngrams import Ngrams
+
+Matrix: TypeAlias = Floats | sparse.csr_array
+
+# 4 GB of numbers; beyond it a dense matrix and its copies would exhaust most machines.
+MOST_DENSE_CELLS = 500_000_000
+
+
+@stored("features")
+@attrs.frozen(eq=False)
+class Features:
+    """A row for each text and a named column for each feature."""
+
+    values: Matrix
+    names: Sequence[str] = attrs.field(repr=False)
+    # Where the values are counts: what each row's are a share of. None for any other values.
+    totals: Floats | None = None
+
+    def __len__(self) -> int:
+        return int(self.values.shape[0])
+
+    def dense(self) -> Floats:
+        if isinstance(self.values, np.ndarray):
+            return self.values
+        if len(self) * len(self.names) > MOST_DENSE_CELLS:
+            raise InputError(
+                f"{len(self):,} texts by {len(self.names):,} features are too many for this "
+                "method. Keep fewer features with the option `top`."
+            )
+        return self.values.toarray()
+
+    def sparse(self) -> sparse.csr_array:
+        return sparse.csr_array(self.values)
+
+    def rows(self, which: Ints) -> "Features":
+        totals = None if self.totals is None else self.totals[which]
+        return Features(self.values[which], self.names, totals)
+
+    def columns(self, which: Ints) -> "Features":
+        names = self.names
+        picked = names[which] if isinstance(names, Ngrams) else [names[i] for i in which.tolist()]
+        return Features(self.values[:, which], picked, self.totals)
+
+    def aligned(self, names: Sequence[str]) -> "Features":
+        """The same rows over the given columns; one that is missing here holds zeros."""
+        if isinstance(names, Ngrams) and isinstance(self.names, Ngrams):
+            places = names.find(self.names)
+        elif names == self.names:
+            return self
+        else:
+            numbers = {name: number for number, name in enumerate(names)}
+            places = np.array([numbers.get(name, -1) for name in self.names], np.intp)
+        old = self.sparse()
+        columns = places.take(old.indices)
+        kept = np.flatnonzero(columns >= 0)
+        arrays = old.data[kept], columns[kept], np.searchsorted(kept, old.indptr)
+        return Features(sparse.csr_array(arrays, shape=(len(self), len(names))), names, self.totals)
+
+    def scaled(self, by_row: Floats | None = None, by_column: Floats | None = None) -> "Features":
+        """Multiply rows, columns or both; a sparse matrix stays sparse."""
+        values = self.values.astype(np.float64)
+        if isinstance(values, np.ndarray):
+            values *= 1 if by_row is None else by_row[:, None]
+            values *= 1 if by_column is None else by_column
+        else:
+            values.data *= 1 if by_row is None else np.repeat(by_row, np.diff(values.indptr))
+            values.data *= 1 if by_column is None else by_column[values.indices]
+        return Features(values, self.names)
+
+    def relative(self) -> "Features":
+        """Counts as shares of their row's total; any other values as they are."""
+        return self if self.totals is None else self.scaled(1 / np.maximum(self.totals, 1))
+
+    def column_sums(self) -> Floats:
+        return np.asarray(self.values.sum(axis=0), np.float64)
+
+    def document_frequencies(self) -> Ints:
+        """In how many rows each feature is not zero."""
+        values = self.sparse()
+        return np.bincount(values.indices[values.data != 0], minlength=len(self.names))

@@ -1,0 +1,47 @@
+"""The similarity measure kind: how alike two rows are. Higher is more alike."""
+
+from abc import abstractmethod
+from typing import ClassVar
+
+import numpy as np
+
+from quillprint.arrays import Floats
+from quillprint.components import Component
+from quillprint.errors import RecipeError
+from quillprint.features.extractor import FeatureExtractor
+
+# The most numbers that `table` spreads out at a time: they then fit the processor's cache.
+_BLOCK = 2**18
+
+
+class Similarity(Component):
+    kind: ClassVar[str] = "similarity_measure"
+    needs_non_negative: ClassVar[bool] = False
+    # The similarity of a row to itself: 1 for a ratio, 0 for a negated distance.
+    identical: ClassVar[float] = 1.0
+
+    @abstractmethod
+    def between(self, a: Floats, b: Floats) -> Floats:
+        """Compare along the last axis; the other axes broadcast."""
+
+    def table(self, a: Floats, b: Floats) -> Floats:
+        """Every row of a (..., m, features) against every row of b (..., n, features)."""
+        step = max(_BLOCK // max(b.size, 1), 1)
+        blocks = [
+            self.between(a[..., first : first + step, None, :], b[..., None, :, :])
+            for first in range(0, max(a.shape[-2], 1), step)
+        ]
+        return np.concatenate(blocks, axis=-2)
+
+    def distances(self, a: Floats, b: Floats) -> Floats:
+        """As `table`, but zero for equal rows and higher for less alike ones."""
+        distances: Floats = np.maximum(self.identical - self.table(a, b), 0)
+        return distances
+
+    def check(self, features: FeatureExtractor) -> None:
+        """Refuse features that this measure is not defined on."""
+        if self.needs_non_negative and features.gives_negative:
+            raise RecipeError(
+                f"similarity: {type(self).__name__.lower()} is not defined on negative values, "
+                'such as z-scores. Set features.scale to "relative", or choose "cosine".'
+            )

@@ -1,0 +1,27 @@
+"""The transform kind: a map from one feature matrix to another."""
+
+from abc import abstractmethod
+from typing import ClassVar, Protocol
+
+from quillprint.components import Component
+from quillprint.features.matrix import Features
+
+
+class FittedTransform(Protocol):
+    """A `@stored` class, or the transform itself where there is nothing to learn."""
+
+    def apply(self, features: Features) -> Features:
+        """Map each row on its own."""
+
+
+class Transform(Component):
+    kind: ClassVar[str] = "transform"
+    needs_non_negative: ClassVar[bool] = False
+
+    @abstractmethod
+    def fit(self, features: Features) -> FittedTransform:
+        """Learn from the reference's rows."""
+
+    def gives_negative(self, given_negative: bool) -> bool:
+        """Whether the output can be negative, given whether the input can."""
+        return given_negative

@@ -1,0 +1,187 @@
+"""From a recipe's tables to components: strictly, and with every error found in one pass."""
+
+import json
+import math
+from functools import cache
+from types import NoneType, UnionType
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+
+import attrs
+
+from quillprint.components import DEFAULT_SEED, Component
+from quillprint.discovery import catalogue
+from quillprint.errors import QuillprintError, suggest
+from quillprint.recipes.tables import as_written, keys_of
+
+# Real recipes nest five or six deep.
+MOST_DEPTH = 40
+
+_PLAIN = {bool: "true or false", int: "a whole number", float: "a number", str: "a string"}
+_FAILED: Any = object()
+
+hints_of = cache(get_type_hints)
+
+
+@attrs.define
+class Builder:
+    """Builds values by their type annotations, and gathers what is wrong in `problems`."""
+
+    seed: int = DEFAULT_SEED
+    problems: list[str] = attrs.Factory(list)
+
+    def instance(self, cls: Any, table: dict[str, Any], path: str = "", **fixed: Any) -> Any:
+        """Build an attrs class. The result means nothing if `problems` has grown."""
+        if path.count(".") > MOST_DEPTH:
+            return self._fail(path[:60], f"is nested more than {MOST_DEPTH} deep.")
+        known = len(self.problems)
+        fields, values = keys_of(cls), {}
+        for key in table:
+            if key not in fields:
+                self._fail(_join(path, key), f"there is no such key.{suggest(key, fields)}")
+        for key, field in fields.items():
+            where, default = _join(path, key), default_of(field)
+            if key in table:
+                values[key] = self._field(cls, field, table[key], where)
+            elif key == "seed":
+                values[key] = self.seed
+            elif default is attrs.NOTHING:
+                self._fail(where, f"is missing; it must be {expected(hints_of(cls)[key])}.")
+            else:
+                values[key] = self._reseeded(default)
+        if len(self.problems) > known:
+            return _FAILED
+        try:
+            return cls(**values, **fixed)
+        except (QuillprintError, ValueError) as error:
+            return self._refused(path, error, fields)
+
+    def value(self, hint: Any, value: Any, path: str, default: Any = None) -> Any:
+        choices = _alternatives(hint)
+        if NoneType in choices and value == "none":
+            return None
+        hint = next((choice for choice in choices if _has_shape(choice, value)), _FAILED)
+        if hint is _FAILED:
+            names = [arg for c in choices if get_origin(c) is Literal for arg in get_args(c)]
+            close = suggest(value, names) if isinstance(value, str) else ""
+            close = close if "?" in close else ""
+            wanted = " or ".join(map(expected, choices))
+            return self._fail(path, f"must be {wanted}, not {_shown(value)}.{close}")
+        if get_origin(hint) is tuple:
+            hints = get_args(hint)
+            hints = hints[:1] * len(value) if hints[-1] is ... else hints
+            items = enumerate(zip(hints, value, strict=True))
+            return tuple(self.value(h, item, _join(path, str(i))) for i, (h, item) in items)
+        if _is_component(hint):
+            return self._component(hint, value, path, default)
+        if attrs.has(hint):
+            return self.instance(hint, _over(default, value), path)
+        return float(value) if hint is float else value
+
+    def _field(self, cls: type, field: "attrs.Attribute[Any]", written: Any, path: str) -> Any:
+        known = len(self.problems)
+        value = self.value(hints_of(cls)[field.name], written, path, default_of(field))
+        if len(self.problems) == known and field.validator and "help" in field.metadata:
+            try:
+                field.validator(None, field, value)
+            except QuillprintError as error:
+                self._refused(path.rpartition(".")[0], error, {field.name: field})
+        return value
+
+    def _component(self, hint: type[Component], value: Any, path: str, default: Any) -> Any:
+        table = {"use": value} if isinstance(value, str) else dict(value)
+        if "use" not in table:
+            table = _over(default, table)
+        name = table.pop("use", None)
+        if not isinstance(name, str):
+            return self._fail(_join(path, "use"), f"must name {expected(hint)}.")
+        try:
+            cls = catalogue().find(hint.kind, name).load()
+        except QuillprintError as error:
+            return self._fail(path, str(error))
+        if not issubclass(cls, hint):
+            return self._fail(path, f'"{name}" cannot serve here; it is no {hint.__name__}.')
+        return self.instance(cls, table, path)
+
+    def _reseeded(self, default: Any) -> Any:
+        """A default value, with the recipe's seed in every component within it."""
+        if self.seed == DEFAULT_SEED:
+            return default
+        if isinstance(default, tuple):
+            return tuple(map(self._reseeded, default))
+        if not attrs.has(type(default)):
+            return default
+        values = {key: self._reseeded(getattr(default, key)) for key in keys_of(type(default))}
+        return attrs.evolve(default, **values | ({"seed": self.seed} if "seed" in values else {}))
+
+    def _refused(self, path: str, error: Exception, fields: dict[str, Any]) -> Any:
+        """A component's own message may start with the key that it is about."""
+        key, _, rest = str(error).partition(": ")
+        if rest and key.partition(".")[0] in fields:
+            return self._fail(_join(path, key), rest)
+        return self._fail(path, str(error.args[0] if error.args else error))
+
+    def _fail(self, path: str, message: str) -> Any:
+        self.problems.append(f"{path}: {message}" if path else message)
+        return _FAILED
+
+
+def expected(hint: Any) -> str:
+    """A type annotation in a recipe author's words."""
+    origin, arguments = get_origin(hint), get_args(hint)
+    if origin in (Union, UnionType):
+        return " or ".join(map(expected, arguments))
+    if origin is Literal:
+        return " or ".join(map(_shown, arguments))
+    if origin is tuple:
+        size = "" if arguments[-1] is ... else f" of {len(arguments)}"
+        return f"a list{size} (each {expected(arguments[0])})"
+    if _is_component(hint):
+        label = hint.kind.replace("_", " ")
+        return f"{'an' if label[0] in 'aeiou' else 'a'} {label}"
+    return '"none"' if hint is NoneType else _PLAIN.get(hint, "a table")
+
+
+def _alternatives(hint: Any) -> tuple[Any, ...]:
+    return get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
+
+
+def _has_shape(hint: Any, value: Any) -> bool:
+    origin, arguments = get_origin(hint), get_args(hint)
+    if origin is Literal:
+        return any(type(value) is type(choice) and value == choice for choice in arguments)
+    if origin is tuple:
+        is_list = isinstance(value, list | tuple)
+        return is_list and (arguments[-1] is ... or len(value) == len(arguments))
+    if _is_component(hint):
+        return isinstance(value, str | dict)
+    if attrs.has(hint) or dict in (origin, hint):
+        return isinstance(value, dict)
+    if type(value) is int:
+        return hint in (int, float) and abs(value) < 2**63
+    return type(value) is hint and (hint is not float or math.isfinite(value))
+
+
+def _is_component(hint: Any) -> bool:
+    return get_origin(hint) is None and isinstance(hint, type) and issubclass(hint, Component)
+
+
+def default_of(field: "attrs.Attribute[Any]") -> Any:
+    factory = getattr(field.default, "factory", None)
+    return factory() if factory else field.default
+
+
+def _over(default: Any, table: dict[str, Any]) -> dict[str, Any]:
+    """A table that names no component changes the default's options."""
+    return {**as_written(default, DEFAULT_SEED), **table} if attrs.has(type(default)) else table
+
+
+def _join(path: str, key: str) -> str:
+    return f"{path}.{key}" if path else key
+
+
+def _shown(value: Any) -> str:
+    return (
+        "a table"
+        if isinstance(value, dict)
+        else json.dumps(value, ensure_ascii=False, default=str)[:60]
+    )

@@ -1,0 +1,118 @@
+"""A fitted state as JSON and plain arrays, and back. An object held twice is written once."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import attrs
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from quillprint import storage
+from quillprint.components import DEFAULT_SEED, Component
+from quillprint.discovery import catalogue
+from quillprint.errors import RecipeError
+from quillprint.recipes.building import Builder
+from quillprint.recipes.recipe import Recipe
+from quillprint.recipes.tables import as_written
+
+_COLLECTIONS = {"list": list, "tuple": tuple, "frozenset": frozenset}
+_SPARSE = {"csr": sparse.csr_array, "csc": sparse.csc_array}
+_PLAIN = (str, int, float, bool, type(None))
+
+
+@attrs.define
+class Freezer:
+    """Turns an object into a list of JSON nodes, each of which refers only to earlier ones."""
+
+    nodes: list[dict[str, Any]] = attrs.Factory(list)
+    arrays: dict[str, NDArray[Any]] = attrs.Factory(dict)
+    components: list[Component] = attrs.Factory(list)
+    # The objects are kept so that their ids stay theirs.
+    _done: dict[int, tuple[int, object]] = attrs.Factory(dict)
+
+    def freeze(self, value: Any) -> Any:
+        """Return a plain value as it is, and `[n]` for anything that became node n."""
+        if isinstance(value, np.generic):
+            return value.item()
+        if isinstance(value, _PLAIN):
+            return value
+        if id(value) not in self._done:
+            self.nodes.append(self._node(value))
+            self._done[id(value)] = len(self.nodes) - 1, value
+        return [self._done[id(value)][0]]
+
+    def _node(self, value: Any) -> dict[str, Any]:
+        if isinstance(value, Recipe):
+            return {"type": "recipe"}
+        if isinstance(value, Component):
+            self.components.append(value)
+            return {
+                "type": "component",
+                "kind": value.kind,
+                "table": as_written(value, DEFAULT_SEED),
+            }
+        if isinstance(value, np.ndarray) and not value.dtype.hasobject:
+            self.arrays[name := f"a{len(self.arrays)}"] = value
+            return {"type": "array", "name": name}
+        if isinstance(value, sparse.csr_array | sparse.csc_array):
+            parts = [self.freeze(part) for part in (value.data, value.indices, value.indptr)]
+            return {"type": value.format, "items": parts, "shape": list(map(int, value.shape))}
+        if isinstance(value, Mapping):
+            items = [self.freeze(part) for pair in value.items() for part in pair]
+            return {"type": "dict", "items": items}
+        if type(value).__name__ in _COLLECTIONS:
+            items = sorted(value) if isinstance(value, frozenset) else value
+            return {"type": type(value).__name__, "items": list(map(self.freeze, items))}
+        if type(value) not in storage.TAGS:
+            raise RecipeError(
+                f"this recipe cannot be saved: {type(value).__qualname__} is not marked `@stored`."
+            )
+        tag, revision = storage.TAGS[type(value)]
+        fields = [field for field in attrs.fields(type(value)) if field.init]
+        values = {field.alias: self.freeze(getattr(value, field.name)) for field in fields}
+        return {"type": "object", "tag": tag, "revision": revision, "fields": values}
+
+
+def thaw(nodes: list[dict[str, Any]], arrays: Mapping[str, NDArray[Any]], recipe: Recipe) -> Any:
+    """Make the nodes' objects, and return the last."""
+    made: list[Any] = []
+
+    def value(written: Any) -> Any:
+        return made[written[0]] if isinstance(written, list) else written
+
+    for node in nodes:
+        kind, items = node["type"], list(map(value, node.get("items", ())))
+        if kind == "recipe":
+            made.append(recipe)
+        elif kind == "component":
+            made.append(_component(node["kind"], dict(node["table"])))
+        elif kind == "array":
+            made.append(arrays[node["name"]])
+        elif kind in _SPARSE:
+            made.append(_SPARSE[kind](tuple(items), shape=tuple(node["shape"])))
+            made[-1].check_format(full_check=True)
+        elif kind == "dict":
+            made.append(dict(zip(items[::2], items[1::2], strict=True)))
+        elif kind == "object":
+            fields = {name: value(written) for name, written in node["fields"].items()}
+            made.append(_class(node["tag"], node["revision"])(**fields))
+        else:
+            made.append(_COLLECTIONS[kind](items))
+    return made[-1]
+
+
+def _component(kind: str, table: dict[str, Any]) -> Any:
+    builder = Builder()
+    component = builder.instance(catalogue().find(kind, table.pop("use")).load(), table)
+    if builder.problems:
+        raise RecipeError(" ".join(builder.problems))
+    return component
+
+
+def _class(tag: str, revision: int) -> type:
+    if tag not in storage.CLASSES:
+        raise RecipeError(f'it holds a "{tag}", which none of its components knows.')
+    if storage.TAGS[storage.CLASSES[tag]][1] != revision:
+        raise RecipeError(f'"{tag}" has changed, so its numbers would be wrong. Fit it again.')
+    return storage.CLASSES[tag]

@@ -1,0 +1,166 @@
+"""Loading a recipe by name, from a file or from a fitted folder, with `extends` and overrides."""
+
+import copy
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from quillprint.components import DEFAULT_SEED
+from quillprint.discovery import RECIPE, catalogue
+from quillprint.errors import RecipeError, suggest
+from quillprint.reading.source import Source
+from quillprint.recipes.building import Builder
+from quillprint.recipes.recipe import FORMAT, TASKS, Fitted, Recipe, recipe_class
+
+RecipeLike: TypeAlias = str | Path | Recipe | Fitted
+
+# A recipe with long word lists in it is a few tens of kilobytes.
+MOST_RECIPE_BYTES = 10_000_000
+
+
+def load_recipe(source: str | Path, overrides: Mapping[str, Any] | None = None) -> Any:
+    """Load the recipe with that name, or the TOML file or the fitted folder at that path.
+
+    `overrides` maps dotted keys to values, as `--set` does. The result is the recipe class of
+    the file's task, or for a folder that task's fitted recipe.
+    """
+    path = _locate(source, Path())
+    if path.is_dir():
+        from quillprint.recipes.fitted_folder import read_folder
+
+        return _unchanged(read_folder(path), overrides)
+    return build_recipe(table_of(path), str(source), overrides)
+
+
+def resolve(recipe: RecipeLike, task: str, overrides: Mapping[str, Any] | None = None) -> Any:
+    """Take whatever a caller gave as `recipe=`, and see that it is one for the task."""
+    if isinstance(recipe, str | Path):
+        recipe = load_recipe(recipe, overrides)
+    elif isinstance(recipe, Fitted):
+        recipe = _unchanged(recipe, overrides)
+    elif overrides:
+        recipe = build_recipe(recipe.to_dict(), recipe.name, overrides)
+    plain = recipe.recipe if isinstance(recipe, Fitted) else recipe
+    assert isinstance(plain, Recipe)
+    if plain.task != task:
+        raise RecipeError(f'{plain.name}: this recipe is for "{plain.task}", not for "{task}".')
+    return recipe
+
+
+def build_recipe(
+    table: Mapping[str, Any], name: str, overrides: Mapping[str, Any] | None = None
+) -> Recipe:
+    keys = copy.deepcopy(dict(table))
+    for key, value in (overrides or {}).items():
+        _set(keys, key, value)
+    _check_format(keys.pop("format", FORMAT), name)
+    task = keys.pop("task", None)
+    if not isinstance(task, str) or task not in TASKS:
+        problem = "is missing." if task is None else f'there is no task "{task}".'
+        raise RecipeError(f"{name}: task: {problem}{suggest(str(task), TASKS)}")
+    seed = keys.get("seed")
+    builder = Builder(seed if type(seed) is int and 0 <= seed < 2**32 else DEFAULT_SEED)
+    recipe: Recipe = builder.instance(recipe_class(task), keys, name=name)
+    if builder.problems:
+        raise RecipeError("\n".join(f"{name}: {problem}" for problem in builder.problems))
+    return recipe
+
+
+def parse_setting(setting: str) -> tuple[str, Any]:
+    """Split KEY=VALUE. The value is TOML, but a string needs no quotes."""
+    key, equals, value = setting.partition("=")
+    if not equals or not key.strip():
+        raise RecipeError(f'"{setting}": write KEY=VALUE, such as verifier.iterations=500.')
+    try:
+        return key.strip(), tomllib.loads(f"value = {value}")["value"]
+    except (ValueError, RecursionError):
+        return key.strip(), value.strip()
+
+
+def _read_table(path: Path) -> dict[str, Any]:
+    """One recipe file's own keys."""
+    try:
+        return tomllib.loads(Source.of(path, most_bytes=MOST_RECIPE_BYTES).text())
+    except RecursionError:
+        raise RecipeError(f"{path}: nested too deeply for a recipe.") from None
+    except ValueError as error:
+        cause = str(error).removeprefix(f"{path}: ")
+        raise RecipeError(f"{path}: not a valid TOML recipe: {cause}") from None
+
+
+def _locate(source: str | Path, beside: Path) -> Path:
+    """A name comes first: a folder of data that is called `verify` must not hide the recipe."""
+    if isinstance(source, str):
+        named = any(source in (e.name, e.full_name) for e in catalogue().of_kind(RECIPE))
+        if named or not (source.endswith(".toml") or (beside / source).exists()):
+            return Path(catalogue().find(RECIPE, source).target)
+    if not (beside / source).exists():
+        raise RecipeError(f"{beside / source}: no such recipe file or fitted folder.")
+    return beside / source
+
+
+def table_of(path: Path, extending: tuple[Path, ...] = ()) -> dict[str, Any]:
+    """A recipe file's keys, over those of the recipe that it extends."""
+    if path.resolve() in extending:
+        raise RecipeError(f"{path}: extends: this recipe comes back to itself.")
+    table = _read_table(path)
+    _check_format(table.get("format", FORMAT), str(path))
+    parent = table.pop("extends", None)
+    if parent is None:
+        return table
+    if not isinstance(parent, str):
+        raise RecipeError(f"{path}: extends: must be the name or the path of one recipe.")
+    try:
+        parent_path = _locate(parent, path.parent)
+    except (RecipeError, OSError, ValueError) as error:
+        raise RecipeError(f"{path}: extends: {error}") from None
+    merged: dict[str, Any] = _merge(table_of(parent_path, (*extending, path.resolve())), table)
+    return merged
+
+
+def _check_format(number: object, name: str) -> None:
+    if type(number) is not int or number != FORMAT:
+        newer = " It needs a newer quillprint." if type(number) is int and number > FORMAT else ""
+        raise RecipeError(f"{name}: format: must be {FORMAT}, not {number!r}.{newer}")
+
+
+def _merge(old: Any, new: Any) -> Any:
+    """Tables merge key by key, unless the new one names another component."""
+    if not isinstance(new, dict):
+        return new
+    old = {"use": old} if isinstance(old, str) else old
+    if not isinstance(old, dict) or new.get("use", old.get("use")) != old.get("use"):
+        return new
+    return old | {key: _merge(old.get(key), value) for key, value in new.items()}
+
+
+def _set(table: dict[str, Any], dotted: str, value: Any) -> None:
+    holder: Any = table
+    *parents, last = dotted.split(".")
+    for part in parents:
+        key = _key_in(holder, part, dotted)
+        inner = holder[key] if isinstance(holder, list) else holder.get(key, {})
+        holder[key] = {"use": inner} if isinstance(inner, str) else inner
+        holder = holder[key]
+    holder[_key_in(holder, last, dotted)] = "none" if value is None else value
+
+
+def _key_in(holder: object, part: str, dotted: str) -> Any:
+    if isinstance(holder, dict):
+        return part
+    if not isinstance(holder, list):
+        raise RecipeError(f'{dotted}: the key before "{part}" holds a value, not a table.')
+    if not (part.isdecimal() and int(part) < len(holder)):
+        raise RecipeError(f'{dotted}: "{part}" is no place in a list of {len(holder)}, from 0.')
+    return int(part)
+
+
+def _unchanged(fitted: Fitted, overrides: Mapping[str, Any] | None) -> Fitted:
+    recipe = fitted.recipe
+    if overrides and build_recipe(recipe.to_dict(), recipe.name, overrides) != recipe:
+        raise RecipeError(
+            f"{recipe.name}: {', '.join(overrides)}: a fitted recipe cannot be changed, as its "
+            "numbers were learnt with the old value. Fit it again with the new one."
+        )
+    return fitted

@@ -1,0 +1,74 @@
+"""What the recipes of all tasks have in common, and a recipe that has been fitted."""
+
+import re
+from importlib import import_module
+from pathlib import Path
+from typing import Any, ClassVar
+
+import attrs
+
+from quillprint.components import DEFAULT_SEED, option
+from quillprint.errors import RecipeError
+from quillprint.recipes.tables import options_of
+from quillprint.text.tokenizer import Tokenizer
+
+FORMAT = 1
+
+# Each task's recipe class, imported when a recipe names the task.
+TASKS = {
+    "verify": "quillprint.verification.recipe:VerifyRecipe",
+    "attribute": "quillprint.attribution.recipe:AttributeRecipe",
+    "reuse": "quillprint.text_reuse.recipe:ReuseRecipe",
+    "segment": "quillprint.segmentation.recipe:SegmentRecipe",
+    "explore": "quillprint.exploration.recipe:ExploreRecipe",
+    "features": "quillprint.features.recipe:FeaturesRecipe",
+}
+
+
+def _is_a_code(_: object, __: object, code: str | None) -> None:
+    if code is not None and not re.fullmatch("[a-z]{2}", code):
+        raise RecipeError(f'language: must be an ISO 639-1 code such as "en", not "{code}".')
+
+
+@attrs.frozen(kw_only=True)
+class Recipe:
+    """A task's subclass adds its components as fields; the fields are the keys of the file."""
+
+    task: ClassVar[str]
+
+    # What it was loaded by: a name or a path. It is no key of the file.
+    name: str = attrs.field(default="recipe", eq=False, metadata={"key": False})
+    description: str = option("", "One line on what the recipe does.")
+    language: str | None = attrs.field(
+        default=None,
+        validator=_is_a_code,
+        metadata={"help": "An ISO 639-1 code; found from the text otherwise."},
+    )
+    tokenizer: Tokenizer | None = option(None, "The language's own otherwise.")
+    seed: int = option(DEFAULT_SEED, "For every random choice.", at_least=0, below=2**32)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The resolved recipe: every key with its value, as a file could give them."""
+        return {"format": FORMAT, "task": self.task, **options_of(self, self.seed)}
+
+    def fit(self, data: Any) -> "Fitted":
+        """Learn from documents once, to answer many times."""
+        raise RecipeError(f'a recipe for the task "{self.task}" has nothing to fit.')
+
+
+class Fitted:
+    """The parent of each task's fitted recipe: a `@stored` class with the field `recipe`."""
+
+    recipe: Recipe
+
+    def save(self, folder: str | Path) -> None:
+        """Write a folder that `load_recipe` and `--recipe` take; whole, or not at all."""
+        from quillprint.recipes.fitted_folder import write_folder
+
+        write_folder(self, Path(folder))
+
+
+def recipe_class(task: str) -> type[Recipe]:
+    module, _, name = TASKS[task].partition(":")
+    found: type[Recipe] = getattr(import_module(module), name)
+    return found

@@ -1,0 +1,47 @@
+"""From components to the tables that a recipe writes them as."""
+
+from typing import Any
+
+import attrs
+
+from quillprint.components import Component, components_in
+from quillprint.discovery import catalogue
+
+
+def keys_of(cls: type) -> "dict[str, attrs.Attribute[Any]]":
+    """The fields that a recipe may set."""
+    return {f.name: f for f in attrs.fields(cls) if f.init and f.metadata.get("key", True)}
+
+
+def name_of(component: Component) -> str:
+    entry = catalogue().entry_of(component)
+    return catalogue().short_name(entry) if entry else type(component).__name__
+
+
+def options_of(owner: object, seed: int) -> dict[str, Any]:
+    """Every option's value, but for those that are unset and seeds that are the recipe's."""
+    table = {}
+    for key, field in keys_of(type(owner)).items():
+        value = getattr(owner, key)
+        inherited = key == "seed" and value == seed and isinstance(owner, Component)
+        if not inherited and not (value is None and field.default is None):
+            table[key] = as_written(value, seed)
+    return table
+
+
+def as_written(value: object, seed: int) -> Any:
+    if isinstance(value, Component):
+        return {"use": name_of(value), **options_of(value, seed)}
+    if attrs.has(type(value)):
+        return options_of(value, seed)
+    if isinstance(value, tuple | list):
+        return [as_written(item, seed) for item in value]
+    # TOML has no null.
+    return "none" if value is None else value
+
+
+def versions_of(*owners: object) -> dict[str, str]:
+    """The version of quillprint and of each plugin that has a component among these."""
+    entries = [catalogue().find("tokenizer", "generic")]
+    entries += filter(None, map(catalogue().entry_of, components_in(owners)))
+    return {entry.plugin: entry.version for entry in entries}

@@ -1,0 +1,1 @@
+"""From a text to arrays of tokens, and from those to counts."""

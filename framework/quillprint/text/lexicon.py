@@ -1,0 +1,113 @@
+"""The distinct types of a batch of texts, and all that is worked out once for each."""
+
+from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import attrs
+import numpy as np
+
+from quillprint.arrays import Bools, Ints
+from quillprint.text import scanning
+from quillprint.text.symbols import Symbols
+
+if TYPE_CHECKING:
+    from quillprint.text.tokenizer import Tokenizer
+
+T = TypeVar("T")
+
+
+@attrs.frozen(eq=False)
+class Spelling:
+    """The characters of every type, each after one space."""
+
+    characters: Symbols
+    starts: Ints  # (types,): where the space is
+    lengths: Ints  # (types,): with the space
+
+
+@attrs.frozen(eq=False)
+class Lexicon:
+    """Each array and each `Symbols` here has one entry for each type."""
+
+    tokenizer: "Tokenizer"
+    # Cased, with typesetting undone.
+    forms: Sequence[str] = attrs.field(repr=False)
+    _memo: dict[Hashable, Any] = attrs.field(factory=dict, init=False, repr=False)
+
+    def memo(self, key: Hashable, work: Callable[["Lexicon"], T]) -> T:
+        """Work something out on the types once, however many texts and chunks ask for it."""
+        if key not in self._memo:
+            self._memo.setdefault(key, work(self))
+        found: T = self._memo[key]
+        return found
+
+    def layer(self, name: str) -> Symbols:
+        """Each type's "form", "lower" (case folded), "lemma" or "class"."""
+        return self.memo(("layer", name), lambda _: self._annotate(name))
+
+    def listed(self, word_list: str) -> Bools:
+        """Which types are in one of the language's word lists, whatever their case."""
+
+        def look_up(_: Lexicon) -> Bools:
+            words, lower = frozenset(self.tokenizer.word_list(word_list)), self.layer("lower")
+            return np.fromiter(map(words.__contains__, lower.labels), bool)[lower.ids]
+
+        return self.memo(("listed", word_list), look_up)
+
+    @cached_property
+    def is_word(self) -> Bools:
+        """Types with a letter in them."""
+        return self._having(scanning.LETTER) | self.is_unspaced
+
+    @cached_property
+    def is_number(self) -> Bools:
+        return self._having(scanning.DIGIT) & ~self.is_word
+
+    @cached_property
+    def is_punctuation(self) -> Bools:
+        return ~(self.is_word | self.is_number)
+
+    @cached_property
+    def is_unspaced(self) -> Bools:
+        """Words of a script that is written without spaces."""
+        return self._having(scanning.ALONE)
+
+    @cached_property
+    def lengths(self) -> Ints:
+        """The characters in each type."""
+        return np.fromiter(map(len, self.forms), np.int64, len(self.forms))
+
+    def spelling(self, layer: str) -> Spelling:
+        def spell(_: Lexicon) -> Spelling:
+            words = self.layer(layer).strings()
+            codes = scanning.code_points(" " + " ".join(words))
+            alphabet = np.flatnonzero(np.bincount(codes))
+            ids = np.searchsorted(alphabet, codes).astype(np.min_scalar_type(len(alphabet)))
+            lengths = np.fromiter(map(len, words), np.int64, len(words)) + 1
+            characters = Symbols(ids, list(map(chr, alphabet.tolist())))
+            return Spelling(characters, np.cumsum(lengths) - lengths, lengths)
+
+        return self.memo(("spelling", layer), spell)
+
+    def _annotate(self, name: str) -> Symbols:
+        if name == "form":
+            return Symbols(np.arange(len(self.forms), dtype=np.int32), self.forms)
+        if name == "lower":
+            folded = self.tokenizer.fold("\n".join(self.forms)).split("\n")
+            return Symbols.of(folded[: len(self.forms)])
+        annotate = {"lemma": self.tokenizer.lemmas, "class": self.tokenizer.word_classes}[name]
+        return Symbols.of(annotate(self.forms))
+
+    @cached_property
+    def _classes_present(self) -> Ints:
+        """For each type, a bit for each class of character in it."""
+        if not self.forms:
+            return np.zeros(0, np.uint16)
+        classes = scanning.character_classes(scanning.code_points(" ".join(self.forms) + " "))
+        starts = np.cumsum(self.lengths + 1) - (self.lengths + 1)
+        return np.bitwise_or.reduceat(np.uint16(1) << classes, starts)
+
+    def _having(self, character_class: int) -> Bools:
+        having: Bools = self._classes_present & (1 << character_class) > 0
+        return having

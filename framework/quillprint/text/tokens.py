@@ -1,0 +1,135 @@
+"""The tokens of a document as arrays. A chunk, a paragraph or a sentence is a range of them."""
+
+from collections.abc import Callable, Hashable
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, TypeVar
+
+import attrs
+import numpy as np
+
+from quillprint.arrays import Bools, Ints, ranges
+from quillprint.documents import Document
+from quillprint.text.lexicon import Lexicon
+from quillprint.text.symbols import Symbols
+
+T = TypeVar("T")
+
+# Characters are spelt out this many tokens at a time, to keep the index arrays small.
+_BLOCK = 2**16
+
+
+@attrs.frozen(eq=False, repr=False)
+class Tokens:
+    """Words, numbers and punctuation marks, in order. Each array has one entry for each token."""
+
+    document: Document
+    lexicon: Lexicon
+    ids: Ints
+    starts: Ints
+    ends: Ints
+    # For a part of a document: the whole, and which of its tokens these are.
+    _part_of: "tuple[Tokens, range | Ints] | None" = None
+    _memo: dict[Hashable, Any] = attrs.field(factory=dict, init=False)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __repr__(self) -> str:
+        return f"<Tokens of {self.document.id!r}: {len(self)}>"
+
+    def __getitem__(self, where: slice | Ints | Bools) -> "Tokens":
+        """A range, which shares these arrays, or the tokens that an index array picks."""
+        picked = self._part_of[1] if self._part_of else range(len(self))
+        picked = picked[where] if isinstance(where, slice) else self.positions[where]
+        arrays = self.ids[where], self.starts[where], self.ends[where]
+        return Tokens(self.document, self.lexicon, *arrays, part_of=(self.whole, picked))
+
+    @property
+    def whole(self) -> "Tokens":
+        """All the tokens of the document."""
+        return self._part_of[0] if self._part_of else self
+
+    @property
+    def positions(self) -> Ints:
+        """Where these tokens stand in `whole`."""
+        picked = self._part_of[1] if self._part_of else range(len(self))
+        if isinstance(picked, range):
+            return np.arange(picked.start, picked.stop, picked.step)
+        return picked
+
+    @property
+    def text(self) -> str:
+        """The document's text from the first of these tokens to the last."""
+        return self.document.text[self.starts[0] : self.ends[-1]] if len(self) else ""
+
+    def memo(self, key: Hashable, work: Callable[["Tokens"], T]) -> T:
+        """Work something out on the whole document once, however many parts ask for it."""
+        whole = self.whole
+        if key not in whole._memo:
+            whole._memo.setdefault(key, work(whole))
+        found: T = whole._memo[key]
+        return found
+
+    def layer(self, name: str) -> Symbols:
+        """Each token's "form" (cased), "lower", "lemma" or "class"."""
+        types = self.lexicon.layer(name)
+        return Symbols(types.ids.take(self.ids), types.labels)
+
+    @property
+    def is_word(self) -> Bools:
+        return self.lexicon.is_word.take(self.ids)
+
+    @cached_property
+    def word_count(self) -> int:
+        return int(np.count_nonzero(self.is_word))
+
+    def words(self, layer: str = "lower") -> Symbols:
+        """A layer without the numbers and the punctuation."""
+        types = self.lexicon.layer(layer)
+        return Symbols(types.ids.take(self.ids.compress(self.is_word)), types.labels)
+
+    @property
+    def spaced(self) -> Bools:
+        """Whether white space comes before a token, where the script writes spaces at all."""
+        spaced = np.zeros(len(self), bool)
+        np.greater(self.starts[1:], self.ends[:-1], out=spaced[1:])
+        if self.lexicon.memo("any unspaced", lambda lexicon: lexicon.is_unspaced.any()):
+            unspaced = self.lexicon.is_unspaced.take(self.ids)
+            spaced[1:] &= ~(unspaced[1:] | unspaced[:-1])
+        return spaced
+
+    def characters(self, layer: str = "form") -> Symbols:
+        """The text with typesetting undone and each run of white space as one space."""
+        spelling, joined = self.lexicon.spelling(layer), ~self.spaced
+        parts = [spelling.characters.ids[:0]]
+        for first in range(0, len(self), _BLOCK):
+            ids, skip = self.ids[first : first + _BLOCK], joined[first : first + _BLOCK]
+            positions = ranges(spelling.starts.take(ids) + skip, spelling.lengths.take(ids) - skip)
+            parts.append(spelling.characters.ids.take(positions))
+        return Symbols(np.concatenate(parts), spelling.characters.labels)
+
+    @property
+    def sentences(self) -> Ints:
+        """Bounds: sentence i is `tokens[bounds[i] : bounds[i + 1]]`."""
+        return self._within(self.memo("sentences", self.lexicon.tokenizer.sentences))
+
+    @property
+    def paragraphs(self) -> Ints:
+        """Bounds, as for `sentences`."""
+        return self._within(self.memo("paragraphs", self.lexicon.tokenizer.paragraphs))
+
+    def split(self, bounds: Ints) -> list["Tokens"]:
+        return [self[start:end] for start, end in pairwise(bounds.tolist())]
+
+    def chunks(self, words: int) -> list["Tokens"]:
+        """Consecutive ranges of exactly that many words; a shorter rest is left out."""
+        bounds = np.append(np.flatnonzero(self.is_word), len(self))[::words]
+        bounds[0] = 0
+        return self.split(bounds)
+
+    def _within(self, bounds: Ints) -> Ints:
+        if self._part_of is None:
+            return bounds
+        units = np.searchsorted(bounds, self.positions, "right")
+        return np.append(np.flatnonzero(np.diff(units, prepend=-1)), len(self))

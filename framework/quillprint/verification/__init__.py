@@ -1,0 +1,1 @@
+"""Did this person write it? The task `verify`."""

@@ -1,0 +1,79 @@
+"""A verification problem, and folders of them as PAN lays them out."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import attrs
+
+from quillprint.documents import Document
+from quillprint.errors import InputError
+from quillprint.reading.files import OnError, read_file, report, visible
+from quillprint.reading.source import Source
+
+TRUTH = "truth.txt"
+
+
+@attrs.frozen
+class Problem:
+    id: str
+    questioned: Document
+    known: tuple[Document, ...]
+    # Whether one person wrote both, where that is known.
+    same: bool | None = None
+
+    @property
+    def documents(self) -> tuple[Document, ...]:
+        return (self.questioned, *self.known)
+
+
+def read_problems(
+    folder: str | Path, *, encoding: str | None = None, on_error: OnError = None
+) -> list[Problem]:
+    """Read each subfolder's `known*.txt` and `unknown.txt`, and `truth.txt` if there is one."""
+    root = Path(folder)
+    truth = _read_truth(root / TRUTH) if (root / TRUTH).exists() else {}
+    folders = [root / entry.name for entry in visible(root) if entry.is_dir()]
+    if not folders:
+        raise InputError(f"{root}: holds no problem folders, each with known*.txt and unknown.txt.")
+    problems = []
+    for path in folders:
+        try:
+            problems.append(_read_problem(path, encoding, truth.get(path.name)))
+        except InputError as error:
+            report(error, on_error)
+    return problems
+
+
+def known_texts(problems: Iterable[Problem]) -> list[Document]:
+    """The problems' known texts, each once, to serve as one another's reference."""
+    texts: dict[str, Document] = {}
+    for problem in problems:
+        for document in problem.known:
+            texts.setdefault(document.sha256, attrs.evolve(document, author=problem.id))
+    return list(texts.values())
+
+
+def _read_problem(folder: Path, encoding: str | None, same: bool | None) -> Problem:
+    names = [entry.name for entry in visible(folder)]
+    questioned, known = (
+        [
+            d
+            for name in names
+            if name.lower().startswith(start)
+            for d in read_file(folder / name, encoding)
+        ]
+        for start in ("unknown", "known")
+    )
+    if len(questioned) != 1 or not known:
+        raise InputError(f"{folder}: a problem needs one unknown.txt and at least one known*.txt.")
+    return Problem(folder.name, questioned[0], tuple(known), same)
+
+
+def _read_truth(path: Path) -> dict[str, bool]:
+    truth = {}
+    for number, line in enumerate(Source.of(path).text().splitlines(), 1):
+        if parts := line.rsplit(maxsplit=1):
+            if len(parts) != 2 or parts[1].upper() not in ("Y", "N"):
+                raise InputError(f"{path}: line {number} must be a problem's name, then Y or N.")
+            truth[parts[0].strip()] = parts[1].upper() == "Y"
+    return truth

@@ -1,0 +1,8 @@
+"""Segmenters."""
+
+from quillprint import hookimpl
+
+
+@hookimpl
+def quillprint_segmenters() -> dict[str, str]:
+    return {}

@@ -1,0 +1,13 @@
+"""Similarity measures."""
+
+from quillprint import hookimpl
+
+
+@hookimpl
+def quillprint_similarity_measures() -> dict[str, str]:
+    return {
+        "cosine": f"{__name__}.cosine:Cosine",
+        "minmax": f"{__name__}.minmax:MinMax",
+        "euclidean": f"{__name__}.minkowski:Euclidean",
+        "manhattan": f"{__name__}.minkowski:Manhattan",
+    }

@@ -1,0 +1,15 @@
+"""Transforms of a feature matrix."""
+
+from quillprint import hookimpl
+
+
+@hookimpl
+def quillprint_transforms() -> dict[str, str]:
+    return {
+        "relative": f"{__name__}.scaling:Relative",
+        "root": f"{__name__}.scaling:Root",
+        "binary": f"{__name__}.scaling:Binary",
+        "zscore": f"{__name__}.zscore:ZScore",
+        "tfidf": f"{__name__}.tfidf:TfIdf",
+        "cull": f"{__name__}.culling:Cull",
+    }
