@@ -1,0 +1,130 @@
+"""`quillprint evaluate`."""
+
+import argparse
+import math
+import shutil
+import textwrap
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from quillprint.cli.job import Job
+from quillprint.cli.options import add_options
+from quillprint.errors import RecipeError
+
+if TYPE_CHECKING:
+    from quillprint.evaluation.result import Evaluation
+
+EXAMPLE = "quillprint evaluate authors/ --recipe impostors --sweep verifier.features.top=200,1000"
+
+_DESIGN = {
+    "folds": "for cross-validation",
+    "words": "in each text that is cut from a folder of authors",
+    "known": "known texts in a verification trial",
+    "trials": "verification trials of each kind for an author",
+}
+# The room that a metric's name takes, and that one recipe's value and interval take.
+_NAME_WIDTH, _CELL_WIDTH = 14, 22
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "data",
+        metavar="DATA",
+        help="a folder of authors, PAN problems, documents with changes, or a reuse corpus",
+    )
+    parser.add_argument("--test", metavar="DATA", help="learn from DATA, and measure on this")
+    parser.add_argument(
+        "--recipe", metavar="NAME|FILE|DIR", action="append", default=[], help="may be repeated"
+    )
+    parser.add_argument(
+        "--sweep",
+        metavar="KEY=A,B,C",
+        action="append",
+        default=[],
+        help="run once for each value; may be repeated, for every combination",
+    )
+    for name, text in _DESIGN.items():
+        parser.add_argument(f"--{name}", metavar="N", type=int, help=text)
+    add_options(parser, without=("recipe",))
+
+
+def run(arguments: argparse.Namespace, job: Job) -> None:
+    from quillprint.evaluation.datasets import Dataset
+    from quillprint.evaluation.study import Study
+    from quillprint.evaluation.task import carry_out, plan
+
+    data = Dataset.of(arguments.data, arguments.encoding, job.fail)
+    test = Dataset.of(arguments.test, arguments.encoding, job.fail) if arguments.test else None
+    given = {name: getattr(arguments, name) for name in (*_DESIGN, "seed")}
+    study = Study(data, test, job.workers, **{k: v for k, v in given.items() if v is not None})
+    runs = plan(arguments.recipe, study, job.overrides, _sweep(arguments.sweep))
+    results = job.results(carry_out(runs, study))
+    for number, task in enumerate(dict.fromkeys(result.task for result in results)):
+        if number:
+            job.terminal.say("")
+        _show([result for result in results if result.task == task], job)
+
+
+def _sweep(settings: Sequence[str]) -> dict[str, list[Any]]:
+    """The values are the items of a TOML array, whose brackets and quotes may be left out."""
+    from quillprint.recipes.loading import parse_setting
+
+    grid: dict[str, list[Any]] = {}
+    for setting in settings:
+        key, _, text = setting.partition("=")
+        if not key.strip() or not text.strip():
+            raise RecipeError(f'"{setting}": write KEY=A,B,C, such as verifier.iterations=50,500.')
+        key, values = parse_setting(f"{key}=[{text}]")
+        if not isinstance(values, list):
+            parts = text.strip().removeprefix("[").removesuffix("]").split(",")
+            values = [parse_setting(f"{key}={part}")[1] for part in parts]
+        elif len(values) == 1 and isinstance(values[0], list):
+            values = values[0]
+        grid.setdefault(key, []).extend(values)
+    return grid
+
+
+def _show(results: Sequence["Evaluation"], job: Job) -> None:
+    """A column for each recipe, in as many tables as the terminal's width asks for."""
+    width = shutil.get_terminal_size().columns
+    across = max((width - _NAME_WIDTH) // _CELL_WIDTH, 1)
+    names = list(dict.fromkeys(name for result in results for name in result.metrics))
+    for first in range(0, len(results), across):
+        part = results[first : first + across]
+        keys = [
+            [key.rpartition(".")[2], *(str(r.settings[key]) for r in part)]
+            for key in part[0].settings
+        ]
+        rows = [[name, *(_figure(result, name) for result in part)] for name in names]
+        job.terminal.table(["", *(result.recipe for result in part)], keys + rows)
+        job.terminal.say("")
+    sentences = list(dict.fromkeys(result.method for result in results))
+    if any(result.intervals for result in results):
+        sentences.append("The brackets hold 95% confidence intervals.")
+    sentences += filter(None, map(_comparison, results))
+    for sentence in sentences:
+        job.terminal.say(textwrap.fill(sentence, width, break_on_hyphens=False))
+    if len(results) == 1 and (table := getattr(results[0].details, "table", None)):
+        job.terminal.say("")
+        job.terminal.table(*table())
+
+
+def _figure(result: "Evaluation", name: str) -> str:
+    if math.isnan(value := result.metrics.get(name, math.nan)):
+        return "-"
+    if name not in result.intervals:
+        return f"{value:.3f}"
+    low, high = result.intervals[name]
+    return f"{value:.3f} ({low:.3f}–{high:.3f})"
+
+
+def _comparison(result: "Evaluation") -> str | None:
+    name, difference = next(iter(result.metrics)), result.difference
+    if difference is None or name not in difference.intervals:
+        return None
+    low, high = difference.intervals[name]
+    finding = "which may be chance" if low <= 0 <= high else "more than chance explains"
+    return (
+        f"{result.label} less {difference.against}: {name} {difference.metrics[name]:+.3f} "
+        f"({low:+.3f} to {high:+.3f}), {finding}."
+    )

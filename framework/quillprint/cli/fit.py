@@ -1,0 +1,42 @@
+"""`quillprint fit`."""
+
+import argparse
+from pathlib import Path
+
+from quillprint.cli.job import Job
+from quillprint.cli.options import add_options
+from quillprint.errors import InputError
+
+EXAMPLE = "quillprint fit others/ --recipe verify -o fitted/"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "data", metavar="DATA", help="a folder of authors, PAN problems, or documents with changes"
+    )
+    parser.add_argument(
+        "-o", "--output", metavar="DIR", required=True, help="a new folder, or an earlier fit"
+    )
+    add_options(parser, without=("report",))
+
+
+def run(arguments: argparse.Namespace, job: Job) -> None:
+    from quillprint.evaluation.datasets import Dataset
+    from quillprint.evaluation.study import Study
+    from quillprint.evaluation.task import default_recipes, fit_on
+    from quillprint.recipes.fitted_folder import check_target
+
+    check_target(Path(arguments.output))
+    data = Dataset.of(arguments.data, arguments.encoding, job.fail)
+    names = [arguments.recipe] if arguments.recipe else default_recipes(data)
+    if len(names) > 1:
+        raise InputError(f"fit: say what for, with --recipe {' or --recipe '.join(names)}.")
+    fitted = fit_on(Study(data, workers=job.workers), names[0], job.overrides)
+    fitted.save(arguments.output)
+    warnings = list(getattr(fitted, "warnings", ()))
+    job.warn(*warnings)
+    task = fitted.recipe.task
+    if job.json:
+        job.line({"recipe": names[0], "task": task, "path": arguments.output, "warnings": warnings})
+    else:
+        job.terminal.say(f"Fitted. Use it with: quillprint {task} ... --recipe {arguments.output}")

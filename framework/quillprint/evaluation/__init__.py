@@ -1,0 +1,1 @@
+"""Measuring recipes on labelled data, and fitting them on it."""

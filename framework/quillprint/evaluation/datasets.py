@@ -1,0 +1,121 @@
+"""Labelled data, and telling its kind from its shape."""
+
+import enum
+import json
+import os
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import attrs
+
+from quillprint.documents import Document
+from quillprint.errors import InputError
+from quillprint.reading.files import OnError, read, visible
+from quillprint.reading.source import Source
+from quillprint.reading.texts import as_documents
+from quillprint.verification.problems import TRUTH, Problem, read_problems
+
+# A path, documents with their authors, a mapping from authors to texts, or problems.
+Data: TypeAlias = (
+    str | os.PathLike[str] | Iterable[Document] | Mapping[str, Any] | Iterable[Problem]
+)
+
+_JSON_LINES = (".jsonl", ".ndjson")
+
+
+class Shape(enum.Enum):
+    """The kinds of labelled data, in the words that a message uses."""
+
+    AUTHORS = "texts with their authors"
+    PROBLEMS = f"PAN problem folders with {TRUTH}"
+    CHANGES = "JSON Lines with `changes`"
+    REUSE = "a reuse corpus with its truth"
+
+
+@attrs.frozen(eq=False)
+class Dataset:
+    """Data that is read when a task first asks for it, and once however many recipes do."""
+
+    source: Path | list[Document] | list[Problem] = attrs.field(repr=False)
+    encoding: str | None = None
+    on_error: OnError = None
+
+    @classmethod
+    def of(cls, data: Data, encoding: str | None = None, on_error: OnError = None) -> "Dataset":
+        if isinstance(data, str | os.PathLike):
+            if not os.path.exists(data):  # noqa: PTH110, as `Path.exists` raises on a long text
+                raise InputError(f"{os.fspath(data):.200}: no such file or folder.")
+            return cls(Path(data), encoding, on_error)
+        items: Any = data if isinstance(data, Mapping) else list(data)
+        if not items:
+            raise InputError("data: there are no texts in it.")
+        is_problems = all(isinstance(item, Problem) for item in items)
+        return cls(items if is_problems else as_documents(items, "text"))
+
+    def __str__(self) -> str:
+        return str(self.source) if isinstance(self.source, Path) else "data"
+
+    @cached_property
+    def shape(self) -> Shape:
+        if isinstance(self.source, Path):
+            return _shape_of(self.source, self.encoding)
+        return Shape.PROBLEMS if isinstance(self.source[0], Problem) else Shape.AUTHORS
+
+    @property
+    def path(self) -> Path:
+        """For the shapes that only files have."""
+        assert isinstance(self.source, Path)
+        return self.source
+
+    @cached_property
+    def documents(self) -> list[Document]:
+        if isinstance(self.source, Path):
+            return read(self.source, encoding=self.encoding, on_error=self.on_error)
+        return [item for item in self.source if isinstance(item, Document)]
+
+    @cached_property
+    def problems(self) -> list[Problem]:
+        """The problems, each with its truth."""
+        if isinstance(self.source, Path):
+            found = read_problems(self.source, encoding=self.encoding, on_error=self.on_error)
+        else:
+            found = [item for item in self.source if isinstance(item, Problem)]
+        if unlabelled := [problem.id for problem in found if problem.same is None]:
+            raise InputError(
+                f"{self}: {TRUTH} has no answer for {len(unlabelled)} of the problems, such as "
+                f'"{unlabelled[0]}". Give each a line with its name, then Y or N.'
+            )
+        return sorted(found, key=lambda problem: problem.id)
+
+
+def _shape_of(path: Path, encoding: str | None) -> Shape:
+    if not path.is_dir():
+        return Shape.CHANGES if _has_changes(path, encoding) else Shape.AUTHORS
+    entries = visible(path)
+    files = [entry.name for entry in entries if not entry.is_dir()]
+    folders = [path / entry.name for entry in entries if entry.is_dir()]
+    if any(_is_problem(folder) for folder in folders):
+        return Shape.PROBLEMS
+    if {"pairs", "truth.csv"} & {name.lower() for name in files}:
+        return Shape.REUSE
+    if any(_has_changes(path / name, encoding) for name in files):
+        return Shape.CHANGES
+    return Shape.AUTHORS
+
+
+def _is_problem(folder: Path) -> bool:
+    stems = [Path(entry.name).stem.lower() for entry in visible(folder)]
+    return "unknown" in stems and any(stem.startswith("known") for stem in stems)
+
+
+def _has_changes(path: Path, encoding: str | None) -> bool:
+    if path.suffix.lower() not in _JSON_LINES:
+        return False
+    first = Source.of(path, encoding).text().lstrip().partition("\n")[0]
+    try:
+        record = json.loads(first)
+    except (ValueError, RecursionError):
+        return False  # The reader names the line and the cause.
+    return isinstance(record, dict) and "changes" in {key.lower() for key in record}

@@ -1,0 +1,210 @@
+"""Evaluating and fitting in one call, for every task."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from importlib import import_module
+from itertools import product
+from types import ModuleType
+from typing import Any
+
+import attrs
+import numpy as np
+
+from quillprint.arrays import Floats
+from quillprint.components import DEFAULT_SEED
+from quillprint.errors import InputError, RecipeError
+from quillprint.evaluation.datasets import Data, Dataset, Shape
+from quillprint.evaluation.intervals import (
+    FEWEST_GROUPS,
+    Interval,
+    percentile_interval,
+    resample,
+    widened,
+)
+from quillprint.evaluation.result import Difference, Evaluation
+from quillprint.evaluation.study import Outcome, Study
+from quillprint.recipes.loading import RecipeLike, load_recipe, resolve
+from quillprint.recipes.recipe import Fitted, Recipe
+from quillprint.workers import Workers
+
+# Each task's module in this package, and the shapes of data that it takes.
+_TASKS = {
+    "verify": ("verification", (Shape.AUTHORS, Shape.PROBLEMS)),
+    "attribute": ("attribution", (Shape.AUTHORS,)),
+    "reuse": ("reuse", (Shape.REUSE,)),
+    "segment": ("segmentation", (Shape.CHANGES,)),
+}
+# A grid beyond this is a slip of the hand, and would run for days.
+MOST_RUNS = 1000
+
+
+@attrs.frozen
+class Run:
+    """One recipe, with the values that a sweep gave it."""
+
+    recipe: Recipe | Fitted
+    settings: Mapping[str, Any]
+
+
+def evaluate(
+    data: Data,
+    recipes: RecipeLike | Sequence[RecipeLike] = (),
+    *,
+    test: Data | None = None,
+    overrides: Mapping[str, Any] | None = None,
+    sweep: Mapping[str, Sequence[Any]] | None = None,
+    folds: int | None = None,
+    words: int | None = None,
+    known: int | None = None,
+    trials: int | None = None,
+    seed: int = DEFAULT_SEED,
+    workers: Workers | None = None,
+) -> list[Evaluation]:
+    """Measure each recipe on labelled data: by cross-validation, or on `test`.
+
+    A `str` is a path here. `sweep` maps dotted keys to values, and every combination is run.
+    Without recipes, the default of each task that can use the data is measured.
+    """
+    sets = Dataset.of(data), None if test is None else Dataset.of(test)
+    design = {"folds": folds, "words": words, "known": known, "trials": trials}
+    study = Study(*sets, workers or Workers(), seed=seed, **design)
+    evaluations = []
+    for answer in carry_out(plan(recipes, study, overrides, sweep), study):
+        if isinstance(answer, InputError):
+            raise answer
+        evaluations.append(answer)
+    return evaluations
+
+
+def fit(data: Data, recipe: RecipeLike, *, overrides: Mapping[str, Any] | None = None) -> Fitted:
+    """Fit a recipe of any task on labelled data of any shape. A `str` is a path here."""
+    return fit_on(Study(Dataset.of(data)), recipe, overrides)
+
+
+def fit_on(study: Study, recipe: RecipeLike, overrides: Mapping[str, Any] | None) -> Fitted:
+    loaded = _load(recipe, overrides)
+    if isinstance(loaded, Fitted):
+        raise RecipeError(f"{loaded.recipe.name}: is fitted already. Name the recipe itself.")
+    if loaded.task not in _TASKS or not hasattr(module := _module(loaded, study), "fit"):
+        raise RecipeError(f'{loaded.name}: a recipe for "{loaded.task}" has nothing to fit.')
+    fitted: Fitted = module.fit(loaded, study)
+    return fitted
+
+
+def default_recipes(data: Dataset) -> list[str]:
+    """The default recipe of each task that can use the data."""
+    return [task for task, (_, shapes) in _TASKS.items() if data.shape in shapes]
+
+
+def plan(
+    recipes: RecipeLike | Sequence[RecipeLike],
+    study: Study,
+    overrides: Mapping[str, Any] | None,
+    sweep: Mapping[str, Sequence[Any]] | None,
+) -> list[Run]:
+    """Load every recipe with every setting first, so that a slip does not end a long run."""
+    given = [recipes] if isinstance(recipes, RecipeLike) else list(recipes)
+    given = given or list(default_recipes(study.data))
+    grid = dict(sweep or {})
+    for key, values in grid.items():
+        if isinstance(values, str) or not len(values):
+            raise RecipeError(f"{key}: a sweep needs a list of values, not {values!r}.")
+    if (count := len(given) * math.prod(map(len, grid.values()))) > MOST_RUNS:
+        raise RecipeError(f"the sweep makes {count:,} runs; the most is {MOST_RUNS:,}.")
+    runs = []
+    for recipe, *values in product(given, *grid.values()):
+        plain_values = (v.item() if isinstance(v, np.generic) else v for v in values)
+        settings = dict(zip(grid, plain_values, strict=True))
+        runs.append(Run(_load(recipe, {**(overrides or {}), **settings}), settings))
+        _module(_unfitted(runs[-1].recipe), study)
+        if study.test and isinstance(runs[-1].recipe, Fitted):
+            raise RecipeError(
+                f"{_unfitted(runs[-1].recipe).name}: is fitted already, and learns nothing from "
+                f"{study.data}. Give the test data in its place."
+            )
+    return runs
+
+
+def carry_out(runs: Sequence[Run], study: Study) -> Iterator[Evaluation | InputError]:
+    """Yield each run's result, or why it has none. Each is compared with its task's first."""
+    firsts: dict[str, tuple[Evaluation, list[Any], dict[str, Floats]]] = {}
+    for run in runs:
+        recipe = _unfitted(run.recipe)
+        try:
+            outcome: Outcome = _module(recipe, study).evaluate(run.recipe, study)
+        except InputError as error:
+            yield InputError(f"{recipe.name}: {error}") if len(runs) > 1 else error
+            continue
+        result, draws = _summarize(run, outcome, study.seed)
+        groups = list(outcome.groups)
+        first, first_groups, first_draws = firsts.setdefault(recipe.task, (result, groups, draws))
+        if first is not result and first_groups == groups:
+            names = [name for name in result.metrics if name in first.metrics]
+            gaps = {name: result.metrics[name] - first.metrics[name] for name in names}
+            intervals = _intervals({name: draws[name] - first_draws[name] for name in names})
+            result = attrs.evolve(result, difference=Difference(first.label, gaps, intervals))
+        yield result
+
+
+def _summarize(run: Run, outcome: Outcome, seed: int) -> tuple[Evaluation, dict[str, Floats]]:
+    """The result, and each metric's value in each resample."""
+    items = len(outcome.groups)
+    metrics = {name: float(value) for name, value in outcome.measure(np.arange(items)).items()}
+    table = resample(outcome, list(metrics), seed)
+    draws = dict(zip(metrics, table.T, strict=True))
+    intervals = _intervals(draws)
+    for name, count in outcome.shares.items():
+        if name in intervals and count:
+            intervals[name] = widened(intervals[name], metrics[name], count)
+    warnings = outcome.warnings
+    if not len(table):
+        warnings += (
+            f"The data has fewer than {FEWEST_GROUPS} independent parts, too few for confidence "
+            "intervals. Other data may give very different figures.",
+        )
+    recipe = _unfitted(run.recipe)
+    result = Evaluation(
+        recipe=recipe.name,
+        task=recipe.task,
+        settings=run.settings,
+        metrics=metrics,
+        intervals=intervals,
+        difference=None,
+        method=outcome.method,
+        items=items,
+        details=outcome.details,
+        warnings=warnings,
+        provenance=outcome.provenance,
+    )
+    return result, draws
+
+
+def _intervals(draws: Mapping[str, Floats]) -> dict[str, Interval]:
+    return {name: found for name, row in draws.items() if (found := percentile_interval(row))}
+
+
+def _load(recipe: RecipeLike, overrides: Mapping[str, Any] | None) -> Recipe | Fitted:
+    loaded: Recipe | Fitted
+    if isinstance(recipe, Recipe | Fitted):
+        loaded = resolve(recipe, _unfitted(recipe).task, overrides)
+    else:
+        loaded = load_recipe(recipe, overrides)
+    return loaded
+
+
+def _unfitted(recipe: Recipe | Fitted) -> Recipe:
+    return recipe.recipe if isinstance(recipe, Fitted) else recipe
+
+
+def _module(recipe: Recipe, study: Study) -> ModuleType:
+    """The module that evaluates the recipe's task, if the data suits it."""
+    if recipe.task not in _TASKS:
+        raise RecipeError(f'{recipe.name}: "{recipe.task}" has no truth to be measured against.')
+    module, shapes = _TASKS[recipe.task]
+    for dataset in filter(None, (study.data, study.test)):
+        if dataset.shape not in shapes:
+            raise InputError(
+                f'{dataset}: looks like {dataset.shape.value}, but "{recipe.name}" is a recipe '
+                f"for {recipe.task}, which needs {' or '.join(shape.value for shape in shapes)}."
+            )
+    return import_module(f"{__package__}.{module}")
