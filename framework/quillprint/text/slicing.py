@@ -1,0 +1,78 @@
+"""Slices of equal length: how many features a text shows depends on how long it is."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from quillprint.documents import Document
+from quillprint.text.tokens import Tokens
+
+_BETWEEN = "\n\n"
+
+
+def join(texts: Sequence[Tokens]) -> Tokens:
+    """Texts that were tokenized together, as the paragraphs of one. Nothing is tokenized again."""
+    texts = [text for text in texts if len(text)] or texts[:1]
+    if len(texts) == 1:
+        return texts[0]
+    first = texts[0]
+    if any(text.lexicon is not first.lexicon for text in texts):
+        raise ValueError("only texts from one call of `tokenize` can be joined")
+    strings = [text.text for text in texts]
+    offsets = np.cumsum([0, *(len(string) + len(_BETWEEN) for string in strings[:-1])])
+    shifts = np.repeat(offsets - [text.starts[0] for text in texts], list(map(len, texts)))
+    return Tokens(
+        Document(first.document.id, _BETWEEN.join(strings), first.document.author),
+        first.lexicon,
+        np.concatenate([text.ids for text in texts]),
+        np.concatenate([text.starts for text in texts]) + shifts,
+        np.concatenate([text.ends for text in texts]) + shifts,
+    )
+
+
+def pack(texts: Sequence[Tokens], words: int) -> list[Tokens]:
+    """Join the shorter texts, in order, until each part has that many words, where they can."""
+    parts = [[text] for text in texts if text.word_count >= words]
+    rest: list[Tokens] = []
+    filled = 0
+    for text in texts:
+        if text.word_count < words:
+            rest.append(text)
+            filled += text.word_count
+        if filled >= words:
+            parts.append(rest)
+            rest, filled = [], 0
+    if parts:
+        parts[-1] += rest
+    return [join(part) for part in parts or [rest] if part]
+
+
+def stretches(text: Tokens, firsts: Sequence[int], words: int) -> list[Tokens]:
+    """The ranges of that many words that begin at the given words."""
+    bounds = np.append(np.flatnonzero(text.is_word), len(text))
+    bounds[0] = 0
+    return [text[bounds[first] : bounds[min(first + words, len(bounds) - 1)]] for first in firsts]
+
+
+def windows(text: Tokens, words: int, most: int | None = None) -> list[Tokens]:
+    """Cover a text with ranges of exactly that many words, which overlap as they must.
+
+    With `most`, a long text is sampled at even steps. A shorter text is its own only window.
+    """
+    count = min(math.ceil(text.word_count / words), most or text.word_count)
+    if (spare := text.word_count - words) <= 0:
+        return [text]
+    firsts = [i * spare // (count - 1) for i in range(count)] if count > 1 else [spare // 2]
+    return stretches(text, firsts, words)
+
+
+def cover(texts: Sequence[Tokens], words: int, most: int) -> list[Tokens]:
+    """The windows of several texts by one hand: about `most` at most, shared out by length."""
+    parts = pack(texts, words)
+    parts = parts[:: math.ceil(len(parts) / most)]
+    total = max(sum(part.word_count for part in parts), 1)
+    shares = [math.ceil(most * part.word_count / total) for part in parts]
+    return [
+        w for part, share in zip(parts, shares, strict=True) for w in windows(part, words, share)
+    ]

@@ -1,0 +1,31 @@
+"""The run of punctuation marks, and how the stretches of words between them begin."""
+
+import attrs
+import numpy as np
+
+from quillprint import option
+from quillprint.features.extractor import NgramExtractor
+from quillprint.text.lexicon import Lexicon
+from quillprint.text.symbols import Symbols
+from quillprint.text.tokens import Tokens
+from quillprint_plugins.features.frames import MASKS, masks_of
+
+
+@attrs.frozen
+class ClauseShapes(NgramExtractor):
+    """Counts of n-grams such as "; [word] , [Word]", in which a run of words is one symbol."""
+
+    n: int | tuple[int, ...] = option(4, "The n-gram's size, or several.", at_least=1, at_most=32)
+
+    def symbols(self, text: Tokens) -> Symbols:
+        types = text.lexicon.memo("clause shapes", _shapes)
+        marks = text.lexicon.is_punctuation.take(text.ids)
+        kept = np.ones(len(text), bool)
+        np.logical_or(marks[1:], marks[:-1], out=kept[1:])
+        return Symbols(types.ids.take(text.ids.compress(kept)), types.labels)
+
+
+def _shapes(lexicon: Lexicon) -> Symbols:
+    ids, marks = masks_of(lexicon).copy(), np.flatnonzero(lexicon.is_punctuation)
+    ids[marks] = len(MASKS) + np.arange(len(marks))
+    return Symbols(ids, [*MASKS, *(lexicon.forms[i] for i in marks.tolist())])

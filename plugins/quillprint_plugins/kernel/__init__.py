@@ -1,0 +1,1 @@
+"""How alike slices of text are, over several views of them at once."""

@@ -1,0 +1,118 @@
+"""The fused kernel: the weighted mean of the views' cosines, about the reference's centre."""
+
+from collections.abc import Sequence
+
+import attrs
+import numpy as np
+
+from quillprint import RecipeError, option
+from quillprint.arrays import Floats
+from quillprint.storage import stored
+from quillprint.text.tokens import Tokens
+from quillprint_plugins.features.characters import Characters
+from quillprint_plugins.features.clause_shapes import ClauseShapes
+from quillprint_plugins.features.frames import Frames
+from quillprint_plugins.features.prefixes import Prefixes
+from quillprint_plugins.features.words import Words
+from quillprint_plugins.kernel.views import FittedView, View, Viewed, gram
+
+# A view with few features has noisy cosines, and so a lower weight.
+VIEWS = (
+    View(Characters(n=2), weight=0.8),
+    View(Characters(n=3)),
+    View(Characters(n=4)),
+    View(Prefixes(), weight=0.8),
+    View(Words(punctuation=True), weight=0.8, explain=True),
+    View(Frames(n=2, keep=200), explain=True),
+    View(Frames(n=3, keep=50), explain=True),
+    View(ClauseShapes(), weight=0.5),
+)
+# A slice this near to the centre has no direction in the view, only rounding error.
+_LEAST_SQUARED_LENGTH = 1e-2
+
+
+@attrs.frozen
+class Kernel:
+    """Which views of a slice are taken, and how they are scaled and fused."""
+
+    views: tuple[View, ...] = option(VIEWS, "Each a feature extractor, with its weight.")
+    smoothing: float = option(0.2, "Added to the variance of a count's root.", above=0)
+    clip: float = option(1.6, "The most deviations that one feature counts for.", above=0)
+
+    def __attrs_post_init__(self) -> None:
+        if not self.views:
+            raise RecipeError("views: give at least one.")
+
+    def fit(self, slices: Sequence[Tokens]) -> tuple["FittedKernel", Floats]:
+        """Learn from slices of one length; return that, and their own (slices, slices) kernel."""
+        views, centres, lengths = [], [], []
+        fused = np.zeros((len(slices), len(slices)), np.float32)
+        total = sum(view.weight for view in self.views)
+        for view in self.views:
+            fitted = view.fit(slices, self.smoothing, self.clip)
+            products = gram(fitted.values)
+            centre = products.mean(axis=1, dtype=np.float64)
+            length = _lengths(products.diagonal(), centre, centre)
+            views.append(attrs.evolve(fitted, weight=view.weight / total))
+            centres.append(centre)
+            lengths.append(length)
+            fused += views[-1].weight * _cosines(products, centre, centre, centre, length, length)
+        return FittedKernel(tuple(views), np.array(centres), np.array(lengths)), fused
+
+
+@attrs.frozen(eq=False)
+class Seen:
+    """Other slices, as a fitted kernel sees them."""
+
+    to_reference: Floats  # (slices, reference slices): the kernel
+    views: tuple[Viewed, ...]
+    centres: Floats  # (views, slices): the product with the reference's centre
+    lengths: Floats  # (views, slices): the distance from that centre
+
+
+@stored("fitted kernel")
+@attrs.frozen(eq=False)
+class FittedKernel:
+    views: tuple[FittedView, ...]  # their weights sum to 1
+    centres: Floats  # (views, reference slices), as in `Seen`
+    lengths: Floats  # (views, reference slices)
+
+    def see(self, slices: Sequence[Tokens]) -> Seen:
+        """A slice's values do not depend on the slices that come with it."""
+        fused = np.zeros((len(slices), self.centres.shape[1]))
+        seen = tuple(view.see(slices) for view in self.views)
+        centres, lengths = np.empty((2, len(seen), len(slices)))
+        for v, (view, viewed) in enumerate(zip(self.views, seen, strict=True)):
+            products, values, ours = view.products(viewed), viewed.values, self.centres[v]
+            centres[v] = products.mean(axis=1, dtype=np.float64)
+            squares = np.bincount(values.indices, values.data**2, len(slices))
+            lengths[v] = _lengths(squares, centres[v], ours)
+            cosines = _cosines(products, centres[v], ours, ours, lengths[v], self.lengths[v])
+            fused += view.weight * cosines
+        return Seen(fused, seen, centres, lengths)
+
+    def among(self, seen: Seen) -> Floats:
+        """(slices, slices): the kernel of other slices with one another."""
+        parts = zip(self.views, seen.views, self.centres, seen.centres, seen.lengths, strict=True)
+        return np.sum(
+            [
+                view.weight * _cosines(gram(viewed.values), centre, centre, ours, length, length)
+                for view, viewed, ours, centre, length in parts
+            ],
+            axis=0,
+        )
+
+
+def _lengths(squares: Floats, centres: Floats, reference: Floats) -> Floats:
+    return np.sqrt(np.maximum(squares - 2 * centres + reference.mean(), _LEAST_SQUARED_LENGTH))
+
+
+def _cosines(
+    products: Floats, left: Floats, right: Floats, reference: Floats, rows: Floats, columns: Floats
+) -> Floats:
+    """Centre products by each side's product with the centre, and divide by their lengths."""
+    cosines: Floats = products - (left - reference.mean())[:, None]
+    cosines -= right
+    cosines /= rows[:, None]
+    cosines /= columns
+    return cosines
