@@ -1,0 +1,216 @@
+"""Measuring and fitting a segmenter, on labelled documents or on ones spliced from authors."""
+
+import hashlib
+import math
+from collections.abc import Iterator, Sequence
+
+import attrs
+import numpy as np
+
+from quillprint.arrays import Bools, Ints
+from quillprint.errors import InputError, RecipeError
+from quillprint.evaluation.datasets import Dataset, Shape
+from quillprint.evaluation.folds import whole_folds
+from quillprint.evaluation.study import Outcome, Study
+from quillprint.reading.files import report
+from quillprint.reading.texts import by_author
+from quillprint.results import Provenance, corpus_hash
+from quillprint.segmentation.measures import f1, macro_f1, match_changes
+from quillprint.segmentation.recipe import BATCH, FittedSegmenter, SegmentRecipe, by_language
+from quillprint.segmentation.segmenter import Training
+from quillprint.segmentation.splicing import UNIT_WORDS, splice
+from quillprint.segmentation.truth import Truth, read_truth
+from quillprint.segmentation.units import Layout
+from quillprint.text.tokens import Tokens
+from quillprint.workers import batched
+
+_FOLDS = 5
+# In units: a cut that is one paragraph off still leads the reader to the place.
+_TOLERANCE = 1
+
+
+@attrs.frozen
+class Kind:
+    """The documents that have one value of `kind`."""
+
+    kind: str
+    documents: int
+    share_cut: float
+    f1: float | None
+
+
+@attrs.frozen
+class Breakdown:
+    tolerance: int
+    kinds: tuple[Kind, ...]
+
+    def table(self) -> tuple[Sequence[str], list[tuple[object, ...]]]:
+        return ("kind", "documents", "share cut", "F1"), list(map(attrs.astuple, self.kinds))
+
+
+@attrs.frozen(eq=False)
+class _Sample:
+    truths: list[Truth]
+    works: Sequence[Tokens] = ()
+
+
+def fit(recipe: SegmentRecipe, study: Study) -> FittedSegmenter:
+    if not recipe.segmenter.learns:
+        raise RecipeError(
+            f"{recipe.name}: has nothing to fit, and works as it is. To learn from labelled "
+            'documents, fit the recipe "segment-trained".'
+        )
+    return _fit(recipe, _sample(recipe, study.data, study), study.data)
+
+
+def evaluate(recipe: SegmentRecipe | FittedSegmenter, study: Study) -> Outcome:
+    dataset = study.test or study.data
+    if isinstance(recipe, FittedSegmenter) or not recipe.segmenter.learns:
+        rounds, how = [(recipe, _sample(recipe, dataset, study))], "with no fitting"
+    elif study.test:
+        rounds = [(fit(recipe, study), _sample(recipe, dataset, study))]
+        how = f"after fitting on {study.data}"
+    else:
+        rounds = [(_fit(recipe, known, dataset), held) for known, held in _folds(recipe, study)]
+        how = f"by {len(rounds)}-fold cross-validation"
+    tested: list[tuple[Truth, Bools]] = []
+    for model, sample in rounds:
+        batches = batched(sample.truths, lambda truth: len(truth.document.text), BATCH)
+        answers = (a for batch in study.workers.map(_predict, model, batches) for a in batch)
+        for truth, answer in zip(sample.truths, answers, strict=True):
+            if isinstance(answer, InputError):
+                report(answer, dataset.on_error)
+            else:
+                tested.append((truth, answer))
+    if not tested:
+        raise InputError(f"{dataset}: none of its documents could be segmented.")
+    tested.sort(key=lambda pair: _key(pair[0]))
+    documents = [truth.document for truth, _ in tested]
+    provenance = recipe.provenance(recipe.language_of(documents))
+    inputs = {**provenance.inputs, "data": _hash([truth for truth, _ in tested])}
+    made = "spliced from the authors' texts" if dataset.shape is Shape.AUTHORS else "labelled"
+    return _outcome(
+        tested,
+        _TOLERANCE if study.tolerance is None else study.tolerance,
+        f"{len(tested):,} documents, {made}, were segmented {how}.",
+        attrs.evolve(provenance, inputs=inputs),
+    )
+
+
+def _outcome(
+    tested: Sequence[tuple[Truth, Bools]], tolerance: int, method: str, provenance: Provenance
+) -> Outcome:
+    counts = np.array(
+        [
+            (
+                *(match_changes(truth.changes, found, within) for within in (0, tolerance)),
+                *(truth.changes.sum(), found.sum(), len(found)),
+                *(not truth.changes.any(), found.any() and not truth.changes.any()),
+            )
+            for truth, found in tested
+        ]
+    )
+
+    def measure(rows: Ints) -> dict[str, float]:
+        exact, near, true, found, gaps, alone, cut = counts[rows].sum(axis=0).tolist()
+        return {
+            "macro_f1": macro_f1(exact, true, found, gaps),
+            "f1": f1(near, true, found),
+            "precision": near / found if found else math.nan,
+            "recall": near / true if true else math.nan,
+            "one_author_cut": cut / alone if alone else math.nan,
+        }
+
+    kinds = []
+    for kind in sorted({truth.kind for truth, _ in tested if truth.kind}):
+        rows = np.flatnonzero([truth.kind == kind for truth, _ in tested])
+        score = measure(rows)["f1"] if counts[rows, 2].any() else None
+        kinds.append(Kind(kind, len(rows), float(np.mean(counts[rows, 3] > 0)), score))
+    within = f" F1, precision and recall allow {tolerance} unit{'s' * (tolerance != 1)} of error."
+    return Outcome(
+        measure,
+        [truth.document.sha256 for truth, _ in tested],
+        method + within,
+        provenance,
+        Breakdown(tolerance, tuple(kinds)) if kinds else None,
+        shares={"one_author_cut": int(counts[:, 5].sum())},
+    )
+
+
+def _sample(recipe: SegmentRecipe | FittedSegmenter, data: Dataset, study: Study) -> _Sample:
+    if data.shape is Shape.CHANGES:
+        return _Sample(sorted(read_truth(data.path, data.encoding, data.on_error), key=_key))
+    documents = [work for works in by_author(data.documents).values() for work in works]
+    documents.sort(key=lambda document: (document.author, document.sha256))
+    return _spliced(recipe.language_of(documents).tokenizer.tokenize(documents), study)
+
+
+def _spliced(works: Sequence[Tokens], study: Study) -> _Sample:
+    return _Sample(splice(works, study.seed, study.words or UNIT_WORDS), works)
+
+
+def _folds(recipe: SegmentRecipe, study: Study) -> Iterator[tuple[_Sample, _Sample]]:
+    """What to fit on and what to test on. No author, or else no document, is on both sides."""
+    sample, count = _sample(recipe, study.data, study), study.folds or _FOLDS
+    groups = [work.document.author for work in sample.works]
+    if groups:
+        count = min(count, len(set(groups)) // 2)
+    folds = whole_folds(
+        groups or [truth.document.sha256 for truth in sample.truths], max(count, 1), study.seed
+    )
+    if not folds.any():
+        raise InputError(f"{study.data}: cross-validation needs two documents, or four authors.")
+
+    def part(chosen: Bools) -> _Sample:
+        if groups:
+            return _spliced([sample.works[i] for i in np.flatnonzero(chosen)], study)
+        return _Sample([sample.truths[i] for i in np.flatnonzero(chosen)])
+
+    for fold in range(folds.max() + 1):
+        yield part(folds != fold), part(folds == fold)
+
+
+def _fit(recipe: SegmentRecipe, sample: _Sample, data: Dataset) -> FittedSegmenter:
+    documents = [truth.document for truth in sample.truths]
+    language = recipe.language_of(documents)
+    labelled = []
+    for truth, text in zip(sample.truths, language.tokenizer.tokenize(documents), strict=True):
+        try:
+            if len((layout := truth.lay_out(text)).worded) > 1:
+                labelled.append(truth.labelled(layout))
+        except InputError as error:
+            report(error, data.on_error)
+    if len({change for document in labelled for change in document.changes.tolist()}) < 2:
+        raise InputError(f"{data}: to learn from, it needs gaps with a change and gaps without.")
+    finder = recipe.segmenter.fit(Training(labelled, sample.works))
+    return FittedSegmenter(recipe, language, finder, _hash(sample.truths))
+
+
+def _predict(
+    model: SegmentRecipe | FittedSegmenter, truths: Sequence[Truth]
+) -> list[Bools | InputError]:
+    answers: dict[int, Bools | InputError] = {}
+    for language, places in by_language(model, [truth.document for truth in truths]).items():
+        texts = language.tokenizer.tokenize([truths[place].document for place in places])
+        layouts: dict[int, Layout] = {}
+        for place, text in zip(places, texts, strict=True):
+            try:
+                layouts[place] = truths[place].lay_out(text)
+            except InputError as error:
+                answers[place] = error
+        for place, found in zip(layouts, model.find(list(layouts.values())), strict=True):
+            answers[place] = found if isinstance(found, InputError) else found.found
+    return [answers[place] for place in range(len(truths))]
+
+
+def _key(truth: Truth) -> tuple[str, bytes]:
+    return truth.document.sha256, truth.changes.tobytes()
+
+
+def _hash(truths: Sequence[Truth]) -> str:
+    """One hash for the texts and their labels, whatever their order."""
+    labels = (hashlib.sha256(truth.changes.tobytes()).hexdigest() for truth in truths)
+    return corpus_hash(
+        attrs.evolve(truth.document, author=label)
+        for truth, label in zip(truths, labels, strict=True)
+    )

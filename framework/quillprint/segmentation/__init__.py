@@ -1,0 +1,1 @@
+"""Segmentation: where the style of one document changes."""

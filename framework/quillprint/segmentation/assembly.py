@@ -1,0 +1,77 @@
+"""From a segmenter's answer to the result that the user sees."""
+
+from itertools import pairwise
+
+import attrs
+import numpy as np
+
+from quillprint.errors import InputError, RecipeError
+from quillprint.features.extractor import FeatureExtractor
+from quillprint.recipes.tables import name_of
+from quillprint.results import Provenance
+from quillprint.segmentation.differences import differences
+from quillprint.segmentation.result import Cut, Segment, Segmentation
+from quillprint.segmentation.segmenter import Changes, Segmenter
+from quillprint.segmentation.units import Layout
+
+
+def undivided(layout: Layout) -> Changes | InputError:
+    if not len(layout.worded):
+        return InputError("there are no words in this text.")
+    finer = "sentence" if layout.unit != "file" else "paragraph"
+    warning = f"{layout.tokens.document.id}: it is a single {layout.unit}, so it has no gap to cut."
+    advice = f' Try the unit "{finer}".' * (finer != layout.unit)
+    return Changes(np.zeros(0, bool), np.zeros(0), warnings=(warning + advice,))
+
+
+def spread(answer: Changes, layout: Layout, segmenter: Segmenter) -> Changes:
+    """From the units with words to all units: a gap before a wordless one is the weakest."""
+    gaps = layout.worded[1:] - 1
+    groups = np.append(0, np.cumsum(answer.found)) if answer.groups is None else answer.groups
+    sizes = len(answer.found), len(answer.strengths), len(groups) - 1
+    if set(sizes) != {len(gaps)} or not np.isfinite(answer.strengths).all():
+        raise RecipeError(
+            f'the segmenter "{name_of(segmenter)}" must give an answer and a finite strength for '
+            "each gap, and a group for each unit."
+        )
+    found = np.zeros(len(layout) - 1, bool)
+    strengths = np.full(len(found), np.min(answer.strengths, initial=0.0), np.float64)
+    found[gaps], strengths[gaps] = answer.found, answer.strengths
+    owners = np.searchsorted(layout.worded[1:], np.arange(len(layout)), "right")
+    return attrs.evolve(answer, found=found, strengths=strengths, groups=np.asarray(groups)[owners])
+
+
+def assemble(
+    layout: Layout, changes: Changes, extractor: FeatureExtractor | None, provenance: Provenance
+) -> Segmentation:
+    assert changes.groups is not None
+    document, strengths = layout.tokens.document, changes.strengths.round(4).tolist()
+    bounds = [0, *(np.flatnonzero(changes.found) + 1).tolist(), len(layout)]
+    texts = layout.tokens.split(layout.bounds[bounds])
+    numbers: dict[int, int] = {}
+    segments = [
+        Segment(
+            start,
+            end,
+            numbers.setdefault(int(changes.groups[start]), len(numbers)),
+            (int(layout.spans[start, 0]), int(layout.spans[end - 1, 1])),
+            text.word_count,
+        )
+        for (start, end), text in zip(pairwise(bounds), texts, strict=True)
+    ]
+    named = differences(extractor, texts) if extractor else [()] * (len(texts) - 1)
+    cuts = zip(bounds[1:-1], named, strict=True)
+    return Segmentation(
+        id=document.id,
+        unit=layout.unit,
+        changes=tuple(changes.found.astype(int).tolist()),
+        strengths=tuple(strengths),
+        segments=tuple(segments),
+        cuts=tuple(Cut(at, strengths[at - 1], features) for at, features in cuts),
+        files=layout.names,
+        details=changes.details,
+        document=document,
+        spans=layout.spans,
+        warnings=(*document.warnings, *changes.warnings),
+        provenance=provenance.with_inputs([document]),
+    )

@@ -1,0 +1,169 @@
+"""A recipe for segmentation, and the same fitted on labelled documents."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, ClassVar, TypeAlias
+
+import attrs
+
+from quillprint.components import option
+from quillprint.documents import Document
+from quillprint.errors import InputError
+from quillprint.features.extractor import FeatureExtractor
+from quillprint.reading.texts import Texts, as_document, as_documents
+from quillprint.recipes.recipe import Fitted, Recipe
+from quillprint.results import Provenance
+from quillprint.segmentation.assembly import assemble, spread, undivided
+from quillprint.segmentation.result import Segmentation
+from quillprint.segmentation.segmenter import Changes, Finder, Segmenter
+from quillprint.segmentation.units import Layout, Unit, check_unit, join, lay_out
+from quillprint.storage import stored
+from quillprint.text.language import Language, choose_language
+from quillprint.workers import Workers, batched
+
+if TYPE_CHECKING:
+    from quillprint.evaluation.datasets import Data
+
+Answer: TypeAlias = Segmentation | InputError
+
+# Characters in a batch: about a second's work.
+BATCH = 1_000_000
+
+
+class _Segmenting:
+    """What a recipe can do whether it is fitted or not."""
+
+    __slots__ = ()
+
+    def segment(self, text: Texts, unit: Unit | None = None) -> Segmentation:
+        """Where does the style of this text change? With the unit "file", give several texts."""
+        is_files = (unit or self._recipe.unit) == "file"
+        documents = as_documents(text, "text") if is_files else [as_document(text, "text")]
+        (answer,) = self.segment_each(documents, unit)
+        if isinstance(answer, InputError):
+            raise answer
+        return answer
+
+    def segment_each(
+        self, texts: Texts, unit: Unit | None = None, workers: Workers | None = None
+    ) -> Iterator[Answer]:
+        """Yield each text's result, or the reason why it has none, in order."""
+        unit, documents = unit or self._recipe.unit, as_documents(texts, "text")
+        check_unit(unit)
+        if unit != "file":
+            batches = batched(documents, lambda document: len(document.text), BATCH)
+            for answers in (workers or Workers()).map(_segment_batch, (self, unit), batches):
+                yield from answers
+        elif documents:
+            language = self.language_of(documents)
+            yield from self._answer([join(language.tokenizer.tokenize(documents))], language)
+        else:
+            yield InputError("text: there are no files to segment.")
+
+    def language_of(self, documents: Sequence[Document]) -> Language:
+        raise NotImplementedError
+
+    def find(self, layouts: Sequence[Layout]) -> list[Changes | InputError]:
+        """The segmenter's answers over all of each document's units."""
+        asked = [layout.units for layout in layouts if len(layout.worded) > 1]
+        answers = iter(self._finder.segment(asked))
+        found: list[Changes | InputError] = []
+        for layout in layouts:
+            name, count = layout.tokens.document.id, len(layout.worded)
+            answer = next(answers) if count > 1 else undivided(layout)
+            if isinstance(answer, InputError):
+                found.append(InputError(f"{name}: {answer}"))
+            else:
+                found.append(spread(answer, layout, self._recipe.segmenter))
+        return found
+
+    def provenance(self, language: Language) -> Provenance:
+        return Provenance.of(self._recipe, language)
+
+    @property
+    def _recipe(self) -> "SegmentRecipe":
+        raise NotImplementedError
+
+    @property
+    def _finder(self) -> Finder:
+        raise NotImplementedError
+
+    def _answer(self, layouts: Sequence[Layout], language: Language) -> Iterator[Answer]:
+        provenance = self.provenance(language)
+        for layout, found in zip(layouts, self.find(layouts), strict=True):
+            if isinstance(found, InputError):
+                yield found
+            else:
+                yield assemble(layout, found, self._recipe.differences, provenance)
+
+
+@attrs.frozen(kw_only=True)
+class SegmentRecipe(_Segmenting, Recipe):
+    task: ClassVar[str] = "segment"
+
+    segmenter: Segmenter
+    unit: Unit = option("paragraph", "What a change may lie between, unless the call says.")
+    differences: FeatureExtractor | None = option(
+        None, "The features from which those that differ across each change are named."
+    )
+
+    def fit(self, data: "Data") -> "FittedSegmenter":
+        """Fit on JSON Lines with `changes`, or on texts with their authors."""
+        from quillprint.evaluation.datasets import Dataset
+        from quillprint.evaluation.segmentation import fit
+        from quillprint.evaluation.study import Study
+
+        return fit(self, Study(Dataset.of(data)))
+
+    def language_of(self, documents: Sequence[Document]) -> Language:
+        return choose_language(self, documents)
+
+    @property
+    def _recipe(self) -> "SegmentRecipe":
+        return self
+
+    @property
+    def _finder(self) -> Finder:
+        return self.segmenter
+
+
+@stored("fitted segmenter")
+@attrs.frozen(eq=False)
+class FittedSegmenter(_Segmenting, Fitted):
+    """Segments any number of documents, from any number of threads."""
+
+    recipe: SegmentRecipe
+    language: Language
+    finder: Finder = attrs.field(repr=False)
+    training_hash: str
+
+    def language_of(self, documents: Sequence[Document]) -> Language:
+        return self.language
+
+    def provenance(self, language: Language) -> Provenance:
+        return Provenance.of(self.recipe, language, training=self.training_hash)
+
+    @property
+    def _recipe(self) -> SegmentRecipe:
+        return self.recipe
+
+    @property
+    def _finder(self) -> Finder:
+        return self.finder
+
+
+def by_language(recipe: _Segmenting, documents: Sequence[Document]) -> dict[Language, list[int]]:
+    """Each document is read in its own language, whatever else is in the batch."""
+    places: dict[Language, list[int]] = {}
+    for place, document in enumerate(documents):
+        places.setdefault(recipe.language_of([document]), []).append(place)
+    return places
+
+
+def _segment_batch(job: tuple[_Segmenting, Unit], documents: Sequence[Document]) -> list[Answer]:
+    recipe, unit = job
+    answers: dict[int, Answer] = {}
+    for language, places in by_language(recipe, documents).items():
+        texts = language.tokenizer.tokenize([documents[place] for place in places])
+        layouts = [lay_out(text, unit) for text in texts]
+        answers.update(zip(places, recipe._answer(layouts, language), strict=True))
+    return [answers[place] for place in range(len(documents))]

@@ -1,0 +1,83 @@
+"""The segmenter kind: changes of style in a sequence of units."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import Any, ClassVar, Protocol
+
+import attrs
+
+from quillprint.arrays import Bools, Floats, Ints
+from quillprint.components import Component
+from quillprint.errors import InputError
+from quillprint.text.tokens import Tokens
+
+
+@attrs.frozen(eq=False)
+class Units:
+    """A document as its paragraphs, sentences, lines or files.
+
+    A segmenter is given two units or more, each with at least one word in it.
+    """
+
+    tokens: Tokens
+    bounds: Ints  # (units + 1,): unit i is tokens[bounds[i] : bounds[i + 1]]
+
+    def __len__(self) -> int:
+        return len(self.bounds) - 1
+
+    def texts(self) -> list[Tokens]:
+        return self.tokens.split(self.bounds)
+
+
+@attrs.frozen(eq=False)
+class Changes:
+    """A segmenter's answer for one document. Gap i lies between units i and i + 1."""
+
+    found: Bools  # (gaps,)
+    strengths: Floats  # (gaps,): finite; higher is more of a change
+    # (units,): any integers, the same throughout a segment, and shared by like segments.
+    # Without them each segment is a group of its own.
+    groups: Ints | None = None
+    # An attrs instance with the method's own findings.
+    details: Any = None
+    warnings: tuple[str, ...] = ()
+
+
+@attrs.frozen(eq=False)
+class Labelled:
+    units: Units
+    changes: Bools  # (gaps,): the truth
+
+
+@attrs.frozen(eq=False)
+class Training:
+    """What `fit` was given. It always holds gaps with a change and gaps without one."""
+
+    # From a folder of authors, these are spliced together from their works.
+    documents: Sequence[Labelled]
+    # From a folder of authors, also the works themselves: see `work.document.author`.
+    works: Sequence[Tokens] = ()
+
+
+class Finder(Protocol):
+    """A `@stored` class, or the segmenter itself where it has learnt nothing."""
+
+    def segment(self, documents: Sequence[Units]) -> Sequence[Changes | InputError]:
+        """Each document's changes, which depend on no other document, or why it has none."""
+
+
+class Segmenter(Component):
+    kind: ClassVar[str] = "segmenter"
+
+    @property
+    def learns(self) -> bool:
+        """Whether `fit` learns anything; `evaluate` then cross-validates."""
+        return type(self).fit is not Segmenter.fit
+
+    @abstractmethod
+    def segment(self, documents: Sequence[Units]) -> Sequence[Changes | InputError]:
+        """As `Finder.segment`, unfitted. One that must be fitted raises `RecipeError`."""
+
+    def fit(self, training: Training) -> Finder:
+        """Learn from documents whose changes are known."""
+        return self
