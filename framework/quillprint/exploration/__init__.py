@@ -1,0 +1,1 @@
+"""Seeing a corpus as distances, trees and maps. The task `explore`."""

@@ -1,0 +1,46 @@
+"""A corpus as points: its features, and the distances between its texts."""
+
+from collections.abc import Iterator
+
+import attrs
+import numpy as np
+
+from quillprint.arrays import Floats
+from quillprint.errors import InputError
+from quillprint.exploration.recipe import ExploreRecipe
+from quillprint.features.extractor import FeatureExtractor, NgramExtractor
+from quillprint.features.matrix import Features
+
+
+@attrs.frozen(eq=False)
+class Space:
+    """The texts as measured, so that they can be compared on any size of vocabulary."""
+
+    recipe: ExploreRecipe
+    extractor: FeatureExtractor
+    measured: Features
+
+    def features(self) -> Features:
+        _, features = self.extractor.fit_measured(self.measured)
+        if not len(features.names):
+            raise InputError("no feature varies among these texts, so they cannot be compared.")
+        return features
+
+    def distances(self, features: Features) -> Floats:
+        """(texts, texts): symmetric, and zero on the diagonal."""
+        values = features.dense()
+        upper = np.triu(self.recipe.similarity.distances(values, values), 1)
+        return upper + upper.T
+
+    def distances_by_size(self) -> Iterator[Floats]:
+        """The distances for each of the consensus's sizes, if the features can be ranked."""
+        sizes = self.recipe.consensus.sizes
+        if not sizes or not isinstance(self.extractor, NgramExtractor):
+            return
+        columns = attrs.evolve(self.extractor, top=max(sizes)).select(self.measured)
+        widest = self.measured.columns(columns)
+        # Sizes beyond the vocabulary give one and the same tree, which must not vote twice.
+        for size in sorted({min(size, len(columns)) for size in sizes}):
+            _, features = attrs.evolve(self.extractor, top=max(size, 1)).fit_measured(widest)
+            if len(features.names):
+                yield self.distances(features)

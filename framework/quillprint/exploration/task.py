@@ -1,0 +1,112 @@
+"""Exploring a corpus in one call."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import attrs
+
+from quillprint.cli.table import short_ids
+from quillprint.documents import Document
+from quillprint.errors import InputError
+from quillprint.exploration.recipe import ExploreRecipe
+from quillprint.exploration.result import Exploration, Sample
+from quillprint.exploration.space import Space
+from quillprint.exploration.zeta import contrast
+from quillprint.reading.files import OnError, natural_order, report
+from quillprint.reading.texts import Texts, as_documents
+from quillprint.recipes.loading import RecipeLike, resolve
+from quillprint.results import Provenance, corpus_hash
+from quillprint.text.language import choose_language
+from quillprint.text.tokens import Tokens
+
+# Two texts have no nearer and farther, and their z-scores are always exact opposites.
+FEWEST_TEXTS = 3
+# The table of distances then takes 1.8 GB, and clustering as much again.
+MOST_TEXTS = 15_000
+# A text this much shorter than the median lacks most of the vocabulary, which sets it apart.
+_MUCH_SHORTER = 5
+
+
+def explore(
+    texts: Texts,
+    *,
+    zeta: str | Sequence[str] = (),
+    recipe: RecipeLike = "explore",
+    overrides: Mapping[str, Any] | None = None,
+    on_error: OnError = None,
+) -> Exploration:
+    """Compare every text with every other, for distances, trees and maps.
+
+    `zeta` names two authors to contrast, or one to set against all others. A text that cannot be
+    used raises `InputError`, unless `on_error` is given to take the error.
+    """
+    loaded: ExploreRecipe = resolve(recipe, "explore", overrides)
+    documents = sorted(
+        set(as_documents(texts, "text")), key=lambda d: (natural_order(d.id), d.sha256)
+    )
+    _check_count(len(documents), least=1)
+    language = choose_language(loaded, documents)
+    cut = list(_cut(language.tokenizer.tokenize(documents), loaded.chunk_words, on_error))
+    _check_count(len(cut), least=FEWEST_TEXTS)
+    samples, parts = _with_cautions([sample for sample, _ in cut]), [part for _, part in cut]
+
+    extractor = loaded.features.adapt(parts)
+    space = Space(loaded, extractor, extractor.measure(parts))
+    features = space.features()
+    groups = [zeta] if isinstance(zeta, str) else zeta
+    markers = contrast(parts, groups, extractor, loaded.zeta) if groups else None
+    warnings = [warning for sample in samples for warning in sample.warnings]
+    return Exploration(
+        samples=samples,
+        labels=tuple(short_ids([sample.id for sample in samples])),
+        distances=space.distances(features),
+        zeta=markers,
+        features=features,
+        space=space,
+        warnings=(*dict.fromkeys(warnings), *(markers.warnings if markers else ())),
+        provenance=Provenance.of(loaded, language, corpus=corpus_hash(documents)),
+    )
+
+
+def _cut(
+    texts: Sequence[Tokens], size: int | None, on_error: OnError
+) -> Iterator[tuple[Sample, Tokens]]:
+    first_with: dict[str, Document] = {}
+    for text in texts:
+        document, parts = text.document, text.chunks(size) if size else [text]
+        if not text.word_count or not parts:
+            cause = f"fewer words than chunk_words, {size}" if text.word_count else "no words"
+            report(InputError(f"{document.id}: this text has {cause}."), on_error)
+            continue
+        warnings = document.warnings
+        if (twin := first_with.setdefault(document.sha256, document)) is not document:
+            warnings += (f"{document.id} is the same text as {twin.id}.",)
+        for number, part in enumerate(parts, 1):
+            name = f"{document.id}#{number}" if size else document.id
+            origin = document.id, document.sha256
+            yield Sample(name, document.author, part.word_count, *origin, warnings), part
+
+
+def _with_cautions(samples: list[Sample]) -> tuple[Sample, ...]:
+    median = sorted(sample.words for sample in samples)[len(samples) // 2]
+    for row, sample in enumerate(samples):
+        if sample.words * _MUCH_SHORTER < median:
+            caution = (
+                f"{sample.id} has {sample.words:,} words where most have {median:,} or more, so "
+                "its place may show its length more than its style. `chunk_words` evens them out."
+            )
+            samples[row] = attrs.evolve(sample, warnings=(*sample.warnings, caution))
+    return tuple(samples)
+
+
+def _check_count(count: int, least: int) -> None:
+    if count < least:
+        raise InputError(
+            f"explore needs at least {FEWEST_TEXTS} texts, and has {count}. Add more, or cut "
+            "long ones into samples with --set chunk_words=1000."
+        )
+    if count > MOST_TEXTS:
+        raise InputError(
+            f"explore compares every text with every other, and takes at most {MOST_TEXTS:,}, "
+            f"not {count:,}. Give a part of the corpus, or use larger chunks."
+        )
