@@ -1,6 +1,7 @@
 """What is installed, described from the components' own fields and docstrings."""
 
 import inspect
+import re
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,9 @@ import attrs
 from quillprint.components import DEFAULT_SEED
 from quillprint.discovery import Entry
 from quillprint.errors import QuillprintError
+
+# A line break within a paragraph of a docstring.
+_SOFT_BREAK = re.compile(r"(?<=\S)\n(?=[^\s-])")
 
 
 @attrs.frozen
@@ -31,7 +35,7 @@ class ComponentDescription:
 
     @property
     def summary(self) -> str:
-        return self.error or self.help.partition("\n\n")[0].replace("\n", " ")
+        return self.error or self.help.partition("\n\n")[0]
 
 
 @attrs.frozen
@@ -58,7 +62,7 @@ def describe_component(entry: Entry) -> ComponentDescription:
         written = None if default is attrs.NOTHING else as_written(default, DEFAULT_SEED)
         wanted = ", ".join([expected(hints_of(cls)[key]), *bounds])
         options.append(OptionDescription(key, wanted, written, field.metadata.get("help", "")))
-    help = inspect.cleandoc(cls.__doc__ or "")
+    help = _SOFT_BREAK.sub(" ", inspect.cleandoc(cls.__doc__ or ""))
     return ComponentDescription(entry.name, entry.kind, entry.plugin, help, tuple(options))
 
 

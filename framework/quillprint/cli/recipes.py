@@ -30,7 +30,7 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
             job.line(attrs.asdict(r) | resolved | {"warnings": list(filter(None, [r.error]))})
     elif name:
         load_recipe(name)
-        job.terminal.say(Path(entries[0].target).read_text("utf-8-sig").rstrip())
+        job.terminal.show(Path(entries[0].target).read_text("utf-8-sig").rstrip())
     else:
         rows = [(r.task, r.name, r.plugin, r.error or r.description) for r in found]
         job.terminal.table(("task", "name", "plugin", "what it does"), rows)

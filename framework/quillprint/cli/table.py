@@ -2,12 +2,12 @@
 
 import shutil
 from collections.abc import Iterable, Sequence
-from itertools import takewhile, zip_longest
-from pathlib import PurePath
+from itertools import zip_longest
 
 from rich.cells import cell_len, chop_cells
 
 from quillprint.cli.terminal import inert
+from quillprint.labels import short_ids as short_ids
 
 _GAP = "  "
 _NARROWEST = 8
@@ -34,13 +34,6 @@ def lay_out(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
                 padded.append(padding + part if right else part + padding)
             lines.append(_GAP.join(padded).rstrip())
     return "\n".join(lines)
-
-
-def short_ids(ids: Sequence[str]) -> list[str]:
-    """Paths without the folders that they all share."""
-    folders = [PurePath(name).parts[:-1] for name in ids]
-    shared = len(list(takewhile(lambda parts: len(set(parts)) == 1, zip(*folders, strict=False))))
-    return [str(PurePath(*PurePath(name).parts[shared:])) if shared else name for name in ids]
 
 
 def _cell(value: object) -> str:

@@ -1,7 +1,9 @@
 """Writing to a terminal: users' text stays text, tables fit, and progress shows only there."""
 
 import re
+import shutil
 import sys
+import textwrap
 import time
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Self
@@ -17,6 +19,11 @@ _SECONDS_BEFORE_PROGRESS = 1.0
 
 def inert(text: str) -> str:
     return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def _wrapped(line: str, width: int) -> str:
+    indent = " " * (len(line) - len(line.lstrip(" ")))
+    return textwrap.fill(line, width, subsequent_indent=indent, break_on_hyphens=False)
 
 
 class Terminal:
@@ -37,7 +44,12 @@ class Terminal:
         print(line, flush=True)
 
     def say(self, text: str) -> None:
-        """A sentence or a paragraph of the result."""
+        """Prose, wrapped to the terminal's width; each line keeps its indent."""
+        width = shutil.get_terminal_size().columns
+        self.show("\n".join(_wrapped(line, width) for line in inert(text).split("\n")))
+
+    def show(self, text: str) -> None:
+        """Text whose lines must stay as they are."""
         self._clear()
         print(inert(text))
 
@@ -49,7 +61,7 @@ class Terminal:
         """Floats get three decimals, and None a dash. A cell too long for the width is folded."""
         from quillprint.cli.table import lay_out
 
-        self.say(lay_out(columns, rows))
+        self.show(lay_out(columns, rows))
 
     def progress(self, done: int, total: int | None) -> None:
         if not sys.stderr.isatty() or time.monotonic() - self._started < _SECONDS_BEFORE_PROGRESS:

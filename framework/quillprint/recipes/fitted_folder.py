@@ -19,6 +19,8 @@ from quillprint.recipes.tables import name_of, versions_of
 
 FORMAT = 1
 MANIFEST, STATE, ARRAYS = "fitted.json", "state.json", "arrays.npz"
+# What a file manager leaves in any folder that it has shown.
+_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
 
 
 def write_folder(fitted: Fitted, folder: Path) -> None:
@@ -44,9 +46,10 @@ def write_folder(fitted: Fitted, folder: Path) -> None:
 
 def check_target(folder: Path) -> None:
     """Only an empty folder or an earlier fitted one may be replaced."""
-    if folder.exists() and not (
-        folder.is_dir() and {p.name for p in folder.iterdir()} in (set(), {MANIFEST, STATE, ARRAYS})
-    ):
+    if not folder.exists():
+        return
+    held = {path.name for path in folder.iterdir()} - _LITTER if folder.is_dir() else None
+    if held not in (set(), {MANIFEST, STATE, ARRAYS}):
         raise RecipeError(f"{folder}: holds other things than a fitted recipe. Name a new folder.")
 
 

@@ -80,8 +80,11 @@ def parse_setting(setting: str) -> tuple[str, Any]:
 
 def _read_table(path: Path) -> dict[str, Any]:
     """One recipe file's own keys."""
+    # A plugin's recipes are in UTF-8, as TOML requires; a user's editor may have saved otherwise.
+    installed = any(entry.target == str(path) for entry in catalogue().of_kind(RECIPE))
     try:
-        return tomllib.loads(Source.of(path, most_bytes=MOST_RECIPE_BYTES).text())
+        source = Source.of(path, "utf-8" if installed else None, MOST_RECIPE_BYTES)
+        return tomllib.loads(source.text())
     except RecursionError:
         raise RecipeError(f"{path}: nested too deeply for a recipe.") from None
     except ValueError as error:

@@ -22,6 +22,7 @@ TASKS = {
     "segment": "quillprint.segmentation.recipe:SegmentRecipe",
     "explore": "quillprint.exploration.recipe:ExploreRecipe",
     "features": "quillprint.features.recipe:FeaturesRecipe",
+    "tokens": "quillprint.text.recipe:TokensRecipe",
 }
 
 

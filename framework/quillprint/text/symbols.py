@@ -8,6 +8,9 @@ import numpy as np
 
 from quillprint.arrays import Bools, Ints
 
+# Indexing is quickest with native integers; converting this many at a time stays in the cache.
+_BLOCK = 2**16
+
 
 @attrs.frozen(eq=False)
 class Symbols:
@@ -18,9 +21,10 @@ class Symbols:
 
     @classmethod
     def of(cls, strings: Sequence[str]) -> "Symbols":
-        labels = list(dict.fromkeys(strings))
-        numbers = dict(zip(labels, count(), strict=False))
-        return cls(np.fromiter(map(numbers.__getitem__, strings), np.int32, len(strings)), labels)
+        seen: dict[str, int] = {}
+        firsts = np.fromiter(map(seen.setdefault, strings, count()), np.intp, len(strings))
+        numbers = np.cumsum(firsts == np.arange(len(firsts)), dtype=np.int32) - 1
+        return cls(numbers.take(firsts), list(seen))
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -41,20 +45,20 @@ def shared_labels(sequences: Sequence[Symbols]) -> tuple[list[str], list[Ints]]:
     for sequence in sequences:
         if id(sequence.labels) not in present:
             present[id(sequence.labels)] = sequence.labels, np.zeros(len(sequence.labels), bool)
-        present[id(sequence.labels)][1][sequence.ids] = True
-    used = [np.flatnonzero(seen) for _, seen in present.values()]
-    names = [
-        labels[i]
-        for (labels, _), ids in zip(present.values(), used, strict=True)
-        for i in ids.tolist()
-    ]
+        seen = present[id(sequence.labels)][1]
+        for first in range(0, len(sequence), _BLOCK):
+            seen[sequence.ids[first : first + _BLOCK].astype(np.intp)] = True
+    used = {key: np.flatnonzero(seen) for key, (_, seen) in present.items()}
+    names: list[str] = []
+    for key, (labels, _) in present.items():
+        names += map(labels.__getitem__, used[key].tolist())
     merged = Symbols.of(names) if len(present) > 1 else Symbols(np.arange(len(names)), names)
     order = sorted(range(len(merged.labels)), key=merged.labels.__getitem__)
     places = np.empty(len(order), np.int32)
     places[order] = np.arange(len(order))
     tables, done = {}, 0
-    for (key, (labels, _)), ids in zip(present.items(), used, strict=True):
-        tables[key] = np.zeros(len(labels), np.int32)
+    for key, ids in used.items():
+        tables[key] = np.zeros(len(present[key][0]), np.int32)
         tables[key][ids] = places[merged.ids[done : done + len(ids)]]
         done += len(ids)
     labels = list(map(merged.labels.__getitem__, order))

@@ -1,0 +1,40 @@
+# Each target sets up the environment that it needs, from the pinned versions.
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(abspath $(VENV))/bin
+LETTERS = docs/examples/letters
+
+.PHONY: demo test lint bench docs pins
+
+demo: $(VENV)/.product
+	$(BIN)/quillprint verify $(LETTERS)/questioned.txt --known $(LETTERS)/known --reference $(LETTERS)/others
+
+test: $(VENV)/.tools
+	OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4
+
+lint: $(VENV)/.tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+	$(BIN)/lint-imports
+
+bench: export QUILLPRINT_DATA := $(abspath $(QUILLPRINT_DATA))
+bench: $(VENV)/.tools
+	cd tests && $(BIN)/python -m benchmarks $(TOPICS)
+
+docs: $(VENV)/.tools
+	$(BIN)/mkdocs build --strict -f docs/site.yml
+
+pins:
+	uv pip compile pyproject.toml --all-extras --group dev --universal --python-version 3.11 \
+		--no-header --no-annotate -o constraints.txt
+
+$(VENV)/.product: pyproject.toml constraints.txt
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --constraint constraints.txt pip
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+	touch $@
+
+$(VENV)/.tools: $(VENV)/.product
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[all]" --group dev
+	touch $@

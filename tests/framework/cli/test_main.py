@@ -1,0 +1,106 @@
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from invented import corpus, write
+from quillprint.cli.main import COMMANDS
+from quillprint.cli.table import lay_out
+from quillprint.labels import short_ids
+
+CASE = ["questioned.txt", "--known", "known", "--reference", "others", "--recipe", "impostors"]
+
+
+@pytest.fixture(autouse=True)
+def among_the_letters(examples, monkeypatch):
+    monkeypatch.chdir(examples / "letters")
+    monkeypatch.setenv("COLUMNS", "80")
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["--set", "verifier.iteratons=5"], 'Did you mean "iterations"?'),
+        (["--set", "verifier.iterations=many"], 'must be a whole number, not "many"'),
+        (["--set", "verifier.similarity=cosin"], 'Did you mean "cosine"?'),
+        (["--set", "verifier=os:system"], "import path"),
+        (["--set", "verifier.similarity=minmax"], "such as z-scores"),
+        (["--set", "verifier"], "KEY=VALUE"),
+        (["--known", "nowhere.txt"], "nowhere.txt: "),
+        (["--recipe", "unmasking"], "too few chunks"),
+        (["--recipe", "burrows-delta"], 'is for "attribute"'),
+        (["--jobs", "0"], "jobs: must be at least 1"),
+    ],
+)
+def test_a_wrong_call_gets_one_message(cli, words, message):
+    ran = cli("verify", *CASE, *words)
+    assert (ran.code, ran.out) == (2, "")
+    assert [message in line for line in ran.err.splitlines() if "warning" not in line] == [True]
+
+
+@pytest.mark.parametrize("text", ["", " \n", "... 12"])
+def test_a_text_without_words_is_named_and_the_rest_is_done(cli, tmp_path, text):
+    (tmp_path / "empty.txt").write_text(text)
+    ran = cli("verify", tmp_path / "empty.txt", *CASE, "--json")
+    assert ran.code == 2
+    assert [line["id"] for line in ran.lines] == ["questioned.txt"]
+    assert ran.err.count("empty.txt: ") == 1
+
+
+def test_a_file_name_cannot_act_on_the_terminal(cli):
+    ran = cli("verify", "\x1b[2J.txt", *CASE[1:])
+    assert "\\x1b[2J.txt" in ran.err
+    assert "\x1b" not in ran.err
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_help_gives_an_example_and_imports_no_numpy(command):
+    ran = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "quillprint", command, "--help"],
+        capture_output=True,
+        text=True,
+    )
+    assert f"example:\n  quillprint {command}" in ran.stdout
+    assert "numpy" not in ran.stderr
+
+
+@pytest.mark.parametrize("words", [["plugins"], ["recipes"], ["plugins", "impostors"]])
+def test_listings_fit_80_columns(cli, words):
+    ran = cli(*words)
+    assert "impostors" in ran.out
+    assert max(map(len, ran.out.splitlines())) <= 80
+
+
+def test_listings_as_json(cli):
+    assert ("words", "feature_extractor", "quillprint") in {
+        (line["name"], line["kind"], line["plugin"]) for line in cli("plugins", "--json").lines
+    }
+    (line,) = cli("recipes", "unmasking", "--json").lines
+    assert (line["task"], line["recipe"]["verifier"]["eliminate"]) == ("verify", 3)
+
+
+def test_a_table_counts_wide_characters_and_loses_nothing():
+    lines = lay_out(("text", "n"), [("红楼梦" * 30, 1.0), ("b", None)]).splitlines()
+    assert "".join(lines).count("红") == 30
+    assert max(len(line) + sum(c in "红楼梦" for c in line) for line in lines) <= 80
+
+
+def test_short_ids():
+    assert short_ids(["a/b/1.txt", "a/bc/1.txt"]) == ["b/1.txt", "bc/1.txt"]
+    assert short_ids(["a/1.txt", "x//y"]) == ["a/1.txt", "x//y"]
+
+
+@pytest.mark.parametrize(("interrupt", "code"), [(True, 130), (False, 141)])
+def test_ctrl_c_and_a_closed_pipe_end_quietly(tmp_path, interrupt, code):
+    folder = write(corpus(range(100), words=60), tmp_path)
+    command = [sys.executable, "-m", "quillprint", "verify", folder, *CASE[1:], "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert process.stdout.readline().startswith(b"{")
+        if interrupt:
+            os.kill(process.pid, signal.SIGINT)
+            process.stdout.read()
+        process.stdout.close()
+        assert b"Traceback" not in process.stderr.read()
+        assert process.wait() == code

@@ -1,0 +1,94 @@
+import hashlib
+import json
+import random
+
+import numpy as np
+import pytest
+
+import quillprint as qp
+from invented import corpus, prose
+from quillprint_plugins.features.words import Words
+
+CASE = prose(0, 0), [prose(0, 1), prose(0, 2)]
+
+
+@pytest.fixture(scope="module")
+def fitted():
+    return qp.load_recipe("impostors").fit(corpus(range(1, 5), words=300))
+
+
+@pytest.fixture
+def folder(fitted, tmp_path):
+    fitted.save(tmp_path / "fitted")
+    return tmp_path / "fitted"
+
+
+def rewrite_state(folder, change):
+    """As a stranger could: the state altered, and its checksum made to match."""
+    state = change((folder / "state.json").read_text())
+    (folder / "state.json").write_text(state)
+    manifest = json.loads((folder / "fitted.json").read_text())
+    manifest["sha256"]["state.json"] = hashlib.sha256(state.encode()).hexdigest()
+    (folder / "fitted.json").write_text(json.dumps(manifest))
+
+
+def test_a_saved_recipe_answers_as_before(fitted, folder):
+    assert qp.load_recipe(folder).verify(*CASE).to_dict() == fitted.verify(*CASE).to_dict()
+
+
+def test_a_failed_write_leaves_the_old_folder(fitted, folder, monkeypatch):
+    def full_disk(*_, **__):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(np, "savez", full_disk)
+    with pytest.raises(qp.RecipeError, match="No space left"):
+        fitted.save(folder)
+    assert [path.name for path in folder.parent.iterdir()] == ["fitted"]
+    assert qp.load_recipe(folder).verify(*CASE).score == fitted.verify(*CASE).score
+
+
+def test_a_users_own_files_are_never_replaced(fitted, folder):
+    (folder / ".DS_Store").write_text("")
+    fitted.save(folder)
+    (folder / "notes.txt").write_text("mine")
+    with pytest.raises(qp.RecipeError, match="holds other things"):
+        fitted.save(folder)
+    assert (folder / "notes.txt").read_text() == "mine"
+
+
+def test_a_folder_whose_line_ends_were_converted_still_opens(fitted, folder):
+    for path in folder.glob("*.json"):
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    assert qp.load_recipe(folder).verify(*CASE).score == fitted.verify(*CASE).score
+
+
+def test_a_changed_component_is_refused(folder, monkeypatch):
+    monkeypatch.setattr(Words, "revision", 2, raising=False)
+    with pytest.raises(qp.RecipeError, match='words" has changed'):
+        qp.load_recipe(folder)
+
+
+def test_a_fitted_recipe_takes_no_other_options(folder):
+    assert qp.load_recipe(folder, {"seed": 42}).recipe.seed == 42
+    with pytest.raises(qp.RecipeError, match="cannot be changed"):
+        qp.load_recipe(folder, {"verifier.features.top": 5})
+
+
+def test_only_stored_classes_can_be_made(folder):
+    rewrite_state(folder, lambda state: state.replace('"ngrams"', '"subprocess.Popen"'))
+    with pytest.raises(qp.RecipeError, match="none of its components knows"):
+        qp.load_recipe(folder)
+
+
+@pytest.mark.parametrize("name", ["fitted.json", "state.json", "arrays.npz"])
+def test_damage_is_refused_or_harmless(fitted, folder, name):
+    whole, draw, refused = (folder / name).read_bytes(), random.Random(0), 0
+    for _ in range(25):
+        at = draw.randrange(len(whole))
+        (folder / name).write_bytes(whole[:at] + draw.choice([b"", b"7" + whole[at + 1 :]]))
+        try:
+            assert qp.load_recipe(folder).verify(*CASE).score == fitted.verify(*CASE).score
+        except qp.RecipeError as error:
+            assert str(error).startswith(str(folder))
+            refused += 1
+    assert refused > 15

@@ -1,0 +1,49 @@
+import os
+import time
+
+import pytest
+
+import quillprint as qp
+from quillprint import workers
+from quillprint.workers import Workers, batched
+
+
+def where(shared, batch):
+    time.sleep(0.01)
+    return shared + batch, os.getpid()
+
+
+def refuse(shared, batch):
+    raise qp.InputError(f"{batch}: unusable")
+
+
+def test_small_work_stays_in_this_process_and_reports_progress():
+    seen = []
+    answers = Workers(progress=lambda *state: seen.append(state)).map(where, 10, [1, 2, 3])
+    assert list(answers) == [(n, os.getpid()) for n in (11, 12, 13)]
+    assert seen == [(1, 3), (2, 3), (3, 3)]
+
+
+def test_long_work_moves_to_other_processes_and_keeps_its_order(monkeypatch):
+    monkeypatch.setattr(workers, "_SECONDS_WORTH_SHARING", 0.02)
+    monkeypatch.setattr(workers, "_cores", lambda: 2)
+    numbers, processes = zip(*Workers().map(where, 0, range(20)), strict=True)
+    assert numbers == tuple(range(20))
+    assert processes[0] == os.getpid() != processes[-1]
+
+
+def test_a_workers_error_keeps_its_type():
+    with pytest.raises(qp.InputError, match="a: unusable"):
+        list(Workers(2).map(refuse, None, ["a", "b"]))
+
+
+def test_answers_stream_before_the_input_ends():
+    def batches():
+        yield 1
+        raise AssertionError("read too far")
+
+    assert next(Workers(1).map(where, 0, batches()))[0] == 1
+
+
+def test_batches():
+    assert batched([3, 1, 1, 5, 1], lambda size: size, 4) == [[3, 1], [1, 5], [1]]
