@@ -2,8 +2,14 @@
 
 import hashlib
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import attrs
+
+from quillprint.text.gutenberg import own_ranges
+
+if TYPE_CHECKING:
+    from quillprint.text.annotation import Annotation
 
 
 @attrs.frozen
@@ -15,6 +21,19 @@ class Document:
     author: str | None = None
     # What the reader has to say about this text; every result about it repeats them.
     warnings: tuple[str, ...] = ()
+    # The tokens, lemmas and syntax that the file came with, as CoNLL-U does.
+    annotation: "Annotation | None" = attrs.field(default=None, eq=False, repr=False, kw_only=True)
+
+    def __attrs_post_init__(self) -> None:
+        if self.own_ranges != ((0, len(self.text)),):
+            note = f"{self.id}: Project Gutenberg's header and licence are not counted."
+            if note not in self.warnings:
+                object.__setattr__(self, "warnings", (*self.warnings, note))
+
+    @cached_property
+    def own_ranges(self) -> tuple[tuple[int, int], ...]:
+        """The (start, end) of each stretch that is the author's; the rest gives no tokens."""
+        return own_ranges(self.text)
 
     @cached_property
     def sha256(self) -> str:

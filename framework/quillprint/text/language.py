@@ -7,10 +7,11 @@ import attrs
 from quillprint.components import components_in
 from quillprint.discovery import catalogue
 from quillprint.documents import Document
-from quillprint.errors import PluginError, RecipeError
+from quillprint.errors import RecipeError
 from quillprint.recipes.recipe import Recipe
 from quillprint.recipes.tables import name_of
 from quillprint.storage import stored
+from quillprint.text.detection import installed_languages, main_language
 from quillprint.text.tokenizer import Tokenizer
 
 
@@ -24,25 +25,24 @@ class Language:
 
 
 def choose_language(recipe: Recipe, documents: Sequence[Document]) -> Language:
-    """Take the recipe's language and tokenizer, and refuse a recipe that asks too much of them."""
-    tokenizer = recipe.tokenizer or _tokenizer_for(recipe.language)
+    """Take the recipe's language or that of most texts; refuse a recipe that asks too much."""
+    code = recipe.language or (recipe.tokenizer.language if recipe.tokenizer else None)
+    if code is None and recipe.tokenizer is None:
+        code = main_language(documents)
+    tokenizer = recipe.tokenizer or installed_languages().get(code or "") or _generic()
+    if tokenizer.annotated is None and documents and all(d.annotation for d in documents):
+        tokenizer = attrs.evolve(tokenizer, annotated=True)
     for component in components_in(recipe):
-        if missing := component.needs - tokenizer.offers:
+        if component.needs and (missing := sorted(component.needs - tokenizer.offers)):
+            found = "" if code else " The texts are in no installed language; see --language."
             raise RecipeError(
-                f'"{name_of(component)}" needs {", ".join(sorted(missing))}, which the tokenizer '
-                f'"{name_of(tokenizer)}" does not have. Choose other features or another language.'
+                f'"{name_of(component)}" needs {", ".join(missing)}, which the tokenizer '
+                f'"{name_of(tokenizer)}" does not have.{found} {tokenizer.advice(missing[-1])}'
             )
-    return Language(recipe.language or tokenizer.language, tokenizer)
+    return Language(code, tokenizer)
 
 
-def _tokenizer_for(code: str | None) -> Tokenizer:
-    for entry in catalogue().of_kind(Tokenizer.kind) if code else ():
-        try:
-            tokenizer = entry.load()()
-        except PluginError:
-            continue
-        if isinstance(tokenizer, Tokenizer) and tokenizer.language == code:
-            return tokenizer
+def _generic() -> Tokenizer:
     generic = catalogue().find(Tokenizer.kind, "generic").load()()
     assert isinstance(generic, Tokenizer)
     return generic

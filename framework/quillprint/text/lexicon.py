@@ -1,5 +1,6 @@
 """The distinct types of a batch of texts, and all that is worked out once for each."""
 
+import unicodedata
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -72,6 +73,21 @@ class Lexicon:
     def is_unspaced(self) -> Bools:
         """Words of a script that is written without spaces."""
         return self._having(scanning.ALONE)
+
+    @cached_property
+    def spaceless(self) -> Bools | None:
+        """The types beside which white space is only typesetting; None if there are none."""
+        if not self.tokenizer.writes_spaces:
+            return self.is_unspaced | self.is_punctuation
+        if not self.is_unspaced.any():
+            return None
+        wide = (unicodedata.east_asian_width(form[:1] or " ") in "WF" for form in self.forms)
+        return self.is_unspaced | self.is_punctuation & np.fromiter(wide, bool)
+
+    @cached_property
+    def dash(self) -> int:
+        """The type of all hyphens and dashes, or -1."""
+        return self.forms.index("-") if "-" in self.forms else -1
 
     @cached_property
     def lengths(self) -> Ints:

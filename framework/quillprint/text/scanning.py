@@ -1,15 +1,15 @@
-"""Cutting text into tokens with a table of character classes, and numbering their spellings."""
+"""Cutting text into tokens with a table of character classes."""
 
 import unicodedata
 
 import numpy as np
 
-from quillprint.arrays import Bools, Ints, factorize
+from quillprint.arrays import Bools, Ints
 
 # The classes from LETTER on make up words. ALONE is a letter of a script without spaces.
 UNKNOWN, SPACE, PUNCTUATION, RUN, ALONE, LETTER, DIGIT, MARK, INVISIBLE = range(9)
 
-_UNSPACED_SCRIPTS = (
+UNSPACED_SCRIPTS = (
     "CJK",
     "IDEOGRAPHIC",
     "HIRAGANA",
@@ -23,6 +23,9 @@ _UNSPACED_SCRIPTS = (
 )
 # "..." and "--" are each one mark, typed with what the keyboard has.
 _RUNS = ".-—…"
+_SOFT_HYPHEN = 0xAD
+# Texts that are scanned together are joined by this, which is never part of a token.
+BETWEEN_TEXTS = "\0"
 
 # Filled as characters are met. An entry has one possible value, so threads may share it.
 _CLASSES = np.zeros(0x110000, np.uint8)
@@ -50,7 +53,7 @@ def _classify(character: str) -> int:
     if category[0] == "M":
         return MARK
     if category[0] == "L":
-        return ALONE if unicodedata.name(character, "").startswith(_UNSPACED_SCRIPTS) else LETTER
+        return ALONE if unicodedata.name(character, "").startswith(UNSPACED_SCRIPTS) else LETTER
     if category[0] == "N":
         return DIGIT
     return RUN if character in _RUNS else PUNCTUATION
@@ -79,7 +82,33 @@ def scan(codes: Ints, joiners: str) -> tuple[Ints, Ints]:
     continues[repeats] = True
     continues[attached] = True
     visible = classes != SPACE
-    return np.flatnonzero(visible[1:] > continues), np.flatnonzero(visible[:-1] > continues)
+    starts, ends = np.flatnonzero(visible[1:] > continues), np.flatnonzero(visible[:-1] > continues)
+    hyphens = "-" in joiners and ((mark == ord("-")) & (before == LETTER) & (after == SPACE)).any()
+    if hyphens or (codes[attached] == _SOFT_HYPHEN).any():
+        return _mend_broken_words(codes, classes, starts, ends, joiners)
+    return starts, ends
+
+
+def line_wraps(codes: Ints, starts: Ints, ends: Ints) -> Ints:
+    """The tokens that have exactly one line end between them and the next, in the same text."""
+    following = np.searchsorted(starts, np.flatnonzero(codes == ord("\n")))
+    tokens, line_ends = np.unique(following, return_counts=True)
+    tokens = tokens[(line_ends == 1) & (tokens > 0) & (tokens < len(starts))]
+    between_texts = np.searchsorted(starts, np.flatnonzero(codes == ord(BETWEEN_TEXTS)))
+    return tokens[~np.isin(tokens, between_texts)] - 1
+
+
+def _mend_broken_words(
+    codes: Ints, classes: Ints, starts: Ints, ends: Ints, joiners: str
+) -> tuple[Ints, Ints]:
+    """Join a word that a line end parts after a soft hyphen, or after a hyphen that joins."""
+    wraps = line_wraps(codes, starts, ends)
+    wraps = wraps[classes[starts[wraps + 1] + 1] == LETTER]
+    last = codes[ends[wraps] - 1]
+    soft = wraps[(last == _SOFT_HYPHEN) & (classes[ends[wraps]] == LETTER)]
+    hard = wraps[(last == ord("-")) & (classes[ends[wraps] - 1] == LETTER) & ("-" in joiners)]
+    joined = np.concatenate([soft, hard - 1, hard])  # each to the token after it
+    return np.delete(starts, joined + 1), np.delete(ends, joined)
 
 
 def _attach_marks(classes: Ints) -> Ints:
@@ -93,47 +122,3 @@ def _attach_marks(classes: Ints) -> Ints:
     classes[marks] = classes[carriers]
     attached: Ints = marks[classes[marks] != SPACE] - 1
     return attached
-
-
-def number_spellings(text: str, codes: Ints, starts: Ints, ends: Ints) -> tuple[Ints, list[str]]:
-    """Give tokens that are spelt alike one number; return the numbers and the spellings."""
-    packed = _narrow(codes)
-    per_key = 8 // packed.itemsize
-    padded = np.concatenate([packed, np.zeros(2 * per_key, packed.dtype)])
-    # Eight bytes from every character on, so that one look-up reads a short token whole.
-    windows = np.ndarray((len(codes) + per_key,), "<u8", padded.data, 0, (packed.itemsize,))
-    masks = np.array([(1 << 8 * packed.itemsize * n) - 1 for n in range(per_key + 1)], np.uint64)
-    lengths = ends - starts
-    head = windows[starts] & masks.take(lengths, mode="clip")
-    numbers, examples = factorize(head)
-
-    # Longer tokens are numbered again, by their head's number and their tail.
-    long = np.flatnonzero(lengths > per_key)
-    if len(long):
-        tail = windows[starts[long] + per_key] & masks.take(lengths[long] - per_key, mode="clip")
-        heads = numbers[long].astype(np.int64)
-        longest = np.flatnonzero(lengths[long] > 2 * per_key)
-        seen: dict[str, int] = {}
-        spans = zip(starts[long[longest]].tolist(), ends[long[longest]].tolist(), strict=True)
-        heads[longest] = [-1 - seen.setdefault(text[a:b], len(seen)) for a, b in spans]
-        numbers[long] = factorize(heads, tail)[0] + len(examples)
-        last = np.full(int(numbers.max()) + 1, -1)
-        last[numbers] = np.arange(len(numbers))
-        examples = last[last >= 0]
-        numbers = (np.cumsum(last >= 0, dtype=np.int32) - 1).take(numbers)
-    spans = zip(starts[examples].tolist(), ends[examples].tolist(), strict=True)
-    return numbers, [text[a:b] for a, b in spans]
-
-
-def _narrow(codes: Ints) -> Ints:
-    """Recode characters in as few bytes as tell them apart; only U+0000 becomes zero."""
-    highest = int(codes.max(initial=0))
-    if highest < 2**8:
-        return codes.astype(np.uint8)
-    present = np.zeros(highest + 1, bool)
-    present[codes] = True
-    present[0] = True
-    alphabet = np.flatnonzero(present)
-    table = np.zeros(highest + 1, np.min_scalar_type(len(alphabet) - 1))
-    table[alphabet] = np.arange(len(alphabet))
-    return table.take(codes)

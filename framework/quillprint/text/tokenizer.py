@@ -1,67 +1,78 @@
 """The tokenizer kind. Its methods suit any script; a language overrides what it knows better."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
 from typing import ClassVar
 
-import numpy as np
+import attrs
 
 from quillprint.arrays import Ints
-from quillprint.components import Component
+from quillprint.components import Component, option
 from quillprint.documents import Document
 from quillprint.errors import RecipeError
 from quillprint.text import scanning, typography
-from quillprint.text.lexicon import Lexicon
-from quillprint.text.symbols import Symbols
+from quillprint.text.annotation import Syntax
+from quillprint.text.batches import tokenize_together
+from quillprint.text.paragraphs import paragraph_bounds
+from quillprint.text.recognition import Profile, Sample
+from quillprint.text.sentences import sentence_bounds
 from quillprint.text.tokens import Tokens
+from quillprint.text.word_lists import WordList, read_word_list
 
-# Texts are scanned together in blocks of about this many characters: enough to spread the cost
-# of each NumPy call over many short texts, few enough to keep a long one's arrays small.
-_BLOCK = 2**21
-_BREAK = re.compile(r"[ \n]")
-_BLANK_LINE = re.compile(r"\n[^\S\n]*\n\s*")
-_SENTENCE_END = re.compile(r"""[.!?…]+["'”’»)\]]*\s|[。！？]+[”’」』）]*""")
+# The classes of Universal Dependencies that carry a text's topic, and the one that stands for
+# all of them in a language that cannot tell them apart.
+CONTENT_CLASSES = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV", "X", "CONTENT"})
 
 
+@attrs.frozen
 class Tokenizer(Component):
     """A language: how its text is cut, and what is known about its words."""
 
     kind: ClassVar[str] = "tokenizer"
     # The ISO 639-1 code, or None for a tokenizer that serves any language.
     language: ClassVar[str | None] = None
+    # A folder of word lists, each NAME.txt. With "function_words" the language is found from text.
+    word_lists: ClassVar[Path | None] = None
+    # Its lower-case letters. Words with other letters of the script point to a neighbour.
+    alphabet: ClassVar[str] = ""
+    # Frequent letters that its neighbours lack; they count for it as function words do.
+    own_letters: ClassVar[str] = ""
+    # Text with a smaller share of its function words is not taken for this language.
+    least_function_share: ClassVar[float] = 0.15
     # The characters that belong to a word when they stand between two of its letters.
-    joiners: ClassVar[str] = "'’"
+    joiners: ClassVar[str] = "'’‘`´"
+    # Whether a full stop makes a number an ordinal, as in "5. května".
+    ordinal_stop: ClassVar[bool] = True
+    # A word up to this long, between a full stop and lower case, is taken for an abbreviation.
+    longest_abbreviation: ClassVar[int] = 6
+    writes_spaces: ClassVar[bool] = True
+
+    annotated: bool | None = option(
+        None,
+        "Take tokens, sentences, lemmas, classes and syntax from CoNLL-U files. "
+        "Unless it is set, that is done where every text is such a file.",
+    )
 
     @property
     def offers(self) -> frozenset[str]:
         """Which of "lemma", "class" and "syntax" it has, and the names of its word lists."""
-        return frozenset()
+        if self.annotated:
+            return frozenset({*self._files, "lemma", "class", "syntax"})
+        has_classes = "function_words" in self._files and self._list("function_words").classes
+        return frozenset({*self._files, "class"} if has_classes else self._files)
+
+    def advice(self, missing: str) -> str:
+        """A sentence on how to get what `offers` lacks."""
+        if missing in ("lemma", "class", "syntax"):
+            return (
+                "Give every text as CoNLL-U, from a parser such as UDPipe, or use other features."
+            )
+        return "Choose other features or another language."
 
     def tokenize(self, documents: Sequence[Document]) -> list[Tokens]:
         """Tokenize documents together, so that they share one lexicon. Prefer one call to many."""
-        spellings: list[str] = []
-        pieces: list[list[tuple[Ints, Ints, Ints]]] = [[] for _ in documents]
-        for block in _blocks(documents):
-            text = "\n".join(documents[index].text[start:end] for index, start, end in block)
-            codes = scanning.code_points(text)
-            starts, ends = self.spans(text, codes)
-            numbers, found = scanning.number_spellings(text, codes, starts, ends)
-            numbers += len(spellings)
-            spellings += found
-            offsets = np.cumsum([0, *(end - start + 1 for _, start, end in block)])
-            cuts = np.searchsorted(starts, offsets)
-            shifts = np.repeat(offsets[:-1] - [start for _, start, _ in block], np.diff(cuts))
-            starts, ends = (starts - shifts).astype(np.int32), (ends - shifts).astype(np.int32)
-            for (index, _, _), a, b in zip(block, cuts.tolist(), cuts[1:].tolist(), strict=False):
-                pieces[index].append((numbers[a:b], starts[a:b], ends[a:b]))
-        types = Symbols.of(self.normalize("\n".join(spellings)).split("\n")[: len(spellings)])
-        lexicon = Lexicon(self, types.labels)
-        tokenized = []
-        for document, parts in zip(documents, pieces, strict=True):
-            columns = zip(*parts, strict=True)
-            numbers, starts, ends = parts[0] if len(parts) == 1 else map(np.concatenate, columns)
-            tokenized.append(Tokens(document, lexicon, types.ids.take(numbers), starts, ends))
-        return tokenized
+        return tokenize_together(self, documents)
 
     def spans(self, text: str, codes: Ints) -> tuple[Ints, Ints]:
         """The start and end of each token, given a text and its code points."""
@@ -73,48 +84,81 @@ class Tokenizer(Component):
 
     def fold(self, text: str) -> str:
         """Fold case. It is given many types at once, one on each line."""
-        return text.lower()
+        # Python lowers İ to an i and a combining dot, which no text has.
+        return text.replace("İ", "i").lower()
 
     def paragraphs(self, tokens: Tokens) -> Ints:
         """The bounds of a document's paragraphs, in tokens."""
-        return _bounds(tokens, _BLANK_LINE)
+        return paragraph_bounds(tokens)
 
     def sentences(self, tokens: Tokens) -> Ints:
         """The bounds of a document's sentences, in tokens."""
-        return np.union1d(_bounds(tokens, _SENTENCE_END), tokens.paragraphs)
+        return sentence_bounds(tokens)
 
     def word_list(self, name: str) -> Sequence[str]:
-        """The case-folded entries of a list that `offers` names, such as "function_words"."""
-        raise RecipeError(f'this language has no word list "{name}".')
+        """The folded words of a list that `offers` names, such as "function_words"."""
+        return self._list(name).words
+
+    def word_lines(self, name: str) -> Sequence[str]:
+        """The folded lines of a list, for one whose lines are groups or have values."""
+        return self._list(name).lines
+
+    def recognize(self, sample: Sample) -> float:
+        """The share of the sample that is this language's function words; 0 for a neighbour."""
+        return self._profile.share(sample) if self._profile else 0.0
 
     def lemmas(self, forms: Sequence[str]) -> Sequence[str]:
+        """Each form's lemma, folded."""
         raise RecipeError("this language has no lemmas.")
 
     def word_classes(self, forms: Sequence[str]) -> Sequence[str]:
-        """Each form's Universal Dependencies class."""
-        raise RecipeError("this language has no word classes.")
+        """Each form's Universal Dependencies class: by the function words, else `open_class`."""
+        closed = self._list("function_words").classes
+        words = self.fold("\n".join(forms)).split("\n")[: len(forms)]
+        found = {word: closed.get(word) or self._unlisted_class(word) for word in set(words)}
+        return [found[word] for word in words]
 
+    def open_class(self, word: str) -> str:
+        """The class of a folded word that is no function word."""
+        return "CONTENT"
 
-def _bounds(tokens: Tokens, boundary: re.Pattern[str]) -> Ints:
-    ends = [match.end() for match in boundary.finditer(tokens.document.text)]
-    return np.union1d(np.searchsorted(tokens.starts, ends), [0, len(tokens)])
+    def parse(self, tokens: Tokens) -> Syntax:
+        """The syntax of a whole document."""
+        raise RecipeError(f"this language has no syntax. {self.advice('syntax')}")
 
+    def _unlisted_class(self, word: str) -> str:
+        if any(map(str.isalpha, word)):
+            return self.open_class(word)
+        return "NUM" if any(map(str.isnumeric, word)) else "PUNCT"
 
-def _blocks(documents: Sequence[Document]) -> Iterator[list[tuple[int, int, int]]]:
-    """Yield lists of (document, start, end); a long document is cut at white space."""
-    block: list[tuple[int, int, int]] = []
-    size = 0
-    for index, document in enumerate(documents):
-        start, length = 0, len(document.text)
-        while True:
-            space = _BREAK.search(document.text, start + _BLOCK)
-            end = space.start() if space else length
-            block.append((index, start, end))
-            size += end - start + 1
-            if size >= _BLOCK:
-                yield block
-                block, size = [], 0
-            if (start := end) == length:
-                break
-    if block:
-        yield block
+    def _list(self, name: str) -> WordList:
+        if name not in self._files:
+            raise RecipeError(f'this language has no word list "{name}".')
+        if name not in self._loaded:
+            self._loaded[name] = read_word_list(
+                self._files[name], lambda text: self.fold(self.normalize(text))
+            )
+        return self._loaded[name]
+
+    @cached_property
+    def _files(self) -> dict[str, Path]:
+        return (
+            {path.stem: path for path in self.word_lists.glob("*.txt")} if self.word_lists else {}
+        )
+
+    @cached_property
+    def _loaded(self) -> dict[str, WordList]:
+        return {}
+
+    @cached_property
+    def _profile(self) -> Profile | None:
+        if "function_words" not in self.offers:
+            return None
+        foreign = self.word_list("foreign_words") if "foreign_words" in self.offers else ()
+        return Profile(
+            lambda text: self.fold(self.normalize(text)),
+            frozenset(self.word_list("function_words")),
+            frozenset(foreign),
+            frozenset(self.alphabet),
+            self.own_letters,
+        )

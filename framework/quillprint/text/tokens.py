@@ -10,6 +10,8 @@ import numpy as np
 
 from quillprint.arrays import Bools, Ints, ranges
 from quillprint.documents import Document
+from quillprint.errors import InputError
+from quillprint.text.annotation import Annotation, Syntax
 from quillprint.text.lexicon import Lexicon
 from quillprint.text.symbols import Symbols
 
@@ -73,6 +75,8 @@ class Tokens:
 
     def layer(self, name: str) -> Symbols:
         """Each token's "form" (cased), "lower", "lemma" or "class"."""
+        if name in ("lemma", "class") and self.lexicon.tokenizer.annotated:
+            return self.memo(("layer", name), lambda whole: whole._given(name))[self._picked]
         types = self.lexicon.layer(name)
         return Symbols(types.ids.take(self.ids), types.labels)
 
@@ -86,16 +90,29 @@ class Tokens:
 
     def words(self, layer: str = "lower") -> Symbols:
         """A layer without the numbers and the punctuation."""
+        if self.lexicon.tokenizer.annotated:
+            return self.layer(layer)[self.is_word]
         types = self.lexicon.layer(layer)
         return Symbols(types.ids.take(self.ids.compress(self.is_word)), types.labels)
+
+    @property
+    def syntax(self) -> Syntax:
+        """Each token's head, relation, class and morphology. The document is parsed once."""
+        if self._annotation is None:
+            return self.memo("syntax", self.lexicon.tokenizer.parse)[self._picked]
+        self._require(self._annotation.syntax.relations, "DEPREL")
+        return self._annotation.syntax[self._picked]
 
     @property
     def spaced(self) -> Bools:
         """Whether white space comes before a token, where the script writes spaces at all."""
         spaced = np.zeros(len(self), bool)
         np.greater(self.starts[1:], self.ends[:-1], out=spaced[1:])
-        if self.lexicon.memo("any unspaced", lambda lexicon: lexicon.is_unspaced.any()):
-            unspaced = self.lexicon.is_unspaced.take(self.ids)
+        # A line may be wrapped after the hyphen of "well-known".
+        dashes = np.flatnonzero(self.ids[1:-1] == self.lexicon.dash) + 1
+        spaced[dashes[~spaced[dashes]] + 1] = False
+        if (spaceless := self.lexicon.spaceless) is not None:
+            unspaced = spaceless.take(self.ids)
             spaced[1:] &= ~(unspaced[1:] | unspaced[:-1])
         return spaced
 
@@ -112,6 +129,8 @@ class Tokens:
     @property
     def sentences(self) -> Ints:
         """Bounds: sentence i is `tokens[bounds[i] : bounds[i + 1]]`."""
+        if self._annotation is not None:
+            return self._within(self._annotation.sentences)
         return self._within(self.memo("sentences", self.lexicon.tokenizer.sentences))
 
     @property
@@ -127,6 +146,30 @@ class Tokens:
         bounds = np.append(np.flatnonzero(self.is_word), len(self))[::words]
         bounds[0] = 0
         return self.split(bounds)
+
+    @property
+    def _picked(self) -> slice | Ints:
+        return self.positions if self._part_of else slice(None)
+
+    @property
+    def _annotation(self) -> Annotation | None:
+        return self.document.annotation if self.lexicon.tokenizer.annotated else None
+
+    def _given(self, layer: str) -> Symbols:
+        """The lemmas or the classes that the file came with."""
+        assert self._annotation is not None
+        if layer == "class":
+            return self._require(self._annotation.syntax.classes, "UPOS")
+        lemmas, tokenizer = self._require(self._annotation.lemmas, "LEMMA"), self.lexicon.tokenizer
+        folded = Symbols.of(
+            tokenizer.fold(tokenizer.normalize("\n".join(lemmas.labels))).split("\n")
+        )
+        return folded[lemmas.ids]
+
+    def _require(self, column: Symbols, name: str) -> Symbols:
+        if list(column.labels) == ["_"]:
+            raise InputError(f"{self.document.id}: its column {name} is empty, and is needed.")
+        return column
 
     def _within(self, bounds: Ints) -> Ints:
         if self._part_of is None:

@@ -5,8 +5,8 @@ import unicodedata
 
 _LIGATURES = {c: unicodedata.normalize("NFKC", c) for c in "ﬀﬁﬂﬃﬄﬅﬆĲĳ"}
 _VARIANTS = {
-    **dict.fromkeys("“”„‟«»‹›「」『』＂″", '"'),
-    **dict.fromkeys("‘’‚‛`´ʼ′＇", "'"),
+    **dict.fromkeys("“”„‟«»「」〝〞＂″", '"'),
+    **dict.fromkeys("‘’‚‛‹›『』`´ʼ′＇", "'"),
     **dict.fromkeys("‐‑‒–—―−－", "-"),
     **_LIGATURES,
 }

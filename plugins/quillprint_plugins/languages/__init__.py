@@ -7,4 +7,9 @@ from quillprint import hookimpl
 def quillprint_tokenizers() -> dict[str, str]:
     return {
         "generic": f"{__name__}.generic:Generic",
+        "chinese": f"{__name__}.chinese:Chinese",
+        "czech": f"{__name__}.czech:Czech",
+        "english": f"{__name__}.english:English",
+        "russian": f"{__name__}.russian:Russian",
+        "turkish": f"{__name__}.turkish:Turkish",
     }

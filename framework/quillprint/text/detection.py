@@ -1,0 +1,151 @@
+"""Finding the language of a text among those of the installed tokenizers."""
+
+import heapq
+import zlib
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+
+import attrs
+
+from quillprint.discovery import catalogue
+from quillprint.documents import Document
+from quillprint.errors import PluginError
+from quillprint.text.recognition import Sample
+from quillprint.text.tokenizer import Tokenizer
+
+# A glance at this many characters settles most texts; the others get a longer look.
+_GLANCE, _LOOK = 480, 4000
+# The glance suffices where one language has this many times its least share of function words.
+_CLEAR = 1.6
+# The letters that it takes to be sure of a script, of a language, and that it is none installed.
+_LETTERS_FOR_SCRIPT, _LETTERS_FOR_LANGUAGE, _LETTERS_FOR_NONE = 30, 120, 400
+# So many texts decide for a whole corpus.
+_VOTERS = 48
+# Texts of so many words in one language are more alike than this, even in Finnish and across
+# genres; German and Dutch are not. Closer relatives pass for one language.
+_WORDS_TO_COMPARE, _LEAST_LIKENESS = 200, 0.13
+
+
+@attrs.frozen
+class Guess:
+    """A text's ISO 639-1 code, or None where no installed language fits, and its main script."""
+
+    code: str | None
+    script: str
+    # Whether there was text enough to say that it is in no other language.
+    sure: bool
+    _sample: Sample = attrs.field(eq=False, repr=False)
+
+    def differs_from(self, other: "Guess") -> bool:
+        """Whether the two texts are surely in different languages."""
+        if min(self._sample.letters, other._sample.letters) < _LETTERS_FOR_SCRIPT:
+            return False
+        if self.script != other.script:
+            return True
+        if not (self.sure and other.sure):
+            return False
+        if self.code or other.code:
+            return self.code != other.code
+        samples = self._sample, other._sample
+        comparable = all(s.has_spaces and len(s.words) >= _WORDS_TO_COMPARE for s in samples)
+        return comparable and samples[0].likeness(samples[1]) < _LEAST_LIKENESS
+
+    def __str__(self) -> str:
+        if self.code:
+            return f'"{self.code}"'
+        return f"another language ({self.script.title()} script)"
+
+
+def detect_language(document: Document) -> Guess:
+    """Tell a text's language from a sample of it, at a cost that does not grow with its length."""
+    start, end = max(document.own_ranges, key=lambda span: span[1] - span[0])
+    sample = Sample.of(document.text, start, end, _GLANCE)
+    fit, code = _best(sample)
+    if fit < _CLEAR and end - start > _GLANCE:
+        sample = Sample.of(document.text, start, end, _LOOK)
+        fit, code = _best(sample)
+    sure = sample.letters >= (_LETTERS_FOR_LANGUAGE if code else _LETTERS_FOR_NONE)
+    return Guess(code, sample.script, sure, sample)
+
+
+def main_language(documents: Sequence[Document]) -> str | None:
+    """The language of most of the texts, whatever their order; None if it is no installed one."""
+    voters = heapq.nsmallest(_VOTERS, documents, key=_fingerprint)
+    votes: Counter[str | None] = Counter()
+    short = []
+    for document in voters:
+        if (guess := detect_language(document)).sure:
+            votes[guess.code] += 1
+        else:
+            short.append(document.text)
+    if short:
+        together = detect_language(Document("", "\n".join(short)))
+        votes[together.code] += len(short) if together.sure else not votes
+    return next((code for code, count in votes.items() if 2 * count > votes.total()), None)
+
+
+def language_conflict(questioned: Document, known: Sequence[Document]) -> str | None:
+    """A sentence that says why, if any known text is in another language than the questioned."""
+    guess = detect_language(questioned)
+    for document in known:
+        if guess.differs_from(other := detect_language(document)):
+            return _difference(questioned, guess, document.id, other)
+    return None
+
+
+def language_warnings(documents: Sequence[Document]) -> dict[str, str]:
+    """By id, a sentence for each text that is not in the language of most of the others."""
+    guesses = [detect_language(document) for document in documents]
+    sure = [pair for pair in zip(documents, guesses, strict=True) if pair[1].sure]
+    if not sure:
+        return {}
+    counts = Counter(guess for _, guess in sure)
+    usual = max(sorted(counts, key=str), key=counts.__getitem__)
+    alike = heapq.nsmallest(5, (p for p in sure if p[1] == usual), key=lambda p: _fingerprint(p[0]))
+    # Languages without a tokenizer share a guess, so take a text that is like the others.
+    model, usual = min(alike, key=lambda p: sum(p[1].differs_from(guess) for _, guess in alike))
+    others = model.id if counts[usual] == 1 else "the main body of texts"
+    return {
+        document.id: _difference(document, guess, others, usual)
+        for document, guess in zip(documents, guesses, strict=True)
+        if guess.differs_from(usual)
+    }
+
+
+@cache
+def installed_languages() -> dict[str, Tokenizer]:
+    """The first tokenizer of each language, bundled ones before others."""
+    found: dict[str, Tokenizer] = {}
+    for entry in catalogue().of_kind(Tokenizer.kind):
+        try:
+            tokenizer = entry.load()()
+        except (PluginError, TypeError):  # broken, or with an option that must be given
+            continue
+        if isinstance(tokenizer, Tokenizer) and tokenizer.language:
+            found.setdefault(tokenizer.language, tokenizer)
+    return found
+
+
+def _best(sample: Sample) -> tuple[float, str | None]:
+    """The language that knows most of the sample's words, and how many times its least share."""
+    best: tuple[float, float, str | None] = (0.0, 0.0, None)
+    for code, tokenizer in installed_languages().items():
+        try:
+            share = tokenizer.recognize(sample)
+        except Exception:  # a broken plugin fails only the recipes that name it
+            continue
+        if share >= tokenizer.least_function_share and share > best[0]:
+            best = share, share / tokenizer.least_function_share, code
+    return best[1:]
+
+
+def _difference(document: Document, guess: Guess, others: str, theirs: Guess) -> str:
+    if guess == theirs:
+        return f"{document.id} and {others} seem to be in different languages."
+    return f"different languages: {document.id} is in {guess}, but {others} is in {theirs}."
+
+
+def _fingerprint(document: Document) -> tuple[int, str]:
+    """An order that depends on the texts alone, and is unrelated to their language."""
+    return zlib.crc32(document.text[:200].encode("utf-8", "surrogatepass")), document.text

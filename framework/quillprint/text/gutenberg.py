@@ -1,0 +1,59 @@
+"""Project Gutenberg's header and licence, which stand in a book's file but are not its author's."""
+
+import re
+
+# Every marker names the project in capitals; looking for that first costs next to nothing.
+_SIGN = "GUTENBERG"
+_START = re.compile(
+    r"\*{3}\s*START\s+OF\s+TH(?:E|IS)\s+PROJECT\s+GUTENBERG[^*]{0,400}\*{3}"
+    r"|\*END\*\s*THE\s+SMALL\s+PRINT![^\n]*"
+)
+_END = re.compile(r"\*{3}\s*END\s+OF\s+TH(?:E|IS)\s+PROJECT\s+GUTENBERG")
+_NAME = re.compile(r"project\s+gutenberg", re.IGNORECASE)
+_CREDIT = re.compile(
+    r"\s*(?:Produced|E-?text prepared|Transcribed) by\s.{0,600}?\n\s*\n", re.DOTALL
+)
+_SIGN_OFF = re.compile(r"End\s+of\s+(?:the\s+|this\s+)?Project\s+Gutenberg", re.IGNORECASE)
+# The sign-off stands this near the end marker, and the licence ends this near its last "Gutenberg".
+_NEAR = 1000
+# The longest header, that of the 1990s, and the licence are each under 20,000 characters.
+_FAR = 30_000
+
+
+def own_ranges(text: str) -> tuple[tuple[int, int], ...]:
+    """The (start, end) of each stretch of the text outside headers and licences."""
+    if _SIGN not in text:
+        return ((0, len(text)),)
+    skipped = sorted(
+        [
+            *(_header(text, marker) for marker in _START.finditer(text)),
+            *(_licence(text, marker) for marker in _END.finditer(text)),
+        ]
+    )
+    ranges, done = [], 0
+    for start, end in [*skipped, (len(text), len(text))]:
+        if start > done:
+            ranges.append((done, start))
+        done = max(done, end)
+    return tuple(ranges) or ((0, 0),)
+
+
+def _header(text: str, marker: re.Match[str]) -> tuple[int, int]:
+    """From the line that first names the project, to the transcribers' credit."""
+    earliest = max(marker.start() - _FAR, 0)
+    earliest = max([earliest, *(m.start() for m in _END.finditer(text, earliest, marker.start()))])
+    named = _NAME.search(text, earliest, marker.start())
+    start = text.rfind("\n", earliest, named.start()) + 1 if named else marker.start()
+    credit = _CREDIT.match(text, marker.end())
+    return max(start, earliest), (credit or marker).end()
+
+
+def _licence(text: str, marker: re.Match[str]) -> tuple[int, int]:
+    """From the sign-off to the last paragraph that names the project, or to the next book."""
+    sign_off = _SIGN_OFF.search(text, max(marker.start() - _NEAR, 0), marker.start())
+    next_book = _START.search(text, marker.end(), marker.end() + _FAR)
+    limit = next_book.start() if next_book else marker.end() + _FAR
+    last = max(named.end() for named in _NAME.finditer(text, marker.start(), limit))
+    blank_line = re.compile(r"\n\s*\n").search(text, last, last + _NEAR)
+    end = blank_line.end() if blank_line else last
+    return (sign_off or marker).start(), len(text) if len(text) - last < _NEAR else end

@@ -1,0 +1,53 @@
+"""Text with its content words masked, so that grammar and punctuation are left without topic."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from quillprint.text.counting import count_ngrams
+from quillprint.text.lexicon import Lexicon
+from quillprint.text.symbols import Symbols
+from quillprint.text.tokens import Tokens
+
+# No token is spelt like these, as a bracket is a token of its own.
+WORD, NUMBER = "<w>", "<n>"
+
+
+def mask(text: Tokens, keep: frozenset[str] | None = None, classes: bool = False) -> Symbols:
+    """Each token folded, but numbers as NUMBER, and words that are not kept as WORD.
+
+    `keep` holds folded words, by default the language's function words. With `classes`, a masked
+    word shows its class, as in "<NOUN>".
+    """
+    types = text.lexicon.memo(("masked", keep), lambda lexicon: _mask_types(lexicon, keep))
+    ids = types.ids.take(text.ids)
+    if not classes:
+        return Symbols(ids, types.labels)
+    tags = text.layer("class")
+    # The tags are kept alive with the labels, so that no other list can come to have their id.
+    labels, _ = text.lexicon.memo(
+        ("masked classes", keep, id(tags.labels)),
+        lambda _: ([*types.labels, *(f"<{tag}>" for tag in tags.labels)], tags.labels),
+    )
+    return Symbols(np.where(ids == 0, len(types.labels) + tags.ids, ids), labels)
+
+
+def widespread_words(texts: Sequence[Tokens], top: int) -> tuple[str, ...]:
+    """The words found in most texts, then the most frequent: a stand-in for function words."""
+    counts = count_ngrams([text.words() for text in texts])
+    order = np.lexsort((-counts.column_sums(), -counts.document_frequencies()))
+    return tuple(counts.names[column] for column in order[:top].tolist())
+
+
+def _mask_types(lexicon: Lexicon, keep: frozenset[str] | None) -> Symbols:
+    """WORD has the id 0."""
+    lower = lexicon.layer("lower")
+    if keep is None:
+        kept = lexicon.listed("function_words")
+    else:
+        kept = np.fromiter(map(keep.__contains__, lower.labels), bool)[lower.ids]
+    shown = kept | lexicon.is_punctuation
+    used, numbers = np.unique(lower.ids[shown], return_inverse=True)
+    ids = lexicon.is_number.astype(np.int32)
+    ids[shown] = numbers + 2
+    return Symbols(ids, [WORD, NUMBER, *map(lower.labels.__getitem__, used.tolist())])

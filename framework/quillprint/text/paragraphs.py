@@ -1,0 +1,54 @@
+"""Finding paragraphs, whether a text is hard-wrapped or has a paragraph on each line."""
+
+import numpy as np
+
+from quillprint.arrays import Bools, Ints
+from quillprint.text import marks
+from quillprint.text.tokens import Tokens
+
+# Wrapping fills a line to within a word of the margin, or of a ragged one in proportional type.
+# A line under this share of the usual width was ended on purpose.
+_FULL_LINE = 0.6
+# Nobody wraps text at more characters than this.
+_WIDEST_WRAP = 250
+
+
+def paragraph_bounds(tokens: Tokens) -> Ints:
+    """Cut at blank lines and, where those are the rarer sign, at line ends that are not wraps."""
+    lengths = np.fromiter(map(len, tokens.document.text.splitlines(keepends=True)), np.int64)
+    offsets = np.append(0, np.cumsum(lengths))
+    bounds = np.searchsorted(tokens.starts, offsets)
+    lines = np.flatnonzero(np.diff(bounds))  # those on which a token starts
+    firsts, lasts = bounds[lines], bounds[lines + 1] - 1
+    # (lines - 1,): a word broken over two lines may leave no token to start on the second.
+    last_lines = np.searchsorted(offsets, tokens.ends[lasts[:-1]] - 1, "right") - 1
+    breaks = lines[1:] - last_lines > 1
+    if not breaks.all():
+        margins = offsets[lines]
+        meant = ~breaks & _meant(tokens, firsts, lasts, margins, breaks)
+        meant &= last_lines < lines[1:]
+        if meant.sum() > breaks.sum():
+            breaks |= meant
+    return np.concatenate([[0], firsts[1:][breaks], [len(tokens)] if len(tokens) else []]).astype(
+        np.int64
+    )
+
+
+def _meant(tokens: Tokens, firsts: Ints, lasts: Ints, margins: Ints, blank: Bools) -> Bools:
+    """Which line ends the writer put there, for each line but the last."""
+    roles = marks.roles_of(tokens.lexicon)
+    before, after = roles[tokens.ids[lasts[:-1]]], roles[tokens.ids[firsts[1:]]]
+    widths, indents = tokens.ends[lasts] - margins, tokens.starts[firsts] - margins
+    # The width of the line that the median character stands on.
+    ordered = np.sort(widths)
+    usual = ordered[np.searchsorted(np.cumsum(ordered), ordered.sum() / 2)]
+    next_word = tokens.ends[firsts[1:]] - tokens.starts[firsts[1:]]
+    full = widths[:-1] + next_word >= _FULL_LINE * usual
+    closed = before <= marks.QUOTE
+    runs_on = ~closed & ((after == marks.LOWER) | (before == marks.PAUSE) & full)
+    if usual > _WIDEST_WRAP:
+        return np.ones(len(blank), bool)
+    telling = full & ~blank
+    wrapped = 2 * np.count_nonzero(telling & ~closed) >= np.count_nonzero(telling)
+    meant: Bools = ~runs_on & (~full | closed & (np.diff(indents) > 0) | (not wrapped))
+    return meant

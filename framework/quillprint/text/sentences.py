@@ -1,0 +1,149 @@
+"""Finding sentences by punctuation, capitals and a language's abbreviations.
+
+The rules see tokens with typesetting undone, and no line ends other than a paragraph's.
+"""
+
+import re
+
+import attrs
+import numpy as np
+
+from quillprint.arrays import Bools, Ints
+from quillprint.text import marks
+from quillprint.text.lexicon import Lexicon
+from quillprint.text.tokens import Tokens
+
+_ROMAN_NUMERAL = re.compile("[IVX]+")
+# Dr, Mme and St are titles in any language that has no list to say so.
+_TITLE = re.compile("[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,3}")
+# A longer number before a full stop is a year or a sum, and seldom an ordinal.
+_LONGEST_ORDINAL = 2
+# Quotes, brackets and dashes that may stand before a sentence's first word.
+_MOST_OPENERS = 3
+# Whether a writer begins sentences in lower case is judged from this many on either side.
+_HABIT_REACH = 4
+
+
+@attrs.frozen(eq=False)
+class _Types:
+    """What a full stop after a type may mean. Each array has one entry for each type."""
+
+    leads_on: Bools  # Mr.
+    before_number: Bools  # No. 5
+    abbreviated: Bools  # etc.
+    letter: Bools  # J. Smith
+    numeral: Bools  # 5. or IV.
+    whole_word: Bools  # too long for an abbreviation that no list has
+    function_word: Bools
+
+
+def sentence_bounds(tokens: Tokens) -> Ints:
+    """Every paragraph ends a sentence; within one, a run of closing marks may."""
+    paragraphs, size = tokens.paragraphs, len(tokens)
+    # Padded, so that looking a few tokens past either end finds nothing special.
+    roles = np.full(size + _MOST_OPENERS + 2, marks.OTHER, np.uint8)
+    roles[:size] = marks.roles_of(tokens.lexicon).take(tokens.ids)
+    spaced = np.ones(len(roles), bool)
+    spaced[:size] = tokens.spaced
+    spaced[paragraphs] = True
+
+    mark, after = _closing_runs(tokens, roles, spaced)
+    word = after.copy()  # the next sentence's first word, if there is one
+    for _ in range(_MOST_OPENERS):
+        word += (roles[word] >= marks.QUOTE) & (roles[word] <= marks.DASH)
+    role, following = roles[mark], roles[word]
+    bare = after == mark + 1
+
+    types = tokens.lexicon.memo("sentence types", _types)
+    previous = tokens.ids.take(mark - 1, mode="clip")
+    next_type = tokens.ids.take(word, mode="clip")
+    unspaced = tokens.lexicon.is_unspaced[next_type] & ((role != marks.ELLIPSIS) | ~bare)
+    ends = (spaced[after] | unspaced | (role == marks.FINAL)) & (following != marks.PAUSE)
+
+    # A full stop right after a word may belong to that word.
+    dotted = (role == marks.STOP) & bare & ~spaced[mark]
+    capital = (following == marks.UPPER) & (roles[word + 1] != marks.STOP)
+    opens = capital & types.function_word[next_type]  # "The" begins a sentence; "Smith" may not
+    letter = types.letter[previous]
+    initial = letter & ((roles[mark - 1] == marks.UPPER) | (roles[mark - 2] == marks.STOP))
+    abbreviated = letter | types.abbreviated[previous]
+    numeral = types.numeral[previous]
+    belongs = types.leads_on[previous] | types.before_number[previous] & (following == marks.NUMBER)
+    belongs |= initial & ~opens
+    belongs |= abbreviated & ~(opens | capital & (roles[after] != marks.OPENING))
+    if tokens.lexicon.tokenizer.ordinal_stop:
+        belongs |= numeral & ~opens
+    # "1." at the head of a paragraph or a sentence numbers it.
+    belongs |= numeral & (np.isin(mark - 1, paragraphs) | np.isin(mark - 1, after[ends & ~belongs]))
+    ends &= ~(dotted & belongs)
+
+    # Before lower case a plain full stop ends a sentence, and ? or ! only where that is a habit.
+    lower = (following == marks.LOWER) & (role != marks.FINAL)
+    plain = ends & lower & bare & (word == after)
+    stops = plain & (role == marks.STOP) & (types.whole_word[previous] | ~dotted)
+    ends &= ~lower | stops | plain & (role != marks.STOP) & _near(stops)
+    return np.union1d(after[ends], paragraphs)
+
+
+def _closing_runs(tokens: Tokens, roles: Ints, spaced: Bools) -> tuple[Ints, Ints]:
+    """For each run such as `?!")`: its last mark that can end a sentence, and what follows it."""
+    closing = roles <= marks.CLOSING
+    quotes = np.flatnonzero(roles == marks.QUOTE)
+    if len(quotes):
+        closing[quotes] = _closes(tokens, quotes, spaced)
+    ending = np.flatnonzero(roles <= marks.FINAL)
+    closing[tokens.paragraphs] = False
+    others = np.flatnonzero(~closing)
+    after = others[np.searchsorted(others, ending, "right")]
+    last = np.diff(after, append=-1) != 0
+    return ending[last], after[last]
+
+
+def _closes(tokens: Tokens, quotes: Ints, spaced: Bools) -> Bools:
+    """A quote closes if it leans on what is before it; if on both sides or none, by turns."""
+    paragraph = np.searchsorted(tokens.paragraphs, quotes, "right")
+    order = np.lexsort((paragraph, tokens.ids[quotes]))
+    first = (np.diff(paragraph[order], prepend=-1) != 0) | (
+        np.diff(tokens.ids[quotes][order], prepend=-1) != 0
+    )
+    turn = np.arange(len(quotes))
+    second = np.empty(len(quotes), bool)
+    second[order] = (turn - np.maximum.accumulate(turn * first)) % 2 == 1
+    return np.where(spaced[quotes] == spaced[quotes + 1], second, spaced[quotes + 1])
+
+
+def _near(found: Bools) -> Bools:
+    sums = np.append(0, np.cumsum(found))
+    places = np.arange(len(found))
+    near: Bools = sums.take(places + _HABIT_REACH + 1, mode="clip") > sums.take(
+        places - _HABIT_REACH, mode="clip"
+    )
+    return near
+
+
+def _types(lexicon: Lexicon) -> _Types:
+    tokenizer, lengths, roles = lexicon.tokenizer, lexicon.lengths, marks.roles_of(lexicon)
+
+    def listed(name: str) -> Bools:
+        return lexicon.listed(name) if name in tokenizer.offers else np.zeros(len(lengths), bool)
+
+    def matching(pattern: re.Pattern[str]) -> Bools:
+        found = np.zeros(len(lengths), bool)
+        short = np.flatnonzero((roles == marks.UPPER) & (lengths <= len("XVIII")))
+        found[short] = [bool(pattern.fullmatch(lexicon.forms[i])) for i in short.tolist()]
+        return found
+
+    has_list = "abbreviations" in tokenizer.offers
+    function_word = listed("function_words")
+    return _Types(
+        leads_on=listed("abbreviations") if has_list else matching(_TITLE),
+        before_number=listed("number_abbreviations"),
+        abbreviated=listed("final_abbreviations"),
+        letter=(lengths == 1) & ((roles == marks.UPPER) | (roles == marks.LOWER)),
+        numeral=lexicon.is_number & (lengths <= _LONGEST_ORDINAL) | matching(_ROMAN_NUMERAL),
+        whole_word=(lengths > tokenizer.longest_abbreviation) & lexicon.is_word
+        | function_word
+        | lexicon.is_punctuation
+        | lexicon.is_number & (not tokenizer.ordinal_stop),
+        function_word=function_word,
+    )

@@ -1,0 +1,31 @@
+"""Function words, which say little about a text's topic."""
+
+from collections.abc import Sequence
+
+import attrs
+import numpy as np
+
+from quillprint import option
+from quillprint.features.extractor import NgramExtractor
+from quillprint.features.matrix import Features
+from quillprint.text.symbols import Symbols
+from quillprint.text.tokens import Tokens
+
+
+@attrs.frozen
+class FunctionWords(NgramExtractor):
+    """Counts of the language's function words, or of n-grams of them with the rest left out."""
+
+    list: str = option("function_words", "Which of the language's word lists.")
+
+    @property
+    def needs(self) -> frozenset[str]:
+        return frozenset({self.list})
+
+    def symbols(self, text: Tokens) -> Symbols:
+        return text.layer("lower")[text.lexicon.listed(self.list).take(text.ids)]
+
+    def measure(self, texts: Sequence[Tokens]) -> Features:
+        """A relative frequency is one among all words, not among those listed."""
+        words = np.array([text.word_count for text in texts], np.float64)
+        return attrs.evolve(super().measure(texts), totals=words)

@@ -1,0 +1,27 @@
+"""Punctuation."""
+
+from collections.abc import Sequence
+
+import attrs
+import numpy as np
+
+from quillprint.features.extractor import NgramExtractor
+from quillprint.features.matrix import Features
+from quillprint.text.symbols import Symbols
+from quillprint.text.tokens import Tokens
+
+
+@attrs.frozen
+class Punctuation(NgramExtractor):
+    """Counts of punctuation marks, or of n-grams of them with the words between left out.
+
+    All kinds of quotation mark count as " or ', all dashes as -, and all ellipses as ….
+    """
+
+    def symbols(self, text: Tokens) -> Symbols:
+        return text.layer("form")[text.lexicon.is_punctuation.take(text.ids)]
+
+    def measure(self, texts: Sequence[Tokens]) -> Features:
+        """A relative frequency is one among all tokens, so that sparse punctuation shows."""
+        tokens = np.array([len(text) for text in texts], np.float64)
+        return attrs.evolve(super().measure(texts), totals=tokens)

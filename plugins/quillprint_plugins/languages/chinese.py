@@ -1,0 +1,110 @@
+"""Chinese, simplified and traditional."""
+
+import re
+from functools import cache
+from typing import Any
+
+import attrs
+import numpy as np
+
+from quillprint import option
+from quillprint.arrays import Ints
+from quillprint.text.recognition import Sample
+from quillprint.text.scanning import code_points, line_wraps
+from quillprint.text.tokenizer import Tokenizer
+from quillprint_plugins.languages.dictionary import WORDS
+
+_HAN = ((0x3400, 0x9FFF), (0xF900, 0xFAFF), (0x20000, 0x323AF))
+_COUNTING = code_points("一二两三四五六七八九十几这那哪每各某该此多兩幾這該")
+_MEASURE_WORDS = code_points("个种位件条张项座支次名本句场批份颗辆個種條張項場顆輛")
+# Taiwan writes the particle 着 as 著, which OpenCC leaves, as it also means "work" or "notable".
+_PARTICLE_ZHE = re.compile("著(?<![显名原巨专编土昭卓论译合所遗新].)(?![名作称者述书录有])")
+# By the first letters of jieba's tags.
+_CLASSES = {
+    **dict.fromkeys(["nr", "ns", "nt", "nz"], "PROPN"),
+    **dict.fromkeys(["n", "t", "s", "f", "q", "j", "vn", "an"], "NOUN"),
+    **dict.fromkeys(["a", "b", "z"], "ADJ"),
+    **dict.fromkeys(["u", "y", "k", "h"], "PART"),
+    **dict.fromkeys(["e", "o"], "INTJ"),
+    "v": "VERB",
+    "d": "ADV",
+    "m": "NUM",
+    "r": "PRON",
+    "p": "ADP",
+    "c": "CCONJ",
+}
+
+
+@attrs.frozen
+class Chinese(Tokenizer):
+    """Chinese, cut into words by jieba. Traditional text folds to simplified, as capitals do."""
+
+    language = "zh"
+    word_lists = WORDS / "zh"
+    ordinal_stop = False
+    writes_spaces = False
+
+    segment: bool = option(True, "Find words. Without it each character is one, as suits 文言.")
+    guess_words: bool = option(False, "Also join characters that no dictionary word holds.")
+
+    def recognize(self, sample: Sample) -> float:
+        return float(sample.script == "HAN")
+
+    def spans(self, text: str, codes: Ints) -> tuple[Ints, Ints]:
+        """Join single characters into words. Letters, numbers and marks stay as they are cut."""
+        starts, ends = super().spans(text, codes)
+        first = codes.take(starts)
+        han = np.zeros(len(first), bool)
+        for low, high in _HAN:
+            han |= (first >= low) & (first <= high)
+        if not self.segment or not han.any():
+            return starts, ends
+        # jieba sees each run of Han characters without its line wraps, and one space after it.
+        joined = starts[1:] == ends[:-1]
+        joined[line_wraps(codes, starts, ends)] = True
+        last_of_run = han & ~np.append(joined & han[1:], False)
+        characters = np.flatnonzero(han)
+        places = np.arange(len(characters)) + np.cumsum(last_of_run[characters])
+        places -= last_of_run[characters]
+        runs = np.full(places[-1] + 1, ord(" "), np.uint32)
+        runs[places] = first[characters]
+
+        words = _jieba().cut(_simplify(runs.tobytes().decode("utf-32-le")), self.guess_words)
+        begins = np.zeros(len(runs) + 1, bool)
+        begins[np.cumsum(np.fromiter(map(len, words), np.int32, len(words)))] = begins[0] = True
+        # jieba's dictionary has 一个 and 这种, but not 五个; the measure word is a word in all.
+        pairs = np.flatnonzero(begins[:-2] & begins[2:])
+        pairs = pairs[np.isin(runs[pairs], _COUNTING) & np.isin(runs[pairs + 1], _MEASURE_WORDS)]
+        begins[pairs + 1] = True
+        opens = np.ones(len(starts) + 1, bool)
+        opens[characters] = begins.take(places)
+        return starts[opens[:-1]], ends[opens[1:]]
+
+    def fold(self, text: str) -> str:
+        return _simplify(super().fold(text))
+
+    def open_class(self, word: str) -> str:
+        tagged = _jieba().tag(word, False)
+        tag = tagged[0][1] if len(tagged) == 1 else "x"
+        return _CLASSES.get(tag[:2]) or _CLASSES.get(tag[:1], "X")
+
+
+def _simplify(text: str) -> str:
+    """Convert to simplified characters, one for one, so that offsets hold."""
+    simple: str = _converter().convert(text)
+    if len(simple) != len(text):
+        simple = "".join(_converter().convert(character)[:1] or character for character in text)
+    return _PARTICLE_ZHE.sub("着", simple).replace("妳", "你").replace("牠", "它")
+
+
+@cache
+def _converter() -> Any:
+    import opencc
+
+    return opencc.OpenCC("t2s")
+
+
+def _jieba() -> Any:
+    import rjieba
+
+    return rjieba
