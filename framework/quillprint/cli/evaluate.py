@@ -3,7 +3,6 @@
 import argparse
 import math
 import shutil
-import textwrap
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -18,9 +17,10 @@ EXAMPLE = "quillprint evaluate authors/ --recipe impostors --sweep verifier.feat
 
 _DESIGN = {
     "folds": "for cross-validation",
-    "words": "in each text that is cut from a folder of authors",
+    "words": "in each text or unit that is cut from a folder of authors",
     "known": "known texts in a verification trial",
     "trials": "verification trials of each kind for an author",
+    "tolerance": "units by which a change of style may be misplaced",
 }
 # The room that a metric's name takes, and that one recipe's value and interval take.
 _NAME_WIDTH, _CELL_WIDTH = 14, 22
@@ -103,7 +103,7 @@ def _show(results: Sequence["Evaluation"], job: Job) -> None:
         sentences.append("The brackets hold 95% confidence intervals.")
     sentences += filter(None, map(_comparison, results))
     for sentence in sentences:
-        job.terminal.say(textwrap.fill(sentence, width, break_on_hyphens=False))
+        job.terminal.say(sentence)
     if len(results) == 1 and (table := getattr(results[0].details, "table", None)):
         job.terminal.say("")
         job.terminal.table(*table())

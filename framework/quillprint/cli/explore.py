@@ -59,7 +59,7 @@ def _show(found: "Exploration", job: Job) -> None:
         [(label[p.id], label[p.nearest], p.neighbours[0].distance) for p in placements],
     )
     if len(placements) <= _MOST_LEAVES_DRAWN:
-        job.terminal.say(f"\n{found.tree}")
+        job.terminal.show(f"\n{found.tree}")
     author = {sample.id: sample.author for sample in found.samples}
     named = [p for p in placements if p.author]
     job.terminal.say("")

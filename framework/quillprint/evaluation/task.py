@@ -27,12 +27,12 @@ from quillprint.recipes.loading import RecipeLike, load_recipe, resolve
 from quillprint.recipes.recipe import Fitted, Recipe
 from quillprint.workers import Workers
 
-# Each task's module in this package, and the shapes of data that it takes.
+# Each task's module in this package, and the shapes of data that it takes, its own first.
 _TASKS = {
     "verify": ("verification", (Shape.AUTHORS, Shape.PROBLEMS)),
     "attribute": ("attribution", (Shape.AUTHORS,)),
     "reuse": ("reuse", (Shape.REUSE,)),
-    "segment": ("segmentation", (Shape.CHANGES,)),
+    "segment": ("segmentation", (Shape.CHANGES, Shape.AUTHORS)),
 }
 # A grid beyond this is a slip of the hand, and would run for days.
 MOST_RUNS = 1000
@@ -57,17 +57,18 @@ def evaluate(
     words: int | None = None,
     known: int | None = None,
     trials: int | None = None,
+    tolerance: int | None = None,
     seed: int = DEFAULT_SEED,
     workers: Workers | None = None,
 ) -> list[Evaluation]:
     """Measure each recipe on labelled data: by cross-validation, or on `test`.
 
     A `str` is a path here. `sweep` maps dotted keys to values, and every combination is run.
-    Without recipes, the default of each task that can use the data is measured.
+    Without recipes, the default of each task that the data is made for is measured.
     """
     sets = Dataset.of(data), None if test is None else Dataset.of(test)
     design = {"folds": folds, "words": words, "known": known, "trials": trials}
-    study = Study(*sets, workers or Workers(), seed=seed, **design)
+    study = Study(*sets, workers or Workers(), tolerance=tolerance, seed=seed, **design)
     evaluations = []
     for answer in carry_out(plan(recipes, study, overrides, sweep), study):
         if isinstance(answer, InputError):
@@ -92,8 +93,9 @@ def fit_on(study: Study, recipe: RecipeLike, overrides: Mapping[str, Any] | None
 
 
 def default_recipes(data: Dataset) -> list[str]:
-    """The default recipe of each task that can use the data."""
-    return [task for task, (_, shapes) in _TASKS.items() if data.shape in shapes]
+    """The default recipe of each task that the data is made for."""
+    tasks = [task for task, (_, shapes) in _TASKS.items() if data.shape is shapes[0]]
+    return tasks or [task for task, (_, shapes) in _TASKS.items() if data.shape in shapes]
 
 
 def plan(

@@ -5,13 +5,13 @@ from typing import Any
 
 import attrs
 
-from quillprint.cli.table import short_ids
 from quillprint.documents import Document
 from quillprint.errors import InputError
 from quillprint.exploration.recipe import ExploreRecipe
 from quillprint.exploration.result import Exploration, Sample
 from quillprint.exploration.space import Space
 from quillprint.exploration.zeta import contrast
+from quillprint.labels import short_ids
 from quillprint.reading.files import OnError, natural_order, report
 from quillprint.reading.texts import Texts, as_documents
 from quillprint.recipes.loading import RecipeLike, resolve

@@ -2,23 +2,32 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 
 from quillprint import RecipeError
-from quillprint.arrays import Floats, Ints
+from quillprint.arrays import Bools, Floats, Ints
 from quillprint_plugins.classifiers import classifier_named
 
 RIDGE = "ridge"
+_CHANCE = 0.5
 
-# From chunks (2n, features), their labels ±1 and folds: the accuracy, and each feature's weight.
-Trainer: TypeAlias = Callable[[Floats, Floats, list[Ints]], tuple[float, Floats]]
+
+class Model(Protocol):
+    """A linear classifier on each of several runs of chunks, as their features are taken away."""
+
+    def train(self, left: Bools) -> tuple[Floats, Floats]:
+        """On the features that are left: each run's accuracy, and its weights (runs, features)."""
+
+
+# From chunks (runs, chunks, features), their labels ±1, and the chunks that each fold holds out.
+Trainer: TypeAlias = Callable[[Floats, Floats, list[Ints]], Model]
 
 
 def trainer_named(name: str, penalty: float, seed: int) -> Trainer:
     if name == RIDGE:
-        return partial(_ridge, penalty)
+        return partial(Ridge, penalty)
     classifier = classifier_named(name, seed)
     try:
         linear = hasattr(classifier.fit(np.eye(8), [0, 1] * 4), "coef_")
@@ -26,7 +35,7 @@ def trainer_named(name: str, penalty: float, seed: int) -> Trainer:
         linear = True  # It wants more samples than this probe has, as one with inner folds does.
     if not linear:
         raise RecipeError(f'classifier: "{name}" is not linear. Try "LinearSVC" or "{RIDGE}".')
-    return partial(_scikit_learn, classifier)
+    return partial(ScikitLearn, classifier)
 
 
 def degrade(
@@ -34,48 +43,82 @@ def degrade(
 ) -> tuple[list[float], list[Ints]]:
     """Return each round's accuracy and the columns dropped after it.
 
-    The first half of the chunks is one side and the second half the other.
+    `chunks` is (chunks, features), with one side in the first half and the other in the second.
+    With a further axis in front there are several runs: their accuracies are averaged, and each
+    drops its own columns.
     """
-    side = len(chunks) // 2
-    labels = np.repeat([1.0, -1.0], side)
+    runs = chunks.reshape(-1 if chunks.ndim > 2 else 1, *chunks.shape[-2:])
+    side, width = runs.shape[1] // 2, runs.shape[2]
     pairs = np.stack([random.permutation(side), side + random.permutation(side)], axis=1)
     held_out = [part.ravel() for part in np.array_split(pairs, min(folds, side))]
-    left = np.arange(chunks.shape[1])
+    model = train(runs, np.repeat([1.0, -1.0], side), held_out)
+    left = np.ones((len(runs), width), bool)
     curve: list[float] = []
     dropped: list[Ints] = []
     for _ in range(rounds):
-        accuracy, weights = train(chunks[:, left], labels, held_out) if len(left) else (0.5, left)
-        order = np.argsort(-weights, kind="stable")
-        strongest = (
-            order if len(order) <= 2 * drop else np.append(order[:drop], order[: -drop - 1 : -1])
+        accuracy, weights = (
+            model.train(left) if width else (np.array(_CHANCE), np.zeros(left.shape))
         )
-        curve.append(accuracy)
-        dropped.append(left[strongest])
-        left = np.delete(left, strongest)
+        order = np.argsort(np.where(left, -weights, np.inf), kind="stable")[:, :width]
+        if width > 2 * drop:
+            order = np.hstack([order[:, :drop], order[:, : -drop - 1 : -1]])
+        np.put_along_axis(left, order, False, axis=1)
+        width -= order.shape[1]
+        curve.append(float(accuracy.mean()))
+        dropped.append(order if chunks.ndim > 2 else order[0])
     return curve, dropped
 
 
-def _ridge(penalty: float, x: Floats, y: Floats, folds: list[Ints]) -> tuple[float, Floats]:
-    """Ridge regression with a free intercept. One inverse gives every fold's predictions."""
-    gram = x @ x.T
-    # The penalty is relative to the chunks' spread, so that any scaling of features will do.
-    spread = np.trace(gram) / len(x) - gram.mean()
-    inverse = np.linalg.inv(gram + penalty * (spread if spread > 0 else 1) * np.eye(len(x)))
-    sums = inverse.sum(axis=0)
-    inverse -= np.outer(sums, sums / sums.sum())
-    duals = inverse @ y
-    right = 0.0
-    for size in {len(fold) for fold in folds}:
-        held = np.array([fold for fold in folds if len(fold) == size])  # (folds, chunks)
-        errors = np.linalg.solve(inverse[held[:, :, None], held[:, None, :]], duals[held, None])
-        right += float((((y[held] - errors[..., 0]) > 0) == (y[held] > 0)).sum()) / size
-    return right / len(folds), duals @ x
+class Ridge:
+    """Ridge regression with a free intercept.
+
+    One inverse of the chunks' Gram matrix gives every fold's predictions, and Woodbury's identity
+    keeps it up to date as features go.
+    """
+
+    def __init__(self, penalty: float, x: Floats, y: Floats, folds: list[Ints]) -> None:
+        self.x, self.y = x - x.mean(axis=1, keepdims=True), y
+        # Folds of one size are solved together: (folds, chunks) for each size.
+        sizes = sorted({len(fold) for fold in folds})
+        self.folds = [np.array([fold for fold in folds if len(fold) == size]) for size in sizes]
+        self.left = np.ones((len(x), x.shape[2]), bool)
+        gram = self.x @ self.x.mT
+        # The penalty is relative to the chunks' spread, so that any scaling of features will do.
+        spread = np.trace(gram, axis1=1, axis2=2)[:, None, None] / len(y)
+        inverse = np.linalg.inv(gram + penalty * np.where(spread > 0, spread, 1) * np.eye(len(y)))
+        sums = inverse.sum(axis=1, keepdims=True)
+        self.inverse = inverse - sums.mT @ sums / sums.sum(axis=2, keepdims=True)
+
+    def train(self, left: Bools) -> tuple[Floats, Floats]:
+        gone = self.x.mT[self.left & ~left].reshape(len(left), -1, len(self.y))
+        self.left = left.copy()
+        spread = gone @ self.inverse  # (runs, features gone, chunks)
+        core = np.linalg.inv(np.eye(gone.shape[1]) - spread @ gone.mT)
+        self.inverse += spread.mT @ (core @ spread)
+
+        duals = self.inverse @ self.y  # (runs, chunks)
+        right = []
+        for held in self.folds:
+            blocks = self.inverse[:, held[:, :, None], held[:, None, :]]
+            errors = np.linalg.solve(blocks, duals[:, held, None])[..., 0]
+            right.append(((self.y[held] - errors > 0) == (self.y[held] > 0)).mean(axis=2))
+        return np.hstack(right).mean(axis=1), (duals[:, None, :] @ self.x)[:, 0] * left
 
 
-def _scikit_learn(classifier: Any, x: Floats, y: Floats, folds: list[Ints]) -> tuple[float, Floats]:
-    from sklearn.base import clone
-    from sklearn.model_selection import cross_val_score
+class ScikitLearn:
+    """Any linear classifier, trained anew for each fold and round."""
 
-    splits = [(np.delete(np.arange(len(x)), fold), fold) for fold in folds]
-    accuracy = float(cross_val_score(classifier, x, y, cv=splits).mean())
-    return accuracy, clone(classifier).fit(x, y).coef_.ravel()
+    def __init__(self, classifier: Any, x: Floats, y: Floats, folds: list[Ints]) -> None:
+        self.classifier, self.x, self.y = classifier, x, y
+        self.splits = [(np.delete(np.arange(len(y)), fold), fold) for fold in folds]
+
+    def train(self, left: Bools) -> tuple[Floats, Floats]:
+        from sklearn.base import clone
+        from sklearn.model_selection import cross_val_score
+
+        accuracy, weights = np.zeros(len(left)), np.zeros(left.shape)
+        for run, columns in enumerate(left):
+            x = self.x[run][:, columns]
+            accuracy[run] = cross_val_score(self.classifier, x, self.y, cv=self.splits).mean()
+            weights[run, columns] = clone(self.classifier).fit(x, self.y).coef_.ravel()
+        return accuracy, weights

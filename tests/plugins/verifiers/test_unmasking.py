@@ -21,10 +21,12 @@ def test_the_closed_form_is_scikit_learns_ridge_classifier(side):
         np.append(part, part + side) for part in np.array_split(np.arange(side), min(side, 10))
     ]
     oracle = RidgeClassifier(alpha=0.1 * x.var(axis=0).sum())
-    accuracy, weights = degradation._ridge(0.1, x, y, folds)
-    expected_accuracy, expected_weights = degradation._scikit_learn(oracle, x, y, folds)
-    assert accuracy == pytest.approx(expected_accuracy)
-    np.testing.assert_allclose(weights, expected_weights, atol=1e-10)
+    ours = degradation.Ridge(0.1, x[None], y, folds)
+    theirs = degradation.ScikitLearn(oracle, x[None], y, folds)
+    for gone in (0, 6, 12, 39):
+        left = np.arange(40)[None] >= gone
+        for found, expected in zip(ours.train(left), theirs.train(left), strict=True):
+            np.testing.assert_allclose(found, expected, atol=1e-10)
 
 
 @pytest.mark.parametrize("classifier", ["ridge", "LinearSVC"])

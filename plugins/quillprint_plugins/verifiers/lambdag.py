@@ -1,0 +1,161 @@
+"""LambdaG (Nini and others 2026).
+
+With content words masked, what is left of a text is its grammar. The score is the log ratio of
+the questioned text's probability under a model of the candidate's sentences and under models of
+as many sentences drawn from the reference. It is a sum over tokens, so each has its own value.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Self
+
+import attrs
+import numpy as np
+
+from quillprint import Document, InputError, RecipeError, option
+from quillprint.arrays import Floats, Ints
+from quillprint.components import DEFAULT_SEED
+from quillprint.features.extractor import NgramExtractor
+from quillprint.storage import stored
+from quillprint.text.symbols import Symbols, shared_labels
+from quillprint.text.tokenizer import Tokenizer
+from quillprint.text.tokens import Tokens
+from quillprint.verification.verifier import Case, Score, Verifier
+from quillprint_plugins.features.frames import Frames
+from quillprint_plugins.verifiers.kneser_ney import END, Query, Sentences
+
+
+@attrs.frozen(eq=False)
+class TokenValues:
+    """One entry for each token of the questioned text. A positive value favours the candidate."""
+
+    starts: Ints
+    ends: Ints
+    masked: Sequence[str]
+    values: Floats  # log10; a sentence's last token also carries the value of its ending there
+
+
+@attrs.frozen(eq=False)
+class LambdaGDetails:
+    tokens: TokenValues = attrs.field(repr=False)
+    # In each model, the candidate's and the reference's alike.
+    sentences_per_model: int
+    known_sentences: int
+    reference_sentences: int
+
+
+@attrs.frozen
+class LambdaG(Verifier):
+    """LambdaG: how much better the candidate's grammar predicts the text than others' grammar.
+
+    `details.tokens` gives each token's share of the score.
+    """
+
+    order: int = option(10, "The longest n-gram of the models.", at_least=1, at_most=32)
+    discount: float = option(0.75, "Kneser-Ney's discount.", above=0, at_most=1)
+    references: int = option(30, "The number of reference models.", at_least=1, at_most=1000)
+    masking: NgramExtractor = option(
+        Frames(keep=200), "An extractor with a symbol for each token; only its symbols are used."
+    )
+    seed: int = option(DEFAULT_SEED, "For the draws; the recipe's otherwise.", at_least=0)
+
+    def fit(self, reference: Sequence[Tokens]) -> "Population":
+        if not reference:
+            raise InputError("LambdaG needs a reference: texts by other authors.")
+        texts = tuple(text.text for text in reference)
+        population = Population(self, reference[0].lexicon.tokenizer, texts)
+        population.tokenized.extend(reference)
+        return population
+
+
+@attrs.frozen(eq=False)
+class _Masked:
+    """The reference's sentences, and the masking that was learnt from them."""
+
+    masking: NgramExtractor
+    numbers: dict[str, int]
+    sentences: Sentences
+
+    @classmethod
+    def of(cls, masking: NgramExtractor, texts: Sequence[Tokens]) -> Self:
+        masking = masking.adapt(texts)
+        sequences = [_symbols(masking, text) for text in texts]
+        labels, tables = shared_labels(sequences)
+        ids = [table.take(sequence.ids) for table, sequence in zip(tables, sequences, strict=True)]
+        return cls(masking, {label: n for n, label in enumerate(labels)}, _sentences(texts, ids))
+
+
+@stored("lambdag population")
+@attrs.frozen(eq=False)
+class Population:
+    """The reference as text, since what is masked must be learnt anew when some is left out."""
+
+    method: LambdaG
+    tokenizer: Tokenizer
+    texts: tuple[str, ...] = attrs.field(repr=False)
+    # Not saved: a loaded folder tokenizes its texts again.
+    tokenized: list[Tokens] = attrs.field(factory=list, init=False, repr=False)
+
+    def score(self, cases: Sequence[Case]) -> list[Score | InputError]:
+        scores: dict[Case, Score | InputError] = {}
+        for left_out in {case.left_out for case in cases}:
+            group = [case for case in cases if case.left_out == left_out]
+            if kept := [text for at, text in enumerate(self._reference) if at not in left_out]:
+                masked = _Masked.of(self.method.masking, kept) if left_out else self._everyone
+                scores |= {case: self._score(case, masked) for case in group}
+            else:
+                error = InputError("the reference holds no texts by other authors. Add some to it.")
+                scores |= dict.fromkeys(group, error)
+        return [scores[case] for case in cases]
+
+    @cached_property
+    def _reference(self) -> list[Tokens]:
+        return self.tokenized or self.tokenizer.tokenize([Document("", t) for t in self.texts])
+
+    @cached_property
+    def _everyone(self) -> _Masked:
+        return _Masked.of(self.method.masking, self._reference)
+
+    def _score(self, case: Case, reference: _Masked) -> Score:
+        method, texts = self.method, (case.questioned, *case.known)
+        sequences = [_symbols(reference.masking, text) for text in texts]
+        labels, tables = shared_labels(sequences)
+        numbers = dict(reference.numbers)
+        renumbered = np.array([numbers.setdefault(label, len(numbers)) for label in labels])
+        ids = [renumbered[table[s.ids]] for table, s in zip(tables, sequences, strict=True)]
+        questioned, known = _sentences(texts[:1], ids[:1]), _sentences(texts[1:], ids[1:])
+
+        # A model of more text predicts any text better, so both sides get the same number.
+        size, random = min(len(known), len(reference.sentences)), np.random.default_rng(method.seed)
+        own = np.arange(size) * len(known) // size
+        draws = [
+            random.choice(len(reference.sentences), size, replace=False)
+            for _ in range(method.references)
+        ]
+        query = Query(questioned, len(numbers), method.order, method.discount)
+        ratios = next(query.log10_probabilities(known, [own]))
+        ratios = ratios - sum(query.log10_probabilities(reference.sentences, draws)) / len(draws)
+
+        is_token = questioned.stream[questioned.positions(np.arange(len(questioned)))] != END
+        values = np.add.reduceat(ratios, np.flatnonzero(is_token))
+        text = case.questioned
+        tokens = TokenValues(text.starts, text.ends, sequences[0].strings(), values)
+        details = LambdaGDetails(tokens, size, len(known), len(reference.sentences))
+        scarce = (
+            f"The reference has only {size} sentences, so as many of the {len(known)} known ones "
+            "were used, and all reference models are alike. Add texts to the reference."
+        )
+        return Score(float(values.sum()), details, (scarce,) if size < len(known) else ())
+
+
+def _symbols(masking: NgramExtractor, text: Tokens) -> Symbols:
+    symbols = masking.symbols(text)
+    if len(symbols) != len(text):
+        raise RecipeError(
+            'masking: LambdaG needs a symbol for each token, marks included, as "frames" gives.'
+        )
+    return symbols
+
+
+def _sentences(texts: Sequence[Tokens], ids: Sequence[Ints]) -> Sentences:
+    return Sentences.of(np.concatenate(ids), np.concatenate([np.diff(t.sentences) for t in texts]))
