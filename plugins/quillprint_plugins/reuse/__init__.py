@@ -5,4 +5,7 @@ from quillprint import hookimpl
 
 @hookimpl
 def quillprint_reuse_detectors() -> dict[str, str]:
-    return {}
+    return {
+        "passages": f"{__name__}.passages:Passages",
+        "svdplag": f"{__name__}.svdplag:SvdPlag",
+    }

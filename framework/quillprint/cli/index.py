@@ -1,0 +1,45 @@
+"""`quillprint index`."""
+
+import argparse
+
+from quillprint.cli.job import Job
+from quillprint.cli.options import add_options
+
+EXAMPLE = "quillprint index archive.index essays-2025/ essays-2026/"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="DIR", help="the index's own folder; made if need be")
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="texts to add or replace")
+    parser.add_argument(
+        "--remove",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="ID",
+        help="documents to take out, by the ids that results give them",
+    )
+    parser.add_argument("--list", action="store_true", help="also give the id of every document")
+    add_options(parser, without=("report", "seed"))
+
+
+def run(arguments: argparse.Namespace, job: Job) -> None:
+    from quillprint.text_reuse.index import Index, IndexUpdate
+
+    index = Index(arguments.folder, job.recipe("reuse"))
+    if arguments.paths or arguments.remove:
+        update = index.update(job.read(arguments.paths), arguments.remove, workers=job.workers)
+    else:
+        update = IndexUpdate(len(index))
+    job.warn(*update.warnings)
+    line = update.to_dict()
+    ids = index.ids() if arguments.list else []
+    if job.json:
+        job.line(line | ({"ids": ids} if arguments.list else {}))
+        return
+    for id in ids:
+        job.terminal.show(id)
+    kinds = "added", "replaced", "unchanged", "removed"
+    changes = ", ".join(f"{line[kind]:,} {kind}" for kind in kinds if line[kind])
+    held = f"{update.documents:,} document{'s' * (update.documents != 1)}"
+    job.terminal.say(f"{arguments.folder} holds {held}{changes and f' ({changes})'}.")

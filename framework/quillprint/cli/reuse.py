@@ -1,0 +1,149 @@
+"""`quillprint reuse`."""
+
+import argparse
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from quillprint.cli.job import Job
+from quillprint.cli.options import add_options
+from quillprint.errors import InputError
+
+if TYPE_CHECKING:
+    from quillprint.text_reuse.result import Pair, Reuse
+    from quillprint.text_reuse.search import Search
+
+EXAMPLE = "quillprint reuse essays/ --ignore prompt.txt --report reuse.html"
+
+# A longer table would scroll its highest scores off the screen.
+_MOST_ROWS = 50
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="the texts to check")
+    against = parser.add_mutually_exclusive_group()
+    against.add_argument(
+        "--sources",
+        nargs="+",
+        action="extend",
+        metavar="PATH",
+        help="compare with these, and not with each other",
+    )
+    against.add_argument("--index", metavar="DIR", help="compare with what this index holds")
+    against.add_argument("--pairs", metavar="DIR", help="PAN's pairs, susp/ and src/; no PATH")
+    parser.add_argument(
+        "--ignore",
+        nargs="+",
+        action="extend",
+        metavar="PATH",
+        help="templates or prompts, whose text makes no pair",
+    )
+    parser.add_argument(
+        "--common", metavar="FILE", help="write the common text and its holders, as JSON Lines"
+    )
+    add_options(parser)
+
+
+def run(arguments: argparse.Namespace, job: Job) -> None:
+    if bool(arguments.paths) == bool(arguments.pairs):
+        raise InputError("reuse: give the texts to check, or else --pairs.")
+    if arguments.common:
+        _refuse_to_overwrite(Path(arguments.common))
+    with _search(arguments, job) as search:
+        unwritten = job.results(search.pairs())
+        result = search.result(job.reported or unwritten)
+    job.reported = [result]
+    job.warn(*result.warnings)
+    if not job.json:
+        _show(result, job)
+    if arguments.common:
+        _write_common(result, Path(arguments.common))
+
+
+@contextmanager
+def _search(arguments: argparse.Namespace, job: Job) -> Iterator["Search"]:
+    from quillprint.text_reuse.pan import read_pairs
+    from quillprint.text_reuse.search import Search
+
+    recipe, ignore = job.recipe("reuse"), job.read(arguments.ignore)
+    if arguments.pairs:
+        pairs = read_pairs(arguments.pairs, encoding=arguments.encoding, on_error=job.fail)
+        yield Search.of_pairs(recipe, pairs, ignore, job.workers)
+    elif arguments.index:
+        search = Search.of(recipe, job.read(arguments.paths), (), ignore, job.workers)
+        with search.against(Path(arguments.index)) as search:
+            yield search
+    else:
+        sources = job.read(arguments.sources) if arguments.sources else None
+        yield Search.of(recipe, job.read(arguments.paths), sources, ignore, job.workers)
+
+
+def _show(result: "Reuse", job: Job) -> None:
+    from quillprint.labels import short_ids
+
+    shown = result.pairs[:_MOST_ROWS]
+    if shown:
+        ids = short_ids([id for pair in shown for id in (pair.a, pair.b)])
+        columns = ("text", "source") if result.sources is not None else ("a", "b")
+        job.terminal.table(
+            (*columns, "score", *(f"of {column}" for column in columns), "passages"),
+            (
+                (a, b, pair.score, _percent(pair.a_share), _percent(pair.b_share), _kinds(pair))
+                for a, b, pair in zip(ids[::2], ids[1::2], shown, strict=True)
+            ),
+        )
+        job.terminal.say("")
+    scope = f"among {_count(result.checked, 'text')}"
+    if result.sources is not None:
+        scope = f"between {_count(result.checked, 'text')} and {_count(result.sources, 'source')}"
+    job.terminal.say(f"Found {_count(len(result), 'pair')} with reuse {scope}.")
+    if len(result) > len(shown):
+        job.terminal.say(f"These are the {len(shown)} with the highest scores.")
+    if shown:
+        job.terminal.say("Read the passages before you judge: --report or --json has them all.")
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number > 1)}" if number else f"no {noun}"
+
+
+def _percent(share: float) -> str:
+    return "<1%" if 0 < share < 0.01 else f"{share:.0%}"
+
+
+def _kinds(pair: "Pair") -> str:
+    kinds = ["quoted" if p.a_quoted or p.b_quoted else p.kind for p in pair.passages]
+    return ", ".join(f"{kinds.count(kind)} {kind}" for kind in sorted(set(kinds), reverse=True))
+
+
+def _refuse_to_overwrite(path: Path) -> None:
+    """`--common` is easily taken for `--ignore`, which would cost the user their prompt."""
+    if not path.parent.is_dir() or path.is_dir():
+        raise InputError(f"{path}: --common needs the name of a file in a folder that exists.")
+    if not path.is_file():
+        return
+    try:
+        with path.open("rb") as file:
+            start = file.read(64)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be used: {error.strerror}.") from error
+    if start and not start.startswith(b'{"documents": ['):
+        raise InputError(
+            f"{path}: exists, and --common would write over it. Name a new file; a template to "
+            "leave out goes with --ignore."
+        )
+
+
+def _write_common(result: "Reuse", path: Path) -> None:
+    from quillprint.results import plain
+
+    records = ({"documents": common.documents} | plain(common) for common in result.common)
+    lines = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+    for separator in "\x85\u2028\u2029":  # Some readers end a line at these.
+        lines = lines.replace(separator, json.dumps(separator)[1:-1])
+    try:
+        path.write_text(lines, "utf-8", "backslashreplace")
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}.") from error

@@ -1,0 +1,1 @@
+"""Text reuse: what was copied from where."""

@@ -1,0 +1,95 @@
+"""The reuse detector kind: what it is asked, and what it answers."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import ClassVar, Protocol, TypeAlias
+
+import attrs
+
+from quillprint.arrays import Ints
+from quillprint.components import Component
+from quillprint.documents import Document
+from quillprint.text.tokenizer import Tokenizer
+from quillprint.text.tokens import Tokens
+from quillprint.text_reuse.postings import Postings
+from quillprint.text_reuse.result import CommonText, Passage
+from quillprint.workers import Workers
+
+
+class Archive(Protocol):
+    """Sources that are too many to load, numbered, and filed under a detector's fingerprints."""
+
+    def __len__(self) -> int: ...
+
+    def postings(self, keys: Ints) -> Postings:
+        """The holders of these keys, which are sorted and distinct."""
+
+    def id(self, number: int) -> str: ...
+
+    def document(self, number: int) -> Document: ...
+
+
+@attrs.frozen(eq=False)
+class Comparison:
+    """Each of `documents` is compared with each source, or without sources with the others."""
+
+    documents: Sequence[Document]
+    tokenizer: Tokenizer
+    sources: Sequence[Document] | None = None
+    # In place of `sources`, and only for a detector whose `scheme` it was built with.
+    archive: Archive | None = None
+    # Where given, only these are compared: a number in `documents`, and one in `sources`.
+    pairs: Sequence[tuple[int, int]] | None = None
+    # Templates and prompts, whose text must make no pair.
+    ignore: Sequence[Document] = ()
+    workers: Workers = attrs.Factory(Workers)
+
+    @property
+    def has_sources(self) -> bool:
+        return self.sources is not None or self.archive is not None
+
+
+@attrs.frozen
+class Match:
+    """Two documents with reuse; `b` is the source where there are sources."""
+
+    a: Document
+    b: Document
+    score: float
+    passages: tuple[Passage, ...] = ()
+    # The share of each that is covered. Without them, the passages' characters are counted.
+    shares: tuple[float, float] | None = None
+
+
+@attrs.frozen
+class Notice:
+    """A warning about the search, such as that a document was too short to be compared."""
+
+    message: str
+
+
+Finding: TypeAlias = Match | CommonText | Notice
+
+
+class ReuseDetector(Component):
+    kind: ClassVar[str] = "reuse_detector"
+
+    @abstractmethod
+    def detect(self, comparison: Comparison) -> Iterator[Finding]:
+        """Yield each finding as soon as it is known, and each pair once."""
+
+    def rank(self, comparison: Comparison) -> Iterator[Match]:
+        """Pairs on both sides of the threshold, for plotting F1 against it; passages may lack."""
+        return (found for found in self.detect(comparison) if isinstance(found, Match))
+
+    @property
+    def scheme(self) -> str | None:
+        """A name for what `fingerprints` computes, to change whenever that does.
+
+        A detector without one cannot build an index, and is given all of one as its sources.
+        """
+        return None
+
+    def fingerprints(self, texts: Sequence[Tokens]) -> list[Ints]:
+        """The keys to file each text under: 64-bit integers below `2 ** Postings.KEY_BITS`."""
+        raise NotImplementedError

@@ -1,0 +1,73 @@
+"""Which documents hold which keys: an inverted index as one sorted array."""
+
+from collections.abc import Iterable
+from typing import ClassVar
+
+import attrs
+import numpy as np
+
+from quillprint.arrays import Ints, ranges
+from quillprint.errors import InputError
+
+
+@attrs.frozen(eq=False)
+class Postings:
+    """Each entry is `key << HOLDER_BITS | holder`, a holder being a document's number."""
+
+    KEY_BITS: ClassVar[int] = 39
+    HOLDER_BITS: ClassVar[int] = 24
+    LAST_HOLDER: ClassVar[int] = 2**24 - 1
+
+    entries: Ints  # sorted and distinct
+
+    @classmethod
+    def of(cls, held: Iterable[tuple[int, Ints]], most: int) -> "Postings":
+        """From each holder's keys, of which there are at most so many in all."""
+        entries, size = np.empty(most, np.int64), 0
+        for holder, keys in held:
+            if holder > cls.LAST_HOLDER:
+                raise InputError(f"more than {cls.LAST_HOLDER:,} documents cannot be compared.")
+            entries[size : size + len(keys)] = keys << cls.HOLDER_BITS | holder
+            size += len(keys)
+        return cls(distinct(entries[:size]))
+
+    def __len__(self) -> int:
+        return len(self.entries)
+
+    def find(self, keys: Ints) -> tuple[Ints, Ints]:
+        """Where each key's entries start, and how many there are. Sorted keys go fastest."""
+        lowest = keys << self.HOLDER_BITS
+        starts = self.entries.searchsorted(lowest)
+        counts = np.zeros(len(keys), np.int64)
+        if len(self):
+            held = np.flatnonzero(
+                self.entries.take(starts, mode="clip") >> self.HOLDER_BITS == keys
+            )
+            ends = self.entries.searchsorted(lowest[held] | self.LAST_HOLDER, "right")
+            counts[held] = ends - starts[held]
+        return starts, counts
+
+    def holders(self, starts: Ints, counts: Ints) -> Ints:
+        """The holders of the keys that `find` found, one key after another."""
+        holders: Ints = self.entries.take(ranges(starts, counts)) & self.LAST_HOLDER
+        return holders
+
+    def held_by(self, least: int) -> "Postings":
+        """Only the keys that have at least so many holders."""
+        size = max(len(self) - least + 1, 0)
+        firsts = self.entries[:size] ^ self.entries[least - 1 :] <= self.LAST_HOLDER
+        kept = np.zeros(len(self), bool)
+        for step in range(least if firsts.any() else 0):
+            kept[step : step + size] |= firsts
+        return Postings(self.entries[kept])
+
+    def keys(self) -> Ints:
+        return distinct(self.entries >> self.HOLDER_BITS)
+
+
+def distinct(values: Ints) -> Ints:
+    """Sort an array in place, and return its distinct values."""
+    values.sort()
+    is_new = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=is_new[1:])
+    return values[is_new]

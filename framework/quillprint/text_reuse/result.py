@@ -1,0 +1,89 @@
+"""What a search for reuse finds: pairs with their passages, and common text."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal, TypeAlias
+
+import attrs
+
+from quillprint.documents import Document
+from quillprint.results import NOT_IN_JSON, Result
+
+# Start and end, in code points of a document's text; the end is exclusive.
+Span: TypeAlias = tuple[int, int]
+
+
+@attrs.frozen
+class Passage:
+    """A range of one document, and the range of the other that it matches."""
+
+    a: Span
+    b: Span
+    # Verbatim: the same words in the same order, whatever their case and punctuation.
+    kind: Literal["verbatim", "reworded"] = "reworded"
+    # The share of its words that are matched, where the detector knows it.
+    similarity: float | None = None
+    # Whether it stands in quotation marks, in each document.
+    a_quoted: bool = False
+    b_quoted: bool = False
+    # What one side has that could hide a copy, such as "look-alike letters".
+    disguises: tuple[str, ...] = ()
+
+
+@attrs.frozen(kw_only=True)
+class Pair(Result):
+    """Two documents with reuse. `b` is the source where sources were given."""
+
+    a: str
+    b: str
+    score: float
+    # The share of each document that the passages cover.
+    a_share: float
+    b_share: float
+    passages: tuple[Passage, ...]
+    documents: tuple[Document, Document] = attrs.field(repr=False, metadata=NOT_IN_JSON)
+
+    def texts(self, passage: Passage) -> tuple[str, str]:
+        """A passage as it reads in `a` and in `b`."""
+        a, b = self.documents
+        return a.text[slice(*passage.a)], b.text[slice(*passage.b)]
+
+
+@attrs.frozen
+class CommonText:
+    """A passage that so many documents hold that it makes no pairs."""
+
+    text: str
+    # The id of every document that holds it.
+    documents: tuple[str, ...]
+    # The document that `text` is taken from, and where.
+    id: str
+    span: Span
+
+
+@attrs.frozen(kw_only=True)
+class Reuse(Result):
+    """All that one search found. Iterating over it gives the pairs, the highest score first."""
+
+    pairs: tuple[Pair, ...]
+    common: tuple[CommonText, ...]
+    # How many documents were checked, and against how many sources; None where none were given.
+    checked: int
+    sources: int | None
+
+    def __iter__(self) -> Iterator[Pair]:
+        return iter(self.pairs)
+
+    def __len__(self) -> int:
+        return len(self.pairs)
+
+    def __getitem__(self, number: int) -> Pair:
+        return self.pairs[number]
+
+
+def covered(spans: Iterable[Span]) -> int:
+    """How many places lie in at least one of the spans."""
+    total = reached = 0
+    for start, end in sorted(spans):
+        total += max(0, end - max(start, reached))
+        reached = max(reached, end)
+    return total

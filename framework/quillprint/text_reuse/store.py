@@ -1,0 +1,212 @@
+"""An index's file: one SQLite database, read and changed only inside a transaction."""
+
+import json
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from quillprint.arrays import Ints
+from quillprint.documents import Document
+from quillprint.errors import InputError
+from quillprint.text_reuse.pages import DamageError, Pages
+from quillprint.text_reuse.postings import Postings
+
+FORMAT = 1
+FILE = "index.sqlite"
+# "QPIX", which tells our file from any other database.
+_APPLICATION = 0x51504958
+# A writer waits for other writers and for searches, and a search for a writer.
+SECONDS_TO_WAIT = 600
+# A record that unpacks to more than this is no text that a reader gave.
+_MOST_RECORD_BYTES = 2**30
+
+_SCHEMA = (
+    "CREATE TABLE state (scheme TEXT, documents INTEGER, checksum INTEGER)",
+    "CREATE TABLE documents (number INTEGER PRIMARY KEY, id BLOB UNIQUE, sha256 TEXT, "
+    "postings INTEGER, checksum INTEGER)",
+    "CREATE TABLE texts (number INTEGER PRIMARY KEY, record BLOB)",
+    "CREATE TABLE pages (first INTEGER PRIMARY KEY, last INTEGER, checksum INTEGER, entries BLOB)",
+)
+
+
+@contextmanager
+def reading(folder: Path) -> Iterator["Store"]:
+    """The last complete state, which stays as it is for as long as it is open."""
+    if not (folder / FILE).is_file():
+        raise _no_index(folder)
+    with _transaction(folder, "BEGIN") as connection:
+        if _is_blank(connection):
+            raise _no_index(folder)
+        yield Store(connection, folder)
+
+
+@contextmanager
+def writing(folder: Path, scheme: str) -> Iterator["Store"]:
+    """Every change is kept, or none. A new index gets this scheme."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        others = [p for p in folder.iterdir() if not p.name.startswith((".", FILE))]
+    except OSError as error:
+        raise InputError(f"{folder}: cannot hold an index: {error.strerror}.") from error
+    if others and not (folder / FILE).exists():
+        raise InputError(
+            f"{folder}: holds other files, and no index. Name a new folder for the index first, "
+            "and then the texts to add."
+        )
+    with _transaction(folder, "BEGIN IMMEDIATE") as connection:
+        if _is_blank(connection):
+            for statement in _SCHEMA:
+                connection.execute(statement)
+            connection.execute(f"PRAGMA application_id = {_APPLICATION}")
+            connection.execute(f"PRAGMA user_version = {FORMAT}")
+            connection.execute("INSERT INTO state VALUES (?, ?, ?)", _sealed(scheme, 0))
+            Pages(connection).create()
+        yield Store(connection, folder)
+
+
+@contextmanager
+def _transaction(folder: Path, begin: str) -> Iterator[sqlite3.Connection]:
+    try:
+        connection = sqlite3.connect(folder / FILE, SECONDS_TO_WAIT, isolation_level=None)
+        with closing(connection):  # Closing without a commit rolls back.
+            connection.execute("PRAGMA page_size = 16384")
+            connection.execute("PRAGMA trusted_schema = OFF")
+            # A removed document's text must not linger in the file.
+            connection.execute("PRAGMA secure_delete = ON")
+            connection.execute(begin)
+            yield connection
+            connection.execute("COMMIT")
+    except (sqlite3.DatabaseError, DamageError) as error:
+        raise InputError(f"{folder}: {_cause(error)}") from error
+
+
+def _cause(error: Exception) -> str:
+    name = getattr(error, "sqlite_errorname", "")
+    if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
+        return "another process has kept the index busy for too long. Try again when it is done."
+    if name.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN")):
+        return f"the index cannot be used ({error}); see to the disk's room and rights. It is as it was."
+    return f"the index is damaged ({error}). Restore it from a copy, or build it again."
+
+
+def _no_index(folder: Path) -> InputError:
+    return InputError(f"{folder}: there is no index here. Make one with `quillprint index`.")
+
+
+def _is_blank(connection: sqlite3.Connection) -> bool:
+    """As a file is left whose first writer did not finish."""
+    return connection.execute("SELECT 1 FROM sqlite_master").fetchone() is None
+
+
+def _sealed(*fields: Any) -> tuple[Any, ...]:
+    """A row with a checksum at its end, as SQLite does not notice a changed value."""
+    parts = (field if isinstance(field, bytes) else str(field).encode() for field in fields)
+    return *fields, zlib.crc32(b"\n".join(parts))
+
+
+def _unsealed(row: tuple[Any, ...] | None) -> tuple[Any, ...]:
+    if row is None or row != _sealed(*row[:-1]):
+        raise DamageError("a record is missing or altered")
+    return row[:-1]
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode("utf-8", "surrogatepass")
+
+
+def _decoded(data: bytes) -> str:
+    return data.decode("utf-8", "surrogatepass")
+
+
+def pack(document: Document) -> bytes:
+    """A document's record. It can be made in another process than the one that writes."""
+    head = json.dumps({"author": document.author, "warnings": document.warnings})
+    return zlib.compress(_encoded(f"{head}\n{document.text}"), 1)
+
+
+class Store:
+    """An open index. It serves a detector as an `Archive`."""
+
+    def __init__(self, connection: sqlite3.Connection, folder: Path) -> None:
+        self._execute = connection.execute
+        self.pages = Pages(connection)
+        if self._execute("PRAGMA application_id").fetchone() != (_APPLICATION,):
+            raise InputError(f"{folder}: {FILE} is not an index of quillprint's.")
+        (version,) = self._execute("PRAGMA user_version").fetchone()
+        if version != FORMAT:
+            raise InputError(
+                f"{folder}: this index has format {version}, and this release reads format "
+                f"{FORMAT}. Upgrade quillprint."
+            )
+        # A view or a trigger in a stranger's file could keep a query running for ever.
+        tables = self._execute("SELECT CAST(sql AS BLOB) FROM sqlite_master WHERE sql NOT NULL")
+        if {sql for (sql,) in tables} != set(map(str.encode, _SCHEMA)):
+            raise DamageError("its tables are altered")
+        self.scheme, self._size = _unsealed(self._execute("SELECT * FROM state").fetchone())
+
+    def __len__(self) -> int:
+        return int(self._size)
+
+    def postings(self, keys: Ints) -> Postings:
+        return self.pages.find(keys)
+
+    def numbers(self) -> list[int]:
+        rows = self._execute("SELECT number FROM documents NOT INDEXED ORDER BY number").fetchall()
+        if len(rows) != len(self):
+            raise DamageError("documents are missing")
+        return [number for (number,) in rows]
+
+    def find(self, id: str) -> int | None:
+        row = self._execute("SELECT number FROM documents WHERE id = ?", (_encoded(id),)).fetchone()
+        if row and self.id(row[0]) != id:
+            raise DamageError("a record is altered")
+        return row[0] if row else None
+
+    def id(self, number: int) -> str:
+        return _decoded(self._row(number)[1])
+
+    def sha256(self, number: int) -> str:
+        return str(self._row(number)[2])
+
+    def document(self, number: int) -> Document:
+        _, id, sha256, _ = self._row(number)
+        row = self._execute("SELECT record FROM texts WHERE number = ?", (number,)).fetchone()
+        try:
+            unpacker = zlib.decompressobj()
+            head, text = _decoded(unpacker.decompress(row[0], _MOST_RECORD_BYTES)).split("\n", 1)
+            about = json.loads(head)
+            document = Document(_decoded(id), text, about["author"], tuple(about["warnings"]))
+        except (zlib.error, ValueError, TypeError, KeyError) as error:
+            raise DamageError("a text cannot be read") from error
+        if not unpacker.eof or document.sha256 != sha256:
+            raise DamageError("a text is altered")
+        return document
+
+    def insert(self, document: Document, record: bytes, postings: int) -> int:
+        """Keep a document that is not there yet, and return its number."""
+        number = self._execute("INSERT INTO texts VALUES (NULL, ?)", (record,)).lastrowid
+        assert number is not None
+        row = _sealed(number, _encoded(document.id), document.sha256, postings)
+        self._execute("INSERT INTO documents VALUES (?, ?, ?, ?, ?)", row)
+        self._resize(1)
+        return number
+
+    def delete(self, number: int) -> int:
+        """Drop a document, and return how many postings it was given."""
+        postings = int(self._row(number)[3])
+        self._execute("DELETE FROM documents WHERE number = ?", (number,))
+        self._execute("DELETE FROM texts WHERE number = ?", (number,))
+        self._resize(-1)
+        return postings
+
+    def _row(self, number: int) -> tuple[Any, ...]:
+        query = "SELECT * FROM documents WHERE number = ?"
+        return _unsealed(self._execute(query, (number,)).fetchone())
+
+    def _resize(self, change: int) -> None:
+        self._size += change
+        row = _sealed(self.scheme, self._size)
+        self._execute("UPDATE state SET scheme = ?, documents = ?, checksum = ?", row)

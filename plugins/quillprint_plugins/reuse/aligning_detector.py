@@ -1,0 +1,171 @@
+"""What the bundled detectors share: reading, putting common text aside, and aligning pairs."""
+
+from collections.abc import Callable, Generator, Iterator, Sequence
+from typing import TypeAlias
+
+import attrs
+
+from quillprint import option
+from quillprint.documents import Document
+from quillprint.text.tokenizer import Tokenizer
+from quillprint.text_reuse.detector import Comparison, Finding, Match, Notice, ReuseDetector
+from quillprint.text_reuse.postings import Postings
+from quillprint.text_reuse.result import CommonText, Passage
+from quillprint.workers import batched
+from quillprint_plugins.reuse import common_text
+from quillprint_plugins.reuse.alignment import Aligned, align
+from quillprint_plugins.reuse.describing import Text, describe, share
+from quillprint_plugins.reuse.lookup import postings_of
+from quillprint_plugins.reuse.words import PHRASE, Words, words_of
+
+# Characters in a batch to tokenize, and words in a batch to align: about half a second each.
+# A worker is sent one batch at a time, and so never holds a large corpus whole.
+READING_BATCH, _ALIGNING_BATCH = 2_000_000, 1_000_000
+
+# A passage counts as evidence if this share of its words counts towards the score.
+_COUNTED = 0.25
+
+Pair: TypeAlias = tuple[Text, Text]
+
+
+@attrs.frozen
+class Alignment:
+    """What a pair shares."""
+
+    passages: tuple[Passage, ...] = ()
+    shares: tuple[float, float] = (0.0, 0.0)
+    # The share of the copy's words that are matched and count.
+    score: float = 0.0
+    # The passages that are not left out as quotations or references.
+    evidence: tuple[Aligned, ...] = ()
+
+    def match(self, pair: Pair, score: float) -> Match:
+        return Match(pair[0].document, pair[1].document, score, self.passages, self.shares)
+
+
+@attrs.frozen
+class AligningDetector(ReuseDetector):
+    quotations: bool = option(True, "Count words in quotation marks towards the score.")
+    bibliography: bool = option(True, "Count the list of references towards the score.")
+    crowd: int = option(
+        50,
+        "Text that more documents than this hold is common text, and is listed once in place of "
+        "its pairs.",
+        at_least=1,
+    )
+    shortest: int = option(
+        16, "The fewest distinct words that a passage must share with its twin.", at_least=4
+    )
+
+    def text(self, document: Document, words: Words) -> Text:
+        return Text(document, words, self.quotations, self.bibliography)
+
+    def read(self, documents: Sequence[Document], comparison: Comparison) -> list[Text]:
+        batches = batched(documents, lambda document: len(document.text), READING_BATCH)
+        answers = comparison.workers.map(_read, comparison.tokenizer, batches)
+        read = zip(documents, (answer for batch in answers for answer in batch), strict=True)
+        return [self.text(warned(document, notes), words) for document, (words, notes) in read]
+
+    def without_templates(self, texts: list[Text], comparison: Comparison) -> list[Text]:
+        if not comparison.ignore:
+            return texts
+        templates = [text.words for text in self.read(comparison.ignore, comparison)]
+        return _with(texts, common_text.without_templates([t.words for t in texts], templates))
+
+    def without_common(
+        self,
+        texts: list[Text],
+        postings: Postings,
+        holders: int,
+        source_id: Callable[[int], str] | None,
+    ) -> Generator[Finding, None, list[Text]]:
+        """Yield the common text, and return the texts without it.
+
+        The postings are the sources' where there are any, and else those of the texts themselves.
+        """
+        words = [text.words for text in texts]
+        kept, passages = common_text.without_common(words, postings, holders, self.crowd)
+        own = postings_of(words) if passages and source_id else postings
+        for passage in sorted(passages, key=lambda run: (run.document, run.words)):
+            ids = {texts[n].document.id for n in common_text.holders_of(passage, own).tolist()}
+            if source_id:
+                ids |= set(map(source_id, common_text.holders_of(passage, postings).tolist()))
+            text = texts[passage.document]
+            span = text.span(*passage.words)
+            wording = text.document.text[slice(*span)]
+            yield CommonText(wording, tuple(sorted(ids)), text.document.id, span)
+        return _with(texts, kept)
+
+    def align(self, pairs: Sequence[Pair], comparison: Comparison) -> Iterator[Alignment]:
+        """Each pair's alignment, in order."""
+        shared = self, comparison.has_sources
+        for answers in comparison.workers.map(_align, shared, _batches(pairs)):
+            yield from answers
+
+
+def notices(texts: Sequence[Text], shortest: int = PHRASE) -> Iterator[Notice]:
+    for text in texts:
+        yield from map(Notice, text.document.warnings)
+        if len(text.words) < shortest:
+            yield Notice(f"{text.document.id}: too short to compare, at under {shortest} words.")
+
+
+def warned(document: Document, warnings: tuple[str, ...]) -> Document:
+    """The document with what its tokenizer had to say, which may have run in another process."""
+    return document if warnings == document.warnings else attrs.evolve(document, warnings=warnings)
+
+
+def _read(tokenizer: Tokenizer, documents: list[Document]) -> list[tuple[Words, tuple[str, ...]]]:
+    texts = tokenizer.tokenize(documents)
+    return list(zip(words_of(texts), (text.document.warnings for text in texts), strict=True))
+
+
+def _with(texts: Sequence[Text], words: Sequence[Words]) -> list[Text]:
+    pairs = zip(texts, words, strict=True)
+    return [text if new is text.words else attrs.evolve(text, words=new) for text, new in pairs]
+
+
+def _batches(pairs: Sequence[Pair]) -> list[list[Pair]]:
+    """A text's seeds are made once for each batch, so a batch is much more than its longest text."""
+    batches: list[list[Pair]] = []
+    seen: set[Text] = set()
+    work = longest = 0
+    for pair in pairs:
+        if not batches or work >= max(_ALIGNING_BATCH, 3 * longest):
+            batches.append([])
+            seen, work, longest = set(), 0, 0
+        batches[-1].append(pair)
+        sizes = [len(text.words) for text in pair]
+        work += min(sizes) // 2 + sum(len(text.words) for text in pair if text not in seen)
+        longest = max(longest, *sizes)
+        seen.update(pair)
+    return batches
+
+
+def _align(shared: tuple[AligningDetector, bool], pairs: list[Pair]) -> list[Alignment]:
+    detector, has_sources = shared
+    # Alignment takes `a` for the copy. Without sources that is the shorter, whatever its name.
+    turned = [not has_sources and len(a.words) > len(b.words) for a, b in pairs]
+    words = [
+        (b.words, a.words) if turn else (a.words, b.words)
+        for (a, b), turn in zip(pairs, turned, strict=True)
+    ]
+    answers = []
+    for (a, b), turn, found in zip(pairs, turned, align(words, detector.shortest), strict=True):
+        if not found:
+            answers.append(Alignment())
+            continue
+        copy, source = (b, a) if turn else (a, b)
+        evidence = tuple(
+            aligned
+            for aligned in found
+            if share(copy.counted, *aligned.block[1:3]) >= _COUNTED
+            and (has_sources or share(source.counted, *aligned.block[3:]) >= _COUNTED)
+        )
+        score = copy.matched(evidence)
+        if turn:
+            found = sorted(map(Aligned.turned, found), key=lambda aligned: aligned.block[1:])
+        shares = a.covered(x.block[1:3] for x in found), b.covered(x.block[3:] for x in found)
+        passages = tuple(describe(aligned, a, b) for aligned in found)
+        answers.append(Alignment(passages, shares, score, evidence))
+    return answers

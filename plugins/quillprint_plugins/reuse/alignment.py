@@ -1,0 +1,109 @@
+"""Text alignment: the passages that two documents share, as ranges of words.
+
+Seeds are matched, clustered into cores and grown into passages. A passage that is one exact run
+is cut to that run; a reworded one is extended to the nearest sentence ends.
+"""
+
+from collections.abc import Sequence
+
+import attrs
+import numpy as np
+
+from quillprint.arrays import Ints
+from quillprint_plugins.reuse.clusters import Block, cluster
+from quillprint_plugins.reuse.growing import grow, overlap
+from quillprint_plugins.reuse.seeds import match
+from quillprint_plugins.reuse.words import ASIDE, OPENS_SENTENCE, Words
+
+# Documents this short in words get a lower bar, as they could never reach the usual one.
+_SHARE_OF_LONGER, _SHARE_OF_SHORTER, _LIGHTEST_IN_LONG = 0.6, 0.7, 8
+# A passage is its exact run, where that is this much of it and leaves out only so many words.
+_EXACT_SHARE, _EXACT_REST = 0.8, 16
+# An exact run may go on this far past its seeds, through words that repeat too often to be seeds.
+_EXACT_MARGIN = 30
+# A reworded passage grows or shrinks by up to this many words to end with a sentence.
+_EXTEND, _SHRINK = 10, 2
+
+
+@attrs.frozen
+class Aligned:
+    block: Block
+    verbatim: bool
+    # The share of its words in `a` that are matched.
+    similarity: float
+
+    def turned(self) -> "Aligned":
+        """The same passage, with the two documents changing places."""
+        weight, a_start, a_end, b_start, b_end = self.block
+        return attrs.evolve(self, block=Block(weight, b_start, b_end, a_start, a_end))
+
+
+def align(pairs: Sequence[tuple[Words, Words]], lightest: float) -> list[list[Aligned]]:
+    """The passages of each pair that weigh at least so much, in the order of its first document."""
+    if not pairs:
+        return []
+    matches = match(pairs)
+    bounds = np.searchsorted(matches.pair, np.arange(len(pairs) + 1)).tolist()
+    found = []
+    for number, (cores, summaries) in enumerate(zip(*cluster(matches, len(pairs)), strict=True)):
+        a, b = pairs[number]
+        shorter, longer = sorted((len(a), len(b)))
+        bar = max(_LIGHTEST_IN_LONG, _SHARE_OF_SHORTER * shorter)
+        blocks = grow(cores, min(lightest, bar, _SHARE_OF_LONGER * longer))
+        for summary in summaries:
+            blocks = [block for block in blocks if not overlap(*block[1:3], *summary[1:3])]
+        own = slice(bounds[number], bounds[number + 1])
+        blocks = sorted(blocks + summaries, key=lambda block: block[1:])
+        found.append([_finish(block, a, b, matches.a[own], matches.b[own]) for block in blocks])
+    return found
+
+
+def _finish(block: Block, a: Words, b: Words, in_a: Ints, in_b: Ints) -> Aligned:
+    weight, a_start, a_end, b_start, b_end = block
+    first, last = in_a.searchsorted((a_start, a_end)).tolist()
+    in_a, in_b = in_a[first:last], in_b[first:last]
+    inside = (in_b >= b_start) & (in_b < b_end)
+    in_a, in_b = in_a[inside], in_b[inside]
+    shifts = in_b - in_a
+    lowest = int(shifts.min())
+    shift = int(np.bincount(shifts - lowest).argmax()) + lowest
+    start, end = _longest_run(a, b, a_start, a_end, shift)
+    shorter = min(a_end - a_start, b_end - b_start)
+    if end - start >= max(_EXACT_SHARE * shorter, shorter - _EXACT_REST):
+        same = a.spellings[start:end] == b.spellings[start + shift : end + shift]
+        # A word at either end may share only its stem, by chance.
+        start, end = start + (not same[0]), end - (not same[-1] and len(same) > 2)
+        exact = Block(weight, start, end, start + shift, end + shift)
+        return Aligned(exact, bool(same[1:-1].all()), 1.0)
+    matched = 1 + np.count_nonzero(in_a[1:] != in_a[:-1])
+    whole = Block(weight, *_to_sentences(a, a_start, a_end), *_to_sentences(b, b_start, b_end))
+    return Aligned(whole, False, int(matched) / max(a_end - a_start, whole.a_end - whole.a_start))
+
+
+def _longest_run(a: Words, b: Words, start: int, end: int, shift: int) -> tuple[int, int]:
+    """The longest range near this one in `a` whose stems recur in `b`, so many words later."""
+    start = max(start - _EXACT_MARGIN, 0, -shift)
+    end = min(end + _EXACT_MARGIN, len(a), len(b) - shift)
+    differs = np.ones(end - start + 2, bool)
+    np.not_equal(a.stems[start:end], b.stems[start + shift : end + shift], out=differs[1:-1])
+    breaks = differs.nonzero()[0]
+    longest = int((breaks[1:] - breaks[:-1]).argmax())
+    return start + int(breaks[longest]), start + int(breaks[longest + 1]) - 1
+
+
+def _to_sentences(words: Words, start: int, end: int) -> tuple[int, int]:
+    first, last = _to_sentence(words, start, -1), _to_sentence(words, end, 1)
+    return (first, last) if first < last else (start, end)
+
+
+def _to_sentence(words: Words, place: int, outwards: int) -> int:
+    """The nearest sentence bound within reach, else the place itself."""
+    for distance in range(_EXTEND + 1):
+        for bound in (place + outwards * distance, place - outwards * min(distance, _SHRINK)):
+            if not 0 < bound < len(words):
+                return min(max(bound, 0), len(words))
+            if words.flags.item(bound) & OPENS_SENTENCE:
+                return bound
+        if words.flags.item(place + outwards * distance - (outwards < 0)) & ASIDE:
+            break
+    return place

@@ -1,0 +1,75 @@
+"""Where a text quotes, and where it lists its sources."""
+
+import re
+
+_MARK = re.compile("""["“”„‟«»‹›「」『』＂'‘’‚]""")
+_SINGLE = "'‘’‚"
+# Used only where the spacing does not tell: in Chinese, and in French with its inner spaces.
+_OPENING, _CLOSING = "“„‟«‹「『‘‚", "”»›」』’"
+# About a page. Marks further apart are strays, or were put around an essay to hide it.
+_LONGEST_QUOTATION = 3000
+
+_HEADING = re.compile(
+    r"""^[\W\d]{0,12}?(?:
+        references|reference\ list|bibliography|works\ cited|literature(?:\ cited)?|sources
+        |(?:seznam\ )?(?:použit[áé]\ )?(?:literatur[ay]|zdroj[eů])|bibliografi[ea]|prameny
+        |(?:список\ )?(?:использованн\w+\ )?(?:литератур[аы]|источник(?:и|ов))
+        |библиография|библиографический\ список
+        |[参參]考(?:文[献獻]|[书書]目|[资資]料)|kaynakça|kaynaklar
+        |literatur(?:verzeichnis)?|quellen(?:verzeichnis)?
+        |bibliographie|références|bibliografía|referencias
+    )[^\w\n]*$""",
+    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
+)
+_ENTRY = re.compile(r"(?:(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|https?://|www\.|ISBN|doi:)")
+# No entry has more characters than this between two years or addresses.
+_LONGEST_ENTRY = 400
+_REST_OF_ENTRY = re.compile(rf"(?:[^\n]|\n(?![^\S\n]*\n)){{0,{_LONGEST_ENTRY // 2}}}")
+
+
+def quotations(text: str) -> list[tuple[int, int]]:
+    """The ranges of characters between an opening mark and its closing one."""
+    spans = []
+    opened: dict[bool, list[int]] = {False: [], True: []}  # double marks, and single ones
+    for found in _MARK.finditer(text):
+        mark, place = found[0], found.start()
+        before, after = text[place - 1 : place] or " ", text[place + 1 : place + 2] or " "
+        stack = opened[mark in _SINGLE]
+        if mark in "'’" and before.isalnum() and after.isalnum():
+            continue
+        if stack and place - stack[-1] > _LONGEST_QUOTATION:
+            stack.clear()
+        if _opens(mark, before, after, bool(stack)):
+            stack.append(place)
+        elif stack:
+            start = stack.pop()
+            # A quotation of several paragraphs opens each of them, and closes only the last.
+            while stack and "\n" in text[start - 2 : start] and text[stack[-1]] == text[start]:
+                start = stack.pop()
+            if place - start <= _LONGEST_QUOTATION:
+                spans.append((start, place + 1))
+    return spans
+
+
+def _opens(mark: str, before: str, after: str, inside: bool) -> bool:
+    free_before = before.isspace() or before in "([{"
+    free_after = after.isspace() or after in ".,;:!?)]}"
+    if mark in "「『„‚」』":
+        return mark in _OPENING
+    if free_before != free_after and max(before, after) < "\u2e80":
+        return free_before
+    return mark in _OPENING or (mark not in _CLOSING and not inside)
+
+
+def bibliographies(text: str) -> list[tuple[int, int]]:
+    """The ranges from a heading such as "References" to the last entry under it."""
+    spans: list[tuple[int, int]] = []
+    for heading in _HEADING.finditer(text):
+        if spans and heading.start() < spans[-1][1]:
+            continue
+        end = heading.end()
+        while entry := _ENTRY.search(text, end, end + _LONGEST_ENTRY):
+            end = entry.end()
+        if end > heading.end() and (rest := _REST_OF_ENTRY.match(text, end)):
+            spans.append((heading.start(), rest.end()))
+    return spans

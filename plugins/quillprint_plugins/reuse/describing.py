@@ -1,0 +1,115 @@
+"""From aligned words to passages that a reader can be shown, and to how much they cover."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import cached_property
+
+import attrs
+import numpy as np
+
+from quillprint.arrays import Bools
+from quillprint.documents import Document
+from quillprint.text_reuse.result import Passage, Span
+from quillprint_plugins.reuse import citations
+from quillprint_plugins.reuse.alignment import Aligned
+from quillprint_plugins.reuse.folding import disguises
+from quillprint_plugins.reuse.words import ASIDE, Words
+
+# A passage is a quotation if this share of its words is, which allows for a "she said".
+_QUOTED = 0.8
+_CLOSING = re.compile(r"""[.,;:!?…。，、；：！？"'”’»“)\]」』）】》]{0,4}""")
+# Letters of an unspaced script that an exact run can lose at each end, as words are grouped.
+_MOST_LOST = 8
+_UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
+
+
+@attrs.frozen(eq=False)
+class Text:
+    document: Document
+    words: Words
+    # Whether its quotations, and its bibliography, count towards a score.
+    quotations: bool = True
+    bibliography: bool = True
+
+    @cached_property
+    def quoted(self) -> Bools:
+        return self.words.within(citations.quotations(self.document.text))
+
+    @cached_property
+    def counted(self) -> Bools:
+        counted: Bools = self.words.flags & ASIDE == 0
+        if not self.quotations:
+            counted &= ~self.quoted
+        if not self.bibliography:
+            counted &= ~self.words.within(citations.bibliographies(self.document.text))
+        return counted
+
+    def covered(self, ranges: Iterable[tuple[int, int]]) -> float:
+        """The share of its words that lie in these ranges, and are not put aside."""
+        inside = np.zeros(len(self.words), bool)
+        for start, end in ranges:
+            inside[start:end] = True
+        return share(inside > self.words.flags & ASIDE, 0, len(inside))
+
+    def matched(self, passages: Iterable[Aligned]) -> float:
+        """The share of its words that count and are matched, where it is the passages' `a`."""
+        similarity = np.zeros(len(self.words))
+        for passage in passages:
+            similarity[slice(*passage.block[1:3])] = passage.similarity
+        return float(similarity.sum(where=self.counted)) / len(similarity)
+
+    def span(self, start: int, end: int) -> Span:
+        return self.words.starts.item(start), self.words.ends.item(end - 1)
+
+
+def share(marked: Bools, start: int, end: int) -> float:
+    return int(np.count_nonzero(marked[start:end])) / (end - start)
+
+
+def describe(aligned: Aligned, a: Text, b: Text) -> Passage:
+    _, a_start, a_end, b_start, b_end = aligned.block
+    one, other = a.document.text, b.document.text
+    in_a, in_b = a.span(a_start, a_end), b.span(b_start, b_end)
+    if aligned.verbatim:
+        in_a, in_b = _widen_together(one, in_a, other, in_b)
+    else:
+        in_a, in_b = (in_a[0], _closed(one, in_a[1])), (in_b[0], _closed(other, in_b[1]))
+    return Passage(
+        in_a,
+        in_b,
+        "verbatim" if aligned.verbatim else "reworded",
+        round(aligned.similarity, 3),
+        share(a.quoted, a_start, a_end) >= _QUOTED,
+        share(b.quoted, b_start, b_end) >= _QUOTED,
+        disguises(one[slice(*in_a)], other[slice(*in_b)]),
+    )
+
+
+def _closed(text: str, end: int) -> int:
+    """The end of the punctuation that follows a word."""
+    marks = _CLOSING.match(text, end)
+    return marks.end() if marks else end
+
+
+def _widen_together(one: str, in_a: Span, other: str, in_b: Span) -> tuple[Span, Span]:
+    """Take in the letters and the marks that both texts have at the edges of an exact run."""
+    (a_start, a_end), (b_start, b_end) = in_a, in_b
+    before = 0
+    while before < min(a_start, b_start, _MOST_LOST):
+        character = one[a_start - before - 1]
+        opens = character == '"' or unicodedata.category(character) in ("Ps", "Pi")
+        if character != other[b_start - before - 1] or not (opens or _UNSPACED.match(character)):
+            break
+        before += 1
+    after = 0
+    ahead = zip(one[a_end : a_end + _MOST_LOST], other[b_end : b_end + _MOST_LOST], strict=False)
+    for mine, theirs in ahead:
+        if mine != theirs or not _UNSPACED.match(mine):
+            break
+        after += 1
+    marks = one[a_end + after : _closed(one, a_end + after)]
+    while not other.startswith(marks, b_end + after):
+        marks = marks[:-1]
+    after += len(marks)
+    return (a_start - before, a_end + after), (b_start - before, b_end + after)

@@ -1,0 +1,42 @@
+"""Hashes of words and phrases. Indexes store them, so they must never change."""
+
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from quillprint.arrays import Ints, ranges
+
+Hashes: TypeAlias = NDArray[np.uint64]
+
+# 2**64 over the golden ratio: odd, so that multiplying by it loses nothing.
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+
+
+def scramble(values: Ints) -> Hashes:
+    """Spread each value over all 64 bits."""
+    hashes = values.astype(np.uint64)
+    hashes *= _MULTIPLIER
+    hashes ^= hashes >> np.uint64(29)
+    hashes *= _MULTIPLIER
+    return hashes
+
+
+def hash_ranges(values: Ints, starts: Ints, lengths: Ints) -> Ints:
+    """A 32-bit hash of each `values[start : start + length]`."""
+    positions = ranges(starts, lengths)
+    places = positions - np.repeat(starts, lengths)
+    sums = np.zeros(len(positions) + 1, np.uint64)
+    np.cumsum(scramble(values[positions].astype(np.int64) + (places << 32)), out=sums[1:])
+    ends = np.cumsum(lengths)
+    return (scramble(sums[ends] - sums[ends - lengths]) >> np.uint64(32)).astype(np.uint32)
+
+
+def hash_ngrams(hashes: Hashes, n: int) -> Hashes:
+    """A hash of the n-gram at each position, given scrambled words. Its high bits are the best."""
+    size = max(len(hashes) - n + 1, 0)
+    keys = hashes[:size].copy()
+    for step in range(1, n):
+        keys *= _MULTIPLIER
+        keys += hashes[step : step + size]
+    return keys

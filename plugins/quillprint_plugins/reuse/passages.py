@@ -1,0 +1,107 @@
+"""The default detector: look up shared phrases, align the likely pairs, weigh their passages."""
+
+from collections.abc import Generator, Iterator, Sequence
+
+import attrs
+import numpy as np
+
+from quillprint import option
+from quillprint.arrays import Ints
+from quillprint.text.tokens import Tokens
+from quillprint.text_reuse.detector import Comparison, Finding, Match
+from quillprint.text_reuse.postings import distinct
+from quillprint_plugins.reuse.aligning_detector import AligningDetector, Alignment, Pair, notices
+from quillprint_plugins.reuse.describing import Text
+from quillprint_plugins.reuse.lookup import candidates, postings_of
+from quillprint_plugins.reuse.words import words_of
+
+# The fewest shared phrases for which a document's best partners are aligned. A source was given
+# because it is suspected; texts on one subject share a phrase or two in all innocence.
+_WEAKEST_SOURCE, _WEAKEST_PEER = 1, 3
+# For the same reason, peers without a run of shared phrases need this share of `enough`, and
+# cannot make up for it by being short.
+_WEAK_PEERS = 0.8
+# A passage that follows its twin this closely needs only this share of `enough`.
+_CLOSE, _CLOSE_ENOUGH = 0.85, 0.5
+
+
+@attrs.frozen
+class Passages(AligningDetector):
+    """Finds copied and reworded passages in any language, through an index of phrases.
+
+    The score is the share of the checked document's words, or without sources of the shorter
+    one's, that lie in a passage and are matched in it.
+    """
+
+    enough: int = option(
+        50, "Report a pair whose passages share this many distinct words.", at_least=0
+    )
+    enough_share: float = option(
+        0.1, "Or as many as this share of the shorter document's words.", at_least=0
+    )
+    threshold: float = option(0.0, "Leave out pairs with a lower score.", at_least=0, at_most=1)
+
+    @property
+    def scheme(self) -> str:
+        return "phrases 1"
+
+    def fingerprints(self, texts: Sequence[Tokens]) -> list[Ints]:
+        return [words.phrases() for words in words_of(texts)]
+
+    def rank(self, comparison: Comparison) -> Iterator[Match]:
+        every = attrs.evolve(self, threshold=0.0, enough=0)
+        return (found for found in every.detect(comparison) if isinstance(found, Match))
+
+    def detect(self, comparison: Comparison) -> Iterator[Finding]:
+        texts = self.read(comparison.documents, comparison)
+        sources = self.read(comparison.sources or (), comparison)
+        yield from notices(texts + sources)
+        texts = self.without_templates(texts, comparison)
+        if comparison.pairs is None:
+            chosen = yield from self._choose(texts, sources, comparison)
+        else:
+            chosen = {(texts[a], sources[b]): True for a, b in comparison.pairs}
+        pairs = sorted(chosen, key=lambda pair: (pair[0].document.id, pair[1].document.id))
+        for pair, alignment in zip(pairs, self.align(pairs, comparison), strict=True):
+            if not alignment.evidence or alignment.score < self.threshold:
+                continue
+            suspected = chosen[pair] or comparison.has_sources
+            if comparison.pairs is not None or self._is_enough(pair, alignment, suspected):
+                yield alignment.match(pair, alignment.score)
+
+    def _choose(
+        self, texts: list[Text], sources: list[Text], comparison: Comparison
+    ) -> Generator[Finding, None, dict[Pair, bool]]:
+        """Yield the common text; return the pairs to align, and whether each shares much."""
+        archive, alone = comparison.archive, not comparison.has_sources
+        if archive is not None:
+            keys = distinct(np.concatenate([text.words.phrases() for text in texts]))
+            postings = archive.postings(keys)
+            texts = yield from self.without_common(texts, postings, len(archive), archive.id)
+        elif alone:
+            postings = postings_of([text.words for text in texts]).held_by(2)
+            texts = yield from self.without_common(texts, postings, len(texts), None)
+        else:
+            postings = postings_of([source.words for source in sources])
+            ids = [source.document.id for source in sources]
+            texts = yield from self.without_common(texts, postings, len(ids), ids.__getitem__)
+        weakest = _WEAKEST_PEER if alone else _WEAKEST_SOURCE
+        chosen = candidates([text.words for text in texts], postings, self.crowd, weakest, alone)
+        partners = dict(enumerate(texts if alone else sources))
+        if archive is not None:
+            numbers = sorted({number for _, number in chosen})
+            documents = list(map(archive.document, numbers))
+            partners = dict(zip(numbers, self.read(documents, comparison), strict=True))
+        return {(texts[a], partners[b]): strong for (a, b), strong in chosen.items()}
+
+    def _is_enough(self, pair: Pair, alignment: Alignment, suspected: bool) -> bool:
+        weight = sum(aligned.block.weight for aligned in alignment.evidence)
+        shorter = min(len(text.words) for text in pair)
+        if not suspected:
+            return weight >= max(
+                _WEAK_PEERS * self.enough, min(self.enough, self.enough_share * shorter)
+            )
+        return weight >= min(self.enough, self.enough_share * shorter) or any(
+            aligned.similarity >= _CLOSE and aligned.block.weight >= _CLOSE_ENOUGH * self.enough
+            for aligned in alignment.evidence
+        )

@@ -1,0 +1,193 @@
+"""SVDPLAG: the similarity of whole documents by their phrases, in seven layers.
+
+Z. Češka, "Využití techniky náhodného indexování v oblasti detekce plagiátů".
+"""
+
+from collections.abc import Generator, Iterator, Sequence
+from typing import Literal
+
+import attrs
+import numpy as np
+from scipy import sparse
+
+from quillprint import option
+from quillprint.arrays import Floats, Ints
+from quillprint.documents import Document
+from quillprint.features.matrix import Features, Matrix
+from quillprint.features.transform import Transform
+from quillprint.text.counting import count_ngrams
+from quillprint.text.symbols import Symbols
+from quillprint.text.tokenizer import Tokenizer
+from quillprint.text_reuse.detector import Comparison, Finding, Match, Notice
+from quillprint.workers import batched
+from quillprint_plugins.reuse.aligning_detector import (
+    READING_BATCH,
+    AligningDetector,
+    Pair,
+    notices,
+    warned,
+)
+from quillprint_plugins.reuse.describing import Text
+from quillprint_plugins.reuse.lookup import postings_of
+from quillprint_plugins.reuse.words import Words, words_of
+from quillprint_plugins.transforms.scaling import Binary
+
+# Similarities worked out at a time, at most.
+_BLOCK_CELLS = 2**24
+# The lowest score that `rank` gives; under it lie nearly all pairs.
+_LOWEST_RANKED = 0.01
+# So that a score that equals the threshold is not lost to rounding.
+_ROUNDING = 1e-9
+
+
+@attrs.frozen(eq=False)
+class _Terms:
+    """A document after preprocessing."""
+
+    symbols: Symbols
+    starts: Ints
+
+
+@attrs.frozen
+class SvdPlag(AligningDetector):
+    """Češka's SVDPLAG: latent semantic analysis of a phrase-by-document matrix."""
+
+    lemmas: bool = option(True, "Layer 1: take lemmas, where the language has them.")
+    stop_words: bool = option(False, "Layer 1: keep the language's function words.")
+    numbers: bool = option(True, "Layer 1: keep numbers.")
+    n: int = option(4, "Layer 2: the words in a phrase.", at_least=1, at_most=100)
+    least_documents: int = option(2, "Layer 3: drop phrases in fewer documents.", at_least=1)
+    most_documents: int | Literal["deviation"] | None = option(
+        None,
+        'Layer 3: drop phrases in more documents; "deviation" is the mean plus one standard '
+        "deviation. Either hides a passage that has more copies.",
+        at_least=1,
+    )
+    weights: Transform | None = option(Binary(), "Layer 4: applied to the counts of phrases.")
+    compression: Transform | None = option(None, 'Layer 5, such as "random-indexing".')
+    analysis: Transform | None = option(
+        None,
+        'Layer 6, such as "lsa". Without it the rank is full, which leaves every cosine as it is.',
+    )
+    normalization: Literal["asymmetric", "symmetric", "plain"] = option(
+        "asymmetric", "Layer 7: how a cosine is corrected for the phrases that were dropped."
+    )
+    threshold: float = option(0.11, "Report pairs at or above this score.", above=0, at_most=1)
+
+    def detect(self, comparison: Comparison) -> Iterator[Finding]:
+        scores = yield from self._score(comparison, self.threshold)
+        pairs = list(scores)
+        for pair, alignment in zip(pairs, self.align(pairs, comparison), strict=True):
+            yield alignment.match(pair, scores[pair])
+
+    def rank(self, comparison: Comparison) -> Iterator[Match]:
+        scoring = self._score(comparison, min(self.threshold, _LOWEST_RANKED))
+        while True:
+            try:
+                next(scoring)
+            except StopIteration as end:
+                return (Match(a.document, b.document, score) for (a, b), score in end.value.items())
+
+    def _score(
+        self, comparison: Comparison, threshold: float
+    ) -> Generator[Finding, None, dict[Pair, float]]:
+        documents = [*comparison.documents, *(comparison.sources or ())]
+        batches = batched(documents, lambda document: len(document.text), READING_BATCH)
+        answers = comparison.workers.map(_preprocess, (self, comparison.tokenizer), batches)
+        words, terms, notes = zip(*(answer for batch in answers for answer in batch), strict=True)
+        texts = list(map(self.text, map(warned, documents, notes), words))
+        yield from notices(texts, 0)
+        for document, own in zip(documents, terms, strict=True):
+            if len(own.symbols) < self.n:
+                yield Notice(f"{document.id}: too short to compare; it has no phrase of {self.n}.")
+
+        size = len(comparison.documents)
+        checked, sources = self.without_templates(texts[:size], comparison), texts[size:]
+        if comparison.pairs is None:
+            holders = sources if comparison.has_sources else checked
+            ids = [source.document.id for source in sources]
+            postings = postings_of([text.words for text in holders])
+            source_id = ids.__getitem__ if comparison.has_sources else None
+            checked = yield from self.without_common(checked, postings, len(holders), source_id)
+        texts = checked + sources
+
+        counts = count_ngrams(list(map(_counted, terms, texts)), self.n)
+        listed = None if comparison.pairs is None else {(a, b + size) for a, b in comparison.pairs}
+        return {
+            (texts[a], texts[b]): score
+            for a, b, score in self.similar(counts, threshold, size if sources else None)
+            if (listed is None or (a, b) in listed) and (sources or not comparison.has_sources)
+        }
+
+    def similar(
+        self, counts: Features, threshold: float, checked: int | None = None
+    ) -> Iterator[tuple[int, int, float]]:
+        """Layers 3 to 7: the pairs of rows at or above the threshold, in order.
+
+        With `checked`, the rows from there on are the sources of those before.
+        """
+        model = counts.columns(self._reduce(counts, checked or 0))
+        if not len(model.names):
+            return
+        original, reduced = (np.diff(f.sparse().indptr).astype(float) for f in (counts, model))
+        for transform in self.weights, self.compression, self.analysis:
+            model = transform.fit(model).apply(model) if transform else model
+        for a, b, cosines in _cosines(model, checked):
+            scale = {
+                "plain": np.sqrt(reduced[a] * reduced[b]),
+                "symmetric": np.sqrt(original[a] * original[b]),
+                "asymmetric": np.minimum(original[a], original[b]),
+            }[self.normalization]
+            scores = (cosines * np.sqrt(reduced[a] * reduced[b]) / np.maximum(scale, 1)).clip(max=1)
+            kept = scores >= threshold - _ROUNDING
+            yield from zip(a[kept].tolist(), b[kept].tolist(), scores[kept].tolist(), strict=True)
+
+    def _reduce(self, counts: Features, first_source: int) -> Ints:
+        """The phrases to keep. Only sources, where there are any, can make one too frequent."""
+        kept = counts.document_frequencies() >= self.least_documents
+        if self.most_documents is not None and kept.any():
+            spread = counts.rows(np.arange(first_source, len(counts))).document_frequencies()
+            most = spread[kept].mean() + spread[kept].std()
+            kept &= spread <= (most if self.most_documents == "deviation" else self.most_documents)
+        return np.flatnonzero(kept)
+
+
+def _preprocess(
+    shared: tuple[SvdPlag, Tokenizer], documents: Sequence[Document]
+) -> list[tuple[Words, _Terms, tuple[str, ...]]]:
+    """Layer 1, and the words that the aligner will need."""
+    detector, tokenizer = shared
+    texts = tokenizer.tokenize(documents)
+    lexicon = texts[0].lexicon
+    layer = "lemma" if detector.lemmas and "lemma" in tokenizer.offers else "lower"
+    wanted = lexicon.is_word | lexicon.is_number & detector.numbers
+    if not detector.stop_words and "function_words" in tokenizer.offers:
+        wanted &= ~lexicon.listed("function_words")
+    answers = []
+    for text, words in zip(texts, words_of(texts), strict=True):
+        kept = wanted.take(text.ids)
+        terms = _Terms(text.layer(layer)[kept], text.starts[kept])
+        answers.append((words, terms, text.document.warnings))
+    return answers
+
+
+def _counted(terms: _Terms, text: Text) -> Symbols:
+    if text.counted.all():
+        return terms.symbols
+    return terms.symbols[text.counted[text.words.starts.searchsorted(terms.starts, "right") - 1]]
+
+
+def _cosines(model: Features, checked: int | None) -> Iterator[tuple[Ints, Ints, Floats]]:
+    """The positive cosines of each row with the later rows, or with the sources, in blocks."""
+    lengths = np.sqrt(np.asarray((model.values * model.values).sum(axis=1)))
+    rows: Matrix = model.scaled(1 / np.where(lengths > _ROUNDING, lengths, np.inf)).values
+    first, last = (0, len(model)) if checked is None else (checked, checked)
+    columns = rows[first:].T if isinstance(rows, np.ndarray) else sparse.csr_array(rows[first:].T)
+    step = max(1, _BLOCK_CELLS // len(model))
+    for start in range(0, last, step):
+        block = sparse.csr_array(rows[start : min(start + step, last)] @ columns)
+        block.sort_indices()
+        cells = block.tocoo()
+        a, b = cells.row + start, cells.col + first
+        kept = (a < b) & (cells.data > 0)
+        yield a[kept], b[kept], cells.data[kept]

@@ -1,0 +1,144 @@
+"""A document as it is matched: the hash of each word's stem, and where the word stands."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+import attrs
+import numpy as np
+
+from quillprint.arrays import Bools, Ints
+from quillprint.text.lexicon import Lexicon
+from quillprint.text.scanning import code_points
+from quillprint.text.tokens import Tokens
+from quillprint.text_reuse.postings import Postings
+from quillprint_plugins.reuse.folding import TERMINAL_MARKS, fold
+from quillprint_plugins.reuse.hashing import hash_ngrams, hash_ranges, scramble
+
+# Words of a phrase, the unit that is looked up. Three are often shared by chance; five seldom
+# survive rewording.
+PHRASE = 4
+# Cutting words to this many letters matches their inflections as well as lemmas do.
+_STEM = 5
+# Shorter words are mostly function words.
+_CONTENT = 4
+_FIRST_HAN = 0x3400
+_BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
+
+CONTENT, OPENS_SENTENCE, ASIDE = 1, 2, 4
+
+
+@attrs.frozen(eq=False)
+class Words:
+    """Each array has an entry for each word or number."""
+
+    stems: Ints
+    spellings: Ints  # a short hash of the whole word, to tell apart the words of one stem
+    flags: Ints
+    starts: Ints
+    ends: Ints
+
+    def __len__(self) -> int:
+        return len(self.stems)
+
+    def phrases(self) -> Ints:
+        """The key of the phrase that starts at each word."""
+        return phrase_keys(self.stems)
+
+    def within(self, spans: Sequence[tuple[int, int]]) -> Bools:
+        """Which words start inside any of these ranges of characters."""
+        inside = np.zeros(len(self), bool)
+        for first, last in np.searchsorted(self.starts, spans).tolist():
+            inside[first:last] = True
+        return inside
+
+    def without(self, runs: Sequence[tuple[int, int]], salt: int) -> "Words":
+        """Put ranges of words aside: they get stems that no document of another salt has."""
+        stems, flags = self.stems.copy(), self.flags.copy()
+        for start, end in runs:
+            stems[start:end] = scramble(np.arange(start, end) + (salt + 1 << 32)) >> np.uint64(32)
+            flags[start:end] |= ASIDE
+        return attrs.evolve(self, stems=stems, flags=flags)
+
+
+def phrase_keys(stems: Ints) -> Ints:
+    keys = hash_ngrams(scramble(stems), PHRASE) >> np.uint64(64 - Postings.KEY_BITS)
+    return keys.view(np.int64)
+
+
+def words_of(batch: Sequence[Tokens]) -> list[Words]:
+    """The words of documents that were tokenized together."""
+    if not batch:
+        return []
+    types = _Types.of(batch[0].lexicon)
+    ids = np.concatenate([tokens.ids for tokens in batch])
+    bounds = np.cumsum([0, *map(len, batch)])
+    opens = np.zeros(len(ids) + 1, bool)
+    opens[1:] = types.is_terminal.take(ids)
+    opens[bounds] = True
+    for tokens, first in zip(batch, bounds.tolist(), strict=False):
+        if blanks := [blank.end() for blank in _BLANK_LINE.finditer(tokens.document.text)]:
+            opens[first + tokens.starts.searchsorted(blanks)] = True
+
+    firsts = lasts = np.flatnonzero(types.is_word.take(ids))
+    kept = ids.take(firsts)
+    stems, spellings = types.stems.take(kept), types.spellings.take(kept)
+    content = types.is_content.take(kept)
+    if types.is_letter.any():
+        letter = types.is_letter.take(kept)
+        adjacent = letter[:-1] & letter[1:] & (np.diff(firsts) == 1) & ~opens[firsts[1:]]
+        groups = _group_letters(stems, adjacent, types.is_han.take(kept))
+        sizes = np.diff(groups, append=len(stems))
+        stems = np.where(sizes > 1, hash_ranges(stems, groups, sizes), stems[groups])
+        spellings, content = spellings[groups], content[groups] | (sizes > 1)
+        firsts, lasts = firsts[groups], firsts[groups + sizes - 1]
+
+    flags = content.astype(np.uint8)
+    flags[np.diff(np.cumsum(opens, dtype=np.int32).take(firsts), prepend=0) > 0] |= OPENS_SENTENCE
+    starts = np.concatenate([tokens.starts for tokens in batch]).take(firsts)
+    ends = np.concatenate([tokens.ends for tokens in batch]).take(lasts)
+    return [
+        Words(stems[a:b], spellings[a:b], flags[a:b], starts[a:b], ends[a:b])
+        for a, b in pairwise(np.searchsorted(firsts, bounds).tolist())
+    ]
+
+
+def _group_letters(hashes: Ints, adjacent: Bools, is_han: Bools) -> Ints:
+    """Where each word starts, with the letters of scripts without spaces grouped into words.
+
+    A group ends where the letters' hashes fall, so a copy is cut as its source is, without a
+    dictionary. That gives two Han characters on average. Other letters say less, and are cut
+    only at the first fall after a rise, which gives three.
+    """
+    falls = hashes[:-1] >= hashes[1:]
+    falls[1:] &= is_han[1:-1] | (hashes[:-2] <= hashes[1:-1]) & adjacent[:-1]
+    return np.flatnonzero(np.append(True, falls | ~adjacent)[: len(hashes)])
+
+
+@attrs.frozen(eq=False)
+class _Types:
+    stems: Ints
+    spellings: Ints
+    is_word: Bools
+    is_content: Bools
+    is_terminal: Bools
+    is_letter: Bools  # one letter, with its marks, of a script without spaces
+    is_han: Bools
+
+    @classmethod
+    def of(cls, lexicon: Lexicon) -> "_Types":
+        forms = lexicon.forms
+        codes = code_points(fold("\n".join([*forms, ""]).replace("\0", " ")))
+        ends = np.flatnonzero(codes == ord("\n"))
+        lengths = np.diff(ends, prepend=-1) - 1
+        starts = ends - lengths
+        is_han = lexicon.is_unspaced & (codes[starts] >= _FIRST_HAN)
+        return cls(
+            stems=hash_ranges(codes, starts, np.minimum(lengths, _STEM)),
+            spellings=hash_ranges(codes, starts, lengths).astype(np.uint16),
+            is_word=~lexicon.is_punctuation,
+            is_content=lengths >= np.where(is_han, 2, _CONTENT),
+            is_terminal=np.fromiter(map(TERMINAL_MARKS.__contains__, forms), bool, len(forms)),
+            is_letter=lexicon.is_unspaced & (lengths < np.where(is_han, 2, _CONTENT)),
+            is_han=is_han,
+        )
