@@ -1,60 +1,77 @@
 """Reading files and folders, and telling each text's author from where it lies."""
 
 import os
-import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
 from pathlib import Path
 from typing import TypeAlias
 
 import attrs
 
-from quillprint.discovery import catalogue
 from quillprint.documents import Document
 from quillprint.errors import InputError
-from quillprint.reading.source import Reader, Source
+from quillprint.reading.formats import documents_in
+from quillprint.reading.names import is_hidden, suffix_of
+from quillprint.reading.names import natural_order as natural_order
+from quillprint.reading.source import Source
+from quillprint.workers import Workers, batched
 
 OnError: TypeAlias = Callable[[InputError], None] | None
+# A file and the author's folder that it lies in, or why a folder cannot be listed.
+_Found: TypeAlias = tuple[Path, str | None] | InputError
 
-_SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx")
-_DIGITS = re.compile(r"([0-9]+)")
+# Work is weighed in bytes of plain text, which is read at about 100 MB a second.
+_WEIGHT_OF_A_FILE = 40_000
+_WEIGHT_OF_A_FORMATTED_BYTE = 30
+_BATCH = 20_000_000
+# Fewer batches are read before a process could be started for them.
+_BATCHES_WORTH_SHARING = 10
 
 
 def read(
-    *paths: str | os.PathLike[str], encoding: str | None = None, on_error: OnError = None
+    *paths: str | os.PathLike[str],
+    encoding: str | None = None,
+    on_error: OnError = None,
+    workers: Workers | None = None,
 ) -> list[Document]:
     """Read files, and folders to any depth in natural order.
 
     A document's author is the subfolder that it lies in, or the first part of a name such as
     `Austen_Emma.txt`. A file that cannot be used raises `InputError`, unless `on_error` is given
-    to take the error; then the rest is read.
+    to take the error; then the rest is read. With `workers`, large folders use several cores.
     """
-    return list(iter_read(*paths, encoding=encoding, on_error=on_error))
+    return list(iter_read(*paths, encoding=encoding, on_error=on_error, workers=workers))
 
 
 def iter_read(
-    *paths: str | os.PathLike[str], encoding: str | None = None, on_error: OnError = None
+    *paths: str | os.PathLike[str],
+    encoding: str | None = None,
+    on_error: OnError = None,
+    workers: Workers | None = None,
 ) -> Iterator[Document]:
-    """As `read`, one file at a time."""
-    for root in map(Path, paths):
-        files = list(_walk(root)) if root.is_dir() else [(root, None)]
-        if not files:
-            report(InputError(f"{root}: there are no files in this folder."), on_error)
-        for path, folder in files:
-            try:
-                documents = read_file(path, encoding)
-            except InputError as error:
-                report(error, on_error)
-                continue
-            author = folder or (path.stem.partition("_")[0] if "_" in path.stem else None)
-            for document in documents:
-                yield document if document.author else attrs.evolve(document, author=author)
+    """As `read`, without holding all the documents at once."""
+    files = [found for path in paths for found in _files(Path(path))]
+    batches = batched(files, _weight, _BATCH) if workers and workers.jobs != 1 else []
+    answers: Iterable[Iterable[Document | InputError]]
+    if workers and len(batches) >= _BATCHES_WORTH_SHARING:
+        # The files are on this machine, which a cluster's workers may not see.
+        answers = attrs.evolve(workers, scheduler=None).map(_read_batch, encoding, batches)
+    else:
+        answers = (_documents(found, encoding) for found in files)
+    for answer in answers:
+        for found in answer:
+            if isinstance(found, InputError):
+                report(found, on_error)
+            else:
+                yield found
 
 
 def read_file(path: Path, encoding: str | None = None) -> list[Document]:
-    documents = list(_reader(path.suffix[1:].lower()).read(Source.of(path, encoding)))
-    if not any(document.text and not document.text.isspace() for document in documents):
-        raise InputError(f"{path}: there is no text in this file.")
+    """One file's documents; the first fault in it is raised."""
+    documents = []
+    for found in _documents((path, None), encoding):
+        if isinstance(found, InputError):
+            raise found
+        documents.append(found)
     return documents
 
 
@@ -68,37 +85,53 @@ def visible(folder: Path) -> list[os.DirEntry[str]]:
     """What a folder holds, in natural order, without hidden files and office lock files."""
     try:
         with os.scandir(folder) as entries:
-            return sorted(filter(_is_visible, entries), key=lambda e: natural_order(e.name))
+            shown = [entry for entry in entries if not is_hidden(entry.name)]
     except OSError as error:
         raise InputError(f"{folder}: cannot be read: {error.strerror}.") from error
+    return sorted(shown, key=lambda entry: natural_order(entry.name))
 
 
-def natural_order(name: str) -> tuple[list[str | int], str]:
-    """A sort key that puts "2.txt" before "10.txt"."""
-    parts = _DIGITS.split(name.lower())
-    return [int(part) if i % 2 else part for i, part in enumerate(parts)], name
+def _files(root: Path) -> list[_Found]:
+    # Unlike Path.is_dir, this does not raise where a whole text was given in place of a name.
+    if not os.path.isdir(root):  # noqa: PTH112
+        return [(root, None)]
+    return list(_walk(root)) or [InputError(f"{root}: there are no files in this folder.")]
 
 
-def _is_visible(entry: os.DirEntry[str]) -> bool:
-    return not entry.name.startswith((".", "~$")) and entry.name.lower() not in _SYSTEM_FILES
-
-
-def _walk(
-    folder: Path, author: str | None = None, above: Iterable[Path] = ()
-) -> Iterator[tuple[Path, str | None]]:
+def _walk(folder: Path, author: str | None = None, above: Iterable[Path] = ()) -> Iterator[_Found]:
     real = folder.resolve()
     if real in above:  # A link to a folder that is being read already.
         return
-    for entry in visible(folder):
-        if entry.is_dir():
+    try:
+        entries = visible(folder)
+    except InputError as error:
+        yield error
+        return
+    for entry in entries:
+        if os.path.isdir(entry):  # noqa: PTH112 (a link may lead in a circle)
             yield from _walk(folder / entry.name, author or entry.name, (*above, real))
         else:
             yield folder / entry.name, author
 
 
-@cache
-def _reader(suffix: str) -> Reader:
-    known = any(entry.name == suffix for entry in catalogue().of_kind(Reader.kind))
-    reader = catalogue().find(Reader.kind, suffix if known else "txt").load()()
-    assert isinstance(reader, Reader)
-    return reader
+def _weight(found: _Found) -> int:
+    try:
+        size = 0 if isinstance(found, InputError) else found[0].stat().st_size
+    except (OSError, ValueError):
+        size = 0
+    is_plain = isinstance(found, InputError) or suffix_of(found[0].name) == "txt"
+    return _WEIGHT_OF_A_FILE + size * (1 if is_plain else _WEIGHT_OF_A_FORMATTED_BYTE)
+
+
+def _read_batch(encoding: str | None, files: list[_Found]) -> list[Document | InputError]:
+    return [document for found in files for document in _documents(found, encoding)]
+
+
+def _documents(found: _Found, encoding: str | None) -> Iterable[Document | InputError]:
+    if isinstance(found, InputError):
+        return [found]
+    path, folder = found
+    try:
+        return documents_in(Source.of(path, encoding), folder)
+    except InputError as error:
+        return [error]

@@ -14,6 +14,15 @@ from quillprint.errors import InputError
 # Far above any book, and any corpus that one machine can work on as a single file.
 MOST_FILE_BYTES = 2_000_000_000
 
+# Among rarer ones a short text is misread more often; those can be named with --encoding.
+_USUAL_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
+    *("utf-32", "utf-32-le", "utf-32-be"),
+    *(f"cp{number}" for number in (*range(1250, 1259), 852, 866, 874, 932, 949)),
+    *("iso8859-2", "iso8859-5", "iso8859-7", "koi8-r", "koi8-u", "mac-roman"),
+    *("gb18030", "big5", "euc-jp", "iso-2022-jp"),
+)
+
 
 @attrs.frozen
 class Source:
@@ -38,17 +47,31 @@ class Source:
 
     def text(self) -> str:
         """The bytes decoded, without a byte order mark and with their line ends untouched."""
-        import chardet
-
-        encoding = (
-            self.encoding or chardet.detect(self.data, max_bytes=len(self.data) or 1)["encoding"]
-        )
-        if encoding is None:
-            raise InputError(f"{self.name}: not a text file.")
+        encoding = self.encoding or self._detected_encoding()
         try:
             return self.data.decode(encoding).removeprefix("\ufeff")
         except (UnicodeError, LookupError) as error:
             raise InputError(f"{self.name}: cannot be read as {encoding}: {error}") from error
+
+    def _detected_encoding(self) -> str:
+        import chardet
+
+        found = chardet.detect(
+            self.data, max_bytes=len(self.data) or 1, include_encodings=_USUAL_ENCODINGS
+        )
+        if found["encoding"] is None:
+            is_picture = str(found.get("mime_type")).startswith("image/")
+            cause = "a picture, not text. Run OCR on it first" if is_picture else "not a text file"
+            raise InputError(f"{self.name}: {cause}.")
+        return found["encoding"]
+
+
+@attrs.frozen
+class Packed:
+    """A file inside an archive, and the author's folder that it lies in there."""
+
+    source: Source
+    folder: str | None = None
 
 
 class Reader(Component):
@@ -57,5 +80,9 @@ class Reader(Component):
     kind: ClassVar[str] = "reader"
 
     @abstractmethod
-    def read(self, source: Source) -> Iterable[Document]:
-        """Raise `InputError`, starting with the source's name, where the file cannot be used."""
+    def read(self, source: Source) -> Iterable[Document | Packed | InputError]:
+        """Yield the file's documents, with blank lines between their paragraphs.
+
+        Raise `InputError`, starting with the source's name, where the file cannot be used. Yield
+        one where only a record cannot. A `Packed` file is read by the reader of its own format.
+        """

@@ -2,9 +2,28 @@
 
 from quillprint import hookimpl
 
+_SUFFIXES = {
+    "plain_text:PlainText": "txt",
+    "markdown:Markdown": "md markdown",
+    "html:Html": "html htm xhtml",
+    "xml:Xml": "xml tei fb2 fodt",
+    "docx:Docx": "docx docm",
+    "odt:Odt": "odt",
+    "rtf:Rtf": "rtf",
+    "epub:Epub": "epub",
+    "pdf:Pdf": "pdf",
+    "email:Email": "eml",
+    "records:Csv": "csv tsv",
+    "records:JsonLines": "jsonl ndjson json",
+    "archive:Archive": "zip",
+    "conllu:Conllu": "conllu",
+}
+
 
 @hookimpl
 def quillprint_readers() -> dict[str, str]:
     return {
-        "txt": f"{__name__}.plain_text:PlainText",
+        suffix: f"{__name__}.{reader}"
+        for reader, suffixes in _SUFFIXES.items()
+        for suffix in suffixes.split()
     }

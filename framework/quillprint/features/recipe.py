@@ -1,0 +1,80 @@
+"""A recipe for a table of features, and the same with its columns fixed by a corpus."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+import attrs
+
+from quillprint.documents import Document
+from quillprint.errors import InputError
+from quillprint.features.extractor import FeatureExtractor, Vectorizer
+from quillprint.features.table import FeatureTable
+from quillprint.reading.files import OnError, report
+from quillprint.reading.texts import Texts, as_documents
+from quillprint.recipes.recipe import Fitted, Recipe
+from quillprint.results import Provenance, corpus_hash
+from quillprint.storage import stored
+from quillprint.text.language import Language, choose_language
+from quillprint.text.tokens import Tokens
+
+
+@attrs.frozen(kw_only=True)
+class FeaturesRecipe(Recipe):
+    task: ClassVar[str] = "features"
+
+    features: FeatureExtractor
+
+    def fit(self, data: Texts) -> "FittedFeatures":
+        """Choose the columns and their scaling from a corpus, to measure other texts alike."""
+        return self._fit(data, None)[0]
+
+    def extract(self, texts: Texts, on_error: OnError = None) -> FeatureTable:
+        """The table of these texts, over columns that are chosen from them."""
+        return self._fit(texts, on_error)[1]
+
+    def _fit(self, data: Texts, on_error: OnError) -> tuple["FittedFeatures", FeatureTable]:
+        documents = as_documents(data, "text")
+        language = choose_language(self, documents)
+        texts = _with_words(language, documents, on_error)
+        vectorizer, features = self.features.fit(texts)
+        if not len(features.names):
+            raise InputError(
+                f"{self.name}: no feature is left for these texts. A z-score needs texts that "
+                "differ, and culling needs features that they share."
+            )
+        kept = [text.document for text in texts]
+        fitted = FittedFeatures(self, language, vectorizer, corpus_hash(kept))
+        return fitted, FeatureTable(kept, features, fitted.provenance)
+
+
+@stored("fitted features")
+@attrs.frozen(eq=False)
+class FittedFeatures(Fitted):
+    """Gives any text a row over the columns of the corpus that it was fitted on."""
+
+    recipe: FeaturesRecipe
+    language: Language
+    vectorizer: Vectorizer = attrs.field(repr=False)
+    corpus_hash: str
+
+    @property
+    def provenance(self) -> Provenance:
+        return Provenance.of(self.recipe, self.language, corpus=self.corpus_hash)
+
+    def extract(self, texts: Texts, on_error: OnError = None) -> FeatureTable:
+        """The table of these texts. No row depends on another."""
+        kept = _with_words(self.language, as_documents(texts, "text"), on_error)
+        features = self.vectorizer.transform(kept)
+        return FeatureTable([text.document for text in kept], features, self.provenance)
+
+
+def _with_words(
+    language: Language, documents: Sequence[Document], on_error: OnError
+) -> list[Tokens]:
+    texts = language.tokenizer.tokenize(documents)
+    for text in texts:
+        if not text.word_count:
+            report(InputError(f"{text.document.id}: there are no words in this text."), on_error)
+    if kept := [text for text in texts if text.word_count]:
+        return kept
+    raise InputError("features: there is no text to measure.")

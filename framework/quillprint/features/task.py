@@ -1,0 +1,20 @@
+"""A table of features in one call."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from quillprint.features.recipe import FeaturesRecipe, FittedFeatures
+from quillprint.features.table import FeatureTable
+from quillprint.reading.texts import Texts
+from quillprint.recipes.loading import RecipeLike, resolve
+
+
+def extract_features(
+    texts: Texts, *, recipe: RecipeLike = "features", overrides: Mapping[str, Any] | None = None
+) -> FeatureTable:
+    """A row for each text; by default the relative frequencies of the most frequent words.
+
+    The columns are chosen from these texts, unless the recipe is a fitted one.
+    """
+    loaded: FeaturesRecipe | FittedFeatures = resolve(recipe, "features", overrides)
+    return loaded.extract(texts)

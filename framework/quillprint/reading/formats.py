@@ -1,0 +1,95 @@
+"""From one file's bytes to its documents, through the reader of its format."""
+
+import unicodedata
+from collections.abc import Iterator
+from functools import cache
+
+import attrs
+
+from quillprint.discovery import catalogue
+from quillprint.documents import Document
+from quillprint.errors import InputError, PluginError, RecipeError
+from quillprint.reading.names import author_in, suffix_of
+from quillprint.reading.source import MOST_FILE_BYTES, Packed, Reader, Source
+
+# A course's download holds each student's upload, which may be an archive again.
+MOST_ARCHIVE_DEPTH = 4
+
+
+def documents_in(source: Source, folder: str | None = None) -> Iterator[Document | InputError]:
+    """Yield each document, or why a part of the file gives none. `folder` names the author."""
+    unpacked = 0
+    for found in _read(source, folder, 0):
+        if isinstance(found, Source):
+            unpacked += len(found.data)
+        else:
+            unpacked += len(found.text) if isinstance(found, Document) else 0
+            yield found
+        # Both the bytes and their text are counted, and plain text is as long as its bytes.
+        if unpacked > 2 * MOST_FILE_BYTES:
+            yield InputError(
+                f"{source.name}: unpacks to more than the limit of {MOST_FILE_BYTES:,} bytes; "
+                "the rest was not read."
+            )
+            return
+
+
+def _read(
+    source: Source, folder: str | None, depth: int
+) -> Iterator[Document | InputError | Source]:
+    """Packed files are yielded too, before they are read, so that their size can be counted."""
+    is_empty = True
+    try:
+        for found in _reader(source).read(source) if source.data else ():
+            is_empty = False
+            if isinstance(found, Document):
+                yield _finished(found, source, folder)
+            elif not isinstance(found, Packed):
+                yield found
+            elif depth == MOST_ARCHIVE_DEPTH:
+                raise InputError(
+                    f"{source.name}: lies deeper than the limit of {MOST_ARCHIVE_DEPTH} archives "
+                    "within archives. Unpack it first."
+                )
+            else:
+                # The outermost archive is named for the corpus, an inner one for its author.
+                author = folder or (author_in(source.name) if depth else None) or found.folder
+                yield found.source
+                yield from _read(found.source, author, depth + 1)
+    except InputError as error:
+        yield error
+    else:
+        if is_empty:
+            yield _no_text(source.name)
+
+
+def _finished(document: Document, source: Source, folder: str | None) -> Document | InputError:
+    if not document.text or document.text.isspace():
+        return _no_text(document.id)
+    # The name of a file of many records says nothing about who wrote them.
+    named = author_in(source.name) if document.id == source.name else None
+    author = document.author or folder or named
+    return attrs.evolve(
+        document,
+        # macOS decomposes the accents in names, which would make two authors of one.
+        author=author and unicodedata.normalize("NFC", author),
+    )
+
+
+def _no_text(name: str) -> InputError:
+    return InputError(f"{name}: there is no text in this file.")
+
+
+def _reader(source: Source) -> Reader:
+    try:
+        return _reader_of(suffix_of(source.name))
+    except (PluginError, RecipeError) as error:
+        raise InputError(f"{source.name}: {error}") from error
+
+
+@cache
+def _reader_of(suffix: str) -> Reader:
+    known = any(entry.name == suffix for entry in catalogue().of_kind(Reader.kind))
+    reader = catalogue().find(Reader.kind, suffix if known else "txt").load()()
+    assert isinstance(reader, Reader)
+    return reader

@@ -1,0 +1,49 @@
+"""What a component of any kind must do."""
+
+import pickle
+import typing
+
+import attrs
+
+from quillprint.components import DEFAULT_SEED, Component
+from quillprint.discovery import catalogue
+from quillprint.recipes.building import Builder
+from quillprint.recipes.tables import options_of
+from quillprint.testing.contract import ContractError, require
+
+
+def check_is_frozen(component: Component) -> None:
+    require("__attrs_attrs__" in vars(type(component)), "decorate the class with @attrs.frozen")
+    try:
+        component.changed = True  # type: ignore[attr-defined]
+    except attrs.exceptions.FrozenInstanceError:
+        return
+    except AttributeError:
+        pass
+    raise ContractError("decorate the class with @attrs.frozen, so that threads can share it")
+
+
+def check_has_help(component: Component) -> None:
+    require(type(component).__doc__, "give the class a docstring; it is the component's help")
+
+
+def check_options_fit_in_a_recipe(component: Component) -> None:
+    typing.get_type_hints(type(component))
+    builder = Builder()
+    rebuilt = builder.instance(type(component), options_of(component, DEFAULT_SEED))
+    require(not builder.problems, f"a recipe must be able to set each option: {builder.problems}")
+    require(rebuilt == component, "options must come back the same from a recipe")
+
+
+def check_can_be_sent_to_workers(component: Component) -> None:
+    # Only a class that a plugin offers need be importable by name.
+    if catalogue().entry_of(component):
+        require(pickle.loads(pickle.dumps(component)) == component, "a copy must equal it")
+
+
+def check_says_what_it_needs(component: Component) -> None:
+    needs = component.needs
+    require(
+        isinstance(needs, frozenset) and all(isinstance(need, str) for need in needs),
+        '`needs` must be a property that gives a frozenset of names, such as {"lemma"}',
+    )

@@ -1,0 +1,104 @@
+"""Made-up texts to check components on. They are random words, by authors with known habits."""
+
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from quillprint.components import Component, components_in
+from quillprint.discovery import catalogue
+from quillprint.documents import Document
+from quillprint.errors import PluginError
+from quillprint.recipes.freezing import Freezer, thaw
+from quillprint.recipes.recipe import Recipe
+from quillprint.testing.contract import ContractError
+from quillprint.text.tokenizer import Tokenizer
+from quillprint.text.tokens import Tokens
+
+T = TypeVar("T")
+
+_SYLLABLES = [consonant + vowel for consonant in "bdfgklmprvz" for vowel in "aeiou"]
+_WORDS = [first + second for second in ("", *_SYLLABLES[:30]) for first in _SYLLABLES]
+_MARKS = {" ": 0.85, ", ": 0.06, "; ": 0.01, ". ": 0.05, "? ": 0.01, ".\n\n": 0.02}
+# How far, on a log scale, an author's rate of a word lies from the language's.
+_HABIT = 0.8
+
+# What a component may meet in real files.
+AWKWARD = (
+    "a",
+    "1984 ... ?! --",
+    "Don’t re\xadform the ﬁrst\u200b e\u0301lan: “x” — 3.14, a@b.cz\r\n\r\nİÇİN IŞIK Straße ΟΔΟΣ",
+    "Ещё за\u0301мок. 他说：“好。”にほんご ไทย हिन्दी עִבְרִית 👩‍👩‍👧 𠀀𐐀",
+    "null\x00byte half\ud83d \ufeff\u202e\u2028\x85 \u0301",
+    "long" * 300,
+)
+
+
+def prose(author: int, work: int = 0, words: int = 1000, vocabulary: Sequence[str] = ()) -> str:
+    """Zipf's law, bent by the author's habits. `vocabulary` gives the most frequent words."""
+    known = [*vocabulary, *_WORDS]
+    habits = np.random.default_rng([1, author])
+    weights = np.exp(_HABIT * habits.normal(size=len(known))) / np.arange(2, len(known) + 2)
+    mark_weights = np.exp(_HABIT / 2 * habits.normal(size=len(_MARKS))) * list(_MARKS.values())
+    random = np.random.default_rng([2, author, work])
+    drawn = random.choice(known, words, p=weights / weights.sum()).tolist()
+    marks = random.choice(list(_MARKS), words, p=mark_weights / mark_weights.sum()).tolist()
+    text = "".join(
+        (word.capitalize() if before[0] in ".?" else word) + mark
+        for word, before, mark in zip(drawn, [".", *marks], marks, strict=False)
+    )
+    return text.rstrip(" ,;.?\n") + ".\n"
+
+
+def corpus(
+    authors: int | Iterable[int], works: int = 3, words: int = 1000, vocabulary: Sequence[str] = ()
+) -> list[Document]:
+    """Works by the authors with these numbers, or by that many."""
+    return [
+        Document(f"a{author}/{work}.txt", prose(author, work, words, vocabulary), f"a{author}")
+        for author in (range(authors) if isinstance(authors, int) else authors)
+        for work in range(works)
+    ]
+
+
+def tokenizer_for(component: Component) -> Tokenizer:
+    """The generic tokenizer, or else the first installed one that has what the component needs."""
+    needs = frozenset().union(*(part.needs for part in components_in(component)))
+    for entry in sorted(catalogue().of_kind(Tokenizer.kind), key=lambda e: e.name != "generic"):
+        try:
+            tokenizer = entry.load()()
+        except PluginError:
+            continue
+        if isinstance(tokenizer, Tokenizer) and needs <= tokenizer.offers:
+            return tokenizer
+    raise ContractError(f"no installed tokenizer offers all of {sorted(needs)}")
+
+
+def vocabulary_for(component: Component) -> list[str]:
+    """Real words for the texts, so that a component that looks in word lists finds something."""
+    tokenizer = tokenizer_for(component)
+    needs = frozenset().union(*(part.needs for part in components_in(component)))
+    lists = (needs | {"function_words"} if needs else needs) & word_lists(tokenizer)
+    return [word for name in sorted(lists) for word in tokenizer.word_list(name)[:40]]
+
+
+def word_lists(tokenizer: Tokenizer) -> frozenset[str]:
+    return tokenizer.offers - {"lemma", "class", "syntax"}
+
+
+def tokenized(component: Component, documents: Sequence[Document]) -> list[Tokens]:
+    return tokenizer_for(component).tokenize(documents)
+
+
+def reloaded(state: T) -> T:
+    """A fitted state as it comes back from a fitted folder.
+
+    Components are stored by their plugin's name for them, so a state that holds one of no
+    installed plugin is only checked to consist of things that can be stored.
+    """
+    freezer = Freezer()
+    freezer.freeze(state)
+    if not all(map(catalogue().entry_of, components_in(tuple(freezer.components)))):
+        return state
+    thawed: T = thaw(freezer.nodes, freezer.arrays, Recipe())
+    return thawed

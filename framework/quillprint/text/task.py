@@ -1,0 +1,39 @@
+"""Seeing how texts are cut, in one call."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from quillprint.reading.texts import Texts, as_documents
+from quillprint.recipes.loading import RecipeLike, load_recipe, resolve
+from quillprint.recipes.recipe import Fitted
+from quillprint.text.recipe import Tokenization, TokensRecipe
+from quillprint.workers import Workers
+
+
+def tokenize(
+    texts: Texts,
+    *,
+    recipe: RecipeLike = "tokens",
+    overrides: Mapping[str, Any] | None = None,
+    workers: Workers | None = None,
+) -> list[Tokenization]:
+    """Each text's language, words, sentences and paragraphs.
+
+    With a recipe of another task, the texts are cut by that recipe's language and tokenizer.
+    """
+    return list(tokens_recipe(recipe, overrides).cut(as_documents(texts, "text"), workers))
+
+
+def tokens_recipe(recipe: RecipeLike, overrides: Mapping[str, Any] | None) -> TokensRecipe:
+    """The part of any recipe that says how texts are cut."""
+    loaded = load_recipe(recipe) if isinstance(recipe, str | Path) else recipe
+    task = (loaded.recipe if isinstance(loaded, Fitted) else loaded).task
+    loaded = resolve(loaded, task, overrides)
+    if isinstance(loaded, Fitted):
+        if language := getattr(loaded, "language", None):
+            return TokensRecipe(language=language.code, tokenizer=language.tokenizer)
+        loaded = loaded.recipe
+    if isinstance(loaded, TokensRecipe):
+        return loaded
+    return TokensRecipe(language=loaded.language, tokenizer=loaded.tokenizer)

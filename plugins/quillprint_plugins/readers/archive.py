@@ -1,0 +1,71 @@
+"""ZIP archives, as course sites hand them out."""
+
+import zipfile
+from collections.abc import Iterator
+
+import attrs
+
+from quillprint import InputError
+from quillprint.reading.names import is_hidden, natural_order
+from quillprint.reading.source import Packed, Reader, Source
+from quillprint_plugins.readers.package import Package
+
+_UTF8_NAME = 0x800  # general purpose flag, APPNOTE 4.4.4
+
+
+@attrs.frozen
+class Archive(Reader):
+    """A ZIP archive of files in any of these formats. It is read like a folder."""
+
+    def read(self, source: Source) -> Iterator[Packed | InputError]:
+        package = Package(source, "ZIP")
+        paths = [tuple(_parts(name)) for name in _names(package.members)]
+        files = [
+            (path, member)
+            for path, member in zip(paths, package.members, strict=True)
+            if path and not member.filename.endswith(("/", "\\")) and not any(map(is_hidden, path))
+        ]
+        files.sort(key=lambda file: list(map(natural_order, file[0])))
+        # Packing a folder puts that folder around everything, and it names no author.
+        wrapping = 0
+        while files and len({path[: wrapping + 1] for path, _ in files}) == 1:
+            if any(len(path) <= wrapping + 1 for path, _ in files):
+                break
+            wrapping += 1
+        seen: dict[str, int] = {}
+        for path, member in files:
+            name = "/".join((source.name, *path))
+            seen[name] = seen.get(name, 0) + 1
+            if seen[name] > 1:
+                yield InputError(f"{name}: the archive holds two files of this name.")
+                continue
+            try:
+                packed = Source(name, package.unpack(member, name), source.encoding)
+            except InputError as error:
+                yield error
+            else:
+                yield Packed(packed, path[wrapping] if len(path) > wrapping + 1 else None)
+
+
+def _parts(name: str) -> list[str]:
+    return [part for part in name.replace("\\", "/").split("/") if part not in ("", ".", "..")]
+
+
+def _names(members: list[zipfile.ZipInfo]) -> list[str]:
+    """Windows and macOS write names in their own encoding without saying which."""
+    names = [member.filename for member in members]
+    unmarked = [
+        index
+        for index, member in enumerate(members)
+        if not member.flag_bits & _UTF8_NAME and not member.filename.isascii()
+    ]
+    if not unmarked:
+        return names
+    try:
+        data = "\n".join(names[index] for index in unmarked).encode("cp437")
+        decoded = Source("", data).text().split("\n")
+        for index, name in list(zip(unmarked, decoded, strict=True)):
+            names[index] = name
+    except ValueError:
+        pass  # An odd name must not cost the file its text.
+    return names

@@ -1,0 +1,70 @@
+"""EPUB 2 and 3: the chapters in the order of the spine."""
+
+import posixpath
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+import attrs
+
+from quillprint import Document, InputError
+from quillprint.reading.source import Reader, Source
+from quillprint_plugins.readers.html import html_text, parse_html
+from quillprint_plugins.readers.markup import parse_file, parse_part
+from quillprint_plugins.readers.package import Package
+
+# What an EPUB 2 guide calls the publisher's pages. EPUB 3 marks them in the pages themselves.
+_PUBLISHERS_PAGES = ("cover", "title-page", "toc", "copyright-page", "colophon", "index", "notes")
+_ENCRYPTION = "META-INF/encryption.xml"
+
+
+@attrs.frozen
+class Epub(Reader):
+    """An e-book: its chapters in reading order, without cover, contents, notes and imprint."""
+
+    def read(self, source: Source) -> Iterator[Document]:
+        package = Package(source, "EPUB")
+        paths = _chapters(package)
+        if not _encrypted(package).isdisjoint(paths):
+            raise InputError(f"{source.name}: the text of this e-book is locked (DRM).")
+        parts = (package.part(path) for path in paths)
+        chapters = (html_text(parse_html(part.name, part.text())) for part in parts)
+        yield Document(source.name, "\n\n".join(filter(None, chapters)))
+
+
+def _chapters(package: Package) -> list[str]:
+    rootfile = parse_part(package.part("META-INF/container.xml")).find(".//{*}rootfile")
+    if rootfile is None:
+        raise package.broken("it names no package document")
+    path = rootfile.get("full-path", "")
+    book = parse_file(package.part(path))
+
+    def resolve(href: str) -> str:
+        return posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(href)))
+
+    # A reference with a fragment resolves to no file, rightly: the rest of that file is text.
+    left_out = {
+        resolve(reference.get("href", ""))
+        for reference in book.iterfind("{*}guide/{*}reference")
+        if reference.get("type") in _PUBLISHERS_PAGES
+    }
+    pages = {
+        item.get("id"): resolve(item.get("href", ""))
+        for item in book.iterfind("{*}manifest/{*}item")
+        if "html" in item.get("media-type", "html")
+        and "nav" not in item.get("properties", "").split()
+    }
+    spine = dict.fromkeys(
+        pages[item.get("idref")]
+        for item in book.iterfind("{*}spine/{*}itemref")
+        if item.get("idref") in pages and item.get("linear") != "no"
+    )
+    # A book in one file may call that file its title page.
+    return [page for page in spine if page not in left_out] or list(spine)
+
+
+def _encrypted(package: Package) -> set[str]:
+    """Encrypted parts. Books without DRM list their fonts here."""
+    if _ENCRYPTION not in package:
+        return set()
+    references = parse_part(package.part(_ENCRYPTION)).iter("{*}CipherReference")
+    return {unquote(reference.get("URI", "")) for reference in references}

@@ -1,0 +1,14 @@
+"""Limits on what one file may unpack to. Each is many times what the longest novels need."""
+
+MB = 1_000_000
+
+# One file in an archive, or all the parts read from one document. War and Peace is 3 MB of text.
+MOST_UNPACKED_BYTES = 256 * MB
+MOST_MEMBERS = 200_000
+# A parsed tree costs up to 300 bytes for each tag or attribute, however short it is in the file.
+MOST_MARKUP_NODES = 8_000_000
+# libxml2's own limit; RTF groups are held to the same.
+MOST_NESTING = 2048
+MOST_PDF_PAGES = 20_000
+# Markdown is parsed in pure Python, at a few megabytes a second.
+MOST_MARKDOWN_BYTES = 32 * MB

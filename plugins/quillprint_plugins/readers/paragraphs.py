@@ -1,0 +1,31 @@
+"""The plain text that every formatted file becomes: paragraphs with blank lines between them."""
+
+import re
+
+PARAGRAPH = "\u2029"
+LINE = "\u2028"
+
+# Chinese and Japanese characters and their punctuation: lines of these wrap without a space.
+_UNSPACED = "\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
+_EITHER = f"{_UNSPACED}“”‘’…—"  # with the marks that they share with other scripts
+_UNSPACED_WRAP = re.compile(
+    f"\n(?:(?<=[{_UNSPACED}]\n)[ \t]*(?=[{_EITHER}])"
+    f"|(?<=[{_EITHER}]\n)[ \t]*(?=[{_EITHER}]?[{_UNSPACED}]))"
+)
+_SPACES = re.compile("  +")
+_BLANK_LINES = re.compile("\n\n\n+")
+
+
+def lay_out(marked: str, *, collapse: bool = False) -> str:
+    """Turn text with PARAGRAPH and LINE marks into its final form.
+
+    With `collapse`, spaces and line ends in `marked` are only the layout of its source, as in
+    HTML, and each run of them counts as one space.
+    """
+    if collapse:
+        marked = _UNSPACED_WRAP.sub("", marked.replace("\r\n", "\n"))
+        for space in "\n\r\t\f":
+            marked = marked.replace(space, " ")
+        marked = _SPACES.sub(" ", marked)
+    lines = marked.replace(PARAGRAPH, LINE * 2).split(LINE)
+    return _BLANK_LINES.sub("\n\n", "\n".join(line.strip() for line in lines)).strip()

@@ -1,0 +1,162 @@
+"""Corpora in one file, a record for each document: CSV, JSON Lines and JSON."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+import attrs
+
+from quillprint import Document, InputError
+from quillprint.reading.source import Reader, Source
+
+_DELIMITERS = ",;\t|"
+# Exports put a title, a date or Excel's "sep=;" above the header, but not many lines of them.
+_HEADER_SEARCH_ROWS = 20
+# A file with this many bad records is the wrong file, and naming each would bury the cause.
+_MOST_BAD_RECORDS = 100
+_FIELDS = ("text", "id", "author")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+# A record's line number, and its fields as (name, value).
+_Record = tuple[int, Iterable[tuple[str, object]]]
+
+
+@attrs.frozen
+class Csv(Reader):
+    """A table with a `text` column, and optionally `id` and `author`: a document for each row.
+
+    Commas, semicolons, tabs or bars may separate the cells, and the names may be in any case.
+    """
+
+    def read(self, source: Source) -> Iterator[Document | InputError]:
+        text = source.text()
+        # The csv module has only a process-wide limit on a cell, and a novel is past its default.
+        csv.field_size_limit(max(csv.field_size_limit(), len(text)))
+        yield from _documents(source.name, _rows(source.name, text))
+
+
+@attrs.frozen
+class JsonLines(Reader):
+    """JSON objects, one a line or in one array, with `text` and optionally `id` and `author`."""
+
+    def read(self, source: Source) -> Iterator[Document | InputError]:
+        yield from _documents(source.name, _objects(source.name, source.text()))
+
+
+def _key(name: str) -> str:
+    return name.strip().strip("\"'").lower()
+
+
+def _header(name: str, text: str) -> tuple[str, int]:
+    """The delimiter under which a row has a `text` cell, and that row's index."""
+    lines = list(islice(io.StringIO(text, newline=""), _HEADER_SEARCH_ROWS))
+    for index, line in enumerate(lines):
+        for delimiter in _DELIMITERS:
+            cells = [_key(cell) for cell in line.split(delimiter)]
+            if "text" in cells:
+                # With one column nothing is separated, whatever punctuation the texts hold.
+                return delimiter if len(cells) > 1 else "\0", index
+    first = next((line.strip() for line in lines if line.strip()), "")
+    raise InputError(
+        f'{name}: no column is named "text"; the table begins {first[:60]!r}. '
+        "Name the columns text and, if you have them, id and author."
+    )
+
+
+def _rows(name: str, text: str) -> Iterator[_Record | InputError]:
+    delimiter, above = _header(name, text)
+    lines = islice(io.StringIO(text, newline=""), above, None)
+    rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    line = above + 1
+    try:
+        header = next(rows)
+        line = above + rows.line_num + 1
+        for row in rows:
+            if any(cell.strip() for cell in row[len(header) :]):
+                yield InputError(
+                    f"{name}:{line}: {len(row)} cells under {len(header)} column names. "
+                    f"Put a text that holds {delimiter!r} in double quotes."
+                )
+            elif any(cell.strip() for cell in row) and row != header:
+                yield line, zip(header, row + [""] * len(header), strict=False)
+            line = above + rows.line_num + 1
+    except csv.Error as error:
+        raise InputError(
+            f"{name}:{line}: a quoted cell is not closed properly. Put the whole cell in double "
+            "quotes, and double each quote inside it."
+        ) from error
+
+
+def _objects(name: str, text: str) -> Iterator[_Record | InputError]:
+    """Each top-level value in turn, so that indented records are read as well."""
+    decoder = json.JSONDecoder(strict=False, parse_int=str, parse_float=str)
+    separators = re.compile(r"[\s,\[\]\ufeff]*")
+    position, counted, line = 0, 0, 1
+    while (gap := separators.match(text, position)) and (start := gap.end()) < len(text):
+        line += text.count("\n", counted, start)
+        counted = start
+        try:
+            value, position = decoder.raw_decode(text, start)
+        except (json.JSONDecodeError, RecursionError) as error:
+            cause = error.msg if isinstance(error, json.JSONDecodeError) else "nested too deeply"
+            yield InputError(f"{name}:{line}: not valid JSON: {cause.removesuffix(' at')}.")
+            if (position := text.find("\n{", start)) < 0:
+                return
+            continue
+        if isinstance(value, dict):
+            yield line, value.items()
+        else:
+            yield InputError(f'{name}:{line}: expected an object such as {{"text": "..."}}.')
+
+
+def _documents(
+    name: str, records: Iterable[_Record | InputError]
+) -> Iterator[Document | InputError]:
+    seen: set[str] = set()
+    bad = 0
+    for number, record in enumerate(records, 1):
+        result: Document | InputError
+        if isinstance(record, InputError):
+            result = record
+        else:
+            line, fields = record
+            place = f"{name}:{line}"
+            result = _document(place, f"{name}#{number}", list(fields))
+            if isinstance(result, Document) and result.id in seen:
+                result = InputError(f"{place}: the id {result.id!r} is used twice.")
+        if isinstance(result, Document):
+            seen.add(result.id)
+        elif (bad := bad + 1) > _MOST_BAD_RECORDS:
+            raise InputError(
+                f"{name}: over {_MOST_BAD_RECORDS} bad records; the rest was not read."
+            )
+        yield result
+    if not seen and not bad:
+        raise InputError(f"{name}: holds no records.")
+
+
+def _document(
+    place: str, default_id: str, fields: Sequence[tuple[str, object]]
+) -> Document | InputError:
+    values: dict[str, str] = {}
+    for name, value in fields:
+        if (key := _key(name)) not in _FIELDS or value is None:
+            continue
+        if key in values:
+            return InputError(f'{place}: two fields are named "{key}".')
+        if not isinstance(value, str):
+            return InputError(f'{place}: "{key}" must be a string, not {json.dumps(value)[:40]}.')
+        # JSON can spell half a character, as where a tweet was cut inside an emoji.
+        values[key] = value if value.isascii() else _SURROGATE.sub("\ufffd", value)
+    if "text" not in values:
+        return InputError(f'{place}: this record has no "text".')
+    if not values["text"].strip():
+        return InputError(f"{place}: the text is empty.")
+    return Document(
+        values.get("id", "").strip() or default_id,
+        values["text"],
+        values.get("author", "").strip() or None,
+    )

@@ -1,0 +1,34 @@
+"""Knowing a format by its content, where a file has lost its suffix or has the wrong one."""
+
+from quillprint import InputError
+from quillprint.reading.source import Reader, Source
+from quillprint_plugins.readers.archive import Archive
+from quillprint_plugins.readers.docx import Docx
+from quillprint_plugins.readers.epub import Epub
+from quillprint_plugins.readers.odt import Odt
+from quillprint_plugins.readers.package import Package
+from quillprint_plugins.readers.pdf import Pdf
+from quillprint_plugins.readers.rtf import Rtf
+
+# A part that each kind of ZIP package has, and its reader or why there is none.
+_PACKAGES: dict[str, Reader | str] = {
+    "xl/workbook.xml": "an Excel workbook. Save it as CSV.",
+    "ppt/presentation.xml": "a PowerPoint file. Save it as PDF.",
+    "Index/Document.iwa": "a file of Apple's Pages. Export it as DOCX.",
+    "[Content_Types].xml": Docx(),
+    "META-INF/container.xml": Epub(),
+    "META-INF/manifest.xml": Odt(),
+}
+
+
+def reader_for(source: Source) -> Reader:
+    """The reader of a PDF, RTF or ZIP-based file."""
+    if source.data.startswith(b"%PDF-"):
+        return Pdf()
+    if source.data.startswith(b"{\\rtf"):
+        return Rtf()
+    package = Package(source, "ZIP")
+    found = next((found for part, found in _PACKAGES.items() if part in package), Archive())
+    if isinstance(found, str):
+        raise InputError(f"{source.name}: this is {found}")
+    return found
