@@ -5,4 +5,6 @@ from quillprint import hookimpl
 
 @hookimpl
 def quillprint_segmenters() -> dict[str, str]:
-    return {}
+    return {
+        "kmeans": f"{__name__}.kmeans:KMeans",
+    }

@@ -1,0 +1,90 @@
+"""What each word does to sentiment: it has a value, scales the next one, or reverses it."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import attrs
+import numpy as np
+
+from quillprint.arrays import Floats, Ints
+from quillprint.text.tokenizer import Tokenizer
+from quillprint_plugins.features.phrases import Phrases, folded
+from quillprint_plugins.features.token_stream import TokenStream
+from quillprint_plugins.features.valued_words import parse_valued_words
+
+# Segmenters fuse a modifier with its word only into short tokens, such as 很不高兴.
+_LONGEST_COMPOUND = 6
+
+
+class Role(NamedTuple):
+    value: float = 0.0
+    factor: float = math.nan
+    negations: int = 0
+
+
+@attrs.frozen(eq=False)
+class Roles:
+    phrases: Phrases
+    table: Floats  # (entries, 3): the `Role` of each
+
+    @classmethod
+    def of(
+        cls,
+        tokenizer: Tokenizer,
+        lexicon: Sequence[str],
+        degree_words: Sequence[str],
+        negations: Sequence[str],
+    ) -> "Roles":
+        """Lexicons learnt from corpora give "not" and "very" a value too; they stay modifiers."""
+        values = _by_word(lexicon, "lexicon", tokenizer)
+        roles = {word: Role(value) for word, value in values.items() if value}
+        factors = _by_word(degree_words, "degree_words", tokenizer)
+        roles |= {word: Role(factor=factor) for word, factor in factors.items()}
+        listed = [line.strip(' \t,;"') for line in negations if not line.startswith("#")]
+        roles |= dict.fromkeys(filter(None, folded(listed, tokenizer)), Role(negations=1))
+        phrases = Phrases.of(roles)
+        return cls(phrases, np.array([roles[word] for word in phrases.entries]).reshape(-1, 3))
+
+    def find(self, stream: TokenStream, lemmas: bool) -> tuple[Ints, Floats, Floats, Floats]:
+        """Return the places of the words that have a role, then the three parts of their roles."""
+        words = stream.lower
+        unspaced = stream.gather(lambda piece: piece.lexicon.is_unspaced.take(piece.ids))
+        numbers, compounds = np.full(len(words.labels), -1), list[Role]()
+        for word in np.flatnonzero(np.bincount(words.ids[unspaced])).tolist():
+            label = words.labels[word]
+            if len(label) <= _LONGEST_COMPOUND and (role := self._compound(label)):
+                numbers[word] = len(self.table) + len(compounds)
+                compounds.append(role)
+        otherwise = numbers[words.ids]
+        if lemmas:
+            otherwise = np.maximum(otherwise, self.phrases.by_lemma(stream))
+        found = self.phrases.find(stream, otherwise)
+        roles = np.vstack([self.table, np.reshape(compounds, (-1, 3))])[found.entries]
+        return found.starts, roles[:, 0], roles[:, 1], roles[:, 2]
+
+    def _compound(self, word: str) -> Role | None:
+        """The role of modifiers and a listed word that came as one token, as 不好 does."""
+        for cut in range(len(word) - 1, 0, -1):
+            head = self._listed(word[:cut])
+            if head is None or head.value:
+                continue
+            if rest := self._listed(word[cut:]) or self._compound(word[cut:]):
+                factor = head.factor if math.isnan(rest.factor) else rest.factor
+                return Role(rest.value, factor, head.negations + rest.negations)
+        return None
+
+    def _listed(self, word: str) -> Role | None:
+        number = self.phrases.numbers.get(word)
+        return None if number is None else Role(*self.table[number].tolist())
+
+
+def _by_word(lines: Sequence[str], name: str, tokenizer: Tokenizer) -> dict[str, float]:
+    """A word that is listed twice, perhaps in two cases, takes the mean of its values."""
+    entries = parse_valued_words(lines, name)
+    values = defaultdict(list)
+    words = folded((word for word, _ in entries), tokenizer)
+    for word, (_, value) in zip(words, entries, strict=True):
+        values[word].append(value)
+    return {word: sum(listed) / len(listed) for word, listed in values.items()}
