@@ -13,7 +13,6 @@ from quillprint.errors import InputError, RecipeError, suggest
 from quillprint.reading.texts import Texts, as_documents
 from quillprint.recipes.loading import RecipeLike, resolve
 from quillprint.recipes.tables import name_of
-from quillprint.text.language import choose_language
 from quillprint.text.tokenizer import Tokenizer
 from quillprint.text_reuse.detector import ReuseDetector
 from quillprint.text_reuse.postings import Postings, distinct
@@ -74,7 +73,7 @@ class Index:
         if removals and not (self.path / FILE).exists():
             len(self)  # Says that there is no index.
         recipe = resolve(self.recipe, "reuse")
-        filer = _Filer(recipe.detector, choose_language(recipe, documents).tokenizer)
+        filer = _Filer(recipe.detector, recipe.language_of(documents).tokenizer)
         scheme = scheme_of(filer.detector, filer.tokenizer)
         if scheme is None:
             raise RecipeError(

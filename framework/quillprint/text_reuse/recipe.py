@@ -1,10 +1,14 @@
 """A recipe for finding reuse."""
 
+from collections.abc import Sequence
 from typing import ClassVar
 
 import attrs
 
+from quillprint.documents import Document
 from quillprint.recipes.recipe import Recipe
+from quillprint.text.detection import main_language
+from quillprint.text.language import Language, choose_language
 from quillprint.text_reuse.detector import ReuseDetector
 
 
@@ -13,3 +17,9 @@ class ReuseRecipe(Recipe):
     task: ClassVar[str] = "reuse"
 
     detector: ReuseDetector
+
+    def language_of(self, documents: Sequence[Document]) -> Language:
+        """All texts are cut from their characters alone, as an index keeps nothing else."""
+        plain = [attrs.evolve(d, annotation=None) if d.annotation else d for d in documents]
+        language = choose_language(self, plain)
+        return Language(language.code or main_language(plain), language.tokenizer)

@@ -10,7 +10,6 @@ import attrs
 from quillprint.documents import Document
 from quillprint.errors import InputError
 from quillprint.results import Provenance, corpus_hash
-from quillprint.text.language import choose_language
 from quillprint.text_reuse.detector import Comparison, Match, Notice
 from quillprint.text_reuse.recipe import ReuseRecipe
 from quillprint.text_reuse.result import CommonText, Pair, Reuse, covered
@@ -44,8 +43,8 @@ class Search:
                 f"{documents[0].id}: there is nothing to compare it with. Give more texts, "
                 "sources (--sources) or an index (--index)."
             )
-        language = choose_language(recipe, documents)
         sources = None if sources is None else _in_order(sources)
+        language = recipe.language_of(documents)
         comparison = Comparison(
             documents, language.tokenizer, sources, ignore=ignore, workers=workers or Workers()
         )

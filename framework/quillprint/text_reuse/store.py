@@ -88,7 +88,7 @@ def _cause(error: Exception) -> str:
     if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
         return "another process has kept the index busy for too long. Try again when it is done."
     if name.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN")):
-        return f"the index cannot be used ({error}); see to the disk's room and rights. It is as it was."
+        return f"the index is unchanged, as its disk may be full or read-only ({error})."
     return f"the index is damaged ({error}). Restore it from a copy, or build it again."
 
 

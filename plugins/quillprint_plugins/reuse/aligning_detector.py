@@ -126,7 +126,7 @@ def _with(texts: Sequence[Text], words: Sequence[Words]) -> list[Text]:
 
 
 def _batches(pairs: Sequence[Pair]) -> list[list[Pair]]:
-    """A text's seeds are made once for each batch, so a batch is much more than its longest text."""
+    """A text's seeds are made once for each batch, so a batch must dwarf its longest text."""
     batches: list[list[Pair]] = []
     seen: set[Text] = set()
     work = longest = 0

@@ -1,4 +1,4 @@
-"""Text that must make no pairs: templates that the user names, and what very many documents hold."""
+"""Text that must make no pairs: templates that the user names, and what many documents hold."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise

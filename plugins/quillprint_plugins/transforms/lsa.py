@@ -1,6 +1,6 @@
 """Latent semantic analysis (Deerwester and others 1990): the leading singular directions.
 
-They come from the texts' Gram matrix, so the work grows with the texts and hardly with the features.
+They come from the texts' Gram matrix, so the number of features hardly matters.
 """
 
 import attrs
