@@ -1,0 +1,55 @@
+"""The attributor kind: it ranks candidates for a text, and may decline to choose."""
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Protocol, TypeAlias
+
+import attrs
+import numpy as np
+
+from quillprint.arrays import Floats, Ints
+from quillprint.components import Component
+from quillprint.errors import InputError
+from quillprint.text.tokens import Tokens
+
+# Each candidate's works. There are at least two candidates, and every work has words.
+Candidates: TypeAlias = Mapping[str, Sequence[Tokens]]
+
+
+@attrs.frozen(eq=False)
+class Decision:
+    """The best score wins, unless two share it or the method declines."""
+
+    # A finite number for each candidate, in the order given to `fit`. Higher is more alike.
+    scores: Floats
+    # Why the method names nobody, as a sentence.
+    declined: str | None = None
+    # An attrs instance with the method's own findings.
+    details: Any = None
+    warnings: tuple[str, ...] = ()
+
+
+class Ranker(Protocol):
+    """A fitted attributor. Mark it `@stored`, so that it can be saved."""
+
+    def rank(self, texts: Sequence[Tokens]) -> Sequence[Decision | InputError]:
+        """Each text's decision, which depends on no other text, or the reason why it has none."""
+
+
+class Attributor(Component):
+    kind: ClassVar[str] = "attributor"
+
+    @abstractmethod
+    def fit(self, candidates: Candidates) -> Ranker:
+        """Learn from the candidates' works."""
+
+
+def labelled(candidates: Candidates) -> tuple[list[Tokens], Ints]:
+    """All the works in one list, and the number of each one's author."""
+    works = [work for own in candidates.values() for work in own]
+    return works, np.repeat(np.arange(len(candidates)), [len(own) for own in candidates.values()])
+
+
+def best_first(scores: Floats) -> Ints:
+    """The candidates' numbers from the highest score down, along the last axis."""
+    return np.argsort(-scores, axis=-1, kind="stable")

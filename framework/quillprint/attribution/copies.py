@@ -1,0 +1,85 @@
+"""Finding passages of a questioned text that also stand in a candidate's works.
+
+The works are cut into blocks of a few words, and every position of the text is looked up among
+them, so the index has one entry for each block and not for each word.
+"""
+
+from collections.abc import Sequence
+
+import attrs
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from quillprint.arrays import Bools, Ints
+from quillprint.storage import stored
+from quillprint.text.tokens import Tokens
+from quillprint.verification.overlap import word_hashes
+
+_BLOCK = 8
+# Blocks are one passage while they follow within this many words, so light edits do not hide it.
+_GAP = 4 * _BLOCK
+# No turn of phrase is four blocks long.
+_COPIED_WORDS = 4 * _BLOCK
+_POWERS = np.uint64(0x9E3779B97F4A7C15) ** np.arange(1, _BLOCK + 1, dtype=np.uint64)
+
+
+@attrs.frozen(eq=False)
+class Copies:
+    is_copied: Bools  # for each token
+    works: tuple[int, ...]  # those that hold the passages, the one with the most first
+
+
+@stored("attribution blocks")
+@attrs.frozen(eq=False)
+class BlockIndex:
+    hashes: Ints  # sorted
+    works: Ints
+
+    @classmethod
+    def of(cls, works: Sequence[Tokens]) -> "BlockIndex":
+        blocks = [_windows(work)[::_BLOCK] @ _POWERS for work in works]
+        hashes = np.concatenate(blocks)
+        order = np.argsort(hashes, kind="stable")
+        owners = np.repeat(np.arange(len(works), dtype=np.int32), [len(own) for own in blocks])
+        return cls(hashes[order], owners[order])
+
+    def find(self, text: Tokens) -> Copies | None:
+        wanted = _windows(text) @ _POWERS
+        if not len(self.hashes):
+            return None
+        places = np.searchsorted(self.hashes, wanted).clip(max=len(self.hashes) - 1)
+        hits = np.flatnonzero(self.hashes[places] == wanted)
+        # A shorter text counts as copied where all its blocks are found.
+        least = min(_COPIED_WORDS, text.word_count // _BLOCK * _BLOCK)
+        if len(hits) * _BLOCK < max(least, 1):
+            return None
+        firsts = np.flatnonzero(np.diff(hits, prepend=-_GAP - 1) > _GAP)
+        counts = np.diff(firsts, append=len(hits))
+        starts, ends = hits[firsts], hits[firsts + counts - 1] + _BLOCK
+        new_words = np.minimum(np.diff(hits, prepend=-_BLOCK), _BLOCK)
+        long = np.add.reduceat(new_words, firsts) >= least
+        if not long.any():
+            return None
+        # A passage may begin and end anywhere within the blocks beside those that were found.
+        bounds = np.append(np.flatnonzero(text.is_word), len(text))
+        bounds[0] = 0
+        is_copied = np.zeros(len(text), bool)
+        for start, end in zip(starts[long] - _BLOCK + 1, ends[long] + _BLOCK - 1, strict=True):
+            is_copied[bounds[max(start, 0)] : bounds[min(end, text.word_count)]] = True
+        return Copies(is_copied, self._holders(wanted[hits[np.repeat(long, counts)]], least))
+
+    def _holders(self, found: Ints, least: int) -> tuple[int, ...]:
+        found = np.unique(found)
+        firsts, ends = (np.searchsorted(self.hashes, found, side) for side in ("left", "right"))
+        owners = [self.works[first:end] for first, end in zip(firsts, ends, strict=True)]
+        works, counts = np.unique(np.concatenate(owners), return_counts=True)
+        order = np.argsort(-counts, kind="stable")
+        return tuple(works[order][counts[order] >= min(least // _BLOCK, counts.max())].tolist())
+
+
+def _windows(text: Tokens) -> Ints:
+    """(positions, block): the hashes of the words from each position on."""
+    words = word_hashes(text).astype(np.uint64)
+    if len(words) < _BLOCK:
+        return np.zeros((0, _BLOCK), np.uint64)
+    return sliding_window_view(words, _BLOCK)

@@ -1,0 +1,134 @@
+"""The candidates' works: put in order, checked, and without those that are there twice."""
+
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+
+import attrs
+
+from quillprint.attribution.attributor import Candidates
+from quillprint.documents import Document
+from quillprint.errors import InputError
+from quillprint.reading.texts import by_author
+from quillprint.storage import stored
+from quillprint.text.detection import Guess, detect_language, language_conflict
+from quillprint.text.tokens import Tokens
+from quillprint.verification.roster import fingerprint
+
+# With less, a candidate's style is barely sketched, and their own texts often go to others.
+_THIN_WORDS = 1000
+# Below this share of the largest candidate's words, the comparison is no longer an even one.
+_THIN_SHARE = 0.1
+_MOST_NAMED = 5
+# More than one, so that a stray text in another language does not decide.
+_WORKS_FOR_LANGUAGE = 3
+
+
+@stored("attribution corpus")
+@attrs.frozen(eq=False, repr=False)
+class Corpus:
+    """One entry for each work. The texts are kept to verify a winner and to leave a work out."""
+
+    ids: tuple[str, ...]
+    authors: tuple[str, ...]
+    texts: tuple[str, ...]
+    # Filled where it is made, as a fitted folder does not hold the documents' annotations.
+    _given: list[Document] = attrs.field(factory=list, init=False)
+
+    @classmethod
+    def of(cls, works: Sequence[Tokens]) -> "Corpus":
+        documents = [work.document for work in works]
+        corpus = cls(
+            tuple(document.id for document in documents),
+            tuple(document.author or "" for document in documents),
+            tuple(document.text for document in documents),
+        )
+        corpus._given.extend(documents)
+        return corpus
+
+    @cached_property
+    def documents(self) -> list[Document]:
+        return self._given or list(map(Document, self.ids, self.texts, self.authors))
+
+    @cached_property
+    def works(self) -> dict[str, list[Document]]:
+        return by_author(self.documents)
+
+    @cached_property
+    def _languages(self) -> dict[str, list[Guess]]:
+        return {}
+
+    def in_another_language(self, document: Document, author: str) -> str | None:
+        """Why a text cannot be compared with an author's works, if that is so."""
+        some = self.works[author][:_WORKS_FOR_LANGUAGE]
+        if author not in self._languages:
+            self._languages.setdefault(author, list(map(detect_language, some)))
+        if all(map(detect_language(document).differs_from, self._languages[author])):
+            return language_conflict(document, some)
+        return None
+
+
+def in_order(documents: Sequence[Document]) -> list[Document]:
+    """By author, and then in an order that does not depend on the files' names."""
+    groups = by_author(documents)
+    _require_two(groups)
+    return [d for own in groups.values() for d in sorted(own, key=lambda d: (d.sha256, d.id))]
+
+
+def usable(works: Sequence[Tokens]) -> tuple[list[Tokens], list[str]]:
+    """The works that can stand for their author, and a warning for each of the others."""
+    twins: dict[str, list[Tokens]] = {}
+    for work in works:
+        if not work.word_count:
+            raise InputError(f"{work.document.id}: there are no words in this text.")
+        twins.setdefault(fingerprint(work), []).append(work)
+    kept, warnings = [], []
+    for same in twins.values():
+        is_disputed = len({work.document.author for work in same}) > 1
+        if not is_disputed:
+            kept.append(same[0])
+        if len(same) > 1:
+            fate = "under different authors, so none was used" if is_disputed else "and count once"
+            warnings.append(f"{listed(w.document.id for w in same)} are the same text, {fate}.")
+    if lost := {w.document.author or "" for w in works} - {w.document.author for w in kept}:
+        raise InputError(
+            f"candidates: every text by {listed(sorted(lost))} also stands under another author."
+        )
+    return kept, warnings
+
+
+def grouped(works: Sequence[Tokens]) -> Candidates:
+    candidates: dict[str, list[Tokens]] = {}
+    for work in works:
+        candidates.setdefault(work.document.author or "", []).append(work)
+    return candidates
+
+
+def check_amounts(candidates: Candidates, least: int) -> list[str]:
+    """Refuse a candidate with fewer words than `least`, and warn of those with few."""
+    words = {name: sum(work.word_count for work in own) for name, own in candidates.items()}
+    if short := [f"{name} ({count})" for name, count in words.items() if count < least]:
+        raise InputError(
+            f"candidates: too few words by {listed(short)}; each needs at least {least}. "
+            "Add texts, or leave these candidates out."
+        )
+    enough = max(_THIN_WORDS, min(_THIN_SHARE * max(words.values()), 5 * _THIN_WORDS))
+    thin = [f"{name} ({count:,} words)" for name, count in words.items() if count < enough]
+    warning = f"There is little text by {listed(thin)}, so their own texts may go to others."
+    return [warning] if thin else []
+
+
+def listed(names: Iterable[str]) -> str:
+    every = list(names)
+    if len(every) > _MOST_NAMED:
+        every[_MOST_NAMED - 1 :] = [f"{len(every) - _MOST_NAMED + 1:,} more"]
+    return " and ".join(filter(None, (", ".join(every[:-1]), *every[-1:])))
+
+
+def _require_two(authors: Collection[str]) -> None:
+    if not authors:
+        raise InputError("candidates: there are none. Give texts by at least two authors.")
+    if len(authors) == 1:
+        raise InputError(
+            f"candidates: there is only one, {listed(authors)}, and attribution chooses among "
+            "several. To ask whether one person wrote a text, use `verify`."
+        )

@@ -1,0 +1,178 @@
+"""From questioned documents to results: the guards around a method, the same for every method."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import attrs
+
+from quillprint.attribution.attributor import Decision, best_first
+from quillprint.attribution.corpus import listed
+from quillprint.attribution.result import Attribution, Ranked, Window
+from quillprint.attribution.rolling import Rolling, stretches_of
+from quillprint.documents import Document
+from quillprint.errors import InputError
+from quillprint.text.tokens import Tokens
+from quillprint.workers import Workers, batched
+
+if TYPE_CHECKING:
+    from quillprint.attribution.recipe import FittedAttributor
+    from quillprint.verification.recipe import FittedVerifier
+
+# Scores nearer than this differ by rounding alone.
+_TIE = 1e-9
+# A text that is itself among the candidates' works costs a new fit without it. Beyond this many
+# works, a folder attributed against itself would take hours, so nobody is named.
+_MOST_WORKS_TO_REFIT = 200
+# The tokens of overlapping windows that are ranked at a time.
+_WINDOW_TOKENS = 1_000_000
+_NO_AUTHORS_OWN = "Verification finds that {} did not write it, so the author may be no candidate."
+
+
+@attrs.frozen(eq=False)
+class _Question:
+    """A text less what was copied, and the candidates less the works that it is a copy of."""
+
+    text: Tokens
+    fitted: "FittedAttributor"
+    declined: str | None = None
+    warnings: tuple[str, ...] = ()
+
+
+@attrs.frozen(eq=False)
+class Inquiry:
+    fitted: "FittedAttributor"
+    verifier: "FittedVerifier | None"
+    rolling: Rolling | None
+
+    def answer(self, documents: Sequence[Document]) -> list[Attribution | InputError]:
+        texts = self.fitted.language.tokenizer.tokenize(documents)
+        answers: dict[int, Attribution | InputError] = {}
+        waiting: dict[int, _Question] = {}
+        for place, text in enumerate(texts):
+            if not text.word_count:
+                answers[place] = InputError(f"{text.document.id}: there are no words in this text.")
+            elif (question := self._question(text)).fitted is self.fitted:
+                waiting[place] = question
+            else:
+                (answers[place],) = self._ask(question.fitted, [question])
+        answers.update(zip(waiting, self._ask(self.fitted, list(waiting.values())), strict=True))
+        return [answers[place] for place in range(len(texts))]
+
+    def _question(self, text: Tokens) -> _Question:
+        fitted, corpus, least = self.fitted, self.fitted.corpus, self.fitted.recipe.min_words
+        if text.word_count < least:
+            reason = f"It has {text.word_count} words, and a style needs at least {least} to show."
+            return _Question(text, fitted, reason)
+        if (copies := fitted.blocks.find(text)) is None:
+            return _Question(text, fitted)
+        sources = listed(f"{corpus.ids[work]} ({corpus.authors[work]})" for work in copies.works)
+        rest, name = text[~copies.is_copied], text.document.id
+        if rest.word_count >= max(least, text.word_count // 10):
+            copied = text.word_count - rest.word_count
+            note = f"{name}: {copied:,} of its words also stand in {sources}, and were left out."
+            return _Question(rest, fitted, None, (note,))
+        others = [work for place, work in enumerate(corpus.documents) if place not in copies.works]
+        is_whole = len({document.author for document in others}) == len(fitted.authors)
+        if is_whole and len(corpus.ids) <= _MOST_WORKS_TO_REFIT:
+            note = f"{name} is also among the candidates' texts, so {sources} was left out."
+            try:
+                return _Question(text, fitted.recipe.fit_in(fitted.language, others), None, (note,))
+            except InputError:
+                pass  # Too little is left of a candidate, as the reason below says in effect.
+        reason = (
+            f"The text itself stands in {sources}, which says nothing of style. "
+            "Take that out of the candidates' texts."
+        )
+        return _Question(text, fitted, reason, (f"{name} is also among the candidates' texts.",))
+
+    def _ask(
+        self, fitted: "FittedAttributor", questions: list[_Question]
+    ) -> list[Attribution | InputError]:
+        decisions = fitted.ranker.rank([q.text for q in questions]) if questions else []
+        answers: list[Attribution | InputError] = []
+        for question, decision in zip(questions, decisions, strict=True):
+            try:
+                if isinstance(decision, InputError):
+                    raise decision
+                answers.append(self._result(question, decision))
+            except InputError as error:
+                answers.append(InputError(f"{question.text.document.id}: {error}"))
+        return _verified(answers, fitted, self.verifier) if self.verifier else answers
+
+    def _result(self, question: _Question, decision: Decision) -> Attribution:
+        fitted, document = question.fitted, question.text.document
+        ranking, margin, reason = _choose(fitted.authors, decision)
+        foreign = fitted.corpus.in_another_language(document, ranking[0].author)
+        question = attrs.evolve(question, declined=question.declined or foreign)
+        reason = question.declined or reason
+        windows = _roll(question, self.rolling) if self.rolling else ()
+        return Attribution(
+            id=document.id,
+            author=None if reason else ranking[0].author,
+            reason=reason,
+            margin=margin,
+            ranking=ranking,
+            words=question.text.word_count,
+            details=decision.details,
+            windows=windows,
+            stretches=stretches_of(windows) if windows else (),
+            document=document,
+            warnings=(*document.warnings, *question.warnings, *decision.warnings, *fitted.warnings),
+            provenance=self.fitted.provenance.with_inputs([document]),
+        )
+
+
+def declined(decision: Decision, authors: Sequence[str]) -> str | None:
+    """Why a decision names nobody: the method's own reason, or a tie."""
+    scores = decision.scores
+    best = (scores >= scores.max() - _TIE).nonzero()[0].tolist()
+    if decision.declined or len(best) == 1:
+        return decision.declined
+    return f"{listed(authors[place] for place in best)} have the same score."
+
+
+def _choose(
+    authors: Sequence[str], decision: Decision
+) -> tuple[tuple[Ranked, ...], float, str | None]:
+    scores = decision.scores.tolist()
+    ranking = tuple(Ranked(authors[i], scores[i]) for i in best_first(decision.scores).tolist())
+    return ranking, ranking[0].score - ranking[1].score, declined(decision, authors)
+
+
+def _roll(question: _Question, rolling: Rolling) -> tuple[Window, ...]:
+    fitted, windows = question.fitted, []
+    if rolling.window < (least := fitted.recipe.min_words):
+        raise InputError(f"a window needs at least {least} words, not {rolling.window}.")
+    for parts in batched(rolling.cut(question.text), len, _WINDOW_TOKENS):
+        for part, decision in zip(parts, fitted.ranker.rank(parts), strict=True):
+            if isinstance(decision, InputError):
+                raise InputError(f"a window of {rolling.window} words: {decision}")
+            ranking, margin, reason = _choose(fitted.authors, decision)
+            author = None if reason or question.declined else ranking[0].author
+            windows.append(Window(int(part.starts[0]), int(part.ends[-1]), author, margin, ranking))
+    return tuple(windows)
+
+
+def _verified(
+    answers: list[Attribution | InputError], fitted: "FittedAttributor", verifier: "FittedVerifier"
+) -> list[Attribution | InputError]:
+    """Verify each text against its winner's works, and decline where the verdict is `different`."""
+    from quillprint.verification.problems import Problem
+
+    named = {n: a for n, a in enumerate(answers) if isinstance(a, Attribution) and a.author}
+    works = fitted.corpus.works
+    problems = [
+        Problem(a.id, a.document, tuple(works[a.ranking[0].author])) for a in named.values()
+    ]
+    checks = verifier.solve(problems, Workers(jobs=1))
+    for (place, answer), check in zip(named.items(), checks, strict=True):
+        if isinstance(check, InputError):
+            warning = f"The winner could not be verified: {check}"
+            answers[place] = attrs.evolve(answer, warnings=(*answer.warnings, warning))
+            continue
+        warnings = tuple(dict.fromkeys((*answer.warnings, *check.warnings)))
+        answer = attrs.evolve(answer, verification=check, warnings=warnings)
+        if check.verdict == "different":
+            answer = attrs.evolve(answer, author=None, reason=_NO_AUTHORS_OWN.format(answer.author))
+        answers[place] = answer
+    return answers

@@ -1,0 +1,115 @@
+"""A recipe for attribution, and the same fitted on candidates."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar
+
+import attrs
+
+from quillprint.attribution.attributor import Attributor, Ranker
+from quillprint.attribution.copies import BlockIndex
+from quillprint.attribution.corpus import Corpus, check_amounts, grouped, in_order, usable
+from quillprint.attribution.inquiry import Inquiry
+from quillprint.attribution.result import Attribution
+from quillprint.attribution.rolling import Rolling
+from quillprint.components import option
+from quillprint.documents import Document
+from quillprint.errors import InputError
+from quillprint.reading.texts import Texts, as_document, as_documents
+from quillprint.recipes.recipe import Fitted, Recipe
+from quillprint.results import Provenance, corpus_hash
+from quillprint.storage import stored
+from quillprint.text.detection import language_warnings
+from quillprint.text.language import Language, choose_language
+from quillprint.workers import Workers, batched
+
+if TYPE_CHECKING:
+    from quillprint.verification.recipe import FittedVerifier
+
+# Characters of questioned text in a batch: about a second's work for the default.
+_BATCH = 4_000_000
+
+
+@attrs.frozen(kw_only=True)
+class AttributeRecipe(Recipe):
+    task: ClassVar[str] = "attribute"
+
+    attributor: Attributor
+    min_words: int = option(
+        30, "Name nobody for a shorter text, and refuse a candidate with less.", at_least=1
+    )
+
+    def fit(self, data: Texts) -> "FittedAttributor":
+        """Fit on the candidates: a folder of authors, or a mapping from each to their texts."""
+        documents = in_order(as_documents(data, "candidates"))
+        return self.fit_in(choose_language(self, documents), documents)
+
+    def fit_in(self, language: Language, documents: Sequence[Document]) -> "FittedAttributor":
+        works, warnings = usable(language.tokenizer.tokenize(documents))
+        candidates = grouped(works)
+        warnings += check_amounts(candidates, self.min_words)
+        warnings += language_warnings([work.document for work in works]).values()
+        warnings += [warning for work in works for warning in work.document.warnings]
+        return FittedAttributor(
+            self,
+            language,
+            tuple(candidates),
+            self.attributor.fit(candidates),
+            Corpus.of(works),
+            BlockIndex.of(works),
+            corpus_hash(documents),
+            tuple(dict.fromkeys(warnings)),
+        )
+
+
+@stored("fitted attributor")
+@attrs.frozen(eq=False)
+class FittedAttributor(Fitted):
+    """Answers for any number of texts, from any number of threads."""
+
+    recipe: AttributeRecipe
+    language: Language
+    authors: tuple[str, ...]
+    ranker: Ranker = attrs.field(repr=False)
+    corpus: Corpus = attrs.field(repr=False)
+    blocks: BlockIndex = attrs.field(repr=False)
+    candidates_hash: str
+    warnings: tuple[str, ...]
+
+    def attribute(
+        self,
+        questioned: Texts,
+        *,
+        verifier: "FittedVerifier | None" = None,
+        window: int | None = None,
+        step: int | None = None,
+    ) -> Attribution:
+        """Which of the candidates wrote it?
+
+        A `verifier`, fitted on other authors, checks the winner. With `window`, each stretch of
+        that many words is attributed too, every `step` words.
+        """
+        inquiry = Inquiry(self, verifier, Rolling.of(window, step))
+        (answer,) = inquiry.answer([as_document(questioned, "questioned")])
+        if isinstance(answer, InputError):
+            raise answer
+        return answer
+
+    def solve(
+        self,
+        questioned: Texts,
+        workers: Workers | None = None,
+        *,
+        verifier: "FittedVerifier | None" = None,
+        window: int | None = None,
+        step: int | None = None,
+    ) -> Iterator[Attribution | InputError]:
+        """Yield each text's answer, or the reason why it has none, in order."""
+        inquiry = Inquiry(self, verifier, Rolling.of(window, step))
+        batches = batched(as_documents(questioned, "questioned"), lambda d: len(d.text), _BATCH)
+        for answers in (workers or Workers()).map(Inquiry.answer, inquiry, batches):
+            yield from answers
+
+    @cached_property
+    def provenance(self) -> Provenance:
+        return Provenance.of(self.recipe, self.language, candidates=self.candidates_hash)

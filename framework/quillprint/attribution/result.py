@@ -1,0 +1,69 @@
+"""The answer for one questioned text."""
+
+from typing import TYPE_CHECKING, Any
+
+import attrs
+
+from quillprint.documents import Document
+from quillprint.results import NOT_IN_JSON, Result, plain
+
+if TYPE_CHECKING:
+    from quillprint.verification.result import Verification
+
+ASSUMPTION = "This assumes that the author is among the candidates."
+
+
+@attrs.frozen
+class Ranked:
+    author: str
+    # Higher is more alike. It is no probability.
+    score: float
+
+
+@attrs.frozen
+class Window:
+    """One step of a rolling attribution; `start` and `end` are offsets in the text."""
+
+    start: int
+    end: int
+    author: str | None
+    margin: float
+    ranking: tuple[Ranked, ...]
+
+
+@attrs.frozen
+class Stretch:
+    """Neighbouring windows with one author. Stretches do not overlap."""
+
+    start: int
+    end: int
+    author: str | None
+    windows: int
+
+
+@attrs.frozen(kw_only=True)
+class Attribution(Result):
+    id: str
+    # None where nobody is named; `reason` then says why.
+    author: str | None
+    reason: str | None = None
+    # The best score less the second best.
+    margin: float
+    # Every candidate, best first, also where nobody is named.
+    ranking: tuple[Ranked, ...]
+    assumption: str = ASSUMPTION
+    words: int
+    details: Any = None
+    # With a reference: the text against the best candidate's works.
+    verification: "Verification | None" = attrs.field(
+        default=None, repr=False, metadata=NOT_IN_JSON
+    )
+    windows: tuple[Window, ...] = attrs.field(default=(), repr=False)
+    stretches: tuple[Stretch, ...] = ()
+    document: Document = attrs.field(repr=False, metadata=NOT_IN_JSON)
+
+    def to_dict(self) -> dict[str, Any]:
+        line, checked = super().to_dict(), self.verification
+        keys = ("score", "log10_lr", "verdict", "reason", "provenance")
+        found = checked and {key: plain(getattr(checked, key, None)) for key in keys}
+        return line | {"verification": found}

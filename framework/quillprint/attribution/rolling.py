@@ -1,0 +1,59 @@
+"""Rolling attribution (Eder 2016): overlapping windows along a text, each attributed alone."""
+
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+
+import attrs
+
+from quillprint.attribution.result import Stretch, Window
+from quillprint.errors import InputError
+from quillprint.text.slicing import stretches
+from quillprint.text.tokens import Tokens
+
+# A novel of a million words in steps of 50; more would only repeat its neighbours.
+MOST_WINDOWS = 20_000
+# Windows overlap by three quarters unless a step is given.
+_STEPS_IN_A_WINDOW = 4
+
+
+@attrs.frozen
+class Rolling:
+    """Both are numbers of words."""
+
+    window: int
+    step: int
+
+    @classmethod
+    def of(cls, window: int | None, step: int | None) -> "Rolling | None":
+        if window is None:
+            if step is not None:
+                raise InputError("step: it moves a window, so give the window's size as well.")
+            return None
+        step = max(window // _STEPS_IN_A_WINDOW, 1) if step is None else step
+        if window < 1:
+            raise InputError(f"window: must be at least 1, not {window}.")
+        if not 1 <= step <= window:
+            raise InputError(f"step: must be from 1 to the window's {window} words, not {step}.")
+        return cls(window, step)
+
+    def cut(self, text: Tokens) -> list[Tokens]:
+        """The last window ends with the text. A text shorter than a window is one window."""
+        size = min(self.window, text.word_count)
+        last = text.word_count - size
+        if last // self.step >= MOST_WINDOWS:
+            raise InputError(
+                f"a step of {self.step} gives more than {MOST_WINDOWS:,} windows. "
+                "Take a longer step."
+            )
+        return stretches(text, [*range(0, last, self.step), last], size)
+
+
+def stretches_of(windows: Sequence[Window]) -> tuple[Stretch, ...]:
+    """Where the author changes, the border is the middle of what the two windows share."""
+    runs = [list(run) for _, run in groupby(windows, lambda window: window.author)]
+    inner = [(run[-1].end + after[0].start) // 2 for run, after in pairwise(runs)]
+    borders = [windows[0].start, *inner, windows[-1].end]
+    return tuple(
+        Stretch(start, end, run[0].author, len(run))
+        for run, start, end in zip(runs, borders, borders[1:], strict=False)
+    )

@@ -1,0 +1,69 @@
+"""Attribution in one call."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from quillprint.attribution.recipe import AttributeRecipe, FittedAttributor
+from quillprint.attribution.result import Attribution
+from quillprint.documents import Document
+from quillprint.errors import InputError
+from quillprint.reading.texts import Texts, as_document, as_documents
+from quillprint.recipes.loading import RecipeLike, resolve
+from quillprint.recipes.recipe import Fitted
+
+if TYPE_CHECKING:
+    from quillprint.verification.recipe import FittedVerifier
+
+
+def attribute(
+    questioned: Texts,
+    candidates: Texts = (),
+    reference: Texts = (),
+    *,
+    recipe: RecipeLike = "attribute",
+    overrides: Mapping[str, Any] | None = None,
+    verifier: RecipeLike | None = None,
+    window: int | None = None,
+    step: int | None = None,
+) -> Attribution:
+    """Which of the candidates wrote the questioned text?
+
+    With a `reference` of other authors' texts the winner is verified, by the recipe `verifier`
+    or the default, and nobody is named where the verdict is `different`. With `window`, each
+    stretch of that many words is attributed too. To ask many times, fit the recipe once instead.
+    """
+    document = as_document(questioned, "questioned")
+    loaded = resolve(recipe, "attribute", overrides)
+    fitted = fitted_on(loaded, as_documents(candidates, "candidates"))
+    checker = verifier_for(fitted, verifier, as_documents(reference, "reference"))
+    return fitted.attribute(document, verifier=checker, window=window, step=step)
+
+
+def fitted_on(
+    recipe: AttributeRecipe | FittedAttributor, candidates: Sequence[Document]
+) -> FittedAttributor:
+    if isinstance(recipe, AttributeRecipe):
+        return recipe.fit(candidates)
+    if candidates:
+        raise InputError(f"{recipe.recipe.name}: is fitted on candidates already; give no others.")
+    return recipe
+
+
+def verifier_for(
+    fitted: FittedAttributor, recipe: RecipeLike | None, reference: Sequence[Document]
+) -> "FittedVerifier | None":
+    """The verifier that checks winners, in the attribution's language and with its seed."""
+    if recipe is None and not reference:
+        return None
+    from quillprint.verification.task import fitted_on as fitted_on_reference
+
+    loaded = resolve(recipe or "verify", "verify")
+    if not isinstance(loaded, Fitted):
+        language = {"language": fitted.recipe.language} if fitted.recipe.language else {}
+        loaded = resolve(loaded, "verify", {"seed": fitted.recipe.seed} | language)
+    verifier = fitted_on_reference(loaded, reference, fitted.corpus.documents)
+    if getattr(verifier.recipe, "calibrator", None) is None:
+        raise InputError(
+            f"{verifier.recipe.name}: has no calibrator, so it gives no verdict on a winner."
+        )
+    return verifier

@@ -1,0 +1,102 @@
+"""Any of scikit-learn's classifiers as an attributor."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import attrs
+import numpy as np
+
+from quillprint import InputError, RecipeError, option
+from quillprint.arrays import Floats, Ints
+from quillprint.attribution.attributor import Attributor, Candidates, Decision
+from quillprint.components import DEFAULT_SEED
+from quillprint.features.extractor import FeatureExtractor, Vectorizer
+from quillprint.features.matrix import Features
+from quillprint.storage import stored
+from quillprint.text.tokens import Tokens
+from quillprint_plugins.attributors.ladder import slices_of
+from quillprint_plugins.classifiers import classifier_named
+from quillprint_plugins.features.words import Words
+from quillprint_plugins.transforms.zscore import ZScore
+
+# A matrix product's last digits depend on the rows that come with it.
+_DECIMALS = 9
+
+
+@attrs.frozen
+class Classifier(Attributor):
+    """One of scikit-learn's classifiers, trained on slices of the candidates' works.
+
+    A text's score is the mean over its slices of the decision function or the probability.
+    """
+
+    name: str = option("LinearSVC", 'The class, such as "LogisticRegression".')
+    parameters: dict[str, Any] = attrs.field(
+        factory=dict, hash=False, kw_only=True, metadata={"help": "Given to the class."}
+    )
+    features: FeatureExtractor = option(Words(top=1000, scale=ZScore()), "A row for each slice.")
+    slice_words: int | None = option(1000, "Or none, to keep each work whole.", at_least=1)
+    seed: int = option(DEFAULT_SEED, "For the classifier; the recipe's otherwise.", at_least=0)
+
+    def fit(self, candidates: Candidates) -> "ClassifierRanker":
+        cut = [[p for work in own for p in self.cut(work)] for own in candidates.values()]
+        authors = np.repeat(np.arange(len(cut)), [len(own) for own in cut])
+        vectorizer, features = self.features.fit([piece for own in cut for piece in own])
+        ranker = ClassifierRanker(self, vectorizer, features, authors)
+        _ = ranker.trained
+        return ranker
+
+    def cut(self, text: Tokens) -> list[Tokens]:
+        return slices_of(text, self.slice_words) if self.slice_words else [text]
+
+
+@stored("classifier ranker")
+@attrs.frozen(eq=False)
+class ClassifierRanker:
+    """A trained classifier could be saved only by pickle, so its rows are, to train it anew."""
+
+    options: Classifier
+    vectorizer: Vectorizer
+    features: Features = attrs.field(repr=False)
+    authors: Ints
+
+    @cached_property
+    def trained(self) -> Any:
+        options = self.options
+        classifier = classifier_named(options.name, options.seed, **options.parameters)
+        if not any(hasattr(classifier, way) for way in ("decision_function", "predict_proba")):
+            raise RecipeError(f'attributor.name: "{options.name}" gives no scores to rank by.')
+        try:
+            return classifier.fit(_matrix(self.features, classifier), self.authors)
+        except (ValueError, TypeError, np.linalg.LinAlgError) as error:
+            raise InputError(f"{options.name} cannot be trained so: {error}") from error
+
+    def rank(self, texts: Sequence[Tokens]) -> list[Decision]:
+        cut = [self.options.cut(text) for text in texts]
+        features = self.vectorizer.transform([piece for own in cut for piece in own])
+        try:
+            scores = self._scores(_matrix(features, self.trained))
+        except ValueError as error:
+            raise InputError(f"{self.options.name} cannot be used so: {error}") from error
+        if not np.isfinite(scores).all():
+            raise InputError(f"{self.options.name} gives no scores with so little text.")
+        bounds = np.cumsum([len(own) for own in cut])[:-1]
+        return [Decision(own.mean(axis=0).round(_DECIMALS)) for own in np.split(scores, bounds)]
+
+    def _scores(self, matrix: Any) -> Floats:
+        if not hasattr(self.trained, "decision_function"):
+            return np.asarray(self.trained.predict_proba(matrix), np.float64)
+        scores = np.asarray(self.trained.decision_function(matrix), np.float64)
+        return np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
+
+
+def _matrix(features: Features, classifier: Any) -> Any:
+    from sklearn.utils import get_tags
+
+    if isinstance(features.values, np.ndarray) or not get_tags(classifier).input_tags.sparse:
+        return features.dense()
+    matrix = features.sparse().copy()
+    # scikit-learn's solvers take 32-bit indices alone.
+    matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
+    return matrix

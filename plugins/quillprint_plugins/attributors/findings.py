@@ -1,0 +1,85 @@
+"""What an attributor tells beside its ranking: the features behind it, and how far to trust it."""
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+import attrs
+import numpy as np
+
+from quillprint.arrays import Floats, Ints
+from quillprint.storage import stored
+
+# A title, the columns' names and the rows; the command line prints these.
+Table: TypeAlias = tuple[str, Sequence[str], Sequence[Sequence[object]]]
+
+# The trials that stand for "a margin like this one": a fifth of them, and never fewer than this.
+_NEAREST_SHARE, _FEWEST_NEAREST = 0.2, 20
+# Enough for a stable mean of each fifth; more would only make fitted folders larger.
+_MOST_TRIALS_KEPT = 5000
+
+
+@attrs.frozen
+class Evidence:
+    feature: str
+    # Above zero it speaks for the best candidate, and below for the second best.
+    weight: float
+    # Whether the text has more of it than the candidates' texts have on average, or less.
+    more: bool
+
+
+def evidence_table(evidence: Sequence[Evidence], most: int = 8) -> list[Table]:
+    rows = [(e.feature, "more" if e.more else "less", e.weight) for e in evidence if e.weight > 0]
+    title = "What sets the first candidate before the second"
+    return [(title, ("feature", "than usual", "weight"), rows[:most])] if rows else []
+
+
+def strongest(weights: Floats, most: int) -> Ints:
+    """The places of the highest positive weights, then of the lowest negative ones."""
+    order = np.argsort(-weights, kind="stable")
+    for_it, against = order[:most], order[::-1][: most // 2]
+    return np.concatenate([for_it[weights[for_it] > 0], against[weights[against] < 0]])
+
+
+@attrs.frozen
+class CrossValidation:
+    """Each work of the candidates, left out in turn, and attributed slice by slice."""
+
+    # The mean over the tested candidates, so that one with much text does not decide it.
+    accuracy: float
+    # Among the slices whose margin was nearest to this text's; None with few slices.
+    accuracy_at_margin: float | None
+    slices: int
+    words: int  # in a slice
+    # Only a candidate with more than one work can be tested.
+    candidates_tested: int
+    candidates: int
+
+
+@stored("attribution trials")
+@attrs.frozen(eq=False)
+class Trials:
+    summary: tuple[float, int, int, int, int]
+    margins: Floats  # ascending
+    is_right: Floats
+
+    @classmethod
+    def of(cls, scores: Floats, authors: Ints, words: int) -> "Trials | None":
+        if not len(scores):
+            return None
+        is_right = (scores.argmax(axis=1) == authors).astype(np.float64)
+        counts = np.bincount(authors)
+        accuracy = float(np.mean(np.bincount(authors, is_right)[counts > 0] / counts[counts > 0]))
+        second, best = np.partition(scores, -2, axis=1)[:, -2:].T
+        order = np.argsort(best - second, kind="stable")[:: len(best) // _MOST_TRIALS_KEPT + 1]
+        summary = accuracy, len(scores), words, int(np.count_nonzero(counts)), scores.shape[1]
+        return cls(summary, (best - second)[order], is_right[order])
+
+    def at(self, margin: float) -> CrossValidation:
+        accuracy, *counts = self.summary
+        size, nearby = max(int(_NEAREST_SHARE * len(self.margins)), _FEWEST_NEAREST), None
+        if len(self.margins) >= 2 * size:
+            middle = int(np.searchsorted(self.margins, margin))
+            first = min(max(middle - size // 2, 0), len(self.margins) - size)
+            nearby = float(self.is_right[first : first + size].mean())
+        slices, words, tested, candidates = map(int, counts)
+        return CrossValidation(accuracy, nearby, slices, words, tested, candidates)

@@ -1,0 +1,165 @@
+"""Kernel ridge regression over fused views of the text: the default attributor."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+import attrs
+import numpy as np
+from scipy import sparse
+
+from quillprint import InputError, option
+from quillprint.attribution.attributor import Attributor, Candidates, Decision, best_first
+from quillprint.storage import stored
+from quillprint.text.slicing import windows
+from quillprint.text.tokens import Tokens
+from quillprint.workers import batched
+from quillprint_plugins.attributors import ladder
+from quillprint_plugins.attributors.findings import (
+    CrossValidation,
+    Evidence,
+    Table,
+    Trials,
+    evidence_table,
+)
+from quillprint_plugins.attributors.least_squares import solve
+from quillprint_plugins.attributors.ridge_model import RidgeModel
+from quillprint_plugins.features.characters import Characters
+from quillprint_plugins.features.frames import Frames
+from quillprint_plugins.features.words import Words
+from quillprint_plugins.kernel.fusion import Kernel
+from quillprint_plugins.kernel.views import View
+
+# Ridge learns from few slices, and views with few features add more noise to it than they tell.
+VIEWS = (
+    View(Characters(n=3)),
+    View(Characters(n=4)),
+    View(Words(lowercase=False, punctuation=True), weight=1.5, explain=True),
+    View(Frames(n=2, keep=200), weight=0.5, explain=True),
+    View(Frames(n=3, keep=50), explain=True),
+)
+# The mean score of a longer text's slices no longer moves.
+_MOST_SLICES_OF_A_TEXT = 500
+_SLICES_AT_A_TIME = 1500
+# The pieces that show how a text shorter than a slice scores, for each length.
+_PIECES = 200
+# The kernel is held in single precision.
+_DECIMALS = 6
+
+
+@attrs.frozen
+class RidgeDetails:
+    # The text was scored in this many slices, against the candidates' slices of that length.
+    slices: int
+    slice_words: int
+    evidence: tuple[Evidence, ...]
+    # None where no candidate has a second work to be tested on.
+    cross_validation: CrossValidation | None
+
+    def tables(self) -> list[Table]:
+        return evidence_table(self.evidence)
+
+    @property
+    def trust(self) -> str:
+        if (tested := self.cross_validation) is None:
+            return "How often this is right cannot be tested: no candidate has two works to spare."
+        some = f" ({tested.candidates_tested} of {tested.candidates} have a work to spare)"
+        return (
+            f"Tested on the candidates' own works, one left out at a time, {tested.accuracy:.0%} "
+            f"of {tested.slices:,} slices of {tested.words:,} words went to their author"
+            f"{some * (tested.candidates_tested < tested.candidates)}."
+        )
+
+
+@attrs.frozen
+class KernelRidge(Attributor):
+    """Ridge regression on the kernel that verification uses, over slices of the text's length.
+
+    It gives the features behind its choice, and its accuracy on the candidates' own works.
+    """
+
+    kernel: Kernel = option(Kernel(views=VIEWS), "The views of a slice, and their scaling.")
+    penalty: float = option(0.1, "Added to the kernel's diagonal, which is 1.", at_least=1e-3)
+    slice_words: int = option(1000, "The longest slice.", at_least=ladder.SHORTEST)
+    max_slices: int = option(
+        12_000,
+        "With more, the candidates with the most text are sampled. Memory grows with its square.",
+        at_least=2,
+        at_most=40_000,
+    )
+    evidence: int = option(10, "The features listed for the choice.", at_least=0, at_most=1000)
+
+    def fit(self, candidates: Candidates) -> "RidgeRanker":
+        if len(candidates) > self.max_slices:
+            raise InputError(
+                f"candidates: {len(candidates):,} are more than attributor.max_slices allows."
+            )
+        lengths = ladder.lengths_for(candidates, self.slice_words)
+        models = ladder.OnDemand(lengths, partial(self._model, candidates, lengths[-1]))
+        return RidgeRanker(models, self.evidence)
+
+    def _model(self, candidates: Candidates, shortest: int, words: int) -> RidgeModel:
+        slices = ladder.Slices.of(candidates, words, self.max_slices)
+        kernel, gram = self.kernel.fit(slices.texts)
+        solution = solve(gram, slices.authors, slices.groups, self.penalty)
+        trials = Trials.of(solution.held_out, slices.authors[solution.tested], words)
+        sampled = (
+            f"The candidates' texts give {slices.available:,} slices, so those with the most were "
+            f"sampled, down to {len(slices.texts):,} in all (attributor.max_slices).",
+        )
+        warnings = sampled if slices.available > len(slices.texts) else ()
+        model = RidgeModel(words, kernel, solution.weights, solution.offsets, trials, warnings)
+        return _with_short_scores(model, slices.texts) if words == shortest else model
+
+
+def _with_short_scores(model: RidgeModel, slices: Sequence[Tokens]) -> RidgeModel:
+    lengths = ladder.halves(model.words)[::-1]
+    if not lengths:
+        return model
+    sample = [slices[i] for i in np.linspace(0, len(slices) - 1, _PIECES).astype(int).tolist()]
+    pieces = [windows(text, words, most=1)[0] for words in lengths for text in sample]
+    scores = model.score(pieces).scores.reshape(len(lengths), _PIECES, -1).mean(axis=1)
+    return attrs.evolve(model, short_lengths=np.array(lengths), short_scores=scores)
+
+
+@stored("ridge ranker")
+@attrs.frozen(eq=False)
+class RidgeRanker:
+    models: Mapping[int, RidgeModel]  # by the words in a slice
+    evidence: int
+
+    def rank(self, texts: Sequence[Tokens]) -> list[Decision]:
+        lengths = [ladder.length_for(text.word_count, list(self.models)) for text in texts]
+        decisions: dict[int, Decision] = {}
+        for words in sorted(set(lengths)):
+            sliced = [
+                (place, ladder.slices_of(text, words, _MOST_SLICES_OF_A_TEXT))
+                for place, text in enumerate(texts)
+                if lengths[place] == words
+            ]
+            for batch in batched(sliced, lambda entry: len(entry[1]), _SLICES_AT_A_TIME):
+                places, parts = zip(*batch, strict=True)
+                decisions.update(zip(places, self._decide(self.models[words], parts), strict=True))
+        return [decisions[place] for place in range(len(texts))]
+
+    def _decide(self, model: RidgeModel, texts: Sequence[Sequence[Tokens]]) -> list[Decision]:
+        counts = np.array([len(own) for own in texts])
+        arrays = np.repeat(1 / counts, counts), np.arange(counts.sum()), np.cumsum([0, *counts])
+        pooling = sparse.csr_array(arrays)
+        scored = model.score([piece for own in texts for piece in own])
+        offsets = np.array([model.offsets_for(own[0].word_count) for own in texts])
+        scores = (pooling @ scored.scores + offsets).round(_DECIMALS)
+        pairs = best_first(scores)[:, :2]
+        reasons = model.explain(scored, pooling, pairs, self.evidence)
+        decisions = []
+        for own, row, (best, second), evidence in zip(texts, scores, pairs, reasons, strict=True):
+            tested = model.trials and model.trials.at(row[best] - row[second])
+            warnings = model.warnings
+            if tested and own[0].word_count < model.words / 2:
+                tested = attrs.evolve(tested, accuracy_at_margin=None)
+                warnings += (
+                    f"A text is far shorter than the {model.words:,} words that the accuracy was "
+                    "tested on, so expect less.",
+                )
+            details = RidgeDetails(len(own), model.words, evidence, tested)
+            decisions.append(Decision(row, details=details, warnings=warnings))
+        return decisions

@@ -1,0 +1,112 @@
+"""Slicing the candidates' works at several lengths, so that a text meets slices like itself."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Generic, TypeVar
+
+import attrs
+import numpy as np
+
+from quillprint.arrays import Ints
+from quillprint.attribution.attributor import Candidates
+from quillprint.text.slicing import pack, windows
+from quillprint.text.tokens import Tokens
+
+T = TypeVar("T")
+
+SHORTEST = 30
+# A further length is fitted only while it takes about a second.
+_MOST_SLICES_BELOW_THE_TOP = 1000
+# The typical candidate gets at least this many slices, or nothing shows what varies within one.
+_FEWEST_SLICES = 4
+# Short works are joined into groups of up to four slices, while a candidate keeps eight groups.
+_SLICES_IN_A_GROUP, _FEWEST_GROUPS = 4, 8
+# A rest shorter than this share of a slice does not earn a slice of its own.
+_SPARE = 0.15
+
+
+def lengths_for(candidates: Candidates, longest: int) -> list[int]:
+    """The slice lengths that suit these candidates, from the longest down by halves."""
+    words = [sum(work.word_count for work in own) for own in candidates.values()]
+    affordable = sum(words) / _MOST_SLICES_BELOW_THE_TOP
+    wanted = min(min(words) * (1 + _SPARE), float(np.median(words)) / _FEWEST_SLICES)
+    ladder = [longest, *(n for n in halves(longest) if n >= affordable)]
+    return [n for n in ladder if n <= wanted] or ladder[-1:]
+
+
+def halves(length: int) -> list[int]:
+    return [length >> step for step in range(1, length.bit_length()) if length >> step >= SHORTEST]
+
+
+def length_for(words: int, lengths: list[int]) -> int:
+    """The longest slice that a text about fills, or else the shortest."""
+    return max((n for n in lengths if n <= words * (1 + _SPARE)), default=min(lengths))
+
+
+def slices_of(text: Tokens, words: int, most: int | None = None) -> list[Tokens]:
+    count = max(int(np.ceil(text.word_count / words - _SPARE)), 1)
+    return windows(text, words, min(count, most or count))
+
+
+@attrs.frozen(eq=False)
+class Slices:
+    texts: list[Tokens]
+    authors: Ints
+    # A work, or several short ones. No work is in two groups.
+    groups: Ints
+    # How many there would have been without a limit.
+    available: int
+
+    @classmethod
+    def of(cls, candidates: Candidates, words: int, most: int) -> "Slices":
+        """Beyond `most` slices, the candidates with the most text are sampled at even steps."""
+        cut: list[list[tuple[Tokens, int]]] = []
+        group = 0
+        for own in candidates.values():
+            share = sum(work.word_count for work in own) // _FEWEST_GROUPS
+            size = max(min(share, _SLICES_IN_A_GROUP * words), int(words * (1 - _SPARE)))
+            long = [work for work in own if work.word_count >= words]
+            short = [work for work in own if work.word_count < words]
+            if long and sum(work.word_count for work in short) < words:
+                long, short = [], list(own)
+                size = words
+            parts = list(enumerate(long + pack(short, size), group))
+            cut.append([(piece, n) for n, part in parts for piece in slices_of(part, words)])
+            group += len(parts)
+        sizes = np.array([len(own) for own in cut])
+        quota = _quota(sizes, most)
+        kept = [
+            (author, *own[i])
+            for author, own in enumerate(cut)
+            for i in np.linspace(0, len(own) - 1, min(len(own), quota)).astype(int).tolist()
+        ]
+        authors, texts, groups = zip(*kept, strict=True)
+        return cls(list(texts), np.array(authors), np.array(groups), int(sizes.sum()))
+
+
+def _quota(sizes: Ints, most: int) -> int:
+    """The largest limit for each candidate that keeps the sum within `most`."""
+    ordered = np.sort(sizes)
+    even = (most - (np.cumsum(ordered) - ordered)) // np.arange(len(sizes), 0, -1)
+    return max(int(even.max()), 1)
+
+
+@attrs.frozen(eq=False)
+class OnDemand(Mapping[int, T], Generic[T]):
+    """Makes the model for a length when it is first asked for. Saving asks for them all."""
+
+    lengths: list[int]
+    make: Callable[[int], T]
+    _made: dict[int, T] = attrs.Factory(dict)
+
+    def __getitem__(self, length: int) -> T:
+        if length not in self.lengths:
+            raise KeyError(length)
+        if length not in self._made:
+            self._made.setdefault(length, self.make(length))
+        return self._made[length]
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self.lengths)
+
+    def __len__(self) -> int:
+        return len(self.lengths)
