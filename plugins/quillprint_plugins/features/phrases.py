@@ -1,7 +1,7 @@
 """Finding the entries of a word list in texts, be they one token long or several."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
+from itertools import count, repeat
 
 import attrs
 import numpy as np
@@ -9,6 +9,9 @@ import numpy as np
 from quillprint.arrays import Ints, factorize
 from quillprint.text.tokenizer import Tokenizer
 from quillprint_plugins.features.token_stream import TokenStream
+
+# In characters. Anything longer in a word list is a stray paragraph, and is never matched.
+_LONGEST_PHRASE = 80
 
 
 def folded(entries: Iterable[str], tokenizer: Tokenizer) -> list[str]:
@@ -31,11 +34,18 @@ class Phrases:
 
     entries: Sequence[str] = attrs.field(repr=False)
     numbers: dict[str, int] = attrs.field(repr=False)
+    # What a longer entry starts with, and which of these it follows with a space.
+    beginnings: frozenset[str] = attrs.field(repr=False)
+    spaced_beginnings: frozenset[str] = attrs.field(repr=False)
 
     @classmethod
     def of(cls, entries: Iterable[str]) -> "Phrases":
         ordered = sorted(set(entries))
-        return cls(ordered, {entry: number for number, entry in enumerate(ordered)})
+        beginnings = frozenset(
+            entry[:end] for entry in ordered for end in range(1, min(len(entry), _LONGEST_PHRASE))
+        )
+        spaced = frozenset(beginning[:-1] for beginning in beginnings if beginning[-1] == " ")
+        return cls(ordered, dict(zip(ordered, count(), strict=False)), beginnings, spaced)
 
     def find(self, stream: TokenStream, otherwise: Ints | None = None) -> Found:
         """Take the longest entry at each token, from left to right, and never a part of a token.
@@ -69,7 +79,12 @@ class Phrases:
         starts: Ints = np.arange(len(words))
         runs, spellings, length = words.ids, words.labels, 1
         while len(starts):
-            grows = np.array([self._grows(spelling) for spelling in spellings])  # (runs, 2)
+            grows = np.column_stack(
+                [
+                    np.fromiter(map(beginnings.__contains__, spellings), bool, len(spellings))
+                    for beginnings in (self.beginnings, self.spaced_beginnings)
+                ]
+            )  # (runs, 2): without a space, and with one
             following = starts + length
             alive = grows[runs, spaced[following].view(np.uint8)] & ~closed[following]
             starts, following = starts[alive], following[alive]
@@ -86,13 +101,4 @@ class Phrases:
         return entries, lengths
 
     def _look_up(self, spellings: Sequence[str]) -> Ints:
-        return np.array([self.numbers.get(spelling, -1) for spelling in spellings], np.int32)
-
-    def _grows(self, spelling: str) -> tuple[bool, bool]:
-        """Whether a longer entry starts so at all, and whether one goes on with a space."""
-        entries, last = self.entries, len(self.entries)
-        after = bisect_right(entries, spelling)
-        if after == last or not entries[after].startswith(spelling):
-            return False, False
-        after = bisect_left(entries, spelling + " ", after)
-        return True, after < last and entries[after].startswith(spelling + " ")
+        return np.fromiter(map(self.numbers.get, spellings, repeat(-1)), np.int32, len(spellings))

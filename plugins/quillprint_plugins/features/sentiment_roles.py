@@ -28,6 +28,7 @@ class Role(NamedTuple):
 class Roles:
     phrases: Phrases
     table: Floats  # (entries, 3): the `Role` of each
+    modifier_initials: frozenset[str]
 
     @classmethod
     def of(
@@ -45,7 +46,8 @@ class Roles:
         listed = [line.strip(' \t,;"') for line in negations if not line.startswith("#")]
         roles |= dict.fromkeys(filter(None, folded(listed, tokenizer)), Role(negations=1))
         phrases = Phrases.of(roles)
-        return cls(phrases, np.array([roles[word] for word in phrases.entries]).reshape(-1, 3))
+        table = np.array([roles[word] for word in phrases.entries]).reshape(-1, 3)
+        return cls(phrases, table, frozenset(w[:1] for w, role in roles.items() if not role.value))
 
     def find(self, stream: TokenStream, lemmas: bool) -> tuple[Ints, Floats, Floats, Floats]:
         """Return the places of the words that have a role, then the three parts of their roles."""
@@ -54,7 +56,8 @@ class Roles:
         numbers, compounds = np.full(len(words.labels), -1), list[Role]()
         for word in np.flatnonzero(np.bincount(words.ids[unspaced])).tolist():
             label = words.labels[word]
-            if len(label) <= _LONGEST_COMPOUND and (role := self._compound(label)):
+            may_be = 1 < len(label) <= _LONGEST_COMPOUND and label[0] in self.modifier_initials
+            if may_be and (role := self._compound(label)):
                 numbers[word] = len(self.table) + len(compounds)
                 compounds.append(role)
         otherwise = numbers[words.ids]

@@ -1,5 +1,6 @@
 """Fusing families of features of any size and unit into one space."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,16 +11,24 @@ from quillprint.features.matrix import Features
 
 # A variance this small beside the mean square is the rounding of equal values.
 _ROUNDING = 1e-12
+# A family's scale is taken from this many evenly spaced rows at most, as its cost is quadratic.
+_MOST_SAMPLED = 500
 # Units up to this far apart are compared, which keeps the pairs linear in the document's length.
 _REACH = 8
 
 
 def evened(family: Features) -> sparse.csr_array:
-    """Scale a family to a total variance of 1 over these rows, so that only its weight counts."""
+    """Scale a family so that its covariance matrix has a Frobenius norm of 1.
+
+    Distances then vary about as much in each family. With equal total variances instead, a family
+    of one column would have all of its own in one direction, and K-means would split along it.
+    """
     rows = family.relative().sparse()
-    mean_square = (rows.data**2).sum() / len(family)
-    variance = mean_square - ((rows.sum(axis=0) / len(family)) ** 2).sum()
-    return rows * (variance**-0.5 if variance > _ROUNDING * mean_square else 0.0)
+    sample = rows[:: math.ceil(len(family) / _MOST_SAMPLED)].toarray()
+    centred = sample - sample.mean(axis=0)
+    spread = np.linalg.norm(centred @ centred.T)
+    varies = spread > _ROUNDING * (sample**2).sum()
+    return rows * (math.sqrt(len(sample) / spread) if varies else 0.0)
 
 
 def fuse(families: Sequence[Features], weights: Sequence[float]) -> sparse.csr_array:

@@ -80,7 +80,10 @@ def test_a_familys_size_and_unit_do_not_count_in_the_fusion():
     draw = np.random.default_rng(0)
     narrow, wide = 900 + 50 * draw.random((8, 1)), draw.random((8, 40)) / 1000
     fused = fuse([Features(narrow, ["a"]), Features(wide, list(map(str, range(40))))], [0.2, 0.6])
-    parts = [pdist(rows, "sqeuclidean") / rows.var(axis=0).sum() for rows in (narrow, wide)]
+    parts = [
+        pdist(rows, "sqeuclidean") / np.linalg.norm(np.cov(rows.T, bias=True))
+        for rows in (narrow, wide)
+    ]
     np.testing.assert_allclose(
         pdist(fused.toarray(), "sqeuclidean"), parts[0] / 4 + parts[1] * 0.75
     )
