@@ -1,44 +1,85 @@
 """`quillprint verify`."""
 
 import argparse
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from quillprint.cli.job import Job
 from quillprint.cli.options import add_options
 from quillprint.errors import InputError
 
+if TYPE_CHECKING:
+    from quillprint.verification.result import Verification
+
 EXAMPLE = "quillprint verify letter.docx --known ann/ --reference others/"
+
+_NAMES_SHOWN = 5
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("questioned", nargs="*", metavar="Q", help="the questioned texts")
     parser.add_argument("--known", nargs="+", metavar="PATH", help="the candidate's own texts")
     parser.add_argument("--reference", metavar="AUTHORS", help="texts by other authors")
+    parser.add_argument("--join", action="store_true", help="count the questioned texts as one")
     parser.add_argument("--problems", metavar="DIR", help="PAN problem folders, in place of Q")
     add_options(parser)
 
 
 def run(arguments: argparse.Namespace, job: Job) -> None:
-    from quillprint.cli.table import short_ids
-    from quillprint.verification.problems import Problem, known_texts, read_problems
+    from quillprint.verification.problems import Problem, joined, read_problems
     from quillprint.verification.recipe import VerifyRecipe
-    from quillprint.verification.task import fitted_on
+    from quillprint.verification.task import fitted_on, solve_among_themselves
 
     given = (bool(arguments.questioned), bool(arguments.known), bool(arguments.problems))
     if given not in ((True, True, False), (False, False, True)):
         raise InputError("verify: give questioned texts and --known, or else --problems.")
+    if arguments.join and arguments.problems:
+        raise InputError("--join: a problem has one questioned text; leave it out with --problems.")
     recipe = job.recipe("verify")
     if arguments.problems:
         problems = read_problems(arguments.problems, encoding=arguments.encoding, on_error=job.fail)
     else:
         questioned, known = job.read(arguments.questioned), tuple(job.read(arguments.known))
+        questioned = [joined(questioned)] if arguments.join else questioned
         problems = [Problem(document.id, document, known) for document in questioned]
     reference = job.read(arguments.reference)
-    needs_reference = isinstance(recipe, VerifyRecipe) and recipe.verifier.needs_reference
-    if arguments.problems and needs_reference and not reference:
+    unfitted = isinstance(recipe, VerifyRecipe) and recipe.uses_reference
+    if arguments.problems and problems and unfitted and not reference:
         job.warn("No --reference was given, so the other problems' known texts serve as one.")
-        reference = known_texts(problems)
-    fitted = fitted_on(recipe, reference, [d for problem in problems for d in problem.known])
-    if results := job.results(fitted.solve(problems, job.workers)):
-        ids = short_ids([result.id for result in results])
-        job.terminal.table(("text", "score"), zip(ids, (r.score for r in results), strict=True))
+        answers = solve_among_themselves(recipe, problems, job.workers)
+    else:
+        sample = list(dict.fromkeys(text for problem in problems for text in problem.known))
+        answers = fitted_on(recipe, reference, sample).solve(problems, job.workers)
+    if results := job.results(answers):
+        _show(results, job)
+
+
+def _show(results: "Sequence[Verification]", job: Job) -> None:
+    from quillprint.labels import short_ids
+
+    named = list(zip(short_ids([result.id for result in results]), results, strict=True))
+    if results[0].verdict is None:
+        job.terminal.table(("text", "score"), ((name, result.score) for name, result in named))
         job.terminal.say("\nA higher score is more like the known texts. A score is no verdict.")
+        return
+    rows = ((name, r.verdict, r.log10_lr, r.score) for name, r in named)
+    job.terminal.table(("text", "verdict", "log10 LR", "score"), rows)
+    if len(results) == 1:
+        job.terminal.say(f"\n{results[0].summary}")
+        # A verifier's details may have a sentence of their own.
+        if more := getattr(results[0].details, "summary", None):
+            job.terminal.say(f"\n{more}")
+        return
+    job.terminal.say(
+        "\nA log10 LR of 1 or more (the styles are 10 times as likely with one author as with "
+        'two) is "same", and one of -1 or less "different".'
+    )
+    if rated := [result.calibration for result in results if result.calibration]:
+        job.terminal.say(max(rated, key=lambda calibration: calibration.false_same_rate).summary)
+    withheld: dict[str, list[str]] = {}
+    for name, result in named:
+        if result.reason:
+            withheld.setdefault(result.reason, []).append(name)
+    for reason, names in withheld.items():
+        more = f" and {len(names) - _NAMES_SHOWN} more" * (len(names) > _NAMES_SHOWN)
+        job.terminal.say(f"\nNo ratio for {', '.join(names[:_NAMES_SHOWN])}{more}. {reason}")

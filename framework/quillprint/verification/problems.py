@@ -1,6 +1,6 @@
 """A verification problem, and folders of them as PAN lays them out."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import attrs
@@ -9,6 +9,7 @@ from quillprint.documents import Document
 from quillprint.errors import InputError
 from quillprint.reading.files import OnError, read_file, report, visible
 from quillprint.reading.source import Source
+from quillprint.reading.texts import Texts, as_document, as_documents
 
 TRUTH = "truth.txt"
 
@@ -24,6 +25,25 @@ class Problem:
     @property
     def documents(self) -> tuple[Document, ...]:
         return (self.questioned, *self.known)
+
+
+def problem_of(questioned: Texts, known: Texts, *, join: bool = False) -> Problem:
+    if join:
+        document = joined(as_documents(questioned, "questioned"))
+    else:
+        document = as_document(questioned, "questioned")
+    return Problem(document.id, document, tuple(as_documents(known, "known")))
+
+
+def joined(messages: Sequence[Document]) -> Document:
+    """Texts by one hand as the paragraphs of one, in the same order however they are given."""
+    if not messages:
+        raise InputError("questioned: there is no text to join.")
+    if len(messages) == 1:
+        return messages[0]
+    name = f"{min(message.id for message in messages)} and {len(messages) - 1} more"
+    text = "\n\n".join(m.text for m in sorted(messages, key=lambda m: m.text.split()))
+    return Document(name, text, warnings=tuple(sorted(w for m in messages for w in m.warnings)))
 
 
 def read_problems(

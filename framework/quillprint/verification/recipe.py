@@ -2,27 +2,35 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import ClassVar
 
 import attrs
 
+from quillprint.components import option
 from quillprint.documents import Document
-from quillprint.errors import InputError
-from quillprint.reading.texts import Texts, as_document, as_documents
+from quillprint.errors import InputError, RecipeError
+from quillprint.reading.texts import Texts, as_documents
 from quillprint.recipes.recipe import Fitted, Recipe
 from quillprint.recipes.tables import name_of
 from quillprint.results import Provenance, corpus_hash
 from quillprint.storage import stored
 from quillprint.text.language import Language, choose_language
-from quillprint.text.tokens import Tokens
-from quillprint.verification.problems import Problem
-from quillprint.verification.result import Verification
+from quillprint.verification.calibrator import Calibrator
+from quillprint.verification.examiner import Examiner, Finding
+from quillprint.verification.guards import Guards
+from quillprint.verification.preparation import Prepared, notes_on, prepare, require_words, weed
+from quillprint.verification.problems import Problem, problem_of
+from quillprint.verification.reference import Reference
+from quillprint.verification.result import Opinion, Verification
 from quillprint.verification.roster import Roster
-from quillprint.verification.verifier import Case, Scorer, Verifier
+from quillprint.verification.verifier import Scorer, Verifier
 from quillprint.workers import Workers, batched
 
 # Characters of questioned and known text in a batch: under a second's work for most verifiers.
 _BATCH = 4_000_000
+# Each examiner of a reference less some texts takes as much memory as the first.
+_MOST_REDUCED = 2
 
 
 @attrs.frozen(kw_only=True)
@@ -30,22 +38,55 @@ class VerifyRecipe(Recipe):
     task: ClassVar[str] = "verify"
 
     verifier: Verifier
+    calibrator: Calibrator | None = option(None, "Turns scores into ratios, by trials.")
+    second_opinion: Verifier | None = option(None, "Calibrated too; the weaker ratio counts.")
+    without_reference: Verifier | None = option(None, "Gives the score where there is none.")
+    trials: int = option(300, "About how many of each kind.", at_least=50, at_most=10_000)
+    guards: Guards = option(Guards(), "When a ratio is withheld.")
+
+    def __attrs_post_init__(self) -> None:
+        if self.second_opinion and not self.calibrator:
+            raise RecipeError("second_opinion: only ratios can be compared; add a calibrator.")
+        if self.without_reference and self.without_reference.needs_reference:
+            raise RecipeError(f'without_reference: "{name_of(self.without_reference)}" needs one.')
+
+    @property
+    def verifiers(self) -> tuple[Verifier, ...]:
+        return (self.verifier, self.second_opinion) if self.second_opinion else (self.verifier,)
+
+    @property
+    def uses_reference(self) -> bool:
+        return self.verifier.needs_reference or self.calibrator is not None
 
     def fit(self, data: Texts = (), *, sample: Sequence[Document] = ()) -> "FittedVerifier":
         """Fit on a reference. Without one, the language is that of `sample`."""
         reference = as_documents(data, "reference")
         # In an order that does not depend on the files' names, as random draws depend on it.
         reference.sort(key=lambda document: (document.sha256, document.author or ""))
-        if self.verifier.needs_reference and not reference:
+        if self.verifier.needs_reference and not (reference or self.calibrator):
             raise InputError(
                 f'"{name_of(self.verifier)}" needs a reference: texts by other authors '
                 "(--reference)."
             )
         language = choose_language(self, reference or sample)
         texts = language.tokenizer.tokenize(reference)
-        _require_words(texts)
-        scorer = self.verifier.fit(texts)
-        return FittedVerifier(self, language, scorer, Roster.of(texts), corpus_hash(reference))
+        require_words(texts)
+        warnings = notes_on(texts)
+        if self.calibrator:
+            texts, roster, dropped = weed(texts, self.guards)
+            method: Scorer | Examiner = Examiner.of(self, Reference.of(texts))
+            warnings += dropped
+        else:
+            method, roster = self.verifier.fit(texts), Roster.of(texts)
+        fixed = bool(reference or sample or self.language or self.tokenizer)
+        return FittedVerifier(
+            self,
+            language if fixed else None,
+            method,
+            roster,
+            corpus_hash(reference),
+            tuple(warnings),
+        )
 
 
 @stored("fitted verifier")
@@ -54,16 +95,18 @@ class FittedVerifier(Fitted):
     """Answers any number of cases, from any number of threads."""
 
     recipe: VerifyRecipe
-    language: Language
-    scorer: Scorer = attrs.field(repr=False)
+    # None where there was no text to find it from: each case then has its known texts'.
+    language: Language | None
+    # The bare scorer where the recipe has no calibrator.
+    scorer: Scorer | Examiner = attrs.field(repr=False)
     roster: Roster = attrs.field(repr=False)
     reference_hash: str
+    warnings: tuple[str, ...] = ()
+    _reduced: dict[frozenset[int], Examiner] = attrs.field(factory=dict, init=False, repr=False)
 
-    def verify(self, questioned: Texts, known: Texts) -> Verification:
-        """Did the author of the known texts write the questioned one?"""
-        document = as_document(questioned, "questioned")
-        problem = Problem(document.id, document, tuple(as_documents(known, "known")))
-        (answer,) = self._solve([problem])
+    def verify(self, questioned: Texts, known: Texts, *, join: bool = False) -> Verification:
+        """Did the author of the known texts write the questioned one, or with `join`, ones?"""
+        (answer,) = self._solve([problem_of(questioned, known, join=join)])
         if isinstance(answer, InputError):
             raise answer
         return answer
@@ -76,55 +119,90 @@ class FittedVerifier(Fitted):
         for answers in (workers or Workers()).map(FittedVerifier._solve, self, batches):
             yield from answers
 
-    def _solve(self, problems: Sequence[Problem]) -> list[Verification | InputError]:
-        documents = {d.sha256: d for problem in problems for d in problem.documents}
-        tokenized = self.language.tokenizer.tokenize(list(documents.values()))
-        texts = dict(zip(documents, tokenized, strict=True))
-        prepared = [self._prepare(problem, texts) for problem in problems]
-        scores = iter(self.scorer.score([p[0] for p in prepared if isinstance(p, tuple)]))
-        answers: list[Verification | InputError] = []
-        for problem, case in zip(problems, prepared, strict=True):
-            if isinstance(case, InputError):
-                answers.append(case)
-            elif isinstance(score := next(scores), InputError):
-                answers.append(InputError(f"{problem.id}: {score}"))
-            else:
-                answers.append(
-                    Verification(
-                        id=problem.id,
-                        score=score.value,
-                        details=score.details,
-                        warnings=(*case[1], *score.warnings),
-                        provenance=self._provenance.with_inputs(problem.documents),
-                    )
-                )
-        return answers
+    def save(self, folder: str | Path) -> None:
+        """Calibrate for the usual lengths, and write a folder. It holds the reference's texts."""
+        if isinstance(self.scorer, Examiner):
+            self.scorer.prepare()
+        super().save(folder)
 
-    def _prepare(
-        self, problem: Problem, texts: dict[str, Tokens]
-    ) -> tuple[Case, list[str]] | InputError:
-        if not problem.known:
-            return InputError(f"{problem.id}: there is no known text to compare it with.")
-        for document in problem.documents:
-            if not texts[document.sha256].word_count:
-                return _wordless(document)
-        questioned = texts[problem.questioned.sha256]
-        known = tuple(texts[key] for key in sorted({d.sha256 for d in problem.known}))
-        left_out, warnings = self.roster.leave_out(questioned, known)
-        notes = [warning for document in problem.documents for warning in document.warnings]
-        return Case(questioned, known, left_out), notes + warnings
+    def _solve(self, problems: Sequence[Problem]) -> list[Verification | InputError]:
+        if self.language is None:
+            return [
+                answer
+                for problem in problems
+                for answer in self.recipe.fit(sample=problem.known or problem.documents)._solve(
+                    [problem]
+                )
+            ]
+        documents = list(dict.fromkeys(d for problem in problems for d in problem.documents))
+        texts = dict(zip(documents, self.language.tokenizer.tokenize(documents), strict=True))
+        prepared = [
+            prepare(problem, texts, self.roster, self.recipe.guards) for problem in problems
+        ]
+        ready = [one for one in prepared if isinstance(one, Prepared)]
+        findings = self._examine(ready) if self.recipe.calibrator else self._score(ready)
+        return [
+            one if isinstance(one, InputError) else self._result(one, findings[one])
+            for one in prepared
+        ]
+
+    def _score(self, ready: Sequence[Prepared]) -> dict[Prepared, Finding | InputError]:
+        """With no ratio to withhold, a guard's reason is a warning."""
+        assert not isinstance(self.scorer, Examiner)
+        findings: dict[Prepared, Finding | InputError] = {o: InputError(o.reason) for o in ready}
+        able, name = [o for o in ready if o.case.lengths.shorter], name_of(self.recipe.verifier)
+        for one, score in zip(able, self.scorer.score([o.case for o in able]), strict=True):
+            if isinstance(score, InputError):
+                findings[one] = score
+            else:
+                doubts = (f"{one.problem.id}: {one.reason}",) if one.reason else ()
+                opinion = Opinion(verifier=name, score=score.value, details=score.details)
+                findings[one] = opinion, (*doubts, *score.warnings)
+        return findings
+
+    def _examine(self, ready: Sequence[Prepared]) -> dict[Prepared, Finding | InputError]:
+        groups: dict[frozenset[int], list[Prepared]] = {}
+        for one in ready:
+            groups.setdefault(one.case.left_out, []).append(one)
+        findings: dict[Prepared, Finding | InputError] = {}
+        for left_out, group in groups.items():
+            cases = [attrs.evolve(one.case, left_out=frozenset()) for one in group]
+            found = self._examiner(left_out).examine(cases, [one.reason for one in group])
+            findings.update(zip(group, found, strict=True))
+        return findings
+
+    def _examiner(self, left_out: frozenset[int]) -> Examiner:
+        """The trials, too, must be as if the texts left out had never been in the reference."""
+        assert isinstance(self.scorer, Examiner)
+        if not left_out:
+            return self.scorer
+        if not (examiner := self._reduced.get(left_out)):
+            examiner = Examiner.of(self.recipe, self.scorer.reference.without(left_out))
+            if len(self._reduced) >= _MOST_REDUCED:
+                self._reduced.clear()
+            self._reduced[left_out] = examiner
+        return examiner
+
+    def _result(self, one: Prepared, finding: Finding | InputError) -> Verification | InputError:
+        if isinstance(finding, InputError):
+            return InputError(f"{one.problem.id}: {finding}")
+        opinion, warnings = finding
+        fields = attrs.asdict(opinion, recurse=False)
+        del fields["verifier"]
+        lengths = one.case.lengths
+        return Verification(
+            id=one.problem.id,
+            **fields,
+            questioned_words=lengths.questioned,
+            known_words=lengths.known,
+            shared_passages=one.passages,
+            questioned=one.problem.questioned,
+            warnings=(*one.warnings, *self.warnings, *warnings),
+            provenance=self._provenance.with_inputs(one.problem.documents),
+        )
 
     @cached_property
     def _provenance(self) -> Provenance:
+        assert self.language
         corpora = {"reference": self.reference_hash} if self.roster.ids else {}
         return Provenance.of(self.recipe, self.language, **corpora)
-
-
-def _require_words(texts: Sequence[Tokens]) -> None:
-    for text in texts:
-        if not text.word_count:
-            raise _wordless(text.document)
-
-
-def _wordless(document: Document) -> InputError:
-    return InputError(f"{document.id}: there are no words in this text.")

@@ -3,48 +3,91 @@
 import hashlib
 from collections.abc import Sequence
 from functools import cached_property
-from zlib import crc32
 
 import attrs
 import numpy as np
 
-from quillprint.arrays import Ints
+from quillprint.arrays import Ints, ranges
 from quillprint.storage import stored
-from quillprint.text.lexicon import Lexicon
 from quillprint.text.tokens import Tokens
+from quillprint.verification.overlap import shingles, word_hashes
+
+# One shingle in eight is kept, chosen by its hash so that all texts keep the same ones.
+_KEPT_BELOW = np.uint64(2**61)
+# Two texts are one work where this share of the shorter is in the longer: an excerpt, a second
+# edition. Texts that are merely by one author share a fiftieth or less.
+_SAME_WORK, _FEWEST_SHINGLES = 0.3, 5
+# A shingle in more texts than this is a formula, such as a footer.
+_MOST_HOLDERS = 4
 
 
 @stored("roster")
 @attrs.frozen(eq=False)
 class Roster:
-    """One entry for each reference text."""
-
+    # One entry for each reference text.
     ids: tuple[str, ...]
     authors: tuple[str | None, ...]
     fingerprints: tuple[str, ...]
+    sketch_sizes: Ints
+    # All sketches together, sorted, and whose each entry is.
+    keys: Ints
+    holders: Ints
 
     @classmethod
     def of(cls, reference: Sequence[Tokens]) -> "Roster":
         ids = tuple(text.document.id for text in reference)
         authors = tuple(text.document.author for text in reference)
-        return cls(ids, authors, tuple(map(fingerprint, reference)))
+        sketches = list(map(_sketch, reference))
+        sizes = np.array(list(map(len, sketches)), np.int32)
+        keys = np.concatenate([np.zeros(0, np.uint64), *sketches])
+        order = np.argsort(keys, kind="stable")
+        holders = np.repeat(np.arange(len(ids), dtype=np.int32), sizes)[order]
+        return cls(ids, authors, tuple(map(fingerprint, reference)), sizes, keys[order], holders)
+
+    def find(self, text: Tokens) -> list[int]:
+        """The places of the texts that are this one, a part of it, or hold it."""
+        places = self._places.get(fingerprint(text), [])
+        sketch = _sketch(text)
+        firsts = np.searchsorted(self.keys, sketch)
+        counts = np.searchsorted(self.keys, sketch, "right") - firsts
+        counts[counts > _MOST_HOLDERS] = 0
+        if counts.sum() < _FEWEST_SHINGLES:
+            return places
+        holders, shared = np.unique(self.holders[ranges(firsts, counts)], return_counts=True)
+        needed = _SAME_WORK * np.minimum(self.sketch_sizes[holders], len(sketch))
+        return sorted({*places, *holders[shared >= np.maximum(needed, _FEWEST_SHINGLES)].tolist()})
+
+    def repeats(self, reference: Sequence[Tokens]) -> dict[int, int]:
+        """For each text that repeats a longer one, or an earlier as long, the place of that."""
+        found: dict[int, int] = {}
+        kept: set[int] = set()
+        for place in sorted(range(len(reference)), key=lambda p: -reference[p].word_count):
+            if originals := kept.intersection(self.find(reference[place])):
+                found[place] = min(originals)
+            else:
+                kept.add(place)
+        return found
 
     def leave_out(
         self, questioned: Tokens, known: Sequence[Tokens]
     ) -> tuple[frozenset[int], list[str]]:
         """The positions of the case's texts and of the candidate's others, and warnings."""
-        copies = self._places.get(fingerprint(questioned), [])
-        own = {place for text in known for place in self._places.get(fingerprint(text), [])}
-        authors = sorted({author for place in own if (author := self.authors[place])})
+        if not self.ids:
+            return frozenset(), []
+        copies = self.find(questioned)
+        own = {place for text in known for place in self.find(text)}
+        named = {text.document.author for text in known} & self._works.keys()
+        authors = sorted(filter(None, named.union(self.authors[place] for place in own)))
         warnings = [
-            f"{self.ids[place]} is the questioned text, so it was left out of the reference."
+            f"{self.ids[place]} has the questioned text, so it was left out of the reference."
             for place in copies
         ]
+        cause = "Known texts are" if own else "The candidate is"
+        own.update(place for author in authors for place in self._works[author])
         if own:
-            own.update(place for author in authors for place in self._works[author])
             whose = f"all by {', '.join(authors)}" if authors else self.ids[min(own)]
             warnings.append(
-                f"Known texts are also in the reference, so {len(own)} of its texts "
+                f"{cause} also in the reference, so {len(own)} of its texts "
                 f"({whose}) were left out of it."
             )
         return frozenset(own.union(copies)), warnings
@@ -60,16 +103,15 @@ class Roster:
 
 def fingerprint(text: Tokens) -> str:
     """The same for two texts with the same words, however they are typeset or saved."""
-
-    def of_whole(whole: Tokens) -> str:
-        hashes = whole.lexicon.memo("word hashes", _word_hashes)
-        return hashlib.sha256(hashes.take(whole.words().ids).tobytes()).hexdigest()
-
-    return text.memo("fingerprint", of_whole)
+    return text.memo("fingerprint", lambda t: hashlib.sha256(word_hashes(t).tobytes()).hexdigest())
 
 
-def _word_hashes(lexicon: Lexicon) -> Ints:
-    return np.fromiter(map(crc32, map(str.encode, lexicon.layer("lower").labels)), "<u4")
+def _sketch(text: Tokens) -> Ints:
+    def of_whole(whole: Tokens) -> Ints:
+        keys = shingles(whole)
+        return np.array(sorted(set(keys[keys < _KEPT_BELOW].tolist())), np.uint64)
+
+    return text.memo("sketch", of_whole)
 
 
 def _index(keys: Sequence[str | None]) -> dict[str | None, list[int]]:

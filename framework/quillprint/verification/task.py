@@ -1,14 +1,21 @@
 """Verification in one call."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
+
+import attrs
 
 from quillprint.documents import Document
 from quillprint.errors import InputError
-from quillprint.reading.texts import Texts, as_document, as_documents
+from quillprint.reading.texts import Texts, as_documents
 from quillprint.recipes.loading import RecipeLike, resolve
+from quillprint.verification.problems import Problem, known_texts, problem_of
 from quillprint.verification.recipe import FittedVerifier, VerifyRecipe
 from quillprint.verification.result import Verification
+from quillprint.workers import Workers
+
+# Calibrating anew for each problem would be slow, so problems share this many references.
+_SHARED_REFERENCES = 8
 
 
 def verify(
@@ -16,23 +23,70 @@ def verify(
     known: Texts,
     reference: Texts = (),
     *,
+    join: bool = False,
     recipe: RecipeLike = "verify",
     overrides: Mapping[str, Any] | None = None,
 ) -> Verification:
     """Did the author of the known texts write the questioned one?
 
-    `reference` holds texts by other authors. To ask many times, fit the recipe once instead.
+    `reference` holds texts by other authors. With `join`, several questioned texts count as one.
+    To ask many times, fit the recipe once instead.
     """
-    document, own = as_document(questioned, "questioned"), as_documents(known, "known")
+    problem = problem_of(questioned, known, join=join)
     loaded = resolve(recipe, "verify", overrides)
-    return fitted_on(loaded, as_documents(reference, "reference"), own).verify(document, own)
+    fitted = fitted_on(loaded, as_documents(reference, "reference"))
+    return fitted.verify(problem.questioned, problem.known)
 
 
 def fitted_on(
-    recipe: VerifyRecipe | FittedVerifier, reference: Sequence[Document], known: Sequence[Document]
+    recipe: VerifyRecipe | FittedVerifier,
+    reference: Sequence[Document],
+    known: Sequence[Document] = (),
 ) -> FittedVerifier:
     if isinstance(recipe, VerifyRecipe):
         return recipe.fit(reference, sample=known)
     if reference:
         raise InputError(f"{recipe.recipe.name}: is fitted on a reference already; give no other.")
     return recipe
+
+
+def solve_among_themselves(
+    recipe: VerifyRecipe, problems: Sequence[Problem], workers: Workers
+) -> Iterator[Verification | InputError]:
+    """Solve problems with the other problems' known texts as their reference."""
+    reference = known_texts(problems)
+    if not recipe.calibrator:
+        yield from recipe.fit(reference).solve(problems, workers)
+        return
+    # A candidate is named by a text, so that no answer depends on the folders' names.
+    candidates = _candidates(problems)
+    texts = [attrs.evolve(text, author=candidates[text.sha256][:12]) for text in reference]
+    names = sorted(set(candidates.values()))
+    folds = {name: number % _SHARED_REFERENCES for number, name in enumerate(names)}
+    members: dict[int, list[int]] = {}
+    for number, problem in enumerate(problems):
+        members.setdefault(folds[candidates[problem.known[0].sha256]], []).append(number)
+    batches = [
+        ([t for t in texts if folds[candidates[t.sha256]] != fold], [problems[n] for n in numbers])
+        for fold, numbers in members.items()
+    ]
+    answers: dict[int, Verification | InputError] = {}
+    for numbers, found in zip(members.values(), workers.map(_solve, recipe, batches), strict=True):
+        answers.update(zip(numbers, found, strict=True))
+    yield from (answers[number] for number in range(len(problems)))
+
+
+def _candidates(problems: Sequence[Problem]) -> dict[str, str]:
+    """For each known text's hash, the least among those that the problems show to be one hand's."""
+    hands: dict[str, set[str]] = {}
+    for problem in problems:
+        hand = set().union(*(hands.get(text.sha256, {text.sha256}) for text in problem.known))
+        hands.update(dict.fromkeys(hand, hand))
+    return {text: min(hand) for text, hand in hands.items()}
+
+
+def _solve(
+    recipe: VerifyRecipe, batch: tuple[list[Document], list[Problem]]
+) -> list[Verification | InputError]:
+    reference, problems = batch
+    return list(recipe.fit(reference).solve(problems, Workers(1)))

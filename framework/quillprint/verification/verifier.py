@@ -9,6 +9,8 @@ import attrs
 from quillprint.components import Component
 from quillprint.errors import InputError
 from quillprint.text.tokens import Tokens
+from quillprint.verification.calibrator import Curve
+from quillprint.verification.lengths import Lengths
 
 
 @attrs.frozen(eq=False)
@@ -17,6 +19,10 @@ class Case:
     known: tuple[Tokens, ...]
     # Positions in the reference. The score must be as if those texts had never been in it.
     left_out: frozenset[int] = frozenset()
+
+    @property
+    def lengths(self) -> Lengths:
+        return Lengths(self.questioned.word_count, sum(text.word_count for text in self.known))
 
 
 @attrs.frozen
@@ -43,3 +49,7 @@ class Verifier(Component):
     @abstractmethod
     def fit(self, reference: Sequence[Tokens]) -> Scorer:
         """Learn from other authors' texts; `text.document.author` names them where known."""
+
+    def built_in_curve(self, lengths: Lengths) -> Curve | None:
+        """From score to ratio for any reference, if scores mean the same with any reference."""
+        return None

@@ -5,4 +5,7 @@ from quillprint import hookimpl
 
 @hookimpl
 def quillprint_calibrators() -> dict[str, str]:
-    return {}
+    return {
+        "logistic": f"{__name__}.logistic:Logistic",
+        "isotonic": f"{__name__}.isotonic:Isotonic",
+    }

@@ -74,6 +74,14 @@ class Scaling:
         return sparse.csr_array((scaled, roots.indices, roots.indptr), shape=roots.shape)
 
     @cached_property
+    def usual(self) -> Floats:
+        """Each feature's mean share in the reference, or its mean where it is no count."""
+        if self.total is None:
+            return self.means
+        squares = self.means**2 + self.deviations**2 - self.unseen_deviation**2
+        return np.asarray(np.maximum(squares, 0) / max(self.total, 1))
+
+    @cached_property
     def _with_unseen(self) -> tuple[Floats, Floats]:
         unseen = np.array([0, self.unseen_deviation], np.float32)
         return np.append(self.means, unseen[0]), np.append(self.deviations, unseen[1])

@@ -1,0 +1,222 @@
+"""A recipe's verifiers on one reference: their scores, the guards, and the ratios.
+
+What depends on a case's lengths is worked out when a case first needs it, and kept. It depends
+on the reference and the seed alone, so threads may race to it.
+"""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import attrs
+
+from quillprint.errors import InputError
+from quillprint.recipes.tables import name_of
+from quillprint.storage import stored
+from quillprint.text.slicing import windows
+from quillprint.text.tokens import Tokens
+from quillprint.verification.calibration import FEWEST_TRIALS, Calibration, calibrate
+from quillprint.verification.guards import NO_REFERENCE
+from quillprint.verification.lengths import USUAL, WIDEST_STEP, Lengths
+from quillprint.verification.reference import Reference
+from quillprint.verification.result import Opinion, Opinions
+from quillprint.verification.suitability import Norms
+from quillprint.verification.trials import SelfTesting, run_trials
+from quillprint.verification.verdicts import verdict_of, wording_of
+from quillprint.verification.verifier import Case, Score, Scorer
+
+if TYPE_CHECKING:
+    from quillprint.verification.recipe import VerifyRecipe
+
+Finding = tuple[Opinion, tuple[str, ...]]  # with its warnings
+
+# In log10; further digits would be rounding, which differs between machines.
+_DIGITS = 3
+
+
+@stored("examiner")
+@attrs.frozen(eq=False)
+class Examiner:
+    recipe: "VerifyRecipe"
+    reference: Reference
+    # One for each of the recipe's verifiers, or the reason why it could not be fitted.
+    scorers: tuple[Scorer | str, ...]
+    # By verifier and lengths; None where too few trials could be scored.
+    calibrations: dict[tuple[int, Lengths], Calibration | None] = attrs.Factory(dict)
+    norms: dict[int, Norms | None] = attrs.Factory(dict)
+
+    @classmethod
+    def of(cls, recipe: "VerifyRecipe", reference: Reference) -> "Examiner":
+        scorers: list[Scorer | str] = []
+        for verifier in recipe.verifiers:
+            try:
+                able = reference or not verifier.needs_reference
+                scorers.append(verifier.fit(reference) if able else NO_REFERENCE)
+            except InputError as error:
+                scorers.append(str(error))
+        return cls(recipe, reference, tuple(scorers))
+
+    def prepare(self) -> None:
+        """Calibrate for the usual lengths now, rather than at the first case."""
+        for lengths in USUAL:
+            if not self._reference_fault(lengths):
+                self._norms(lengths.questioned)
+                for number in range(len(self.scorers)):
+                    self._calibration(number, self.reference.trial_lengths(lengths))
+
+    def examine(self, cases: Sequence[Case], reasons: Sequence[str | None]) -> list[Finding]:
+        """`reasons` says for each case why its ratio is withheld already, if it is."""
+        reasons = [r or self._fault(case) for case, r in zip(cases, reasons, strict=True)]
+        found = [self._opinions(number, cases, reasons) for number in range(len(self.scorers))]
+        return found[0] if len(found) == 1 else list(map(_together, *found))
+
+    def _fault(self, case: Case) -> str | None:
+        if reason := self._reference_fault(case.lengths):
+            return reason
+        ours, theirs = map(self._norms, attrs.astuple(case.lengths))
+        if not (ours and theirs):
+            return self.recipe.guards.too_few_authors(1)
+        standings = ours.standing([case.questioned]), theirs.standing(case.known)
+        return self.recipe.guards.unsuitable(*standings)
+
+    def _reference_fault(self, lengths: Lengths) -> str | None:
+        if not self.reference:
+            return NO_REFERENCE
+        return self.recipe.guards.too_few_authors(self._authors(lengths))
+
+    def _authors(self, lengths: Lengths) -> int:
+        words = max(self.reference.slice_words(lengths.shorter), self.recipe.guards.min_words)
+        return sum(total >= words for total in self.reference.author_words)
+
+    def _norms(self, words: int) -> Norms | None:
+        words = self.reference.slice_words(words)
+        if words not in self.norms:
+            self.norms.setdefault(words, Norms.of(self.reference, words))
+        return self.norms[words]
+
+    def _calibration(self, number: int, lengths: Lengths) -> Calibration | None:
+        recipe, scorer = self.recipe, self.scorers[number]
+        if (number, lengths) not in self.calibrations:
+            calibration = None
+            if recipe.calibrator and not isinstance(scorer, str):
+                trials = run_trials(scorer, self.reference, lengths, recipe.trials, recipe.seed)
+                if len(trials.different) >= FEWEST_TRIALS:
+                    parts = recipe.verifiers[number], recipe.calibrator
+                    calibration = calibrate(*parts, trials, lengths, self._authors(lengths))
+            self.calibrations.setdefault((number, lengths), calibration)
+        return self.calibrations[number, lengths]
+
+    def _opinions(
+        self, number: int, cases: Sequence[Case], reasons: Sequence[str | None]
+    ) -> list[Finding]:
+        scorer, name = self.scorers[number], name_of(self.recipe.verifiers[number])
+        rungs = [self.reference.trial_lengths(case.lengths) for case in cases]
+        matched = list(cases)
+        if not isinstance(scorer, SelfTesting):
+            matched = [
+                c if r else _no_longer(c, n) for c, n, r in zip(cases, rungs, reasons, strict=True)
+            ]
+        findings = []
+        for case, used, lengths, reason, score in zip(
+            cases, matched, rungs, reasons, _scores(scorer, matched), strict=True
+        ):
+            if isinstance(score, InputError):
+                reason = reason or f"{str(score)[:1].upper()}{str(score)[1:]}"
+                findings.append(self._unscored(name, case, reason))
+                continue
+            if reason or not (calibration := self._calibration(number, lengths)):
+                findings.append(_withheld(name, score, reason or _no_trials(name)))
+                continue
+            ratio = round(float(calibration.curve.log10_lr(score.value)), _DIGITS)
+            opinion = Opinion(
+                verifier=name, score=score.value, calibration=calibration, details=score.details
+            )
+            warnings = (*score.warnings, *_caveats(case, used, calibration))
+            findings.append((_with_ratio(opinion, ratio), warnings))
+        return findings
+
+    def _unscored(self, name: str, case: Case, reason: str) -> Finding:
+        """Say what can be said without a reference."""
+        if (other := self.recipe.without_reference) and len(self.reference.oeuvres) < 2:
+            (score,) = _scores(other.fit(()), [case])
+            if isinstance(score, Score):
+                return _withheld(name_of(other), score, reason)
+        return _withheld(name, Score(0.0), reason)
+
+
+def _scores(scorer: Scorer | str, cases: Sequence[Case]) -> list[Score | InputError]:
+    if isinstance(scorer, str):
+        return [InputError(scorer)] * len(cases)
+    able = [case for case in cases if case.lengths.shorter]
+    scores = dict(zip(able, scorer.score(able) if able else (), strict=True))
+    return [scores.get(case, InputError("nothing is left to score.")) for case in cases]
+
+
+def _no_longer(case: Case, trials: Lengths) -> Case:
+    """Most verifiers' scores drift with length, so a case may not outgrow its trials."""
+
+    def shortened(texts: Sequence[Tokens], words: int) -> tuple[Tokens, ...]:
+        total = sum(text.word_count for text in texts)
+        if total <= WIDEST_STEP * words:
+            return tuple(texts)
+        return tuple(windows(t, -(-t.word_count * words // total), 1)[0] for t in texts)
+
+    if not case.lengths.shorter:
+        return case
+    (questioned,) = shortened([case.questioned], trials.questioned)
+    return Case(questioned, shortened(case.known, trials.known))
+
+
+def _caveats(case: Case, used: Case, calibration: Calibration) -> list[str]:
+    caveats = []
+    if used.lengths != case.lengths:
+        caveats.append(
+            f"The reference gives trials of {calibration.questioned_words:,} words against "
+            f"{calibration.known_words:,} at most, so longer texts were shortened to match."
+        )
+    if not calibration.same_trials:
+        caveats.append(
+            "No author of the reference has two works long enough for a trial, so the ratio comes "
+            "from a built-in line, is bounded more tightly, and only the different-author error "
+            "was measured."
+        )
+    return caveats
+
+
+def _no_trials(name: str) -> str:
+    return (
+        f'The reference\'s texts are too short or too few to try "{name}" on. Supply texts as '
+        "long as the case's, two or more by each author."
+    )
+
+
+def _withheld(name: str, score: Score, reason: str) -> Finding:
+    opinion = Opinion(
+        verifier=name,
+        score=score.value,
+        verdict="inconclusive",
+        reason=reason,
+        details=score.details,
+    )
+    return opinion, score.warnings
+
+
+def _with_ratio(opinion: Opinion, ratio: float) -> Opinion:
+    return attrs.evolve(
+        opinion, log10_lr=ratio, verdict=verdict_of(ratio), wording=wording_of(ratio)
+    )
+
+
+def _together(*findings: Finding) -> Finding:
+    """Two methods on the same texts are not independent, so their ratios are not multiplied."""
+    opinions = tuple(opinion for opinion, _ in findings)
+    warnings = tuple(dict.fromkeys(warning for _, own in findings for warning in own))
+    ratios = [opinion.log10_lr for opinion in opinions if opinion.log10_lr is not None]
+    if len(ratios) < len(opinions):
+        chosen, agree = next(o for o in opinions if o.log10_lr is None), None
+    else:
+        chosen = min(opinions, key=lambda opinion: abs(opinion.log10_lr or 0))
+        if not (agree := min(ratios) >= 0 or max(ratios) <= 0):
+            chosen = _with_ratio(chosen, 0.0)
+    return attrs.evolve(
+        chosen, score=opinions[0].score, details=Opinions(opinions, agree)
+    ), warnings

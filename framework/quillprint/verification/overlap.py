@@ -1,0 +1,134 @@
+"""Passages that the questioned and the known texts share. Copying is not style."""
+
+from collections.abc import Sequence
+from zlib import crc32
+
+import attrs
+import numpy as np
+
+from quillprint.arrays import Bools, Ints, ranges
+from quillprint.text.lexicon import Lexicon
+from quillprint.text.tokens import Tokens
+
+# Short enough to survive light editing of a copy.
+SHINGLE = 5
+# Shingles are one passage while they follow within this many words in both texts.
+_GAP = 25
+# Stock phrases are shorter than this, and they are style.
+_FEWEST_WORDS = 12
+# A known text is the questioned text itself where each holds this share of the other.
+_SAME_TEXT = 0.9
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+
+
+@attrs.frozen
+class SharedPassage:
+    known_id: str
+    # Offsets in the questioned text.
+    start: int
+    end: int
+    words: int
+
+
+@attrs.frozen(eq=False)
+class Separated:
+    """A case without what its sides have in common."""
+
+    questioned: Tokens
+    known: tuple[Tokens, ...]
+    passages: tuple[SharedPassage, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+
+def word_hashes(text: Tokens) -> Ints:
+    """For a whole document's words; the same in whatever batch it was tokenized."""
+
+    def of_types(lexicon: Lexicon) -> Ints:
+        lower = lexicon.layer("lower")
+        return np.fromiter(map(crc32, map(str.encode, lower.labels)), "<u4")[lower.ids]
+
+    hashes = text.lexicon.memo("word hashes", of_types)
+    return hashes.take(text.ids.compress(text.is_word))
+
+
+def shingles(text: Tokens) -> Ints:
+    """A hash of the `SHINGLE` words from each word on."""
+    words = word_hashes(text)
+    size = max(len(words) - SHINGLE + 1, 0)
+    keys = np.zeros(size, np.uint64)
+    for step in range(SHINGLE):
+        keys += words[step : step + size]
+        keys *= _MULTIPLIER
+    return keys
+
+
+def separate(questioned: Tokens, known: Sequence[Tokens]) -> Separated:
+    """Drop a known text that is the questioned one, and cut other passages out of both sides."""
+    copied, kept = np.zeros(questioned.word_count, bool), []
+    passages: list[SharedPassage] = []
+    warnings = []
+    for text in known:
+        if not (here := _found_in(questioned, text)).any():
+            kept.append(text)
+            continue
+        there, name = _found_in(text, questioned), text.document.id
+        if min(here.mean(), there.mean()) >= _SAME_TEXT:
+            warnings.append(f"{name} is the questioned text, so it was left out of the known ones.")
+            continue
+        copied |= here
+        passages += _passages(questioned, here, name)
+        warnings.append(
+            f"{here.sum():,} words of {questioned.document.id} also stand in {name}. Copying is "
+            "not style, so this overlap was cut out of both before scoring."
+        )
+        if (rest := _without(text, there)).word_count:
+            kept.append(rest)
+    return Separated(_without(questioned, copied), tuple(kept), tuple(passages), tuple(warnings))
+
+
+def _sorted_shingles(text: Tokens) -> tuple[Ints, Ints]:
+    keys = shingles(text)
+    order = np.argsort(keys)
+    return keys[order], order.astype(np.int32)
+
+
+def _found_in(text: Tokens, other: Tokens) -> Bools:
+    """Which of a text's words lie in passages that the other has too."""
+    found = np.zeros(text.word_count, bool)
+    (ours, here), (theirs, there) = (t.memo("shingles", _sorted_shingles) for t in (text, other))
+    if not len(theirs):
+        return found
+    hits = np.flatnonzero(theirs.take(np.searchsorted(theirs, ours), mode="clip") == ours)
+    if len(hits) * SHINGLE < _FEWEST_WORDS:
+        return found
+    # A shingle that the other repeats stands for its first place there.
+    firsts = np.flatnonzero(np.append(True, theirs[1:] != theirs[:-1]))
+    there = np.minimum.reduceat(there, firsts)[np.searchsorted(theirs[firsts], ours[hits])]
+    order = np.argsort(here := here[hits])
+    here, there = here[order], there[order]
+
+    steps = np.diff(here)
+    breaks = (steps > _GAP) | (np.abs(np.diff(there)) > _GAP)
+    chains = np.append(0, np.cumsum(breaks))
+    new_words = np.append(SHINGLE, np.where(breaks, SHINGLE, np.minimum(steps, SHINGLE)))
+    here = here[(np.bincount(chains, new_words) >= _FEWEST_WORDS)[chains]]
+    # The few words between two shingles are the edited part of the same passage.
+    steps = np.diff(here, append=len(found) + _GAP)
+    found[ranges(here, np.where(steps <= _GAP, steps, SHINGLE))] = True
+    return found
+
+
+def _passages(text: Tokens, found: Bools, known_id: str) -> list[SharedPassage]:
+    places = np.flatnonzero(text.is_word)
+    edges = np.flatnonzero(np.diff(found, prepend=False, append=False)).reshape(-1, 2)
+    return [
+        SharedPassage(known_id, int(text.starts[places[a]]), int(text.ends[places[b - 1]]), b - a)
+        for a, b in edges.tolist()
+    ]
+
+
+def _without(text: Tokens, words: Bools) -> Tokens:
+    """A mark goes with the word before it."""
+    if not words.any():
+        return text
+    return text[~words[np.maximum(np.cumsum(text.is_word) - 1, 0)]]

@@ -1,0 +1,82 @@
+"""Making texts ready to be scored: a problem's as a case, and the reference's."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import attrs
+
+from quillprint.documents import Document
+from quillprint.errors import InputError
+from quillprint.text.detection import language_warnings
+from quillprint.text.tokens import Tokens
+from quillprint.verification.guards import Guards
+from quillprint.verification.overlap import Separated, SharedPassage, separate
+from quillprint.verification.problems import Problem
+from quillprint.verification.roster import Roster, fingerprint
+from quillprint.verification.verifier import Case
+
+
+@attrs.frozen(eq=False)
+class Prepared:
+    problem: Problem
+    case: Case
+    passages: tuple[SharedPassage, ...]
+    warnings: tuple[str, ...]
+    # Why it can have no ratio.
+    reason: str | None
+
+
+def prepare(
+    problem: Problem, texts: Mapping[Document, Tokens], roster: Roster, guards: Guards
+) -> Prepared | InputError:
+    if not problem.known:
+        return InputError(f"{problem.id}: there is no known text to compare it with.")
+    questioned, *given = tokenized = [texts[document] for document in problem.documents]
+    try:
+        require_words(tokenized)
+    except InputError as error:
+        return error
+    # Each text once, in an order that depends neither on its name nor on how it was saved.
+    distinct = {fingerprint(t): t for t in sorted(given, key=lambda text: text.document.id)}
+    known = tuple(distinct[key] for key in sorted(distinct))
+    apart = separate(questioned, known) if guards.cut_overlap else Separated(questioned, known)
+    left_out, warnings = roster.leave_out(questioned, known)
+    case = Case(apart.questioned, apart.known, left_out)
+    reason = guards.too_short(case.lengths, was_cut=bool(apart.warnings))
+    reason = guards.mixed_languages(problem.questioned, problem.known) or reason
+    notes = [warning for text in tokenized for warning in text.document.warnings]
+    return Prepared(problem, case, apart.passages, (*notes, *apart.warnings, *warnings), reason)
+
+
+def require_words(texts: Iterable[Tokens]) -> None:
+    for text in texts:
+        if not text.word_count:
+            raise InputError(f"{text.document.id}: there are no words in this text.")
+
+
+def weed(reference: list[Tokens], guards: Guards) -> tuple[list[Tokens], Roster, list[str]]:
+    """Drop the texts whose trials would be too easy: copies, and those in another language."""
+    warnings = []
+    if guards.same_language and (foreign := language_warnings([t.document for t in reference])):
+        reference = [text for text in reference if text.document.id not in foreign]
+        warnings.append(
+            f"Texts in another language were left out of the reference: {len(foreign)}, such as "
+            f"{min(foreign)}."
+        )
+    roster = Roster.of(reference)
+    if repeats := roster.repeats(reference):
+        copy, original = min((roster.ids[a], roster.ids[b]) for a, b in repeats.items())
+        warnings.append(
+            f"Texts that repeat another were left out of the reference: {len(repeats)}, such as "
+            f"{copy}, which repeats {original}."
+        )
+        reference = [text for place, text in enumerate(reference) if place not in repeats]
+        roster = Roster.of(reference)
+    return reference, roster, warnings
+
+
+def notes_on(reference: Sequence[Tokens]) -> list[str]:
+    """What the readers said. Every result repeats it, so of many notes only one is spelt out."""
+    notes = sorted(warning for text in reference for warning in text.document.warnings)
+    if len(notes) < 2:
+        return notes
+    return [f"{notes[0]} (The reference has {len(notes) - 1} more notes.)"]

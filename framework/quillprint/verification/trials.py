@@ -1,0 +1,217 @@
+"""Trials with known answers, drawn out of the reference, for any verifier.
+
+Authors are held out a group at a time, so that no trial's authors are in its own cohort. A
+same-author trial always crosses works: two parts of one work share their subject, and score far
+higher than any real case would.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from random import Random
+from typing import NamedTuple, Protocol, runtime_checkable
+
+import attrs
+import numpy as np
+
+from quillprint.arrays import Floats
+from quillprint.storage import stored
+from quillprint.text.slicing import join, stretches
+from quillprint.text.tokens import Tokens
+from quillprint.verification.lengths import Lengths
+from quillprint.verification.reference import Reference
+from quillprint.verification.verifier import Case, Score, Scorer
+
+# A sixth of the authors are held out at a time, so a trial's cohort is nearly the case's.
+_GROUPS = 6
+# Of few authors, pairs are held out instead: up to this many.
+_PAIRS = 12
+# More samples of one author in one group would only repeat each other.
+_MOST_SAMPLES = 30
+# The known side comes from up to three works, in pieces of at least this many words.
+KNOWN_PIECE = 900
+_KNOWN_WORKS = 3
+# Long trials repeat the same text, and are slow, so there are fewer: down to a third.
+_WORDS_A_TRIAL = 4000
+
+
+class Run(NamedTuple):
+    """Consecutive units of a work: words, or whatever else the works were measured in."""
+
+    work: int
+    first: int
+    size: int
+
+
+@attrs.frozen
+class Sample:
+    """A questioned and a known side by one author."""
+
+    author: int
+    questioned: tuple[Run, ...]
+    known: tuple[Run, ...]
+
+    @property
+    def crosses_works(self) -> bool:
+        return self.questioned[0].work != self.known[0].work
+
+
+@attrs.frozen
+class Group:
+    """Authors that are held out together. A trial sets one sample's side against another's."""
+
+    authors: tuple[int, ...]
+    samples: tuple[Sample, ...]
+
+
+@stored("trial scores")
+@attrs.frozen(eq=False)
+class TrialScores:
+    same: Floats
+    different: Floats
+    # Trials reuse texts, so what they can show goes by the distinct pairs of works in them.
+    same_pairs: int
+    different_pairs: int
+    # The authors behind the same-author trials.
+    same_authors: int
+
+    @classmethod
+    def of(cls, pairs: Sequence[tuple[Sample, Sample]], scores: Floats) -> "TrialScores":
+        """From the samples that gave each trial's questioned and known side."""
+        same = np.array([a.author == b.author for a, b in pairs], bool)
+        works = {(a.author, b.author, a.questioned[0].work, b.known[0].work) for a, b in pairs}
+        authors = [a for a, b, _, _ in works if a == b]
+        counts = len(authors), len(works) - len(authors), len(set(authors))
+        return cls(scores[same], scores[~same], *counts)
+
+
+@runtime_checkable
+class SelfTesting(Protocol):
+    """A scorer with a quicker way to run trials than as cases, whose scores suit any length."""
+
+    def run_trials(self, lengths: Lengths, count: int, seed: int) -> TrialScores: ...
+
+
+def draw_groups(
+    oeuvres: Sequence[Sequence[int]],
+    sizes: Sequence[int],
+    wanted: tuple[int, int, int],
+    count: int,
+    seed: int,
+) -> list[Group]:
+    """Draw about `count` samples that cross works, and as many again of authors who cannot.
+
+    `oeuvres` lists each author's works, and `sizes` each work's units. `wanted` is the units of
+    the questioned side, of the known side, and of a piece of it. The groups depend on the seed
+    and the number of authors alone.
+    """
+    random = Random(seed)
+    order = _shuffled(range(len(oeuvres)), random)
+    if len(order) >= 2 * _GROUPS:
+        groups = [tuple(sorted(order[first::_GROUPS])) for first in range(_GROUPS)]
+    else:
+        # Neighbours in a ring come first, so that every author is held out.
+        ring = sorted(combinations(range(len(order)), 2), key=lambda p: _apart(*p, len(order)))
+        groups = [tuple(sorted((order[a], order[b]))) for a, b in ring[:_PAIRS]]
+    crossing = [len(oeuvres[author]) > 1 for group in groups for author in group]
+    shares = {True: count / max(sum(crossing), 1), False: count / max(len(crossing), 1)}
+    return [
+        Group(
+            group,
+            tuple(
+                draw_sample(author, oeuvres[author], sizes, wanted, random)
+                for author in group
+                for _ in range(min(math.ceil(shares[len(oeuvres[author]) > 1]), _MOST_SAMPLES))
+            ),
+        )
+        for group in groups
+    ]
+
+
+def pair_up(group: Group, rivals: int, seed: int) -> list[tuple[int, int]]:
+    """Trials as (questioned sample, known sample): each with itself, and with others' samples."""
+    random, samples = Random(seed), group.samples
+    pairs = [(i, i) for i, sample in enumerate(samples) if sample.crosses_works]
+    places: dict[int, list[int]] = {}
+    for place, sample in enumerate(samples):
+        places.setdefault(sample.author, []).append(place)
+    for author, own in places.items():
+        others = [theirs for other, theirs in places.items() if other != author]
+        for i in own * rivals if others else ():
+            theirs = others[int(random.random() * len(others))]
+            pairs.append((i, theirs[int(random.random() * len(theirs))]))
+    return pairs
+
+
+def run_trials(
+    scorer: Scorer, reference: Reference, lengths: Lengths, count: int, seed: int
+) -> TrialScores:
+    """Trials that the verifier cannot score are dropped."""
+    if isinstance(scorer, SelfTesting):
+        return scorer.run_trials(lengths, count, seed)
+    count = round(count * min(max(_WORDS_A_TRIAL / (lengths.questioned + lengths.known), 1 / 3), 1))
+    pairs, values = [], []
+    for samples, cases in draw_cases(reference, lengths, count, seed):
+        for pair, score in zip(samples, scorer.score(cases), strict=True):
+            if isinstance(score, Score) and math.isfinite(score.value):
+                pairs.append(pair)
+                values.append(score.value)
+    return TrialScores.of(pairs, np.array(values))
+
+
+def draw_cases(
+    reference: Reference, lengths: Lengths, count: int, seed: int
+) -> Iterator[tuple[list[tuple[Sample, Sample]], list[Case]]]:
+    """For each group: the samples behind each trial's two sides, and the trials as cases."""
+    wanted = lengths.questioned, lengths.known, max(lengths.questioned, KNOWN_PIECE)
+
+    def texts(runs: Sequence[Run]) -> tuple[Tokens, ...]:
+        return tuple(stretches(reference[run.work], [run.first], run.size)[0] for run in runs)
+
+    for drawn in draw_groups(reference.oeuvres, reference.word_counts, wanted, count, seed):
+        samples = tuple(sample for sample in drawn.samples if _long_enough(sample, lengths))
+        left_out = frozenset(p for author in drawn.authors for p in reference.oeuvres[author])
+        questioned = [join(texts(sample.questioned)) for sample in samples]
+        known = [texts(sample.known) for sample in samples]
+        if pairs := pair_up(Group(drawn.authors, samples), 1, seed):
+            cases = [Case(questioned[i], known[j], left_out) for i, j in pairs]
+            yield [(samples[i], samples[j]) for i, j in pairs], cases
+
+
+def draw_sample(
+    author: int,
+    works: Sequence[int],
+    sizes: Sequence[int],
+    wanted: tuple[int, int, int],
+    random: Random,
+) -> Sample:
+    """Both sides from one author's works, and from different ones where there are several."""
+    questioned, known, piece = wanted
+
+    def take(works: Sequence[int], units: int, pieces: int) -> tuple[Run, ...]:
+        runs: list[Run] = []
+        for work in works:
+            size = min(sizes[work], math.ceil(units / max(pieces - len(runs), 1)))
+            runs.append(Run(work, int(random.random() * (sizes[work] - size + 1)), size))
+            if not (units := units - size):
+                break
+        return tuple(runs)
+
+    order = _shuffled(works, random)
+    asked = take(order[: max(len(order) * questioned // (questioned + known), 1)], questioned, 1)
+    rest = order[len(asked) :] or order
+    return Sample(author, asked, take(rest, known, min(len(rest), _KNOWN_WORKS, known // piece)))
+
+
+def _long_enough(sample: Sample, lengths: Lengths) -> bool:
+    sides = (sample.questioned, lengths.questioned), (sample.known, lengths.known)
+    return all(2 * sum(run.size for run in runs) >= words for runs, words in sides)
+
+
+def _shuffled(items: Sequence[int], random: Random) -> list[int]:
+    """`random()` is the one draw that Python promises to keep the same in every version."""
+    return sorted(items, key=lambda _: random.random())
+
+
+def _apart(a: int, b: int, size: int) -> int:
+    return min(b - a, size - b + a)

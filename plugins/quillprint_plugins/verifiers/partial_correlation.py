@@ -1,0 +1,205 @@
+"""The default verifier: how alike two texts are in what the reference cannot explain.
+
+1. Cut the case and the reference into slices of one length.
+2. Fuse several views of them into one kernel.
+3. Take the mean partial correlation of the two sides' slices, given the reference's.
+4. State it in deviations from what the reference's authors get as strangers.
+
+After step 2 all is algebra on the kernel, so thousands of trials cost no further counting.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import attrs
+import numpy as np
+
+from quillprint import InputError, option
+from quillprint.arrays import Floats, Ints
+from quillprint.storage import stored
+from quillprint.text.slicing import cover
+from quillprint.text.tokens import Tokens
+from quillprint.verification.calibrator import Line
+from quillprint.verification.lengths import Lengths
+from quillprint.verification.reference import Reference
+from quillprint.verification.trials import (
+    KNOWN_PIECE,
+    Run,
+    Sample,
+    TrialScores,
+    draw_groups,
+    pair_up,
+)
+from quillprint.verification.verifier import Case, Score, Verifier
+from quillprint_plugins.kernel.fusion import FittedKernel, Kernel
+from quillprint_plugins.verifiers.reasons import Reason, reasons_of
+from quillprint_plugins.verifiers.residuals import Cohort, Comparison
+
+# Trials are cheap here, so each sample meets several others.
+_RIVALS = 4
+# Further digits would be rounding, which differs between machines.
+_DIGITS = 4
+
+
+@attrs.frozen
+class CorrelationDetails:
+    correlation: float
+    slice_words: int
+    questioned_slices: int
+    known_slices: int
+    reference_slices: int
+    features_for: tuple[Reason, ...]
+    features_against: tuple[Reason, ...]
+
+    @property
+    def summary(self) -> str:
+        lists = ("for one author", self.features_for), ("against", self.features_against)
+        return " ".join(
+            f"Weighing most {side}: {'; '.join(reason.summary for reason in reasons[:5])}."
+            for side, reasons in lists
+            if reasons
+        )
+
+
+@attrs.frozen
+class PartialCorrelation(Verifier):
+    """How alike two texts are in what the reference cannot explain, over several views.
+
+    The score is in standard deviations above what a stranger would get, at any length.
+    """
+
+    kernel: Kernel = option(Kernel(), "The views of a slice, and their fusion.")
+    ridge: float = option(0.05, "Restrains the regression on the reference.", at_least=0.001)
+    author_ridge: float = option(
+        0.5, "Restrains it further where reference authors differ, as style does.", at_least=0
+    )
+    reference_slices: int = option(500, "The most used of it.", at_least=20, at_most=5000)
+    case_slices: int = option(100, "The most used of each side.", at_least=1, at_most=2000)
+    reasons: int = option(10, "How many features to list for, and against.", at_least=0)
+
+    def fit(self, reference: Sequence[Tokens]) -> "CorrelationScorer":
+        return CorrelationScorer(self, Reference.of(reference))
+
+    def built_in_curve(self, lengths: Lengths) -> Line:
+        # LINE
+        return Line(0.85, -1.27)
+
+
+@stored("correlation model")
+@attrs.frozen(eq=False)
+class Model:
+    """The reference in slices of one length."""
+
+    method: PartialCorrelation
+    words: int
+    kernel: FittedKernel
+    gram: Floats  # (slices, slices)
+    authors: Ints
+    works: Ints
+    _held_out: dict[tuple[int, ...], Comparison] = attrs.field(factory=dict, init=False)
+
+    def score(self, case: Case) -> Score:
+        sides = [case.questioned], case.known
+        questioned, known = (cover(side, self.words, self.method.case_slices) for side in sides)
+        seen = self.kernel.see(questioned + known)
+        comparison = self._cohort.compare(seen.to_reference, self.kernel.among(seen))
+        counts = np.array([len(questioned), len(known)])
+        means = np.repeat(np.diag(1 / counts), counts, axis=1)  # (sides, slices)
+        sizes = np.clip(np.array(attrs.astuple(case.lengths)) / self.words, 1, counts)
+        texts = means * sizes[:, None]
+        details = CorrelationDetails(
+            round(float(means[0] @ comparison.correlations @ means[1]), _DIGITS),
+            self.words,
+            len(questioned),
+            len(known),
+            len(self.gram),
+            *reasons_of(self.kernel, seen, comparison.weights, means, self.method.reasons),
+        )
+        return Score(round(comparison.scores(texts[:1], texts[1:]).item(), _DIGITS), details)
+
+    def run_trials(self, lengths: Lengths, count: int, seed: int) -> TrialScores:
+        sizes = np.bincount(self.works)
+        firsts = np.cumsum(sizes) - sizes
+        owners = self.authors[firsts]
+        oeuvres = [np.flatnonzero(owners == author).tolist() for author in range(owners[-1] + 1)]
+        questioned, known, piece = (
+            min(max(round(words / self.words), 1), self.method.case_slices)
+            for words in (lengths.questioned, lengths.known, max(lengths.questioned, KNOWN_PIECE))
+        )
+        pairs: list[tuple[Sample, Sample]] = []
+        scores = [np.zeros(0)]
+        for group in draw_groups(oeuvres, sizes.tolist(), (questioned, known, piece), count, seed):
+            if len(oeuvres) - len(group.authors) < 2:
+                continue
+            held = np.flatnonzero(np.isin(self.authors, group.authors))
+            starts = np.searchsorted(held, firsts).tolist()
+            table = self._without(group.authors, held).scores(
+                _rows([sample.questioned for sample in group.samples], starts, len(held)),
+                _rows([sample.known for sample in group.samples], starts, len(held)),
+            )
+            chosen = pair_up(group, _RIVALS, seed)
+            pairs += [(group.samples[i], group.samples[j]) for i, j in chosen]
+            scores.append(table[tuple(np.transpose(chosen))])
+        return TrialScores.of(pairs, np.concatenate(scores).round(_DIGITS))
+
+    @cached_property
+    def _cohort(self) -> Cohort:
+        return Cohort.of(self.gram, self.authors, self.method.ridge, self.method.author_ridge)
+
+    def _without(self, authors: tuple[int, ...], held: Ints) -> Comparison:
+        """The held-out authors' slices, compared as a case's are, with the others as cohort."""
+        if authors not in self._held_out:
+            rest = np.delete(np.arange(len(self.gram)), held)
+            # The kernel is centred anew, on those others.
+            means = self.gram[:, rest].mean(axis=1, dtype=np.float64)
+            gram = self.gram - means[:, None] - means + means[rest].mean()
+            ridges = self.method.ridge, self.method.author_ridge
+            cohort = Cohort.of(gram[np.ix_(rest, rest)], self.authors[rest], *ridges)
+            found = cohort.compare(gram[np.ix_(held, rest)], gram[np.ix_(held, held)])
+            self._held_out.setdefault(authors, found)
+        return self._held_out[authors]
+
+
+@stored("correlation scorer")
+@attrs.frozen(eq=False)
+class CorrelationScorer:
+    method: PartialCorrelation
+    reference: Reference
+    # By the words in a slice; each is made when a case first needs it.
+    models: dict[int, Model | None] = attrs.Factory(dict)
+
+    def score(self, cases: Sequence[Case]) -> list[Score | InputError]:
+        scorers: dict[frozenset[int], CorrelationScorer] = {frozenset(): self}
+        scores: dict[Case, Score | InputError] = {}
+        for case in sorted(cases, key=lambda case: sorted(case.left_out)):
+            if case.left_out not in scorers:
+                scorers = {case.left_out: self.method.fit(self.reference.without(case.left_out))}
+            model = scorers[case.left_out]._model(case.lengths)
+            scores[case] = model.score(case) if model else InputError(_TOO_SMALL)
+        return [scores[case] for case in cases]
+
+    def run_trials(self, lengths: Lengths, count: int, seed: int) -> TrialScores:
+        model = self._model(lengths)
+        return model.run_trials(lengths, count, seed) if model else TrialScores.of([], np.zeros(0))
+
+    def _model(self, lengths: Lengths) -> Model | None:
+        words = self.reference.slice_words(lengths.shorter)
+        if words not in self.models:
+            slices, model = self.reference.slices(words, self.method.reference_slices), None
+            if slices.authors.any():
+                kernel, gram = self.method.kernel.fit(slices.texts)
+                model = Model(self.method, words, kernel, gram, slices.authors, slices.works)
+            self.models.setdefault(words, model)
+        return self.models[words]
+
+
+_TOO_SMALL = "the reference needs texts by at least 2 other authors. Add more to it."
+
+
+def _rows(texts: Sequence[Sequence[Run]], starts: Sequence[int], width: int) -> Floats:
+    """(texts, slices): 1 for each slice of a text, given where each work's slices start."""
+    rows = np.zeros((len(texts), width))
+    for row, runs in zip(rows, texts, strict=True):
+        for work, first, size in runs:
+            row[starts[work] + first :][:size] = 1
+    return rows
