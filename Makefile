@@ -10,7 +10,7 @@ demo: $(VENV)/.product
 	$(BIN)/quillprint verify $(LETTERS)/questioned.txt --known $(LETTERS)/known --reference $(LETTERS)/others
 
 test: $(VENV)/.tools
-	OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4
+	OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
 
 lint: $(VENV)/.tools
 	$(BIN)/ruff check .

@@ -7,37 +7,50 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from quillprint.attribution.task import attribute as attribute
     from quillprint.components import option as option
     from quillprint.documents import Document as Document
     from quillprint.errors import InputError as InputError
     from quillprint.errors import PluginError as PluginError
     from quillprint.errors import QuillprintError as QuillprintError
     from quillprint.errors import RecipeError as RecipeError
+    from quillprint.evaluation.task import evaluate as evaluate
+    from quillprint.evaluation.task import fit as fit
+    from quillprint.exploration.task import explore as explore
     from quillprint.hookspecs import hookimpl as hookimpl
     from quillprint.reading.files import read as read
     from quillprint.recipes.loading import load_recipe as load_recipe
+    from quillprint.scikit import estimator as estimator
+    from quillprint.text_reuse.pan import read_pairs as read_pairs
+    from quillprint.text_reuse.task import Index as Index
+    from quillprint.text_reuse.task import align as align
+    from quillprint.text_reuse.task import reuse as reuse
     from quillprint.verification.problems import read_problems as read_problems
     from quillprint.verification.task import verify as verify
     from quillprint.workers import Workers as Workers
 
 _HOMES = {
     "Document": "documents",
+    "Index": "text_reuse.task",
     "InputError": "errors",
     "PluginError": "errors",
     "QuillprintError": "errors",
     "RecipeError": "errors",
     "Workers": "workers",
+    "align": "text_reuse.task",
     "attribute": "attribution.task",
+    "estimator": "scikit",
     "evaluate": "evaluation.task",
     "explore": "exploration.task",
     "extract_features": "features.task",
+    "fit": "evaluation.task",
     "hookimpl": "hookspecs",
     "load_recipe": "recipes.loading",
     "option": "components",
     "read": "reading.files",
+    "read_pairs": "text_reuse.pan",
     "read_problems": "verification.problems",
     "reuse": "text_reuse.task",
-    "Index": "text_reuse.task",
     "segment": "segmentation.task",
     "tokenize": "text.task",
     "verify": "verification.task",

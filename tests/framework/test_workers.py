@@ -1,20 +1,11 @@
 import os
-import time
 
 import pytest
 
 import quillprint as qp
+from chores import refuse, where
 from quillprint import workers
 from quillprint.workers import Workers, batched
-
-
-def where(shared, batch):
-    time.sleep(0.01)
-    return shared + batch, os.getpid()
-
-
-def refuse(shared, batch):
-    raise qp.InputError(f"{batch}: unusable")
 
 
 def test_small_work_stays_in_this_process_and_reports_progress():

@@ -32,7 +32,8 @@ class Job:
         from quillprint.reading.files import read
 
         paths = [paths] if isinstance(paths, str) else list(paths or ())
-        documents = read(*paths, encoding=self._options.get("encoding"), on_error=self.fail)
+        encoding = self._options.get("encoding")
+        documents = read(*paths, encoding=encoding, on_error=self.fail, workers=self.workers)
         if paths and not documents:
             raise _SaidAlreadyError
         return documents

@@ -9,7 +9,7 @@ import attrs
 import numpy as np
 
 from quillprint.arrays import Ints, factorize, ranges
-from quillprint.text.scanning import code_points
+from quillprint.text.scanning import BETWEEN_TEXTS, code_points
 
 # From a text and its code points to the starts and the ends of its tokens.
 Spans: TypeAlias = Callable[[str, Ints], tuple[Ints, Ints]]
@@ -17,7 +17,8 @@ Spans: TypeAlias = Callable[[str, Ints], tuple[Ints, Ints]]
 # Texts are scanned together in blocks of about this many characters: enough to spread the cost
 # of each NumPy call over many short texts, few enough to stay in the processor's cache.
 _BLOCK = 2**17
-_BREAK = re.compile(r"[ \n]")
+# Where no token can go on: a word may, over one line end or after a hyphen.
+_BREAK = re.compile(r" (?<=[^\s\xad-] )|\n\r?\n|(?<=。)(?=\w)")
 _NEWLINE = ord("\n")
 
 
@@ -36,7 +37,7 @@ def number_tokens(texts: Sequence[str], spans: Spans) -> tuple[str, list[Spelt]]
     spellings: list[Ints] = [np.zeros(0, np.uint32)]
     found = 0
     for block in _blocks(texts):
-        text = "\n".join([texts[index][start:end] for index, start, end in block])
+        text = BETWEEN_TEXTS.join([texts[index][start:end] for index, start, end in block])
         codes = code_points(text + "\n")
         starts, ends = spans(text, codes[:-1])
         numbers, examples = _number(codes, starts, ends)
@@ -66,7 +67,7 @@ def number_tokens(texts: Sequence[str], spans: Spans) -> tuple[str, list[Spelt]]
 
 
 def _blocks(texts: Sequence[str]) -> Iterator[list[tuple[int, int, int]]]:
-    """Yield lists of (text, start, end); a long text is cut at white space."""
+    """Yield lists of (text, start, end); a long text is cut between two tokens."""
     block: list[tuple[int, int, int]] = []
     size = 0
     for index, text in enumerate(texts):

@@ -12,4 +12,7 @@ def quillprint_transforms() -> dict[str, str]:
         "zscore": f"{__name__}.zscore:ZScore",
         "tfidf": f"{__name__}.tfidf:TfIdf",
         "cull": f"{__name__}.culling:Cull",
+        "tfidf-pruning": f"{__name__}.tfidf_pruning:TfIdfPruning",
+        "random-indexing": f"{__name__}.random_indexing:RandomIndexing",
+        "lsa": f"{__name__}.lsa:Lsa",
     }

@@ -51,7 +51,7 @@ class Unmasking(Verifier):
         250, "The most chunks used of a side, evenly spaced.", at_least=2, at_most=5000
     )
     classifier: str = option(RIDGE, 'Or a linear one of scikit-learn, such as "LinearSVC".')
-    penalty: float = option(0.1, "For ridge, relative to the chunks' total variance.", above=0)
+    penalty: float = option(3.0, "For ridge, relative to the chunks' total variance.", above=0)
     features: FeatureExtractor = option(Words(top=200, scale=ZScore()), "Fitted on the chunks.")
     seed: int = option(DEFAULT_SEED, "For the folds; the recipe's otherwise.", at_least=0)
 

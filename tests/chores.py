@@ -1,0 +1,15 @@
+"""Work for other processes, which must be able to import it."""
+
+import os
+import time
+
+import quillprint as qp
+
+
+def where(shared, batch):
+    time.sleep(0.01)
+    return shared + batch, os.getpid()
+
+
+def refuse(shared, batch):
+    raise qp.InputError(f"{batch}: unusable")
