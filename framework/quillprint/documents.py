@@ -11,6 +11,8 @@ from quillprint.text.gutenberg import own_ranges
 if TYPE_CHECKING:
     from quillprint.text.annotation import Annotation
 
+_GUTENBERG = "Project Gutenberg's header and licence are not counted."
+
 
 @attrs.frozen
 class Document:
@@ -26,9 +28,8 @@ class Document:
 
     def __attrs_post_init__(self) -> None:
         if self.own_ranges != ((0, len(self.text)),):
-            note = f"{self.id}: Project Gutenberg's header and licence are not counted."
-            if note not in self.warnings:
-                object.__setattr__(self, "warnings", (*self.warnings, note))
+            others = (note for note in self.warnings if not note.endswith(_GUTENBERG))
+            object.__setattr__(self, "warnings", (*others, f"{self.id}: {_GUTENBERG}"))
 
     @cached_property
     def own_ranges(self) -> tuple[tuple[int, int], ...]:

@@ -14,14 +14,14 @@ from quillprint.errors import PluginError
 from quillprint.text.recognition import Sample
 from quillprint.text.tokenizer import Tokenizer
 
-# A glance at this many characters settles most texts; the others get a longer look.
-_GLANCE, _LOOK = 480, 4000
-# The glance suffices where one language has this many times its least share of function words.
+# Characters in a first, a second and a last look at a text; the first settles most.
+_LOOKS = (400, 1600, 6000)
+# A look suffices where one language has this many times its least share of function words.
 _CLEAR = 1.6
 # The letters that it takes to be sure of a script, of a language, and that it is none installed.
 _LETTERS_FOR_SCRIPT, _LETTERS_FOR_LANGUAGE, _LETTERS_FOR_NONE = 30, 120, 400
-# So many texts decide for a whole corpus.
-_VOTERS = 48
+# So many texts decide for a whole corpus, or fewer if they all agree.
+_VOTERS, _UNANIMOUS = 48, 8
 # Texts of so many words in one language are more alike than this, even in Finnish and across
 # genres; German and Dutch are not. Closer relatives pass for one language.
 _WORDS_TO_COMPARE, _LEAST_LIKENESS = 200, 0.13
@@ -60,11 +60,11 @@ class Guess:
 def detect_language(document: Document) -> Guess:
     """Tell a text's language from a sample of it, at a cost that does not grow with its length."""
     start, end = max(document.own_ranges, key=lambda span: span[1] - span[0])
-    sample = Sample.of(document.text, start, end, _GLANCE)
-    fit, code = _best(sample)
-    if fit < _CLEAR and end - start > _GLANCE:
-        sample = Sample.of(document.text, start, end, _LOOK)
+    for size in _LOOKS:
+        sample = Sample.of(document.text, start, end, size)
         fit, code = _best(sample)
+        if fit >= _CLEAR or size >= end - start or (code is None and size > _LOOKS[0]):
+            break
     sure = sample.letters >= (_LETTERS_FOR_LANGUAGE if code else _LETTERS_FOR_NONE)
     return Guess(code, sample.script, sure, sample)
 
@@ -77,6 +77,8 @@ def main_language(documents: Sequence[Document]) -> str | None:
     for document in voters:
         if (guess := detect_language(document)).sure:
             votes[guess.code] += 1
+            if votes[guess.code] == votes.total() == _UNANIMOUS:
+                return guess.code
         else:
             short.append(document.text)
     if short:
@@ -148,4 +150,5 @@ def _difference(document: Document, guess: Guess, others: str, theirs: Guess) ->
 
 def _fingerprint(document: Document) -> tuple[int, str]:
     """An order that depends on the texts alone, and is unrelated to their language."""
-    return zlib.crc32(document.text[:200].encode("utf-8", "surrogatepass")), document.text
+    start = f"{len(document.text)} {document.text[:200]}"
+    return zlib.crc32(start.encode("utf-8", "surrogatepass")), document.text

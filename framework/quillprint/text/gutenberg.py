@@ -56,4 +56,5 @@ def _licence(text: str, marker: re.Match[str]) -> tuple[int, int]:
     last = max(named.end() for named in _NAME.finditer(text, marker.start(), limit))
     blank_line = re.compile(r"\n\s*\n").search(text, last, last + _NEAR)
     end = blank_line.end() if blank_line else last
-    return (sign_off or marker).start(), len(text) if len(text) - last < _NEAR else end
+    ends_the_file = not next_book and len(text) - last < _NEAR
+    return (sign_off or marker).start(), len(text) if ends_the_file else end

@@ -38,6 +38,7 @@ def choose_language(recipe: Recipe, documents: Sequence[Document]) -> Language:
             raise RecipeError(
                 f'"{name_of(component)}" needs {", ".join(missing)}, which the tokenizer '
                 f'"{name_of(tokenizer)}" does not have.{found} {tokenizer.advice(missing[-1])}'
+                + getattr(component, "advice", "")
             )
     return Language(code, tokenizer)
 

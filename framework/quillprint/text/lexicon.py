@@ -1,6 +1,6 @@
 """The distinct types of a batch of texts, and all that is worked out once for each."""
 
-import unicodedata
+import re
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from quillprint.text.tokenizer import Tokenizer
 
 T = TypeVar("T")
+
+# The punctuation of Chinese and Japanese.
+_WIDE_MARK = re.compile("[\u3001-\u303f\uff01-\uff65]")
 
 
 @attrs.frozen(eq=False)
@@ -79,10 +82,10 @@ class Lexicon:
         """The types beside which white space is only typesetting; None if there are none."""
         if not self.tokenizer.writes_spaces:
             return self.is_unspaced | self.is_punctuation
-        if not self.is_unspaced.any():
-            return None
-        wide = (unicodedata.east_asian_width(form[:1] or " ") in "WF" for form in self.forms)
-        return self.is_unspaced | self.is_punctuation & np.fromiter(wide, bool)
+        spaceless = self.is_unspaced.copy()
+        marks = np.flatnonzero(self.is_punctuation)
+        spaceless[marks] = [bool(_WIDE_MARK.match(self.forms[i])) for i in marks.tolist()]
+        return spaceless if spaceless.any() else None
 
     @cached_property
     def dash(self) -> int:

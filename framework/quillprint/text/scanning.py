@@ -95,7 +95,8 @@ def line_wraps(codes: Ints, starts: Ints, ends: Ints) -> Ints:
     tokens, line_ends = np.unique(following, return_counts=True)
     tokens = tokens[(line_ends == 1) & (tokens > 0) & (tokens < len(starts))]
     between_texts = np.searchsorted(starts, np.flatnonzero(codes == ord(BETWEEN_TEXTS)))
-    return tokens[~np.isin(tokens, between_texts)] - 1
+    wraps: Ints = tokens[~np.isin(tokens, between_texts)] - 1
+    return wraps
 
 
 def _mend_broken_words(

@@ -45,7 +45,11 @@ def sentence_bounds(tokens: Tokens) -> Ints:
     roles[:size] = marks.roles_of(tokens.lexicon).take(tokens.ids)
     spaced = np.ones(len(roles), bool)
     spaced[:size] = tokens.spaced
-    spaced[paragraphs] = True
+    begins = np.zeros(len(roles), bool)
+    begins[paragraphs] = spaced[paragraphs] = True
+    # A smiley closes a sentence as an ellipsis does.
+    eyes = np.flatnonzero((roles[:-1] == marks.PAUSE) & spaced[:-1] & (roles[1:] == marks.CLOSING))
+    roles[eyes[~spaced[eyes + 1]]] = marks.ELLIPSIS
 
     mark, after = _closing_runs(tokens, roles, spaced)
     word = after.copy()  # the next sentence's first word, if there is one
@@ -74,7 +78,9 @@ def sentence_bounds(tokens: Tokens) -> Ints:
     if tokens.lexicon.tokenizer.ordinal_stop:
         belongs |= numeral & ~opens
     # "1." at the head of a paragraph or a sentence numbers it.
-    belongs |= numeral & (np.isin(mark - 1, paragraphs) | np.isin(mark - 1, after[ends & ~belongs]))
+    heads = begins.copy()
+    heads[after[ends & ~(dotted & belongs)]] = True
+    belongs |= numeral & heads[mark - 1]
     ends &= ~(dotted & belongs)
 
     # Before lower case a plain full stop ends a sentence, and ? or ! only where that is a habit.
@@ -82,7 +88,8 @@ def sentence_bounds(tokens: Tokens) -> Ints:
     plain = ends & lower & bare & (word == after)
     stops = plain & (role == marks.STOP) & (types.whole_word[previous] | ~dotted)
     ends &= ~lower | stops | plain & (role != marks.STOP) & _near(stops)
-    return np.union1d(after[ends], paragraphs)
+    begins[after[ends]] = True
+    return np.flatnonzero(begins)
 
 
 def _closing_runs(tokens: Tokens, roles: Ints, spaced: Bools) -> tuple[Ints, Ints]:
@@ -95,24 +102,28 @@ def _closing_runs(tokens: Tokens, roles: Ints, spaced: Bools) -> tuple[Ints, Int
     closing[tokens.paragraphs] = False
     others = np.flatnonzero(~closing)
     after = others[np.searchsorted(others, ending, "right")]
-    last = np.diff(after, append=-1) != 0
+    last = np.ones(len(after), bool)
+    last[:-1] = after[:-1] != after[1:]
     return ending[last], after[last]
 
 
 def _closes(tokens: Tokens, quotes: Ints, spaced: Bools) -> Bools:
     """A quote closes if it leans on what is before it; if on both sides or none, by turns."""
-    paragraph = np.searchsorted(tokens.paragraphs, quotes, "right")
-    order = np.lexsort((paragraph, tokens.ids[quotes]))
-    first = (np.diff(paragraph[order], prepend=-1) != 0) | (
-        np.diff(tokens.ids[quotes][order], prepend=-1) != 0
-    )
-    turn = np.arange(len(quotes))
-    second = np.empty(len(quotes), bool)
-    second[order] = (turn - np.maximum.accumulate(turn * first)) % 2 == 1
-    return np.where(spaced[quotes] == spaced[quotes + 1], second, spaced[quotes + 1])
+    closes: Bools = spaced[quotes + 1]
+    unclear = np.flatnonzero(spaced[quotes] == closes)
+    if len(unclear):
+        # Sorted by kind and place, a quote's turn is its distance from its paragraph's first.
+        kinds = tokens.ids[quotes].astype(np.int64) * len(tokens)
+        keys, places = np.sort(kinds + quotes), quotes[unclear]
+        starts = tokens.paragraphs[np.searchsorted(tokens.paragraphs, places, "right") - 1]
+        first, own = np.searchsorted(keys, kinds[unclear] + np.stack([starts, places]))
+        closes[unclear] = (own - first) % 2 == 1
+    return closes
 
 
 def _near(found: Bools) -> Bools:
+    if not found.any():
+        return found
     sums = np.append(0, np.cumsum(found))
     places = np.arange(len(found))
     near: Bools = sums.take(places + _HABIT_REACH + 1, mode="clip") > sums.take(

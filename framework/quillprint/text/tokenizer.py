@@ -155,8 +155,10 @@ class Tokenizer(Component):
         if "function_words" not in self.offers:
             return None
         foreign = self.word_list("foreign_words") if "foreign_words" in self.offers else ()
+        # A sample comes with the common typesetting undone.
+        respells = type(self).normalize is not Tokenizer.normalize
         return Profile(
-            lambda text: self.fold(self.normalize(text)),
+            (lambda text: self.fold(self.normalize(text))) if respells else self.fold,
             frozenset(self.word_list("function_words")),
             frozenset(foreign),
             frozenset(self.alphabet),

@@ -1,0 +1,116 @@
+"""Text as people type and save it gives the same words, sentences and features."""
+
+import textwrap
+import unicodedata
+
+import pytest
+
+import quillprint as qp
+from passages import PASSAGES, SERVED, cut, words
+
+
+def everything(text, language=None):
+    tokens = cut(text, language)
+    layers = tokens.layer("form").strings(), tokens.characters().strings()
+    return *layers, tokens.sentences.tolist(), tokens.paragraphs.tolist()
+
+
+def test_turkish_has_two_letters_i():
+    assert words("İÇİN için İçin IŞIK ışık Işık") == ["için"] * 3 + ["ışık"] * 3
+
+
+@pytest.mark.parametrize("code", PASSAGES)
+def test_decomposed_text_is_the_same_text(code):
+    assert everything(unicodedata.normalize("NFD", PASSAGES[code])) == everything(PASSAGES[code])
+
+
+@pytest.mark.parametrize(
+    "text", ["καλημέρα κόσμε", "שָׁלוֹם עוֹלָם", "नमस्ते दुनिया", "բարեւ աշխարհ", "مَرْحَبًا بِكُمْ"]
+)
+def test_words_keep_their_combining_marks(text):
+    assert words(text) == unicodedata.normalize("NFC", text).split()
+
+
+@pytest.mark.parametrize("text", [PASSAGES["zh"], PASSAGES["ja"], "วันนี้อากาศดีมากเราจึงไปเดินเล่น"])
+def test_a_clause_without_spaces_is_never_one_word(text):
+    assert max(map(len, words(text))) <= 4
+    assert all(sum(map(str.isalpha, word)) == 1 for word in words(text, "xx"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "don't don’t don´t donʼt",
+        "ещё еще ЕЩЁ еще\u0308 еще\u0301",
+        "уже уже\u0301 у\u0301же",
+        "office of\u00adfice of\u200bfice oﬃce o\u2060ffice of\u00ad\r\nfice",
+    ],
+)
+def test_spellings_of_one_word(text):
+    found = words(text)
+    assert len(found) == len(text.replace("\r\n", "").split())
+    assert len(set(found)) == 1
+
+
+def test_russian_in_the_spelling_before_1918():
+    old = "Онъ сказалъ, что въ Россіи всѣ уже знаютъ объ этомъ объявленіи."
+    assert words(old) == words("Он сказал, что в России все уже знают об этом объявлении.")
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("width", [23, 40, 61, 72])
+@pytest.mark.parametrize("code", [*SERVED, "de", "ja"])
+def test_hard_wrapping_is_not_style(code, width, line_end):
+    extra = {"en": " A well-known, good-for-nothing so-and-so--he left.", "ru": " Из-за кого-то."}
+    quoted = f"“{PASSAGES[code]}”" + extra.get(code, "") * 5
+    paragraphs = [PASSAGES[code], quoted, PASSAGES[code][:30], PASSAGES[code]]
+    wrapped = "\n\n".join(textwrap.fill(paragraph, width) for paragraph in paragraphs)
+    assert everything(wrapped.replace("\n", line_end)) == everything("\n\n".join(paragraphs))
+
+
+@pytest.mark.parametrize("quotes", ["“”", "„“", "«»", "»«"])
+def test_the_shape_of_quotes_is_not_style(quotes):
+    text = "He said, {0}Go home.{1} Then he left... {0}Why?{1} she asked -- and {0}so{1} it was."
+    typeset = text.format(*quotes).replace("...", "…").replace("--", "—")
+    assert everything(typeset) == everything(text.format('"', '"'))
+
+
+HEADER = """The Project Gutenberg eBook of A Made-Up Book
+
+This eBook is for the use of anyone anywhere.
+
+*** START OF THE PROJECT GUTENBERG EBOOK A MADE-UP
+BOOK ***
+
+Produced by Nobody at All
+
+"""
+LICENCE = """
+
+End of the Project Gutenberg EBook of A Made-Up Book
+
+*** END OF THE PROJECT GUTENBERG EBOOK A MADE-UP BOOK ***
+
+Terms of the Project Gutenberg licence stand here.
+
+So does its last line.
+"""
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_gutenbergs_header_and_licence_are_not_the_authors(line_end):
+    tokens = cut((HEADER + PASSAGES["cs"] + LICENCE).replace("\n", line_end))
+    assert tokens.text == PASSAGES["cs"]
+    assert tokens.lexicon.tokenizer.language == "cs"
+    assert ["Gutenberg" in warning for warning in tokens.document.warnings] == [True]
+
+
+def test_books_in_one_file_and_text_before_them_are_all_kept():
+    text = "My note.\n\n" + "".join(HEADER + f"Book {name}." + LICENCE for name in ("one", "two"))
+    assert words(text) == ["my", "note", "book", "one", "book", "two"]
+
+
+def test_a_mention_of_gutenberg_is_the_authors():
+    document = qp.Document("essay", "On PROJECT GUTENBERG.\n\nEnd of Project Gutenberg? Hardly.")
+    assert document.own_ranges == ((0, len(document.text)),)
+    assert not document.warnings
