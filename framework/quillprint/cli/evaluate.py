@@ -88,7 +88,8 @@ def _show(results: Sequence["Evaluation"], job: Job) -> None:
     """A column for each recipe, in as many tables as the terminal's width asks for."""
     width = shutil.get_terminal_size().columns
     across = max((width - _NAME_WIDTH) // _CELL_WIDTH, 1)
-    names = list(dict.fromkeys(name for result in results for name in result.metrics))
+    metrics = [pair for result in results for pair in result.metrics.items()]
+    names = list(dict.fromkeys(name for name, value in metrics if not math.isnan(value)))
     for first in range(0, len(results), across):
         part = results[first : first + across]
         keys = [

@@ -22,6 +22,7 @@ Data: TypeAlias = (
     str | os.PathLike[str] | Iterable[Document] | Mapping[str, Any] | Iterable[Problem]
 )
 
+ANSWERS, ANSWERS_TRUTH = "answers.jsonl", "truth.jsonl"
 _JSON_LINES = (".jsonl", ".ndjson")
 
 
@@ -32,6 +33,7 @@ class Shape(enum.Enum):
     PROBLEMS = f"PAN problem folders with {TRUTH}"
     CHANGES = "JSON Lines with `changes`"
     REUSE = "a reuse corpus with its truth"
+    ANSWERS = f"a system's {ANSWERS} with its {ANSWERS_TRUTH}"
 
 
 @attrs.frozen(eq=False)
@@ -98,6 +100,8 @@ def _shape_of(path: Path, encoding: str | None) -> Shape:
     folders = [path / entry.name for entry in entries if entry.is_dir()]
     if any(_is_problem(folder) for folder in folders):
         return Shape.PROBLEMS
+    if {ANSWERS, ANSWERS_TRUTH} <= set(files):
+        return Shape.ANSWERS
     if {"pairs", "truth.csv"} & {name.lower() for name in files}:
         return Shape.REUSE
     if any(_has_changes(path / name, encoding) for name in files):

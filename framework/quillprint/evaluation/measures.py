@@ -82,6 +82,11 @@ def cllr_min(same: ArrayLike, scores: ArrayLike) -> float:
     )
 
 
+def share(flags: Bools) -> float:
+    """The share of the trials that are flagged."""
+    return _ratio(np.count_nonzero(flags), len(flags))
+
+
 def _paired(same: ArrayLike, values: ArrayLike) -> tuple[Bools, Floats]:
     truth, numbers = np.asarray(same, dtype=bool), np.asarray(values, dtype=np.float64)
     if truth.ndim != 1 or truth.shape != numbers.shape:

@@ -46,6 +46,12 @@ class Run:
     settings: Mapping[str, Any]
 
 
+class _GivenAnswers(Recipe):
+    """Stands for the outside system whose answers are the data."""
+
+    task = "verify"
+
+
 def evaluate(
     data: Data,
     recipes: RecipeLike | Sequence[RecipeLike] = (),
@@ -95,7 +101,11 @@ def fit_on(study: Study, recipe: RecipeLike, overrides: Mapping[str, Any] | None
 def default_recipes(data: Dataset) -> list[str]:
     """The default recipe of each task that the data is made for."""
     tasks = [task for task, (_, shapes) in _TASKS.items() if data.shape is shapes[0]]
-    return tasks or [task for task, (_, shapes) in _TASKS.items() if data.shape in shapes]
+    return (
+        tasks
+        or [task for task, (_, shapes) in _TASKS.items() if data.shape in shapes]
+        or ["verify"]
+    )
 
 
 def plan(
@@ -106,6 +116,8 @@ def plan(
 ) -> list[Run]:
     """Load every recipe with every setting first, so that a slip does not end a long run."""
     given = [recipes] if isinstance(recipes, RecipeLike) else list(recipes)
+    if study.data.shape is Shape.ANSWERS and not (given or sweep or study.test):
+        return [Run(_GivenAnswers(name=str(study.data)), {})]
     given = given or list(default_recipes(study.data))
     grid = dict(sweep or {})
     for key, values in grid.items():
@@ -200,6 +212,8 @@ def _unfitted(recipe: Recipe | Fitted) -> Recipe:
 
 def _module(recipe: Recipe, study: Study) -> ModuleType:
     """The module that evaluates the recipe's task, if the data suits it."""
+    if isinstance(recipe, _GivenAnswers):
+        return import_module(f"{__package__}.answers")
     if recipe.task not in _TASKS:
         raise RecipeError(f'{recipe.name}: "{recipe.task}" has no truth to be measured against.')
     module, shapes = _TASKS[recipe.task]

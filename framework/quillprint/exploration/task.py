@@ -16,6 +16,7 @@ from quillprint.reading.files import OnError, natural_order, report
 from quillprint.reading.texts import Texts, as_documents
 from quillprint.recipes.loading import RecipeLike, resolve
 from quillprint.results import Provenance, corpus_hash
+from quillprint.text.detection import language_warnings
 from quillprint.text.language import choose_language
 from quillprint.text.tokens import Tokens
 
@@ -72,6 +73,7 @@ def _cut(
     texts: Sequence[Tokens], size: int | None, on_error: OnError
 ) -> Iterator[tuple[Sample, Tokens]]:
     first_with: dict[str, Document] = {}
+    foreign = language_warnings([text.document for text in texts])
     for text in texts:
         document, parts = text.document, text.chunks(size) if size else [text]
         if not text.word_count or not parts:
@@ -79,6 +81,8 @@ def _cut(
             report(InputError(f"{document.id}: this text has {cause}."), on_error)
             continue
         warnings = document.warnings
+        if document.id in foreign:
+            warnings += (foreign[document.id],)
         if (twin := first_with.setdefault(document.sha256, document)) is not document:
             warnings += (f"{document.id} is the same text as {twin.id}.",)
         for number, part in enumerate(parts, 1):

@@ -12,16 +12,16 @@ from typing import Self
 import attrs
 import numpy as np
 
-from quillprint import Document, InputError, RecipeError, option
+from quillprint import InputError, RecipeError, option
 from quillprint.arrays import Floats, Ints
 from quillprint.components import DEFAULT_SEED
 from quillprint.features.extractor import NgramExtractor
 from quillprint.storage import stored
 from quillprint.text.symbols import Symbols, shared_labels
-from quillprint.text.tokenizer import Tokenizer
 from quillprint.text.tokens import Tokens
+from quillprint.verification.reference import Reference
 from quillprint.verification.verifier import Case, Score, Verifier
-from quillprint_plugins.features.frames import Frames
+from quillprint_plugins.features.masked import Masked
 from quillprint_plugins.verifiers.kneser_ney import END, Query, Sentences
 
 
@@ -55,21 +55,16 @@ class LambdaG(Verifier):
     discount: float = option(0.75, "Kneser-Ney's discount.", above=0, at_most=1)
     references: int = option(30, "The number of reference models.", at_least=1, at_most=1000)
     masking: NgramExtractor = option(
-        Frames(keep=200), "An extractor with a symbol for each token; only its symbols are used."
+        Masked(), "An extractor with a symbol for each token; only its symbols are used."
     )
     seed: int = option(DEFAULT_SEED, "For the draws; the recipe's otherwise.", at_least=0)
 
     def fit(self, reference: Sequence[Tokens]) -> "Population":
-        if not reference:
-            raise InputError("LambdaG needs a reference: texts by other authors.")
-        texts = tuple(text.text for text in reference)
-        population = Population(self, reference[0].lexicon.tokenizer, texts)
-        population.tokenized.extend(reference)
-        return population
+        return Population(self, Reference.of(reference))
 
 
 @attrs.frozen(eq=False)
-class _Masked:
+class _Grammar:
     """The reference's sentences, and the masking that was learnt from them."""
 
     masking: NgramExtractor
@@ -91,17 +86,14 @@ class Population:
     """The reference as text, since what is masked must be learnt anew when some is left out."""
 
     method: LambdaG
-    tokenizer: Tokenizer
-    texts: tuple[str, ...] = attrs.field(repr=False)
-    # Not saved: a loaded folder tokenizes its texts again.
-    tokenized: list[Tokens] = attrs.field(factory=list, init=False, repr=False)
+    reference: Reference
 
     def score(self, cases: Sequence[Case]) -> list[Score | InputError]:
         scores: dict[Case, Score | InputError] = {}
         for left_out in {case.left_out for case in cases}:
             group = [case for case in cases if case.left_out == left_out]
-            if kept := [text for at, text in enumerate(self._reference) if at not in left_out]:
-                masked = _Masked.of(self.method.masking, kept) if left_out else self._everyone
+            if kept := [text for at, text in enumerate(self.reference) if at not in left_out]:
+                masked = _Grammar.of(self.method.masking, kept) if left_out else self._everyone
                 scores |= {case: self._score(case, masked) for case in group}
             else:
                 error = InputError("the reference holds no texts by other authors. Add some to it.")
@@ -109,14 +101,10 @@ class Population:
         return [scores[case] for case in cases]
 
     @cached_property
-    def _reference(self) -> list[Tokens]:
-        return self.tokenized or self.tokenizer.tokenize([Document("", t) for t in self.texts])
+    def _everyone(self) -> _Grammar:
+        return _Grammar.of(self.method.masking, self.reference)
 
-    @cached_property
-    def _everyone(self) -> _Masked:
-        return _Masked.of(self.method.masking, self._reference)
-
-    def _score(self, case: Case, reference: _Masked) -> Score:
+    def _score(self, case: Case, reference: _Grammar) -> Score:
         method, texts = self.method, (case.questioned, *case.known)
         sequences = [_symbols(reference.masking, text) for text in texts]
         labels, tables = shared_labels(sequences)
@@ -152,7 +140,7 @@ def _symbols(masking: NgramExtractor, text: Tokens) -> Symbols:
     symbols = masking.symbols(text)
     if len(symbols) != len(text):
         raise RecipeError(
-            'masking: LambdaG needs a symbol for each token, marks included, as "frames" gives.'
+            'masking: LambdaG needs a symbol for each token, marks included, as "masked" gives.'
         )
     return symbols
 

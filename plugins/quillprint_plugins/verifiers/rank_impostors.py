@@ -6,7 +6,6 @@ the mean of 1/rank.
 """
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Literal
 
 import attrs
@@ -21,6 +20,8 @@ from quillprint.features.similarity import Similarity
 from quillprint.storage import stored
 from quillprint.text.slicing import cover
 from quillprint.text.tokens import Tokens
+from quillprint.verification.lengths import rung
+from quillprint.verification.reference import Reference
 from quillprint.verification.verifier import Case, Score, Verifier
 from quillprint_plugins.features.characters import Characters
 from quillprint_plugins.similarity.minmax import MinMax
@@ -28,8 +29,8 @@ from quillprint_plugins.transforms.scaling import Relative
 
 # A tie counts against the candidate, and so does a lead no larger than rounding.
 _ROUNDING = 1e-9
-# The most slices of one reference text, and of all known texts: more add time and no accuracy.
-_MOST_SLICES = 20
+# The most slices of one reference text, and of all known texts: one book must not fill the pool.
+_MOST_SLICES = 10
 
 
 @attrs.frozen
@@ -37,6 +38,7 @@ class RankImpostorsDetails:
     # The mean of 1/rank for each slice of the known texts.
     known_scores: tuple[float, ...]
     mean_rank: float
+    slice_words: int
     iterations: int
     features: int
     impostors: int
@@ -51,7 +53,9 @@ class RankImpostors(Verifier):
     feature_share: float = option(0.5, "The share of the features in a round.", above=0, at_most=1)
     nearest: int = option(300, "The impostors kept for each known text.", at_least=1)
     impostors: int = option(30, "How many of those are drawn in a round.", at_least=1)
-    slice_words: int = option(1000, "Known and reference texts are cut to this.", at_least=1)
+    slice_words: int = option(
+        1000, "Known and reference texts are cut to this, or less.", at_least=1
+    )
     aggregate: Literal["mean", "min", "max"] = option("mean", "Over the known texts' slices.")
     similarity: Similarity = option(MinMax(), "How texts are compared.")
     features: FeatureExtractor = option(
@@ -63,11 +67,7 @@ class RankImpostors(Verifier):
         self.similarity.check(self.features)
 
     def fit(self, reference: Sequence[Tokens]) -> "RankedPool":
-        cut = [cover([text], self.slice_words, _MOST_SLICES) for text in reference]
-        slices = [part for parts in cut for part in parts]
-        extractor = self.features.adapt(slices)
-        owners = np.repeat(np.arange(len(cut)), list(map(len, cut)))
-        return RankedPool(self, extractor, extractor.measure(slices), owners)
+        return RankedPool(self, Reference.of(reference))
 
 
 @attrs.frozen(eq=False)
@@ -82,37 +82,58 @@ class _Rounds:
 @stored("ranked pool")
 @attrs.frozen(eq=False)
 class RankedPool:
-    """The reference's slices as measured, so that a case's own texts can be left out."""
+    """The reference, cut to suit each case: a longer text is more like any other."""
 
     method: RankImpostors
-    extractor: FeatureExtractor
-    measured: Features
-    owners: Ints  # (slices,): the reference text that each is from
+    reference: Reference
+    # By the length of slice: the adapted extractor, its rows, and the text that each is from.
+    _measured: dict[int, tuple[FeatureExtractor, Features, Ints]] = attrs.field(
+        factory=dict, init=False
+    )
+    _with_everyone: dict[int, _Rounds] = attrs.field(factory=dict, init=False)
 
     def score(self, cases: Sequence[Case]) -> list[Score | InputError]:
+        groups: dict[tuple[int, frozenset[int]], list[Case]] = {}
+        for case in cases:
+            groups.setdefault((self._slice_words(case), case.left_out), []).append(case)
         scores: dict[Case, Score | InputError] = {}
-        for left_out in {case.left_out for case in cases}:
-            group = [case for case in cases if case.left_out == left_out]
+        for (words, left_out), group in groups.items():
             try:
-                rounds = self._draw(left_out) if left_out else self._with_everyone
+                rounds = self._rounds(words, left_out)
             except InputError as error:
                 scores |= dict.fromkeys(group, error)
             else:
-                scores |= {case: self._score(case, rounds) for case in group}
+                scores |= {case: self._score(case, words, rounds) for case in group}
         return [scores[case] for case in cases]
 
-    @cached_property
-    def _with_everyone(self) -> _Rounds:
-        return self._draw(frozenset())
+    def _slice_words(self, case: Case) -> int:
+        """As long as the recipe asks, if the known texts and most impostors are."""
+        counts = np.delete(self.reference.word_counts, list(case.left_out))
+        words = min(case.lengths.known, np.median(counts) if len(counts) else 0)
+        return min(rung(words), self.method.slice_words)
 
-    def _draw(self, left_out: frozenset[int]) -> _Rounds:
-        kept = np.flatnonzero(~np.isin(self.owners, list(left_out)))
-        if (texts := len(np.unique(self.owners[kept]))) < 2:
+    def _rounds(self, words: int, left_out: frozenset[int]) -> _Rounds:
+        if left_out:
+            return self._draw(words, left_out)
+        if words not in self._with_everyone:
+            self._with_everyone[words] = self._draw(words, left_out)
+        return self._with_everyone[words]
+
+    def _draw(self, words: int, left_out: frozenset[int]) -> _Rounds:
+        if (texts := len(self.reference) - len(left_out)) < 2:
             raise InputError(
                 "rank-based impostors needs at least 2 reference texts by other authors, and has "
                 f"{texts}. Add more to the reference."
             )
-        vectorizer, pool = self.extractor.fit_measured(self.measured.rows(kept))
+        if words not in self._measured:
+            cut = [_slices([text], words) for text in self.reference]
+            slices = [part for parts in cut for part in parts]
+            extractor = self.method.features.adapt(slices)
+            owners = np.repeat(np.arange(len(cut)), list(map(len, cut)))
+            self._measured[words] = extractor, extractor.measure(slices), owners
+        extractor, measured, owners = self._measured[words]
+        kept = np.flatnonzero(~np.isin(owners, list(left_out)))
+        vectorizer, pool = extractor.fit_measured(measured.rows(kept))
         if not (width := len(pool.names)):
             raise InputError("the reference texts yield no features. Add longer texts to it.")
         method, random = self.method, np.random.default_rng(self.method.seed)
@@ -124,10 +145,9 @@ class RankedPool:
         rivals = shuffles(min(method.nearest, len(kept)))[:, : method.impostors]
         return _Rounds(vectorizer, pool.dense(), masks, rivals)
 
-    def _score(self, case: Case, rounds: _Rounds) -> Score:
+    def _score(self, case: Case, words: int, rounds: _Rounds) -> Score:
         method = self.method
-        slices = cover(case.known, method.slice_words, _MOST_SLICES)
-        rows = rounds.vectorizer.transform([case.questioned, *slices]).dense()
+        rows = rounds.vectorizer.transform([case.questioned, *_slices(case.known, words)]).dense()
         questioned, known = rows[0], rows[1:]
         likeness = method.similarity.table(known, rounds.pool)
         nearest = np.argsort(-likeness, axis=1, kind="stable")[:, : method.nearest]
@@ -138,7 +158,7 @@ class RankedPool:
         to_rivals = to_pool[nearest[:, rounds.rivals], each_round]  # (known, rounds, impostors)
         ranks = 1 + (to_rivals >= to_known[:, :, None] - _ROUNDING).sum(axis=2)
         scores = (1 / ranks).mean(axis=1)
-        counts = method.iterations, len(questioned), nearest.shape[1], rounds.rivals.shape[1]
+        counts = words, method.iterations, len(questioned), nearest.shape[1], rounds.rivals.shape[1]
         details = RankImpostorsDetails(tuple(scores.tolist()), float(ranks.mean()), *counts)
         return Score(float(getattr(scores, method.aggregate)()), details)
 
@@ -152,3 +172,9 @@ class RankedPool:
         larger = np.maximum(questioned, rows) @ weights
         ratios: Floats = np.minimum(questioned, rows) @ weights / np.where(larger > 0, larger, 1)
         return ratios
+
+
+def _slices(texts: Sequence[Tokens], words: int) -> list[Tokens]:
+    """A rest of under half a slice is not worth a slice of its own."""
+    wanted = round(sum(text.word_count for text in texts) / words)
+    return cover(texts, words, min(max(wanted, 1), _MOST_SLICES))
