@@ -94,9 +94,7 @@ class ClassifierRanker:
 def _matrix(features: Features, classifier: Any) -> Any:
     from sklearn.utils import get_tags
 
-    if isinstance(features.values, np.ndarray) or not get_tags(classifier).input_tags.sparse:
-        return features.dense()
-    matrix = features.sparse().copy()
-    # scikit-learn's solvers take 32-bit indices alone.
-    matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
-    return matrix
+    from quillprint.scikit import for_solvers
+
+    takes_sparse = get_tags(classifier).input_tags.sparse
+    return for_solvers(features.values) if takes_sparse else features.dense()
