@@ -79,6 +79,14 @@ def measure_speed(bench):
         yield Row(code, "finding a text's language", f"{each * 1e3:.2f} ms")
 
 
+def measure_speed_of_a_job(bench):
+    for code in ("en", "ru", "zh"):
+        job = ("features", bench.data / "authors" / code, "--jobs", "1")
+        found, given = bench.quillprint(*job), bench.quillprint(*job, "--language", code)
+        ratio = f"{found.cpu_seconds / given.cpu_seconds:.2f}× the processor time"
+        yield Row(code, "`features` with the language found, against given", ratio)
+
+
 def measure_size(bench):
     names, files = ["quillprint"], set()
     for name in names:

@@ -34,7 +34,7 @@ def tokenize_together(tokenizer: "Tokenizer", documents: Sequence[Document]) -> 
 
 def _scan(tokenizer: "Tokenizer", documents: Sequence[Document]) -> tuple[str, list[Spelt]]:
     """The tokens in the authors' own stretches of the texts."""
-    stretches = [d.text[start:end] + "\0" for d in documents for start, end in d.own_ranges]
+    stretches = [d.text[start:end] for d in documents for start, end in d.own_ranges]
     spellings, spelt = number_tokens(stretches, tokenizer.spans)
     found = iter(spelt)
     return spellings, [
@@ -62,8 +62,8 @@ def _given(documents: Sequence[Document]) -> tuple[str, list[Spelt]]:
         if (given := document.annotation) is None:
             raise InputError(
                 f"{document.id}: this is plain text, but the texts that it is compared with were "
-                "cut by a parser. Give it as CoNLL-U too, or set annotated = false for the "
-                "tokenizer."
+                "cut by a parser. Give it as CoNLL-U too, or ignore their annotation with "
+                "--set tokenizer.use=NAME --set tokenizer.annotated=false."
             )
         spans = zip(given.starts.tolist(), given.ends.tolist(), strict=True)
         found = [numbers.setdefault(document.text[a:b], len(numbers)) for a, b in spans]

@@ -13,6 +13,7 @@ _NAME = re.compile(r"project\s+gutenberg", re.IGNORECASE)
 _CREDIT = re.compile(
     r"\s*(?:Produced|E-?text prepared|Transcribed) by\s.{0,600}?\n\s*\n", re.DOTALL
 )
+_BLANK_LINE = re.compile(r"\n\s*\n")
 _SIGN_OFF = re.compile(r"End\s+of\s+(?:the\s+|this\s+)?Project\s+Gutenberg", re.IGNORECASE)
 # The sign-off stands this near the end marker, and the licence ends this near its last "Gutenberg".
 _NEAR = 1000
@@ -24,37 +25,37 @@ def own_ranges(text: str) -> tuple[tuple[int, int], ...]:
     """The (start, end) of each stretch of the text outside headers and licences."""
     if _SIGN not in text:
         return ((0, len(text)),)
-    skipped = sorted(
-        [
-            *(_header(text, marker) for marker in _START.finditer(text)),
-            *(_licence(text, marker) for marker in _END.finditer(text)),
-        ]
-    )
+    markers = sorted([*_START.finditer(text), *_END.finditer(text)], key=re.Match.start)
+    earliest = [0, *(marker.end() for marker in markers)]
+    latest = [*(marker.start() for marker in markers[1:]), len(text)]
+    skipped = [
+        _header(text, marker, a) if marker.re is _START else _licence(text, marker, a, b)
+        for marker, a, b in zip(markers, earliest, latest, strict=False)
+    ]
     ranges, done = [], 0
-    for start, end in [*skipped, (len(text), len(text))]:
+    for start, end in [*sorted(skipped), (len(text), len(text))]:
         if start > done:
             ranges.append((done, start))
         done = max(done, end)
     return tuple(ranges) or ((0, 0),)
 
 
-def _header(text: str, marker: re.Match[str]) -> tuple[int, int]:
+def _header(text: str, marker: re.Match[str], earliest: int) -> tuple[int, int]:
     """From the line that first names the project, to the transcribers' credit."""
-    earliest = max(marker.start() - _FAR, 0)
-    earliest = max([earliest, *(m.start() for m in _END.finditer(text, earliest, marker.start()))])
+    earliest = max(earliest, marker.start() - _FAR)
     named = _NAME.search(text, earliest, marker.start())
     start = text.rfind("\n", earliest, named.start()) + 1 if named else marker.start()
     credit = _CREDIT.match(text, marker.end())
     return max(start, earliest), (credit or marker).end()
 
 
-def _licence(text: str, marker: re.Match[str]) -> tuple[int, int]:
-    """From the sign-off to the last paragraph that names the project, or to the next book."""
-    sign_off = _SIGN_OFF.search(text, max(marker.start() - _NEAR, 0), marker.start())
-    next_book = _START.search(text, marker.end(), marker.end() + _FAR)
-    limit = next_book.start() if next_book else marker.end() + _FAR
-    last = max(named.end() for named in _NAME.finditer(text, marker.start(), limit))
-    blank_line = re.compile(r"\n\s*\n").search(text, last, last + _NEAR)
-    end = blank_line.end() if blank_line else last
-    ends_the_file = not next_book and len(text) - last < _NEAR
-    return (sign_off or marker).start(), len(text) if ends_the_file else end
+def _licence(text: str, marker: re.Match[str], earliest: int, latest: int) -> tuple[int, int]:
+    """From the sign-off to the last paragraph that names the project, or to the file's end."""
+    sign_off = _SIGN_OFF.search(text, max(marker.start() - _NEAR, earliest), marker.start())
+    start = (sign_off or marker).start()
+    names = _NAME.finditer(text, marker.start(), min(latest, marker.end() + _FAR))
+    last = max(named.end() for named in names)
+    if latest == len(text) and latest - last < _NEAR:
+        return start, latest
+    blank_line = _BLANK_LINE.search(text, last, last + _NEAR)
+    return start, blank_line.end() if blank_line else last

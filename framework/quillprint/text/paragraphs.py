@@ -29,9 +29,7 @@ def paragraph_bounds(tokens: Tokens) -> Ints:
         meant &= last_lines < lines[1:]
         if meant.sum() > breaks.sum():
             breaks |= meant
-    return np.concatenate([[0], firsts[1:][breaks], [len(tokens)] if len(tokens) else []]).astype(
-        np.int64
-    )
+    return np.concatenate([firsts[:1], firsts[1:][breaks], [len(tokens)]])
 
 
 def _meant(tokens: Tokens, firsts: Ints, lasts: Ints, margins: Ints, blank: Bools) -> Bools:

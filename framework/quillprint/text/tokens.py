@@ -108,8 +108,9 @@ class Tokens:
         """Whether white space comes before a token, where the script writes spaces at all."""
         spaced = np.zeros(len(self), bool)
         np.greater(self.starts[1:], self.ends[:-1], out=spaced[1:])
-        # A line may be wrapped after the hyphen of "well-known".
+        # A line may be wrapped after the hyphen of "well-known", or before a dash--like this one.
         dashes = np.flatnonzero(self.ids[1:-1] == self.lexicon.dash) + 1
+        spaced[dashes[~spaced[dashes + 1] & self.lexicon.is_word[self.ids[dashes - 1]]]] = False
         spaced[dashes[~spaced[dashes]] + 1] = False
         if (spaceless := self.lexicon.spaceless) is not None:
             unspaced = spaceless.take(self.ids)
