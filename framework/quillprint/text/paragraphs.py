@@ -11,6 +11,8 @@ from quillprint.text.tokens import Tokens
 _FULL_LINE = 0.6
 # Nobody wraps text at more characters than this.
 _WIDEST_WRAP = 250
+# Blank lines are wraps where so many cut a sentence, after lines that are so alike in width.
+_LEAST_CUTS, _LEAST_SHARE_CUT, _EVEN_MARGIN = 8, 0.25, 0.8
 
 
 def paragraph_bounds(tokens: Tokens) -> Ints:
@@ -22,14 +24,32 @@ def paragraph_bounds(tokens: Tokens) -> Ints:
     firsts, lasts = bounds[lines], bounds[lines + 1] - 1
     # (lines - 1,): a word broken over two lines may leave no token to start on the second.
     last_lines = np.searchsorted(offsets, tokens.ends[lasts[:-1]] - 1, "right") - 1
-    breaks = lines[1:] - last_lines > 1
+    steps, margins = lines[1:] - last_lines, offsets[lines]
+    breaks = steps > (2 if _is_double_spaced(tokens, firsts, lasts, margins, steps) else 1)
     if not breaks.all():
-        margins = offsets[lines]
         meant = ~breaks & _meant(tokens, firsts, lasts, margins, breaks)
         meant &= last_lines < lines[1:]
         if meant.sum() > breaks.sum():
             breaks |= meant
     return np.concatenate([firsts[:1], firsts[1:][breaks], [len(tokens)]])
+
+
+def _is_double_spaced(
+    tokens: Tokens, firsts: Ints, lasts: Ints, margins: Ints, steps: Ints
+) -> bool:
+    """Whether a blank line follows each wrapped line, as a careless conversion leaves it."""
+    if 2 * np.count_nonzero(steps == 2) < max(len(steps), 2 * _LEAST_CUTS):
+        return False
+    roles = marks.roles_of(tokens.lexicon)
+    before, after = roles[tokens.ids[lasts[:-1]]], roles[tokens.ids[firsts[1:]]]
+    cuts = (
+        (steps == 2) & (before > marks.QUOTE) & ((after == marks.LOWER) | (after == marks.CASELESS))
+    )
+    if np.count_nonzero(cuts) < max(_LEAST_CUTS, _LEAST_SHARE_CUT * len(steps)):
+        return False
+    # Messages without capitals or stops look the same, but are not all of one width.
+    narrow, wide = np.percentile((tokens.ends[lasts] - margins)[:-1][cuts], [20, 80])
+    return bool(narrow >= _EVEN_MARGIN * wide)
 
 
 def _meant(tokens: Tokens, firsts: Ints, lasts: Ints, margins: Ints, blank: Bools) -> Bools:

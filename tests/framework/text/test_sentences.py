@@ -50,6 +50,8 @@ def test_sentences(language, marked):
         "A Title\n|" + PASSAGES["en"] + "\n|" + PASSAGES["en"] + "\n|The end.",
         "\n|".join([textwrap.fill(PASSAGES["en"], 80)] * 3),
         "\n|".join([textwrap.fill(PASSAGES["en"], 65, initial_indent="    ")] * 3),
+        "\n\n|".join([textwrap.fill(PASSAGES["en"], 80).replace("\n", "\n\n")] * 6),
+        "\n\n|".join(["see you", "on my way to the station now", "fine by me then"] * 6),
         "It ends here.\nIt goes on.\n\n|Another one.\n\n|And a third.",
     ],
 )
