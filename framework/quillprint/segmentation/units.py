@@ -1,9 +1,10 @@
 """Cutting a document into the units between which its style may change."""
 
-import os
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import takewhile
+from pathlib import PurePath
 from typing import Literal, TypeAlias, get_args
 
 import attrs
@@ -95,4 +96,6 @@ def _shared_name(names: Sequence[str]) -> str:
     """The folder that the files are in, or else the first and the last of them."""
     if len(names) == 1:
         return names[0]
-    return os.path.dirname(os.path.commonprefix(list(names))) or f"{names[0]} to {names[-1]}"
+    folders = zip(*(PurePath(name).parts[:-1] for name in names), strict=False)
+    shared = [parts[0] for parts in takewhile(lambda parts: len(set(parts)) == 1, folders)]
+    return str(PurePath(*shared)) if shared else f"{names[0]} to {names[-1]}"

@@ -6,5 +6,6 @@ from quillprint import hookimpl
 @hookimpl
 def quillprint_segmenters() -> dict[str, str]:
     return {
+        "cohesion": f"{__name__}.cohesion:Cohesion",
         "kmeans": f"{__name__}.kmeans:KMeans",
     }

@@ -1,0 +1,61 @@
+"""Telling which segments are alike: a voice that comes back, or the text around an insertion."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from scipy import sparse
+
+from quillprint.arrays import Ints
+from quillprint_plugins.segmenters.likeness import FEWEST_BLOCKS
+from quillprint_plugins.segmenters.seams import SHORTEST, Weights
+from quillprint_plugins.segmenters.window import Profile
+
+# The blocks of a segment that stand for it, and the earlier segments that it is compared with.
+_SAMPLE, _LOOK_BACK = 48, 64
+# Two passages of one text that lie apart share less than neighbours do, so this is above 0.
+ALIKE = 3.0
+
+
+def group(profile: Profile, cuts: Sequence[int], weights: Weights) -> list[int]:
+    """A group for each segment between these bounds of blocks. Neighbours never share one.
+
+    A segment joins the earlier one whose wording is nearest, if that is nearer to it than the
+    segment before it is, and if there would be no clear seam between the two.
+    """
+    if len(cuts) < 2:
+        return list(range(len(cuts) + 1))
+    samples = [
+        np.unique(np.linspace(start, end - 1, _SAMPLE).round().astype(int))
+        if end > start
+        else np.array([min(start, len(profile.blocks) - 1)])
+        for start, end in pairwise([0, *cuts, len(profile.blocks)])
+    ]
+    wording, groups = _wording(profile, samples), [0, 1]
+    for later in range(2, len(samples)):
+        first = max(later - _LOOK_BACK, 0)
+        earlier = first + int((wording[first:later] @ wording[[later]].toarray()[0]).argmax())
+        joins = groups[earlier] != groups[-1] and _alike(
+            profile, samples[earlier], samples[later], weights
+        )
+        groups.append(groups[earlier] if joins else later)
+    return groups
+
+
+def _wording(profile: Profile, samples: Sequence[Ints]) -> sparse.csr_array:
+    """(segments, features): the share of its blocks that have each, over the root of all's."""
+    sizes = np.array([len(sample) for sample in samples])
+    members = sparse.csr_array(
+        (np.repeat(1 / sizes, sizes), np.concatenate(samples), np.cumsum([0, *sizes])),
+        shape=(len(samples), len(profile.blocks)),
+    )
+    shares = sparse.csr_array(members @ (profile.counts.wording != 0))
+    shares.data /= np.sqrt(np.bincount(shares.indices, shares.data)[shares.indices])
+    return shares
+
+
+def _alike(profile: Profile, one: Ints, other: Ints, weights: Weights) -> bool:
+    size = len(one) + len(other)
+    if size < FEWEST_BLOCKS or min(len(one), len(other)) < SHORTEST:
+        return False
+    return weights.of_cut(profile.window(np.append(one, other)), 0, len(one), size) < ALIKE

@@ -1,0 +1,125 @@
+"""Seams: places where the wording, the names and the habits of a text all break off.
+
+Cuts are proposed freely, and each is weighed by a linear model over `Window.measure`. The
+weakest is dropped again and again, and the best of the sets on the way is kept, or none.
+"""
+
+import math
+import operator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, cached_property, partial
+
+import attrs
+import numpy as np
+
+from quillprint.arrays import Bools, Floats
+from quillprint_plugins.segmenters.window import Profile, Window
+
+# What a proposed segment must earn. It is low, so that nearly every true cut is proposed.
+_PENALTY = 3.0
+SHORTEST = 2
+# Up to this many blocks, some 16,000 words, are one window. Its counts must fit in a byte.
+_WHOLE = 160
+# Longer documents go through windows of this size. A window answers for its middle, and the
+# margins hold the other end of an insertion.
+_WINDOW, _MARGIN = 128, 24
+# The length, in blocks, at which `Weights.first` holds as it stands.
+USUAL = 40
+# The blocks on either side over which the contrast at a bound is taken.
+_SIDE = 6
+
+
+@attrs.frozen
+class Weights:
+    """Chosen by tests/benchmarks/tune_segment.py, on novels in five languages."""
+
+    # Of the measures of a cut.
+    smaller_size: float = 1.0
+    window_size: float = -2.0
+    word_contrast: float = 3.6
+    thread_within: float = 0.8
+    thread_across: float = -1.5
+    names_shared: float = -3.5
+    names_shared_within: float = 0.5
+    cast_elsewhere: float = -1.4
+    habits_shared: float = -1.6
+    habit_peaks: float = 0.5
+    wording_shared: float = -0.5
+    letter_pairs_shared: float = 4.5
+    # Added to each cut.
+    each: float = -1.3
+    # Added once where there is any cut, and again for each factor e in the document's length.
+    first: float = -3.5
+    first_by_length: float = -1.5
+
+    @cached_property
+    def _values(self) -> tuple[float, ...]:
+        return attrs.astuple(self)
+
+    def evidence(self, measures: tuple[float, ...]) -> float:
+        return math.fsum(map(operator.mul, self._values, measures)) + self.each
+
+    def of_cut(self, window: Window, start: int, cut: int, end: int) -> float:
+        return self.evidence(window.measure(start, cut, end))
+
+    def hurdle(self, blocks: int) -> float:
+        """What a window's cuts must add up to. More windows are more chances of a false cut."""
+        return -self.first - self.first_by_length * math.log(blocks / USUAL)
+
+
+def stages(
+    proposed: list[int], evidence: Callable[[int, int, int], float]
+) -> Iterator[dict[int, float]]:
+    """Yield ever smaller sets of cuts, each cut with its evidence between its neighbours."""
+    bounds, weigh = list(proposed), cache(evidence)
+    while len(bounds) > 2:
+        cuts = dict(zip(bounds[1:], map(weigh, bounds, bounds[1:], bounds[2:]), strict=False))
+        yield cuts
+        bounds.remove(min(cuts, key=cuts.__getitem__))
+
+
+def best(sets: Iterable[dict[int, float]], hurdle: float) -> dict[int, float]:
+    cuts = max(sets, key=lambda cuts: sum(cuts.values()), default={})
+    return cuts if sum(cuts.values()) > hurdle else {}
+
+
+def propose(window: Window, allowed: Bools) -> list[int]:
+    return window.joint.partition(allowed, _PENALTY, SHORTEST)
+
+
+def windows(blocks: int) -> Iterator[tuple[range, range]]:
+    """Yield each window's blocks, and the bounds that it answers for."""
+    if blocks <= _WHOLE:
+        yield range(blocks), range(blocks)
+        return
+    count = math.ceil((blocks - _WINDOW) / (_WINDOW - 2 * _MARGIN)) + 1
+    starts = np.linspace(0, blocks - _WINDOW, count).round().astype(int)
+    edges = [0, *((starts[:-1] + starts[1:] + _WINDOW) // 2).tolist(), blocks]
+    for start, first, end in zip(starts.tolist(), edges, edges[1:], strict=False):
+        yield range(start, start + _WINDOW), range(first, end)
+
+
+def find_seams(
+    profile: Profile, weights: Weights, caution: float
+) -> tuple[dict[int, float], Floats]:
+    """The seams among the blocks' bounds with their evidence, and the contrast at every bound."""
+    blocks = profile.blocks
+    seams: dict[int, float] = {}
+    contrasts = np.zeros(len(blocks) + 1)
+    for rows, own in windows(len(blocks)):
+        window = profile.window(np.array(rows))
+        allowed = blocks.starts[rows.start : rows.stop + 1] >= 0
+        allowed[-1] = True
+        sets = stages(propose(window, allowed), partial(weights.of_cut, window))
+        for cut, evidence in best(sets, weights.hurdle(len(blocks)) + caution).items():
+            # Two windows may place one seam a block apart, each in the other's part.
+            if own.start - 1 <= (bound := rows.start + cut) <= own.stop:
+                twins = [near for near in (bound - 1, bound, bound + 1) if near in seams]
+                if all(seams[twin] < evidence for twin in twins):
+                    for twin in twins:
+                        del seams[twin]
+                    seams[bound] = evidence
+        cuts = np.arange(max(own.start, 1), own.stop) - rows.start
+        sides = (cuts - _SIDE).clip(min=0), (cuts + _SIDE).clip(max=len(window))
+        contrasts[cuts + rows.start] = window.levelled.contrast(sides[0], cuts, sides[1])
+    return seams, contrasts

@@ -1,0 +1,164 @@
+"""A run of blocks, and what can be measured about a cut in it."""
+
+import math
+from typing import Generic, TypeVar
+
+import attrs
+import numpy as np
+from scipy import sparse
+
+from quillprint.arrays import Bools, Floats, Ints, factorize
+from quillprint.text.lexicon import Lexicon
+from quillprint_plugins.segmenters.blocks import Blocks
+from quillprint_plugins.segmenters.likeness import Likeness
+
+T = TypeVar("T")
+
+# The marks that are thick in dialogue and thin in narration, in three sorts.
+_SPEECH_MARKS = ("\"'", "?!？！", ".…。")
+# Each view's weight in the joint likeness, in the order of `Views`.
+_MIX = (1.0, 1.0, 1.0, 1.5, 0.8)
+# The blocks on each side of a cut that can carry a thread across it.
+_BRIDGE = 6
+# Blocks up to this far apart are neighbours.
+_NEAR = 3
+
+
+@attrs.frozen
+class Views(Generic[T]):
+    letter_pairs: T
+    wording: T
+    words: T
+    habits: T
+    names: T
+
+    def all(self) -> tuple[T, ...]:
+        return self.letter_pairs, self.wording, self.words, self.habits, self.names
+
+
+@attrs.frozen(eq=False)
+class Profile:
+    """A whole document's blocks, as each view counts them."""
+
+    blocks: Blocks
+    counts: Views[sparse.csr_array]
+    speech: Floats  # (blocks, sorts of mark): the root of each one's density
+
+    @classmethod
+    def of(cls, blocks: Blocks, counts: Views[sparse.csr_array]) -> "Profile":
+        tokens = blocks.units.tokens
+        marks = tokens.lexicon.memo("speech marks", _speech_marks)[tokens.ids]
+        sums = np.add.reduceat(marks, blocks.bounds[:-1], dtype=np.int32)
+        return cls(blocks, counts, np.sqrt(sums / np.diff(blocks.bounds)[:, None]))
+
+    def window(self, rows: Ints) -> "Window":
+        """Everything is scaled within these blocks, so a long book is judged as an essay is."""
+        lengths = self.blocks.bounds[rows + 1] - self.blocks.bounds[rows]
+        present = Views(*(_repeated(counts[rows]) for counts in self.counts.all()))
+        each = Views(*(Likeness.of_presence(view, lengths) for view in present.all()))
+        joint = Likeness.of(np.tensordot(_MIX, [view.values for view in each.all()], 1))
+        speech = self.speech[rows] - self.speech[rows].mean(axis=0)
+        trait = (speech / speech.std(axis=0).clip(min=1e-9)).sum(axis=1)
+        spreads = Views(*(view.sum(axis=0, dtype=np.int16) for view in present.all()))
+        return Window(present, spreads, joint, joint.without(trait), each.words)
+
+
+@attrs.frozen(eq=False)
+class Window:
+    present: Views[Bools]  # (blocks, features that are in two blocks or more)
+    spreads: Views[Ints]  # (features,): in how many blocks each is
+    joint: Likeness
+    # The same, without what comes of both blocks being dialogue or both narration.
+    levelled: Likeness
+    words: Likeness
+
+    def __len__(self) -> int:
+        return len(self.joint)
+
+    def measure(self, start: int, cut: int, end: int) -> tuple[float, ...]:
+        """The measures of a cut between two segments, in the order of `Weights`."""
+        small, large = sorted((range(start, cut), range(cut, end)), key=len)
+        middle = (large.start + large.stop) // 2
+        share, part = len(small) / (end - start), len(small) / len(self)
+        present, spreads = self.present, self.spreads
+        names, habits = _count(present.names, small), _count(present.habits, small)
+        halves = [range(large.start, middle), range(middle, large.stop)]
+        early, late = (_count(present.names, half) for half in halves)
+        other_habits = _count(present.habits, large)
+        wording, pairs = _count(present.wording, small), _count(present.letter_pairs, small)
+        return (
+            math.log(len(small)),
+            math.log(len(self)),
+            math.log(max(1 + float(self.words.contrast(start, cut, end)), 0.3)),
+            *self._threads(start, cut, end),
+            _sharing(names, early + late, share, by_spread=True),
+            _sharing(early, late, 0.5),
+            _cast_elsewhere(names, spreads.names - names),
+            _sharing(habits, other_habits, share),
+            _peaks(habits, other_habits, share, end - start),
+            _sharing(wording, spreads.wording - wording, part),
+            _sharing(pairs, spreads.letter_pairs - pairs, part),
+        )
+
+    def _threads(self, start: int, cut: int, end: int) -> tuple[float, float]:
+        """How much more alike than the two segments neighbours are: on one side, and across."""
+        likeness = self.levelled
+        far = float(likeness.across(start, cut, end))
+        sides = likeness.values[start:cut, start:cut], likeness.values[cut:end, cut:end]
+        near = [side.diagonal(lag) for side in sides for lag in range(1, _NEAR + 1)]
+        first, last = max(start, cut - _BRIDGE), min(end, cut + _BRIDGE)
+        pairs = (cut - first) * (last - cut)
+        bridge = (float(likeness.across(first, cut, last)) - far) * pairs / (pairs + 4)
+        return float(np.concatenate(near).mean()) - far, bridge
+
+
+# The small numbers added to counts below draw a measure towards 0 where it rests on few features.
+
+
+def _sharing(one: Ints, other: Ints, share: float, by_spread: bool = False) -> float:
+    """The log of the features on both sides, over as many as shuffling the blocks would leave."""
+    spread = one + other
+    spreads = np.arange(spread.max(initial=0) + 1)
+    chances = (1 - share**spreads - (1 - share) ** spreads).clip(min=0)
+    weights, prior = (spreads, 10) if by_spread else (np.ones(len(spreads)), 3)
+    shared = np.bincount(spread[(one > 0) & (other > 0)], minlength=len(spreads)) @ weights
+    expected = np.bincount(spread, minlength=len(spreads)) @ (chances * weights)
+    return math.log((shared + prior) / (expected + prior))
+
+
+def _cast_elsewhere(inside: Ints, outside: Ints) -> float:
+    """The log share of a segment's names, the leading ones above all, that occur outside it."""
+    weights = inside * (inside - 1.0)
+    return math.log((weights @ (outside > 0) + 8) / (weights.sum() + 8))
+
+
+def _peaks(one: Ints, other: Ints, share: float, blocks: int) -> float:
+    """The log of the chi-squares' mean excess over 6, which chance alone seldom passes."""
+    repeated = one + other > 1
+    one, spread = one[repeated], (one + other)[repeated]
+    variance = spread * share * (1 - share) * (1 - spread / (blocks + 1))
+    excess = (np.square(one - spread * share) / variance - 6).clip(min=0).sum()
+    return math.log((excess + 1) / (len(spread) + 10))
+
+
+def _count(present: Bools, blocks: range) -> Ints:
+    counts: Ints = present[blocks.start : blocks.stop].view(np.uint8).sum(axis=0, dtype=np.uint8)
+    return counts.astype(np.int16)
+
+
+def _repeated(counts: sparse.csr_array) -> Bools:
+    """Where each feature that is in two rows or more is present."""
+    rows = np.repeat(np.arange(len(counts.indptr) - 1), np.diff(counts.indptr))[counts.data != 0]
+    features, _ = factorize(counts.indices[counts.data != 0])
+    is_kept = np.bincount(features) > 1
+    present = np.zeros((len(counts.indptr) - 1, np.count_nonzero(is_kept)), bool)
+    entries = np.flatnonzero(is_kept[features])
+    present[rows[entries], (np.cumsum(is_kept) - 1)[features[entries]]] = True
+    return present
+
+
+def _speech_marks(lexicon: Lexicon) -> Bools:
+    marks = np.zeros((len(lexicon.forms), len(_SPEECH_MARKS)), bool)
+    for mark in np.flatnonzero(lexicon.is_punctuation).tolist():
+        marks[mark] = [lexicon.forms[mark] in sort for sort in _SPEECH_MARKS]
+    return marks
