@@ -24,7 +24,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace, job: Job) -> None:
     output = Path(arguments.output) if arguments.output else None
-    if output and output.resolve() in [Path(path).resolve() for path in arguments.paths]:
+    inputs = [Path(path).resolve() for path in arguments.paths]
+    if output and output.is_file() and any(map(output.resolve().is_relative_to, inputs)):
         raise InputError(f"{output}: this is one of the inputs. Name another file for the table.")
     table = job.recipe("features").extract(job.read(arguments.paths), on_error=job.fail)
     job.warn(*table.warnings)

@@ -21,17 +21,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace, job: Job) -> None:
+    from quillprint.labels import short_ids
     from quillprint.text.task import tokens_recipe
 
     recipe = tokens_recipe(arguments.recipe or "tokens", job.overrides)
     results = job.results(recipe.cut(job.read(arguments.paths), job.workers))
     if not results:
         return
-    from quillprint.cli.table import short_ids
-
     if not arguments.summary:
         for result in results:
-            job.terminal.say(f"==> {result.id} <==\n{_cut_text(result)}\n")
+            job.terminal.show(f"==> {result.id} <==\n{_cut_text(result)}\n")
     rows = [
         (name, r.author, r.language, r.provenance.tokenizer, len(r.words), len(r.sentences))
         for name, r in zip(short_ids([result.id for result in results]), results, strict=True)

@@ -14,6 +14,7 @@ from quillprint.reading.texts import Texts, as_documents
 from quillprint.recipes.recipe import Fitted, Recipe
 from quillprint.results import Provenance, corpus_hash
 from quillprint.storage import stored
+from quillprint.text.detection import language_warnings
 from quillprint.text.language import Language, choose_language
 from quillprint.text.tokens import Tokens
 
@@ -44,7 +45,7 @@ class FeaturesRecipe(Recipe):
             )
         kept = [text.document for text in texts]
         fitted = FittedFeatures(self, language, vectorizer, corpus_hash(kept))
-        return fitted, FeatureTable(kept, features, fitted.provenance)
+        return fitted, FeatureTable(_marked(kept), features, fitted.provenance)
 
 
 @stored("fitted features")
@@ -65,7 +66,17 @@ class FittedFeatures(Fitted):
         """The table of these texts. No row depends on another."""
         kept = _with_words(self.language, as_documents(texts, "text"), on_error)
         features = self.vectorizer.transform(kept)
-        return FeatureTable([text.document for text in kept], features, self.provenance)
+        documents = _marked([text.document for text in kept])
+        return FeatureTable(documents, features, self.provenance)
+
+
+def _marked(documents: Sequence[Document]) -> list[Document]:
+    """The documents, with a warning on each that is not in the language of the others."""
+    foreign = language_warnings(documents)
+    return [
+        attrs.evolve(d, warnings=(*d.warnings, foreign[d.id])) if d.id in foreign else d
+        for d in documents
+    ]
 
 
 def _with_words(

@@ -69,11 +69,9 @@ def _finished(document: Document, source: Source, folder: str | None) -> Documen
     # The name of a file of many records says nothing about who wrote them.
     named = author_in(source.name) if document.id == source.name else None
     author = document.author or folder or named
-    return attrs.evolve(
-        document,
-        # macOS decomposes the accents in names, which would make two authors of one.
-        author=author and unicodedata.normalize("NFC", author),
-    )
+    # macOS decomposes the accents in names, which would make two authors of one.
+    author = author and unicodedata.normalize("NFC", author)
+    return document if author == document.author else attrs.evolve(document, author=author)
 
 
 def _no_text(name: str) -> InputError:

@@ -36,6 +36,8 @@ class Source:
     def of(
         cls, path: Path, encoding: str | None = None, most_bytes: int = MOST_FILE_BYTES
     ) -> "Source":
+        if "\0" in str(path):
+            raise InputError(f"{str(path)!r}: cannot be read: no file has such a name.")
         try:
             if path.stat().st_size > most_bytes:
                 raise InputError(f"{path}: larger than the limit of {most_bytes:,} bytes.")
@@ -50,7 +52,7 @@ class Source:
         encoding = self.encoding or self._detected_encoding()
         try:
             return self.data.decode(encoding).removeprefix("\ufeff")
-        except (UnicodeError, LookupError) as error:
+        except (ValueError, LookupError) as error:
             raise InputError(f"{self.name}: cannot be read as {encoding}: {error}") from error
 
     def _detected_encoding(self) -> str:

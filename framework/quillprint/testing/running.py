@@ -55,6 +55,7 @@ def check_entry(entry: Entry) -> None:
         require(load_recipe(Path(entry.target)).description, "a recipe must have a description")
         return
     cls = entry.load()
+    assert attrs.has(cls)
     required = [f.name for f in attrs.fields(cls) if f.init and f.default is attrs.NOTHING]
     example = _as_a_recipe_uses_it(cls, entry.plugin) if required else cls()
     if example is None:

@@ -79,7 +79,8 @@ def vocabulary_for(component: Component) -> list[str]:
     tokenizer = tokenizer_for(component)
     needs = frozenset().union(*(part.needs for part in components_in(component)))
     lists = (needs | {"function_words"} if needs else needs) & word_lists(tokenizer)
-    return [word for name in sorted(lists) for word in tokenizer.word_list(name)[:40]]
+    words = (word for name in sorted(lists) for word in tokenizer.word_list(name)[:60])
+    return [word for word in words if word.isalpha()]
 
 
 def word_lists(tokenizer: Tokenizer) -> frozenset[str]:

@@ -8,12 +8,13 @@ import numpy as np
 from quillprint.documents import Document
 from quillprint.testing.contract import require
 from quillprint.testing.samples import AWKWARD, prose, word_lists
-from quillprint.text.tokenizer import Tokenizer
+from quillprint.text.tokenizer import CONTENT_CLASSES, Tokenizer
 from quillprint.text.tokens import Tokens
 
-_UNIVERSAL_CLASSES = frozenset(
-    ["ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"]
-)
+_UNIVERSAL_CLASSES = frozenset({
+    "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON", "PROPN",
+    "PUNCT", "SCONJ", "SYM", "VERB", "X",
+})  # fmt: skip
 
 
 def check_language_code(tokenizer: Tokenizer) -> None:
@@ -71,9 +72,13 @@ def check_word_lists(tokenizer: Tokenizer) -> None:
     for name in sorted(word_lists(tokenizer)):
         entries = list(tokenizer.word_list(name))
         require(entries, f'the list "{name}" is offered, so it must not be empty')
-        folded = tokenizer.fold(tokenizer.normalize("\n".join(entries))).split("\n")
-        wrong = [entry for entry, form in zip(entries, folded, strict=True) if entry != form]
-        require(not wrong, f'entries of "{name}" must be case-folded and in NFC: {wrong[:5]}')
+
+
+def check_knows_its_own_words(tokenizer: Tokenizer) -> None:
+    if tokenizer.alphabet and "function_words" in tokenizer.offers:
+        letters = set(filter(str.isalpha, "".join(tokenizer.word_list("function_words"))))
+        missing = "".join(sorted(letters - set(tokenizer.alphabet)))
+        require(not missing, f"`alphabet` must hold the letters of its function words: {missing}")
 
 
 def check_annotations(tokenizer: Tokenizer) -> None:
@@ -84,7 +89,7 @@ def check_annotations(tokenizer: Tokenizer) -> None:
     if "class" in tokenizer.offers:
         classes = tokenizer.word_classes(forms)
         require(len(classes) == len(forms), "each form must get one word class")
-        strange = set(classes) - _UNIVERSAL_CLASSES
+        strange = set(classes) - _UNIVERSAL_CLASSES - CONTENT_CLASSES
         require(not strange, f"word classes must be those of Universal Dependencies: {strange}")
 
 

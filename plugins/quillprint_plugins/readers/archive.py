@@ -2,6 +2,7 @@
 
 import zipfile
 from collections.abc import Iterator
+from itertools import takewhile
 
 import attrs
 
@@ -27,18 +28,17 @@ class Archive(Reader):
         ]
         files.sort(key=lambda file: list(map(natural_order, file[0])))
         # Packing a folder puts that folder around everything, and it names no author.
-        wrapping = 0
-        while files and len({path[: wrapping + 1] for path, _ in files}) == 1:
-            if any(len(path) <= wrapping + 1 for path, _ in files):
-                break
-            wrapping += 1
-        seen: dict[str, int] = {}
+        folders = [path[:-1] for path, _ in files]
+        wrapping = len(
+            list(takewhile(lambda parts: len(set(parts)) == 1, zip(*folders, strict=False)))
+        )
+        seen: set[str] = set()
         for path, member in files:
             name = "/".join((source.name, *path))
-            seen[name] = seen.get(name, 0) + 1
-            if seen[name] > 1:
+            if name in seen:
                 yield InputError(f"{name}: the archive holds two files of this name.")
                 continue
+            seen.add(name)
             try:
                 packed = Source(name, package.unpack(member, name), source.encoding)
             except InputError as error:

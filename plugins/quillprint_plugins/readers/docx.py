@@ -73,7 +73,7 @@ class Docx(Reader):
         text = lay_out(marked_text(body, _RULES, only_in="t"))
         warnings: tuple[str, ...] = ()
         if body.find(".//{*}altChunk") is not None:
-            warnings = ("an embedded document was not read; open the file in Word and save it",)
+            warnings = (f"{source.name}: an embedded part was not read. Save it again in Word.",)
         yield Document(source.name, text, warnings=warnings)
 
 

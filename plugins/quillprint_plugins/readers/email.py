@@ -10,6 +10,7 @@ import attrs
 
 from quillprint import Document, InputError
 from quillprint.reading.source import Reader, Source
+from quillprint_plugins.readers import limits
 from quillprint_plugins.readers.html import RULES, html_text, parse_html
 from quillprint_plugins.readers.markup import Element, Role
 from quillprint_plugins.readers.paragraphs import PARAGRAPH
@@ -30,6 +31,7 @@ class Email(Reader):
     """An e-mail: what its sender wrote, without quoted or forwarded mail and the signature."""
 
     def read(self, source: Source) -> Iterator[Document]:
+        limits.check_size(source, limits.MOST_EMAIL_BYTES, "an e-mail")
         try:
             data = source.data.removeprefix(b"\xef\xbb\xbf").lstrip()
             message = email.message_from_bytes(data, EmailMessage, policy=email.policy.default)
@@ -46,7 +48,9 @@ class Email(Reader):
             raise InputError(f"{source.name}: this e-mail's headers are damaged.") from error
         if text.strip() and not (text := own_words(text)):
             raise InputError(f"{source.name}: this e-mail holds only quoted or forwarded text.")
-        warnings = tuple(f"the attachment {name} was not read" for name in attached if name)
+        warnings = tuple(
+            f"{source.name}: the attachment {name} was not read." for name in attached if name
+        )
         yield Document(source.name, text, warnings=warnings)
 
 

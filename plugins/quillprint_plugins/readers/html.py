@@ -20,13 +20,17 @@ from quillprint_plugins.readers.markup import (
 from quillprint_plugins.readers.paragraphs import LINE, PARAGRAPH, lay_out
 
 # Values of `role` (ARIA, DPUB-ARIA without "doc-") and `epub:type` that mark what is not the text.
-_APPARATUS = frozenset(
-    ["navigation", "banner", "contentinfo", "complementary", "search", "dialog", "toc", "landmarks", "page-list", "pagebreak", "noteref", "footnote", "footnotes", "endnote", "endnotes", "rearnote", "rearnotes", "cover", "titlepage", "halftitlepage", "copyright-page", "imprint", "colophon", "index"]
-)
+_APPARATUS = frozenset({
+    "navigation", "banner", "contentinfo", "complementary", "search", "dialog", "toc",
+    "landmarks", "page-list", "pagebreak", "noteref", "footnote", "footnotes", "endnote",
+    "endnotes", "rearnote", "rearnotes", "cover", "titlepage", "halftitlepage", "copyright-page",
+    "imprint", "colophon", "index",
+})  # fmt: skip
 # The same, as the classes of Project Gutenberg, MediaWiki, pandoc and LibreOffice.
-_APPARATUS_CLASSES = frozenset(
-    ["pg-boilerplate", "pagenum", "pageno", "mw-editsection", "footnote-ref", "footnotes", "sdfootnoteanc"]
-)
+_APPARATUS_CLASSES = frozenset({
+    "pg-boilerplate", "pagenum", "pageno", "mw-editsection", "footnote-ref", "footnotes",
+    "sdfootnoteanc",
+})  # fmt: skip
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 
 

@@ -1,5 +1,8 @@
 """Limits on what one file may unpack to. Each is many times what the longest novels need."""
 
+from quillprint import InputError
+from quillprint.reading.source import Source
+
 MB = 1_000_000
 
 # One file in an archive, or all the parts read from one document. War and Peace is 3 MB of text.
@@ -10,5 +13,16 @@ MOST_MARKUP_NODES = 8_000_000
 # libxml2's own limit; RTF groups are held to the same.
 MOST_NESTING = 2048
 MOST_PDF_PAGES = 20_000
-# Markdown is parsed in pure Python, at a few megabytes a second.
+# Markdown is parsed in pure Python, with a few objects for each line and each mark.
 MOST_MARKDOWN_BYTES = 32 * MB
+MOST_MARKDOWN_MARKS = 500_000
+# Mail servers accept 25 to 150 MB.
+MOST_EMAIL_BYTES = 200 * MB
+
+
+def check_size(source: Source, most_bytes: int, kind: str) -> None:
+    """Refuse a file that is over its format's own limit."""
+    if len(source.data) > most_bytes:
+        raise InputError(
+            f"{source.name}: larger than the limit of {most_bytes // MB} MB for {kind}."
+        )

@@ -17,6 +17,7 @@ _FRONT_MATTER = re.compile(
     r"\A\s*(---|\+\+\+)[ \t]*\r?\n[\w-]+ ?[:=].*?\n(?:\1|\.\.\.)[ \t]*\r?$",
     re.DOTALL | re.MULTILINE,
 )
+_MARKS = "\n\r*_[<>|`~&\\"
 _FOOTNOTE = re.compile(
     r"^\[\^[^\]\s]{1,40}\]:.*(?:\n[ \t]+\S.*)*|\[\^[^\]\s]{1,40}\]", re.MULTILINE
 )
@@ -27,12 +28,13 @@ class Markdown(Reader):
     """Markdown: the prose, without marks, link targets, front matter, footnotes or fenced code."""
 
     def read(self, source: Source) -> Iterator[Document]:
-        if len(source.data) > limits.MOST_MARKDOWN_BYTES:
-            raise InputError(
-                f"{source.name}: larger than the limit of "
-                f"{limits.MOST_MARKDOWN_BYTES // limits.MB} MB for Markdown. Split it."
-            )
+        limits.check_size(source, limits.MOST_MARKDOWN_BYTES, "Markdown")
         text = _FOOTNOTE.sub("", _FRONT_MATTER.sub("", source.text()))
+        if sum(map(text.count, _MARKS)) > limits.MOST_MARKDOWN_MARKS:
+            raise InputError(
+                f"{source.name}: has more than the limit of {limits.MOST_MARKDOWN_MARKS:,} lines "
+                "and marks. Split it, or save it as plain text."
+            )
         # Writers of prose indent a paragraph without meaning it to be code.
         parser = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("code")
         page = parse_html(source.name, parser.render(text))

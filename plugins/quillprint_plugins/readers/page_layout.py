@@ -86,7 +86,7 @@ def flow(pages: list[list[Line]]) -> str:
             joint = " "  # PDFium ends a line at a raised or lowered character
         else:
             indent, room = below.left - next_margins[0], margins[1] - above.right
-            if room < _SHORT * above.size:  # both may be lines of one indented block
+            if pieces[-2:-1] not in ([], [PARAGRAPH]):  # both may be lines of an indented block
                 indent -= above.left - margins[0]
             set_apart = same_column and step > _PARAGRAPH_GAP * spacing
             joint = PARAGRAPH if set_apart or _looks_ended(above, below, indent, room) else "\n"

@@ -53,9 +53,11 @@ class Pdf(Reader):
             text = text.replace(chr(ligature), letters)
         warnings = []
         if pictures:
-            warnings.append(f"pages with a picture and no text, perhaps scanned: {pictures}")
+            warnings.append(
+                f"{source.name}: pages with a picture and no text, perhaps scanned: {pictures}"
+            )
         if footnotes:
-            warnings.append(f"lines of footnotes left out: {footnotes}")
+            warnings.append(f"{source.name}: lines of footnotes left out: {footnotes}")
         yield Document(source.name, lay_out(text, collapse=True), warnings=tuple(warnings))
 
 

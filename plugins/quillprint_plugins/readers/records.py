@@ -1,9 +1,9 @@
 """Corpora in one file, a record for each document: CSV, JSON Lines and JSON."""
 
 import csv
-import io
 import json
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
@@ -18,6 +18,7 @@ _HEADER_SEARCH_ROWS = 20
 # A file with this many bad records is the wrong file, and naming each would bury the cause.
 _MOST_BAD_RECORDS = 100
 _FIELDS = ("text", "id", "author")
+_LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 # A record's line number, and its fields as (name, value).
@@ -46,13 +47,18 @@ class JsonLines(Reader):
         yield from _documents(source.name, _objects(source.name, source.text()))
 
 
+def _lines(text: str) -> Iterator[str]:
+    """Unlike `splitlines`, this does not end a line at a form feed or a Unicode separator."""
+    return (line[0] for line in _LINE.finditer(text))
+
+
 def _key(name: str) -> str:
     return name.strip().strip("\"'").lower()
 
 
 def _header(name: str, text: str) -> tuple[str, int]:
     """The delimiter under which a row has a `text` cell, and that row's index."""
-    lines = list(islice(io.StringIO(text, newline=""), _HEADER_SEARCH_ROWS))
+    lines = list(islice(_lines(text), _HEADER_SEARCH_ROWS))
     for index, line in enumerate(lines):
         for delimiter in _DELIMITERS:
             cells = [_key(cell) for cell in line.split(delimiter)]
@@ -68,11 +74,14 @@ def _header(name: str, text: str) -> tuple[str, int]:
 
 def _rows(name: str, text: str) -> Iterator[_Record | InputError]:
     delimiter, above = _header(name, text)
-    lines = islice(io.StringIO(text, newline=""), above, None)
+    lines = islice(_lines(text), above, None)
     rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     line = above + 1
     try:
         header = next(rows)
+        columns = [(index, cell) for index, cell in enumerate(header) if _key(cell) in _FIELDS]
+        if len({_key(cell) for _, cell in columns}) < len(columns):
+            raise InputError(f"{name}: two columns have one name; text, id and author must not.")
         line = above + rows.line_num + 1
         for row in rows:
             if any(cell.strip() for cell in row[len(header) :]):
@@ -81,7 +90,10 @@ def _rows(name: str, text: str) -> Iterator[_Record | InputError]:
                     f"Put a text that holds {delimiter!r} in double quotes."
                 )
             elif any(cell.strip() for cell in row) and row != header:
-                yield line, zip(header, row + [""] * len(header), strict=False)
+                yield (
+                    line,
+                    [(cell, row[index] if index < len(row) else "") for index, cell in columns],
+                )
             line = above + rows.line_num + 1
     except csv.Error as error:
         raise InputError(
@@ -116,6 +128,7 @@ def _documents(
     name: str, records: Iterable[_Record | InputError]
 ) -> Iterator[Document | InputError]:
     seen: set[str] = set()
+    authors: dict[str, str] = {}
     bad = 0
     for number, record in enumerate(records, 1):
         result: Document | InputError
@@ -129,6 +142,7 @@ def _documents(
                 result = InputError(f"{place}: the id {result.id!r} is used twice.")
         if isinstance(result, Document):
             seen.add(result.id)
+            result = _with_one_spelling(result, authors)
         elif (bad := bad + 1) > _MOST_BAD_RECORDS:
             raise InputError(
                 f"{name}: over {_MOST_BAD_RECORDS} bad records; the rest was not read."
@@ -136,6 +150,17 @@ def _documents(
         yield result
     if not seen and not bad:
         raise InputError(f"{name}: holds no records.")
+
+
+def _with_one_spelling(document: Document, authors: dict[str, str]) -> Document:
+    """A name typed twice would otherwise stand as a rival candidate to itself."""
+    if document.author is None:
+        return document
+    key = unicodedata.normalize("NFKC", document.author).casefold().rstrip(".")
+    if (first := authors.setdefault(key, document.author)) == document.author:
+        return document
+    warning = f'{document.id}: the author "{document.author}" is taken to be "{first}".'
+    return attrs.evolve(document, author=first, warnings=(*document.warnings, warning))
 
 
 def _document(
@@ -158,5 +183,5 @@ def _document(
     return Document(
         values.get("id", "").strip() or default_id,
         values["text"],
-        values.get("author", "").strip() or None,
+        " ".join(values.get("author", "").split()) or None,
     )

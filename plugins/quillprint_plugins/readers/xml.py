@@ -7,6 +7,7 @@ import attrs
 from quillprint import Document, InputError
 from quillprint.reading.source import Reader, Source
 from quillprint_plugins.readers.fb2 import fictionbook_text
+from quillprint_plugins.readers.html import Html
 from quillprint_plugins.readers.markup import local_name, parse_file
 from quillprint_plugins.readers.odt import opendocument_text
 from quillprint_plugins.readers.tei import tei_documents

@@ -1,0 +1,109 @@
+"""Reading files
+
+Novel excerpts are written in each format and read back. For speed, a process reads a folder of one
+excerpt or of sixty (a third each in English, Russian and Chinese; English only for PDF), against
+the usual Python library for that format. For accuracy, Typst sets excerpts as hyphenated books
+with running heads and footnotes, and the measure is words lost or added in each 1,000.
+"""
+
+import re
+import time
+import unicodedata
+from collections import Counter
+
+import made_files
+from benchmarks.harness import Row, speed
+from quillprint.reading.source import Source
+
+PEERS = {
+    "docx": "python-docx",
+    "odt": "odfpy",
+    "rtf": "striprtf",
+    "html": "Beautiful Soup",
+    "pdf": "pypdf",
+}
+READ = "import sys, quillprint as qp; print(sum(len(d.text.split()) for d in qp.read(sys.argv[1])))"
+ENCODINGS = {
+    "en": ["utf-8", "utf-16", "cp1252"],
+    "cs": ["utf-8-sig", "cp1250", "iso8859-2"],
+    "ru": ["utf-8", "cp1251", "koi8-r", "cp866"],
+    "zh": ["utf-8", "gb18030"],
+}
+
+
+def excerpts(bench, language, count):
+    paths = sorted((bench.data / "authors" / language).glob("*/*.txt"))[::-1]
+    for path in (paths * count)[:count]:
+        paragraphs = (" ".join(part.split()) for part in path.read_text("utf-8").split("\n\n"))
+        yield [re.sub("[\x00-\x1f]", "", paragraph) for paragraph in paragraphs if paragraph]
+
+
+def written(bench, count):
+    """For each suffix, that many files from each language."""
+    files = {}
+    for language in ("en", "ru", "zh"):
+        for paragraphs in excerpts(bench, language, count):
+            if language == "en":
+                paragraphs = [p.encode("cp1252", "ignore").decode("cp1252") for p in paragraphs]
+            for suffix, data in made_files.in_every_format(paragraphs).items():
+                files.setdefault(suffix, []).append(data)
+    return files
+
+
+def measure_speed(bench):
+    files = written(bench, 20)
+    for suffix, peer in PEERS.items():
+        for chosen in (files[suffix][:1], files[suffix]):
+            folder = bench.scratch / f"{suffix}-{len(chosen)}"
+            folder.mkdir()
+            for number, data in enumerate(chosen):
+                (folder / f"{number}.{suffix}").write_bytes(data)
+            ours, theirs = (
+                bench.python("-c", READ, folder),
+                bench.peer("read_files.py", suffix, folder),
+            )
+            yield speed(f"{len(chosen)} × {suffix.upper()}", ours, theirs, peer)
+
+
+def measure_speed_of_each_format(bench):
+    for suffix, files in written(bench, 4).items():
+        made_files.text_of(f"warm-up.{suffix}", files[0])
+        started = time.process_time()
+        characters = sum(len(made_files.text_of(f"a.{suffix}", data)) for data in files)
+        rate = characters / (time.process_time() - started) / 1e6
+        yield Row(suffix.upper(), "million characters a CPU second", f"{rate:.1f}")
+
+
+def measure_pdf(bench):
+    def words(text):
+        return Counter(re.findall(r"\w+(?:-\w+)*", unicodedata.normalize("NFKC", text)))
+
+    for language in ("en", "cs", "ru"):
+        total, wrong = 0, Counter()
+        for number, paragraphs in enumerate(excerpts(bench, language, 2)):
+            source = bench.scratch / f"{language}-{number}.txt"
+            # PDFium reads two touching hyphens as one, which would make a compound of a dash.
+            text = re.sub("--+", "—", "\n\n".join(paragraphs))
+            source.write_text(text, "utf-8")
+            theirs = bench.peer("typeset_pdf.py", source, language, 1 + number).out
+            ours = made_files.text_of("a.pdf", source.with_suffix(".pdf").read_bytes())
+            truth = words(text)
+            total += truth.total()
+            for name, found in (("ours", words(ours)), ("peer", words(theirs))):
+                wrong[name] += (truth - found).total() + (found - truth).total()
+        ours, theirs = (f"{1000 * wrong[name] / total:.1f}" for name in ("ours", "peer"))
+        yield Row(f"typeset PDF, {language}", "wrong words in 1,000", ours, f"pypdf {theirs}")
+
+
+def measure_encodings(bench):
+    for length in (200, 5000):
+        samples = [
+            (" ".join(paragraphs)[:length].encode(encoding, "ignore"), encoding)
+            for language, encodings in ENCODINGS.items()
+            for paragraphs in excerpts(bench, language, 20)
+            for encoding in encodings
+        ]
+        right = sum(Source("a", data).text() == data.decode(name) for data, name in samples)
+        yield Row(
+            f"{length:,} characters, 9 encodings", "decoded exactly", f"{right}/{len(samples)}"
+        )

@@ -1,0 +1,29 @@
+"""The example plugin is built into a wheel, and found and run with no change to quillprint."""
+
+import os
+import subprocess
+import sys
+import zipfile
+
+from hatchling.builders.wheel import WheelBuilder
+
+
+def test_it_passes_its_own_tests_once_installed(examples, tmp_path):
+    plugin = examples / "plugin"
+    (wheel,) = WheelBuilder(str(plugin)).build(directory=str(tmp_path), versions=["standard"])
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall(tmp_path / "site")
+    ran = subprocess.run(
+        [sys.executable, "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider", plugin],
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONPATH": str(tmp_path / "site")},
+        capture_output=True,
+        text=True,
+    )
+    assert ran.returncode == 0, ran.stdout[-3000:]
+
+
+def test_the_guide_shows_its_files_as_they_are(examples):
+    guide = (examples.parent / "guides" / "plugins.md").read_text("utf-8")
+    for name in ("__init__.py", "polish.py", "diminutives.py", "polish-delta.toml"):
+        assert (examples / "plugin" / "quillprint_polish" / name).read_text("utf-8") in guide, name

@@ -1,0 +1,97 @@
+"""Word, LibreOffice and RTF: the body as it now reads."""
+
+import pytest
+
+from made_files import docx, odt, outcomes, refusal, run, text_of
+
+BOX = f"<w:txbxContent><w:p>{run('Boxed.')}</w:p></w:txbxContent>"
+CONTENTS = '<w:docPartObj><w:docPartGallery w:val="Table of Contents"/></w:docPartObj>'
+
+
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        (
+            f"<w:p>{run('I ')}<w:del><w:r><w:delText>hate</w:delText><w:br/></w:r></w:del>"
+            f"<w:ins>{run('like')}</w:ins>{run(' it.')}</w:p>",
+            "I like it.",
+        ),
+        (
+            f"<w:p><w:moveFrom>{run('A ')}</w:moveFrom>{run('B ')}"
+            f"<w:moveTo>{run('A')}</w:moveTo></w:p>",
+            "B A",
+        ),
+        (
+            f"<w:p><w:pPr><w:rPr><w:del/></w:rPr></w:pPr>{run('One ')}</w:p>"
+            f"<w:p>{run('paragraph.')}</w:p>",
+            "One paragraph.",
+        ),
+        (f"<w:p>{run('co')}{run('x', '<w:vanish/>')}{run('py')}</w:p>", "copy"),
+        ("<w:p>" + run("shown", '<w:vanish w:val="0"/>') + "</w:p>", "shown"),
+        (
+            f"<w:p><w:commentRangeStart/>{run('Text')}<w:r><w:commentReference/></w:r>"
+            "<w:r><w:instrText>PAGE</w:instrText></w:r></w:p>",
+            "Text",
+        ),
+        (
+            f"<w:tbl><w:tr><w:tc><w:p>{run('a')}</w:p></w:tc>"
+            f"<w:tc><w:p>{run('b')}</w:p></w:tc></w:tr></w:tbl>",
+            "a\n\nb",
+        ),
+        (
+            "<w:p><w:pPr><w:tabs><w:tab/></w:tabs></w:pPr><w:r><w:t>a</w:t><w:noBreakHyphen/>"
+            "<w:t>b</w:t><w:softHyphen/><w:t>c</w:t><w:tab/><w:t>d</w:t><w:br/><w:t>e</w:t>"
+            "</w:r></w:p>",
+            "a-bc\td\ne",
+        ),
+        (
+            f"<w:p>{run('Whole ')}<w:r><mc:Choice>{BOX}</mc:Choice><mc:Fallback>{BOX}"
+            f"</mc:Fallback></w:r>{run('sentence.')}</w:p>",
+            "Whole sentence.\n\nBoxed.",
+        ),
+        (
+            f"<w:sdt><w:sdtPr>{CONTENTS}</w:sdtPr><w:p>{run('Contents')}</w:p></w:sdt>"
+            f"<w:sdt><w:p>{run('Answer')}</w:p></w:sdt>",
+            "Answer",
+        ),
+    ],
+)
+def test_docx(body, text):
+    assert text_of("a.docx", docx(body)) == text
+
+
+def test_a_part_of_a_docx_that_is_not_read_is_said():
+    (document,) = outcomes("a.docx", docx(f"<w:p>{run('a')}</w:p><w:altChunk/>"))
+    assert "not read" in document.warnings[0]
+
+
+def test_odt():
+    body = """<text:tracked-changes><text:p>deleted</text:p></text:tracked-changes>
+        <text:h>Title</text:h>
+        <text:p>One<text:s text:c="999999999"/>t<text:span>w</text:span>o<text:note><text:p>note
+        </text:p></text:note><office:annotation><text:p>comment</text:p></office:annotation>
+        <draw:text-box><text:p>Boxed.</text:p></draw:text-box>
+        three<text:line-break/>four</text:p>"""
+    assert text_of("a.odt", odt(body)) == "Title\n\nOne two three\nfour\n\nBoxed."
+
+
+def test_a_locked_odt():
+    assert "password" in refusal("a.odt", odt("", "<m:encryption-data/>"))
+
+
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        (r"\ansicpg1250 k\'f9\'f2", "kůň"),
+        (r"{\fonttbl{\f0 A;}{\f1\fcharset204 B;}}\f0 \'e9 {\f1 \'e4\'e0} \'e9", "é да é"),
+        (r"\ansicpg936 \'c4\'e3\'ba" + "\n" + r"\'c3", "你好"),
+        (r"\u269\'63\u-10179?\u-8704?{\uc2\u20320\'c4\'e3}\uc0\u269 aj", "č😀你čaj"),
+        (r"half\u-10179?", "half\ufffd"),
+        (r"I {\deleted hate }{\revised like }\v hidden \v0 it", "I like it"),
+        (r"{\header Head}a{\footnote note}{\*\annotation c}\cell b\row", "a\n\nb"),
+        (r'{\field{\*\fldinst{HYPERLINK "http://example.org"}}{\fldrslt{ link}}}', "link"),
+        (r"a{\pict\bin3 }{}}b \{\\\} \ldblquote c\-d\rdblquote\line e", "ab {\\} “cd”\ne"),
+    ],
+)
+def test_rtf(body, text):
+    assert text_of("a.rtf", "{\\rtf1\\ansi " + body + "}") == text

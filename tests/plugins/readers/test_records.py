@@ -1,0 +1,93 @@
+"""A corpus in one file, as programs and spreadsheets save it."""
+
+import csv
+import io
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from made_files import outcomes, refusal
+
+CORPUS = [("1", "Zoë", 'She said "no", twice; then\nleft.'), ("2", "Bob", "It rained.")]
+QUOTED = '"She said ""no"", twice; then\nleft."'
+
+
+def records(name, data):
+    return [(d.id, d.author, d.text) for d in outcomes(name, data)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    "table",
+    [
+        f"id,author,text\n1,Zoë,{QUOTED}\n2,Bob,It rained.",
+        f"ID;Author;Text\r\n\r\n1;Zoë;{QUOTED}\r\n;;\r\n2;Bob;It rained.\r\n;;\r\n",
+        f'sep=;\n"TEXT";year;" Id ";AUTHOR\n{QUOTED};1;1;Zoë\nIt rained.;2;2;Bob ;\n',
+        f"My corpus\n\nid\tauthor\ttext\n1\tZoë\t{QUOTED}\nid\tauthor\ttext\n2\tBob\tIt rained.\n",
+        f"id, author, text\r1, Zoë, {QUOTED}\r2, Bob, It rained.\r",
+    ],
+)
+def test_a_table_gives_the_same_corpus_however_it_was_saved(table, encoding):
+    assert records("a.csv", table.encode(encoding)) == CORPUS
+
+
+@given(st.lists(st.text("ab ,;\t|\"'\n\ré", max_size=20).map("x{}".format), min_size=1, max_size=4))
+def test_what_the_csv_module_writes_comes_back(texts):
+    for delimiter in ",;\t":
+        for extra in ([], ["other"]):
+            table = io.StringIO()
+            rows = [[cell, *extra] for cell in ["text", *texts]]
+            csv.writer(table, delimiter=delimiter).writerows(rows)
+            found = outcomes("a.csv", table.getvalue().encode("utf-8-sig"))
+            assert [document.text for document in found] == texts
+
+
+def test_a_novel_in_a_cell():
+    assert len(records("a.csv", f"id,text\n1,{'word ' * 100_000}")[0][2]) == 500_000
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "cause"),
+    [
+        ("a.csv", "id,body\n1,a", 'no column is named "text"'),
+        ("a.csv", "id,text\n1,one, two", "a.csv:2: 3 cells"),
+        ("a.csv", 'id,text\n1,"open\n2,next', "a.csv:2: a quoted cell"),
+        ("a.csv", "text,Text\na,b", "two columns"),
+        ("a.csv", "id,text\n", "no records"),
+        ("a.jsonl", '{"body": "a"}', 'no "text"'),
+        ("a.jsonl", '{"text": ["a"]}', "must be a string"),
+        ("a.jsonl", '"a"', "expected an object"),
+    ],
+)
+def test_the_cause_is_named(name, data, cause):
+    assert cause in refusal(name, data)
+
+
+def test_json_in_lines_in_an_array_or_indented():
+    objects = [{"ID": int(name), "author": author, "Text": text} for name, author, text in CORPUS]
+    lines = "\r\n\r\n".join(map(json.dumps, objects))
+    for data in (lines, json.dumps(objects), json.dumps(objects, indent=2, ensure_ascii=False)):
+        assert records("a.jsonl", data) == CORPUS
+
+
+def test_a_bad_record_is_named_and_the_rest_are_read():
+    lines = [
+        '{"text": "a\u2028b"}',
+        '{"text": ',
+        '{"text": " "}',
+        '{"id": "x", "text": "c\\ud83d"}',
+    ]
+    first, broken, empty, last, twice = outcomes("my_a.jsonl", "\n".join([*lines, lines[-1]]))
+    assert (first.id, first.text, first.author) == ("my_a.jsonl#1", "a\u2028b", None)
+    assert str(broken).startswith("my_a.jsonl:2: not valid JSON")
+    assert str(empty) == "my_a.jsonl:3: the text is empty."
+    assert last.text == "c\ufffd"
+    assert "used twice" in str(twice)
+
+
+def test_one_author_typed_in_two_ways_is_one_author():
+    first, second = outcomes("a.csv", "author,text\nAnn Lee,a\nann\xa0lee.,b".encode("utf-8-sig"))
+    assert first.author == second.author == "Ann Lee"
+    assert "taken to be" in second.warnings[0]
