@@ -23,7 +23,8 @@ bench: $(VENV)/.tools
 	cd tests && $(BIN)/python -m benchmarks $(TOPICS)
 
 docs: $(VENV)/.tools
-	$(BIN)/mkdocs build --strict -f docs/site.yml
+	$(BIN)/python docs/reference/generate.py
+	$(BIN)/mkdocs build --strict --config-file .mkdocs.yml
 
 pins:
 	uv pip compile pyproject.toml --all-extras --group dev --universal --python-version 3.11 \

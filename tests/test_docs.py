@@ -2,6 +2,7 @@
 
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -55,3 +56,8 @@ def test_the_examples_run(page, tmp_path):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#\s]+)", BLOCK.sub("", page.read_text("utf-8")))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_reference_pages_are_those_that_the_code_gives():
+    pages = runpy.run_path(ROOT / "docs" / "reference" / "generate.py")["pages"]()
+    assert [path.name for path, text in pages.items() if path.read_text("utf-8") != text] == []

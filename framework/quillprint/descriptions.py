@@ -7,9 +7,12 @@ from typing import Any
 
 import attrs
 
-from quillprint.components import DEFAULT_SEED
+from quillprint.components import DEFAULT_SEED, Component
 from quillprint.discovery import Entry
 from quillprint.errors import QuillprintError
+from quillprint.recipes.building import default_of, expected, hints_of
+from quillprint.recipes.loading import table_of
+from quillprint.recipes.tables import as_written, keys_of
 
 # A line break within a paragraph of a docstring.
 _SOFT_BREAK = re.compile(r"(?<=\S)\n(?=[^\s-])")
@@ -48,27 +51,30 @@ class RecipeDescription:
 
 
 def describe_component(entry: Entry) -> ComponentDescription:
-    from quillprint.recipes.building import default_of, expected, hints_of
-    from quillprint.recipes.tables import as_written, keys_of
-
     try:
         cls = entry.load()
     except QuillprintError as error:
         return ComponentDescription(entry.name, entry.kind, entry.plugin, error=str(error))
-    options = []
-    for key, field in keys_of(cls).items():
-        bounds = (f"{words} {bound}" for words, bound in field.metadata.get("bounds", {}).items())
-        default = default_of(field)
-        written = None if default is attrs.NOTHING else as_written(default, DEFAULT_SEED)
-        wanted = ", ".join([expected(hints_of(cls)[key]), *bounds])
-        options.append(OptionDescription(key, wanted, written, field.metadata.get("help", "")))
     help = _SOFT_BREAK.sub(" ", inspect.cleandoc(cls.__doc__ or ""))
-    return ComponentDescription(entry.name, entry.kind, entry.plugin, help, tuple(options))
+    return ComponentDescription(entry.name, entry.kind, entry.plugin, help, describe_options(cls))
+
+
+def describe_options(cls: type, prefix: str = "") -> tuple[OptionDescription, ...]:
+    """The keys of a component or a recipe, with those of each plain table within it."""
+    options: list[OptionDescription] = []
+    for key, field in keys_of(cls).items():
+        hint, default = hints_of(cls)[key], default_of(field)
+        if attrs.has(type(default)) and not isinstance(default, Component):
+            options += describe_options(type(default), f"{prefix}{key}.")
+            continue
+        bounds = (f"{words} {bound}" for words, bound in field.metadata.get("bounds", {}).items())
+        written = None if default is attrs.NOTHING else as_written(default, DEFAULT_SEED)
+        wanted, help = ", ".join([expected(hint), *bounds]), field.metadata.get("help", "")
+        options.append(OptionDescription(prefix + key, wanted, written, help))
+    return tuple(options)
 
 
 def describe_recipe(entry: Entry) -> RecipeDescription:
-    from quillprint.recipes.loading import table_of
-
     try:
         table = table_of(Path(entry.target))
     except QuillprintError as error:
