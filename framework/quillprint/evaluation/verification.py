@@ -11,6 +11,7 @@ from quillprint.evaluation.answers import Answers
 from quillprint.evaluation.study import Outcome, Study
 from quillprint.evaluation.trial_design import Fold, design, reference_of
 from quillprint.results import Provenance, corpus_hash
+from quillprint.text.language import choose_language
 from quillprint.verification.recipe import FittedVerifier, VerifyRecipe
 from quillprint.verification.result import Verification
 from quillprint.verification.task import fitted_on
@@ -74,11 +75,12 @@ def _solve(recipe: VerifyRecipe | FittedVerifier, fold: Fold) -> tuple[list[_Ans
     known = [document for problem in fold.problems for document in problem.known]
     fitted = fitted_on(recipe, fold.reference, known)
     answers = list(map(_answer, fitted.solve(fold.problems)))
-    return answers, Provenance.of(fitted.recipe, fitted.language)
+    language = fitted.language or choose_language(fitted.recipe, known)
+    return answers, Provenance.of(fitted.recipe, language)
 
 
 def _answer(result: Verification | InputError) -> _Answer:
     if isinstance(result, InputError):
         return _Answer(refusal=str(result))
-    score, ratio = (math.nan if x is None else x for x in (result.score, result.log10_lr))
-    return _Answer(score, ratio, result.verdict is not None, result.reason)
+    ratio = math.nan if result.log10_lr is None else result.log10_lr
+    return _Answer(result.score, ratio, result.verdict is not None, result.reason)

@@ -46,6 +46,7 @@ class GeneralisedUnmasking(Verifier):
     """
 
     needs_reference: ClassVar[bool] = False
+    drifts_with_length: ClassVar[bool] = True
 
     chunks: int = option(30, "The chunks drawn from each side.", at_least=2, at_most=500)
     chunk_words: int = option(700, "The words in a chunk.", at_least=1, at_most=1_000_000)

@@ -21,8 +21,8 @@ RESERVED = 2  # symbols of the text follow the two marks
 # number of models.
 _BATCH = 1 << 18
 # A table from (context, symbol) to the longer context is dense up to this many cells, and is
-# searched above it.
-_DENSE_CELLS = 1 << 21
+# searched above it: a larger one takes longer to fill than its few look-ups save.
+_DENSE_CELLS = 1 << 17
 
 
 @attrs.frozen(eq=False)
@@ -85,7 +85,7 @@ class Query:
         for _ in range(order):
             cells = len(contexts.keys) << self.bits
             self.levels.append((contexts, _Index(contexts.numbers << self.bits | word, cells)))
-            back = _step_back(text, back)
+            back = _step_back(back, text.stream[back])
             contexts = _Index(contexts.numbers << self.bits | text.stream[back], cells)
 
     def log10_probabilities(self, training: Sentences, models: Sequence[Ints]) -> Iterator[Floats]:
@@ -103,7 +103,8 @@ class Query:
         bits, count = self.bits, len(batch)
         back = np.concatenate(batch)
         model = np.repeat(np.arange(count), [len(positions) for positions in batch])
-        word, context = training.stream[back], np.zeros_like(back)
+        word = before = training.stream.take(back)
+        context = np.zeros_like(back)
         chance = np.empty(0)  # (models, positions), from the first order on
         for order, (contexts, grams) in enumerate(self.levels, 1):
             width = len(contexts.keys)
@@ -112,18 +113,21 @@ class Query:
                 events.sort()
             else:
                 # Below the top order an n-gram counts once for each distinct symbol before it.
-                back = _step_back(training, back)
-                before = training.stream[back]
+                back = _step_back(back, before)
+                before = training.stream.take(back)
                 events = np.sort(events << bits | before)
                 events = events[_run_starts(events)] >> bits
                 context = self.levels[order][0].find(context << bits | before)
                 live = np.flatnonzero(context >= 0)
-                back, model, word, context = back[live], model[live], word[live], context[live]
+                back, before, model, word, context = (
+                    column.take(live) for column in (back, before, model, word, context)
+                )
 
             starts = _run_starts(events)
             counts, events = np.diff(starts, append=len(events)), events[starts]
-            total = np.bincount(events >> bits, counts, count * width).reshape(count, width)
-            kinds = np.bincount(events >> bits, minlength=count * width).reshape(count, width)
+            cells = events >> bits
+            total = np.bincount(cells, counts, count * width).reshape(count, width)
+            kinds = np.bincount(cells, minlength=count * width).reshape(count, width)
             owner, key = np.divmod(events, width << bits)
             seen = np.zeros((count, len(grams.keys) + 1))  # the last column takes foreign n-grams
             seen[owner, grams.find(key)] = counts - self.discount
@@ -131,16 +135,18 @@ class Query:
             if order == 1:
                 chance = 1 / (kinds + 1)  # uniform over the model's symbols and one unknown
             # A context that a model never saw leaves the lower order's probability as it is.
-            spare = np.where(total > 0, self.discount * kinds, 1)[:, contexts.numbers]
-            total = np.maximum(total, 1)[:, contexts.numbers]
-            chance = (seen[:, grams.numbers] + spare * chance) / total
+            spare = np.where(total > 0, self.discount * kinds, 1).take(contexts.numbers, axis=1)
+            total = np.maximum(total, 1).take(contexts.numbers, axis=1)
+            chance = (seen.take(grams.numbers, axis=1) + spare * chance) / total
         return chance
 
 
-def _step_back(sentences: Sentences, positions: Ints) -> Ints:
+def _step_back(positions: Ints, symbols: Ints) -> Ints:
     """One position to the left; a start mark repeats, as if each sentence were padded with it."""
-    return positions - (sentences.stream[positions] != START)
+    return positions - (symbols != START)
 
 
 def _run_starts(ordered: Ints) -> Ints:
-    return np.flatnonzero(np.diff(ordered, prepend=-1))
+    is_new = np.ones(len(ordered), bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=is_new[1:])
+    return np.flatnonzero(is_new)
