@@ -13,7 +13,10 @@ from quillprint.reading.source import Source
 def read_pairs(
     folder: str | os.PathLike[str], *, encoding: str | None = None, on_error: OnError = None
 ) -> list[tuple[Document, Document]]:
-    """Each suspicious document with its possible source. `on_error` is as for `read`."""
+    """Each suspicious document with its possible source. `on_error` is as for `read`.
+
+    The texts are taken to be in UTF-8, as PAN's are.
+    """
     folder = Path(folder)
     if not (folder / "pairs").is_file():
         raise InputError(f"{folder}: has no file `pairs`, which must lie beside susp/ and src/.")
@@ -25,7 +28,7 @@ def read_pairs(
         try:
             if Path(name).is_absolute() or ".." in Path(name).parts:
                 raise InputError(f'{folder / "pairs"}: "{name}" is not inside {side}/.')
-            return read_file(texts / side / name, encoding)[0]
+            return read_file(texts / side / name, encoding or "utf-8")[0]
         except InputError as error:
             report(error, on_error)
             return None

@@ -15,7 +15,6 @@ from quillprint.workers import batched
 from quillprint_plugins.reuse import common_text
 from quillprint_plugins.reuse.alignment import Aligned, align
 from quillprint_plugins.reuse.describing import Text, describe, share
-from quillprint_plugins.reuse.lookup import postings_of
 from quillprint_plugins.reuse.words import PHRASE, Words, words_of
 
 # Characters in a batch to tokenize, and words in a batch to align: about half a second each.
@@ -73,11 +72,7 @@ class AligningDetector(ReuseDetector):
         return _with(texts, common_text.without_templates([t.words for t in texts], templates))
 
     def without_common(
-        self,
-        texts: list[Text],
-        postings: Postings,
-        holders: int,
-        source_id: Callable[[int], str] | None,
+        self, texts: list[Text], postings: Postings, holders: int, id_of: Callable[[int], str]
     ) -> Generator[Finding, None, list[Text]]:
         """Yield the common text, and return the texts without it.
 
@@ -85,13 +80,11 @@ class AligningDetector(ReuseDetector):
         """
         words = [text.words for text in texts]
         kept, passages = common_text.without_common(words, postings, holders, self.crowd)
-        own = postings_of(words) if passages and source_id else postings
-        for passage in sorted(passages, key=lambda run: (run.document, run.words)):
-            ids = {texts[n].document.id for n in common_text.holders_of(passage, own).tolist()}
-            if source_id:
-                ids |= set(map(source_id, common_text.holders_of(passage, postings).tolist()))
-            text = texts[passage.document]
-            span = text.span(*passage.words)
+        for passage in passages:
+            ids = {texts[number].document.id for number in passage.documents}
+            ids |= set(map(id_of, passage.holders))
+            text = texts[passage.run.document]
+            span = text.span(*passage.run.words)
             wording = text.document.text[slice(*span)]
             yield CommonText(wording, tuple(sorted(ids)), text.document.id, span)
         return _with(texts, kept)

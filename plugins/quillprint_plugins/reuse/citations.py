@@ -9,8 +9,8 @@ _OPENING, _CLOSING = "“„‟«‹「『‘‚", "”»›」』’"
 # About a page. Marks further apart are strays, or were put around an essay to hide it.
 _LONGEST_QUOTATION = 3000
 
-_HEADING = re.compile(
-    r"""^[\W\d]{0,12}?(?:
+# Compiled on first use, as few searches need it.
+_HEADING = r"""(?imx)^[\W\d]{0,12}?(?:
         references|reference\ list|bibliography|works\ cited|literature(?:\ cited)?|sources
         |(?:seznam\ )?(?:použit[áé]\ )?(?:literatur[ay]|zdroj[eů])|bibliografi[ea]|prameny
         |(?:список\ )?(?:использованн\w+\ )?(?:литератур[аы]|источник(?:и|ов))
@@ -18,9 +18,7 @@ _HEADING = re.compile(
         |[参參]考(?:文[献獻]|[书書]目|[资資]料)|kaynakça|kaynaklar
         |literatur(?:verzeichnis)?|quellen(?:verzeichnis)?
         |bibliographie|références|bibliografía|referencias
-    )[^\w\n]*$""",
-    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
-)
+    )[^\w\n]*$"""
 _ENTRY = re.compile(r"(?:(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|https?://|www\.|ISBN|doi:)")
 # No entry has more characters than this between two years or addresses.
 _LONGEST_ENTRY = 400
@@ -64,7 +62,7 @@ def _opens(mark: str, before: str, after: str, inside: bool) -> bool:
 def bibliographies(text: str) -> list[tuple[int, int]]:
     """The ranges from a heading such as "References" to the last entry under it."""
     spans: list[tuple[int, int]] = []
-    for heading in _HEADING.finditer(text):
+    for heading in re.finditer(_HEADING, text):
         if spans and heading.start() < spans[-1][1]:
             continue
         end = heading.end()

@@ -22,6 +22,7 @@ _LIGHTEST_SUMMARY = 36
 _SUMMARY_DENSITY = 0.3  # weight for each word of `a`
 _SOURCE_DENSITY = 0.05  # matches for each word of `b`; chance matches with a book are sparser
 _SUMMARY_SPREAD = 1.6  # the middle three fifths of its matches in `b`, over its length in `a`
+_MOST_CONDENSED = 15  # beyond this ratio of lengths, stray matches have stretched the source
 _SUMMARY_CORE = 0.65  # a core with more of its weight than this is a copy, and no summary
 
 
@@ -61,6 +62,7 @@ def cluster(matches: Matches, pairs: int) -> tuple[list[list[Block]], list[list[
         is_summary = (
             (weight >= np.maximum(_LIGHTEST_SUMMARY, _SUMMARY_DENSITY * (a_end - a_start)))
             & (sizes >= _SOURCE_DENSITY * (b_end - b_start))
+            & (b_end - b_start <= _MOST_CONDENSED * (a_end - a_start))
             & (spread >= _SUMMARY_SPREAD * (a_end - a_start))
             & (np.maximum.reduceat(core_weights[order], firsts) <= _SUMMARY_CORE * weight)
         )

@@ -1,6 +1,7 @@
 """Text that must make no pairs: templates that the user names, and what many documents hold."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 import attrs
@@ -15,6 +16,8 @@ from quillprint_plugins.reuse.words import OPENS_SENTENCE, PHRASE, Words
 _LEAST_HOLDERS = 10
 # Phrases in a row that make a passage, eight words; fewer are a turn of speech.
 _LEAST_PHRASES = 5
+# The phrases of a short sentence: the least that is worth telling apart from its neighbours.
+_SENTENCE = 12
 # Of a template, five words in a row are enough.
 _LEAST_TEMPLATE_PHRASES = 2
 # A run goes on across a changed word or two, each of which spoils four phrases.
@@ -23,7 +26,7 @@ _LONGEST_STEP = 2 * PHRASE + 1
 _HELD = 1 / 3
 # A run is two passages where this share of its holders has the text on one side of a sentence
 # bound only. So many phrases on each side are looked at.
-_DIVIDING_SHARE, _WINDOW = 0.03, 16
+_DIVIDING_SHARE, _WINDOW = 0.05, 24
 
 
 @attrs.frozen(eq=False)
@@ -38,6 +41,19 @@ class Run:
     def words(self) -> tuple[int, int]:
         return int(self.places[0]), int(self.places[-1]) + PHRASE
 
+    @property
+    def key_set(self) -> set[int]:
+        return set(self.keys.tolist())
+
+
+@attrs.frozen
+class Common:
+    run: Run
+    # Who holds it, by their numbers in the postings.
+    holders: list[int]
+    # The documents in which it, or a sentence or more of it, was put aside.
+    documents: list[int]
+
 
 def without_templates(documents: Sequence[Words], templates: Sequence[Words]) -> list[Words]:
     return _put_aside(documents, _runs(documents, postings_of(templates), _LEAST_TEMPLATE_PHRASES))
@@ -45,34 +61,47 @@ def without_templates(documents: Sequence[Words], templates: Sequence[Words]) ->
 
 def without_common(
     documents: Sequence[Words], postings: Postings, holders: int, crowd: int
-) -> tuple[list[Words], list[Run]]:
+) -> tuple[list[Words], list[Common]]:
     """Put aside what is common among the postings' holders, and return each such passage once.
 
     Only text that is returned is put aside, so none goes unseen.
     """
     least = min(crowd + 1, max(_LEAST_HOLDERS, holders // 2 + 1))
     frequent = postings.held_by(least)
-    runs = sorted(_runs(documents, frequent, _LEAST_PHRASES), key=lambda run: -len(run.keys))
     seen: set[int] = set()
     passages = []
-    for run in runs:
-        if len(set(run.keys.tolist()) - seen) < _LEAST_PHRASES and seen:
+    for run in sorted(_runs(documents, frequent, _LEAST_PHRASES), key=lambda run: -len(run.keys)):
+        if not _has_news(run, seen):
             continue
         for part in _divide(run, documents[run.document], frequent):
-            keys = set(part.keys.tolist())
-            if 2 * len(keys - seen) > len(keys):
+            if _has_news(part, seen) and 2 * len(part.key_set - seen) > len(part.key_set):
                 # Turns of speech in a row are each frequent, but in different documents.
-                if len(holders_of(part, frequent)) >= least:
-                    passages.append(part)
-                seen |= keys
-    listed = Postings.of(((0, p.keys) for p in passages), sum(len(p.keys) for p in passages))
-    return _put_aside(documents, _runs(documents, listed, _LEAST_PHRASES)), passages
+                if len(holding := _holders(part, frequent)) >= least:
+                    passages.append((part, holding))
+                seen |= part.key_set
+    runs = list(_runs(documents, _postings([part for part, _ in passages]), _LEAST_PHRASES))
+    aside = _postings(runs)
+    common = [Common(part, holding, _holders(part, aside, _SENTENCE)) for part, holding in passages]
+    return _put_aside(documents, runs), sorted(common, key=lambda c: (c.run.document, c.run.words))
 
 
-def holders_of(run: Run, postings: Postings) -> Ints:
+def _has_news(run: Run, seen: set[int]) -> bool:
+    """Whether a run is more than a listed passage with a few other words at its edges."""
+    keys = run.key_set
+    return len(keys - seen) >= min(_SENTENCE, len(keys))
+
+
+def _postings(runs: Sequence[Run]) -> Postings:
+    return Postings.of(((r.document, r.keys) for r in runs), sum(len(run.keys) for run in runs))
+
+
+def _holders(run: Run, postings: Postings, enough: float = math.inf) -> list[int]:
+    """Those that have much of a run, or else enough of its phrases."""
     keys = distinct(run.keys.copy())
     holders, counts = np.unique(postings.holders(*postings.find(keys)), return_counts=True)
-    return holders[counts >= max(_HELD * len(keys), min(len(keys), _LEAST_PHRASES - 1))]
+    much = max(_HELD * len(keys), min(len(keys), _LEAST_PHRASES - 1))
+    found: list[int] = holders[counts >= min(much, enough)].tolist()
+    return found
 
 
 def _runs(documents: Sequence[Words], postings: Postings, in_a_row: int) -> Iterator[Run]:
@@ -92,7 +121,7 @@ def _divide(run: Run, words: Words, postings: Postings) -> Iterator[Run]:
     start, end = run.words
     bounds = start + np.flatnonzero(words.flags[start:end] & OPENS_SENTENCE)
     lefts, rights = run.places.searchsorted([bounds - PHRASE + 1, bounds])
-    inner = (lefts >= _LEAST_PHRASES) & (rights <= len(run.keys) - _LEAST_PHRASES)
+    inner = (lefts >= _SENTENCE) & (rights <= len(run.keys) - _SENTENCE)
     lefts, rights = lefts[inner], rights[inner]
     cuts: list[tuple[int, int]] = []
     if len(lefts):
@@ -101,7 +130,7 @@ def _divide(run: Run, words: Words, postings: Postings) -> Iterator[Run]:
             postings.holders(starts, counts) << 32 | np.arange(len(counts)).repeat(counts)
         )
         holders, sizes = np.unique(held >> 32, return_counts=True)
-        rows = holders[sizes >= _WINDOW // 2, None] << 32
+        rows = holders[sizes >= _SENTENCE // 2, None] << 32
         edges = (lefts - _WINDOW).clip(0), lefts, rights, (rights + _WINDOW).clip(max=len(counts))
         at = [held.searchsorted(rows + edge) for edge in edges]  # each (holders, bounds)
         before = (at[1] - at[0]) / (edges[1] - edges[0])
@@ -117,7 +146,7 @@ def _divide(run: Run, words: Words, postings: Postings) -> Iterator[Run]:
         yield Run(run.document, run.places[first:last], run.keys[first:last])
 
 
-def _put_aside(documents: Sequence[Words], runs: Iterator[Run]) -> list[Words]:
+def _put_aside(documents: Sequence[Words], runs: Iterable[Run]) -> list[Words]:
     ranges: dict[int, list[tuple[int, int]]] = {}
     for run in runs:
         ranges.setdefault(run.document, []).append(run.words)

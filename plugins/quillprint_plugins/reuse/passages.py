@@ -17,12 +17,12 @@ from quillprint_plugins.reuse.words import words_of
 
 # The fewest shared phrases for which a document's best partners are aligned. A source was given
 # because it is suspected; texts on one subject share a phrase or two in all innocence.
-_WEAKEST_SOURCE, _WEAKEST_PEER = 1, 3
+_WEAKEST_SOURCE, _WEAKEST_PEER = 1, 4
 # For the same reason, peers without a run of shared phrases need this share of `enough`, and
 # cannot make up for it by being short.
 _WEAK_PEERS = 0.8
-# A passage that follows its twin this closely needs only this share of `enough`.
-_CLOSE, _CLOSE_ENOUGH = 0.85, 0.5
+# A passage with this share of its words matched needs only this share of `enough`.
+_CLOSE, _CLOSE_ENOUGH = 0.5, 0.5
 
 
 @attrs.frozen
@@ -74,17 +74,17 @@ class Passages(AligningDetector):
     ) -> Generator[Finding, None, dict[Pair, bool]]:
         """Yield the common text; return the pairs to align, and whether each shares much."""
         archive, alone = comparison.archive, not comparison.has_sources
-        if archive is not None:
+        if archive is None:
+            holders = texts if alone else sources
+            postings = postings_of([text.words for text in holders])
+            # Most phrases occur once, and can then be shared only with a text outside.
+            postings = postings.held_by(2) if alone else postings
+            ids = [text.document.id for text in holders]
+            texts = yield from self.without_common(texts, postings, len(ids), ids.__getitem__)
+        else:
             keys = distinct(np.concatenate([text.words.phrases() for text in texts]))
             postings = archive.postings(keys)
             texts = yield from self.without_common(texts, postings, len(archive), archive.id)
-        elif alone:
-            postings = postings_of([text.words for text in texts]).held_by(2)
-            texts = yield from self.without_common(texts, postings, len(texts), None)
-        else:
-            postings = postings_of([source.words for source in sources])
-            ids = [source.document.id for source in sources]
-            texts = yield from self.without_common(texts, postings, len(ids), ids.__getitem__)
         weakest = _WEAKEST_PEER if alone else _WEAKEST_SOURCE
         chosen = candidates([text.words for text in texts], postings, self.crowd, weakest, alone)
         partners = dict(enumerate(texts if alone else sources))
@@ -96,12 +96,10 @@ class Passages(AligningDetector):
 
     def _is_enough(self, pair: Pair, alignment: Alignment, suspected: bool) -> bool:
         weight = sum(aligned.block.weight for aligned in alignment.evidence)
-        shorter = min(len(text.words) for text in pair)
+        needed = min(self.enough, self.enough_share * min(len(text.words) for text in pair))
         if not suspected:
-            return weight >= max(
-                _WEAK_PEERS * self.enough, min(self.enough, self.enough_share * shorter)
-            )
-        return weight >= min(self.enough, self.enough_share * shorter) or any(
+            return weight >= max(_WEAK_PEERS * self.enough, needed)
+        return weight >= needed or any(
             aligned.similarity >= _CLOSE and aligned.block.weight >= _CLOSE_ENOUGH * self.enough
             for aligned in alignment.evidence
         )

@@ -36,8 +36,8 @@ from quillprint_plugins.transforms.scaling import Binary
 _BLOCK_CELLS = 2**24
 # The lowest score that `rank` gives; under it lie nearly all pairs.
 _LOWEST_RANKED = 0.01
-# So that a score that equals the threshold is not lost to rounding.
-_ROUNDING = 1e-9
+# Beyond these digits lies rounding error, which must not lose a score that equals the threshold.
+_DIGITS = 9
 
 
 @attrs.frozen(eq=False)
@@ -57,10 +57,10 @@ class SvdPlag(AligningDetector):
     numbers: bool = option(True, "Layer 1: keep numbers.")
     n: int = option(4, "Layer 2: the words in a phrase.", at_least=1, at_most=100)
     least_documents: int = option(2, "Layer 3: drop phrases in fewer documents.", at_least=1)
-    most_documents: int | Literal["deviation"] | None = option(
-        None,
-        'Layer 3: drop phrases in more documents; "deviation" is the mean plus one standard '
-        "deviation. Either hides a passage that has more copies.",
+    most_documents: int | Literal["crowd", "deviation"] | None = option(
+        "crowd",
+        'Layer 3: drop phrases in more documents. "crowd" is the option of that name; "deviation" '
+        "is the mean plus one standard deviation, which hides a passage with a few copies.",
         at_least=1,
     )
     weights: Transform | None = option(Binary(), "Layer 4: applied to the counts of phrases.")
@@ -105,10 +105,9 @@ class SvdPlag(AligningDetector):
         checked, sources = self.without_templates(texts[:size], comparison), texts[size:]
         if comparison.pairs is None:
             holders = sources if comparison.has_sources else checked
-            ids = [source.document.id for source in sources]
+            ids = [text.document.id for text in holders]
             postings = postings_of([text.words for text in holders])
-            source_id = ids.__getitem__ if comparison.has_sources else None
-            checked = yield from self.without_common(checked, postings, len(holders), source_id)
+            checked = yield from self.without_common(checked, postings, len(ids), ids.__getitem__)
         texts = checked + sources
 
         counts = count_ngrams(list(map(_counted, terms, texts)), self.n)
@@ -138,8 +137,9 @@ class SvdPlag(AligningDetector):
                 "symmetric": np.sqrt(original[a] * original[b]),
                 "asymmetric": np.minimum(original[a], original[b]),
             }[self.normalization]
-            scores = (cosines * np.sqrt(reduced[a] * reduced[b]) / np.maximum(scale, 1)).clip(max=1)
-            kept = scores >= threshold - _ROUNDING
+            scores = cosines * np.sqrt(reduced[a] * reduced[b]) / np.maximum(scale, 1)
+            scores = scores.round(_DIGITS).clip(max=1)
+            kept = scores >= threshold
             yield from zip(a[kept].tolist(), b[kept].tolist(), scores[kept].tolist(), strict=True)
 
     def _reduce(self, counts: Features, first_source: int) -> Ints:
@@ -147,8 +147,9 @@ class SvdPlag(AligningDetector):
         kept = counts.document_frequencies() >= self.least_documents
         if self.most_documents is not None and kept.any():
             spread = counts.rows(np.arange(first_source, len(counts))).document_frequencies()
-            most = spread[kept].mean() + spread[kept].std()
-            kept &= spread <= (most if self.most_documents == "deviation" else self.most_documents)
+            named = {"crowd": self.crowd, "deviation": spread[kept].mean() + spread[kept].std()}
+            most = self.most_documents
+            kept &= spread <= (named[most] if isinstance(most, str) else most)
         return np.flatnonzero(kept)
 
 
@@ -180,7 +181,7 @@ def _counted(terms: _Terms, text: Text) -> Symbols:
 def _cosines(model: Features, checked: int | None) -> Iterator[tuple[Ints, Ints, Floats]]:
     """The positive cosines of each row with the later rows, or with the sources, in blocks."""
     lengths = np.sqrt(np.asarray((model.values * model.values).sum(axis=1)))
-    rows: Matrix = model.scaled(1 / np.where(lengths > _ROUNDING, lengths, np.inf)).values
+    rows: Matrix = model.scaled(1 / np.where(lengths.round(_DIGITS) > 0, lengths, np.inf)).values
     first, last = (0, len(model)) if checked is None else (checked, checked)
     columns = rows[first:].T if isinstance(rows, np.ndarray) else sparse.csr_array(rows[first:].T)
     step = max(1, _BLOCK_CELLS // len(model))

@@ -1,0 +1,130 @@
+import json
+
+import attrs
+import pytest
+
+import quillprint as qp
+from invented import prose, write
+from quillprint.testing import check
+from quillprint.testing.contract import ContractError
+from quillprint.text_reuse.detector import Match
+from quillprint_plugins.reuse import aligning_detector
+from quillprint_plugins.reuse.passages import Passages
+
+PROMPT = prose(900, 0, 60)
+ESSAYS = [
+    qp.Document(f"essays/{n:02}.txt", PROMPT + prose(n, 0, 200) + prose(n // 2, 1, 90) * (n < 4))
+    for n in range(12)
+]
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(write([*ESSAYS, qp.Document("prompt.txt", PROMPT)], tmp_path))
+    return tmp_path
+
+
+def test_json_lines_are_the_python_results(cli, folder):
+    ran = cli("reuse", "essays", "--json", "--common", "common.jsonl")
+    result = qp.reuse(qp.read("essays"))
+    assert ran.code == 0
+    assert ran.lines == [pair.to_dict() for pair in sorted(result, key=lambda pair: pair.a)]
+    assert [(line["a"], line["b"]) for line in ran.lines] == [
+        (ESSAYS[0].id, ESSAYS[1].id),
+        (ESSAYS[2].id, ESSAYS[3].id),
+    ]
+    assert "12 documents hold" in ran.err
+    (common,) = map(json.loads, (folder / "common.jsonl").read_text().splitlines())
+    assert common["documents"] == [essay.id for essay in ESSAYS]
+    assert common["text"] in PROMPT
+    assert cli("reuse", "essays", "--common", "common.jsonl").code == 0
+
+
+def test_the_table_ends_with_a_sentence(cli, folder):
+    ran = cli("reuse", "essays", "--ignore", "prompt.txt")
+    assert (ran.code, ran.err) == (0, "")
+    assert "1 verbatim" in ran.out
+    assert "Found 2 pairs with reuse among 12 texts." in ran.out
+
+
+def test_an_unusable_file_is_named_and_the_rest_is_done(cli, folder):
+    (folder / "essays/empty.txt").touch()
+    ran = cli("reuse", "essays", "--json")
+    assert (ran.code, len(ran.lines)) == (2, 2)
+    assert "empty.txt" in ran.err
+
+
+def test_a_file_given_twice_is_no_copy_of_itself(cli, folder):
+    ran = cli("reuse", "essays/07.txt", "essays/07.txt", folder / "essays/07.txt", "--json")
+    assert (ran.code, ran.lines) == (0, [])
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ([], "give the texts"),
+        (["prompt.txt"], "nothing to compare"),
+        (["essays", "--index", "essays"], "no index here"),
+        (["--pairs", "essays"], "no file `pairs`"),
+        (["essays", "--common", "prompt.txt"], "would write over it"),
+        (["essays", "--common", "no/such.jsonl"], "folder that exists"),
+        (["essays", "--sources", "essays", "--index", "x"], "not allowed with"),
+    ],
+)
+def test_wrong_calls_are_refused(cli, folder, words, message):
+    ran = cli("reuse", *words)
+    assert (ran.code, ran.out) == (2, "")
+    assert message in ran.err
+    assert (folder / "prompt.txt").read_text() == PROMPT
+
+
+def test_results_do_not_depend_on_order_batches_or_workers(monkeypatch):
+    expected = qp.reuse(ESSAYS).to_dict()
+    monkeypatch.setattr(aligning_detector, "READING_BATCH", 5000)
+    monkeypatch.setattr(aligning_detector, "_ALIGNING_BATCH", 1)
+    assert qp.reuse(ESSAYS[::-1], workers=qp.Workers(2)).to_dict() == expected
+
+
+@pytest.mark.parametrize("recipe", ["reuse", "svdplag"])
+def test_no_worker_is_sent_the_whole_corpus(recipe, monkeypatch):
+    import pickle
+
+    from quillprint_plugins.reuse import svdplag
+
+    sent = []
+
+    class Watched(qp.Workers):
+        def map(self, work, shared, batches):
+            for batch in batches:
+                parcel = pickle.dumps((shared, batch))
+                sent.append(sum(essay.id.encode() in parcel for essay in ESSAYS))
+                yield work(*pickle.loads(parcel))
+
+    for module in aligning_detector, svdplag:
+        monkeypatch.setattr(module, "READING_BATCH", 4000)
+    assert len(qp.reuse(ESSAYS, recipe=recipe, workers=Watched())) == 2
+    assert 0 < max(sent) <= 4
+
+
+def test_shares_are_counted_for_a_detector_that_gives_none():
+    @attrs.frozen
+    class Shareless(Passages):
+        def detect(self, comparison):
+            return (attrs.evolve(m, shares=None) for m in Passages().detect(comparison))
+
+    recipe = attrs.evolve(qp.load_recipe("reuse"), detector=Shareless())
+    (pair,) = qp.reuse(prose(1, 0, 300) + PROMPT, PROMPT, recipe=recipe)
+    assert (pair.a_share, pair.b_share) == pytest.approx((1 / 6, 1), abs=0.02)
+
+
+def test_a_detector_that_swaps_its_sides_fails_the_conformance_check():
+    @attrs.frozen
+    class Swapping(Passages):
+        """Names the source first."""
+
+        def detect(self, comparison):
+            matches = (m for m in Passages().detect(comparison) if isinstance(m, Match))
+            return (Match(m.b, m.a, m.score) for m in matches)
+
+    with pytest.raises(ContractError, match="`b` is a source"):
+        check(Swapping())

@@ -1,0 +1,75 @@
+import random
+
+import pytest
+
+import quillprint as qp
+from invented import WORDS, prose
+
+PROMPT, PASSAGE = prose(900, 0, 80).strip(), prose(901, 0, 90).strip()
+
+
+def essays(size, opening=lambda n: PROMPT):
+    return [qp.Document(f"{n:03}", f"{opening(n)}\n\n{prose(n, 0, 150)}") for n in range(size)]
+
+
+def ids(size):
+    return tuple(f"{n:03}" for n in range(size))
+
+
+@pytest.mark.parametrize("recipe", ["reuse", "svdplag"])
+@pytest.mark.parametrize("size", [10, 40])
+def test_an_assignment_makes_no_pair_and_is_listed_once(recipe, size):
+    texts = essays(size)
+    texts[1] = qp.Document("001", texts[1].text + texts[0].text[-500:])
+    result = qp.reuse(texts, recipe=recipe)
+    assert [(pair.a, pair.b) for pair in result] == [("000", "001")]
+    assert result[0].passages[0].a[0] > len(PROMPT)
+    (common,) = result.common
+    assert (common.text, common.documents) == (PROMPT.rstrip("."), ids(size))
+    assert f"{size} documents hold" in result.warnings[0]
+
+
+@pytest.mark.parametrize(("holders", "size"), [(9, 9), (10, 20), (50, 120)])
+def test_text_short_of_common_makes_pairs(holders, size):
+    result = qp.reuse(essays(size, lambda n: PROMPT * (n < holders)))
+    assert (len(result), result.common) == (holders * (holders - 1) // 2, ())
+
+
+@pytest.mark.parametrize("recipe", ["reuse", "svdplag"])
+def test_an_ignored_prompt_makes_no_pair_in_a_small_class(recipe):
+    result = qp.reuse(essays(4), ignore=PROMPT, recipe=recipe)
+    assert (result.pairs, result.common) == ((), ())
+
+
+def test_a_passage_that_a_hundred_copied_after_the_prompt_is_listed_apart_from_it():
+    result = qp.reuse(essays(115, lambda n: f"{PROMPT} {PASSAGE * (n < 100)}"))
+    assert not result
+    found = {common.text + ".": common.documents for common in result.common}
+    assert found == {PROMPT: ids(115), PASSAGE: ids(100)}
+
+
+def test_a_passage_that_a_hundred_reworded_is_still_seen():
+    def reworded(n):
+        draw = random.Random(n)
+        words = (draw.choice(WORDS) if draw.random() < 0.08 else w for w in PASSAGE.split())
+        return " ".join(words) * (n < 100)
+
+    result = qp.reuse(essays(300, reworded))
+    (common,) = result.common
+    assert set(common.documents) <= set(ids(100))
+    assert len(common.documents) >= 97
+    assert len(result) < 50
+
+
+@pytest.mark.parametrize("recipe", ["reuse", "svdplag"])
+def test_a_given_source_is_matched_however_many_copy_it(recipe):
+    result = qp.reuse(essays(60), sources=PROMPT, recipe=recipe)
+    assert (len(result), result.common) == (60, ())
+
+
+def test_what_is_common_among_the_sources_is_listed_with_all_its_holders(tmp_path):
+    *archive, new = essays(13)
+    qp.Index(tmp_path).add(archive)
+    for result in qp.reuse(new, archive), qp.reuse(new, index=tmp_path):
+        assert not result
+        assert [common.documents for common in result.common] == [ids(13)]
