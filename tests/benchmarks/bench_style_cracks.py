@@ -3,11 +3,15 @@
 Spliced Chinese novels: F1 of changes, exact and within one paragraph. "K given" is the true number
 of authors, on the 60 documents that have several; "K chosen" is on all 120, of which 30 come from
 one book. Searched weights come from 3-fold cross-validation over documents, which share their 11
-authors. Hongloumeng: 120 chapters in two clusters; the figure is the share of chapters on their
+authors. The way families are scaled was chosen on 40 of these documents and 40 English ones.
+Hongloumeng: 120 chapters in two clusters; the figure is the share of chapters on their
 own side of 80/81, as the median and range over 10 seeds. One cluster for all would score 0.667.
+The bundled thesaurus was written by a model that knows this novel, so its row is no blind test;
+the row for the full Cilin is made where QUILLPRINT_CILIN names that file.
 """
 
 import json
+import os
 
 import attrs
 import numpy as np
@@ -52,10 +56,16 @@ def cracks(finder, record, labelled, k_given):
     return finder.segment([labelled.units])[0].found
 
 
+def measure_chance(bench):
+    mixed = [document for document in spliced(bench) if document[0]["kind"] == "mixed"]
+    random = np.random.default_rng(0)
+    labels = [random.integers(len(set(r["authors"])), size=len(d.units)) for r, d in mixed]
+    found = [np.diff(drawn) != 0 for drawn in labels]
+    yield Row("spliced-zh, K given, random clusters", F1, scores(mixed, found))
+
+
 def measure_families(bench):
     mixed = [document for document in spliced(bench) if document[0]["kind"] == "mixed"]
-    everywhere = [np.ones_like(labelled.changes) for _, labelled in mixed]
-    yield Row("spliced-zh, a cut at every gap", F1, scores(mixed, everywhere))
     for chosen in [*([family] for family in FAMILIES), FAMILIES]:
         cells = []
         for name in ("style-cracks", "style-cracks-window"):
@@ -97,12 +107,19 @@ def measure_hongloumeng(bench):
     features = {name: family.fit(chapters)[1] for name, family in segmenter.families.items()}
     later = np.arange(len(chapters)) >= FIRST_HAND
     unmarked = [family for family in FAMILIES if family != "punctuation"]
-    for chosen in [*([family] for family in FAMILIES), FAMILIES, unmarked]:
+    choices = [*([family] for family in FAMILIES), FAMILIES, unmarked]
+    if cilin := os.environ.get("QUILLPRINT_CILIN"):
+        name = "synonyms of the full Cilin"
+        features[name] = attrs.evolve(segmenter.synonyms, thesaurus=cilin).fit(chapters)[1]
+        choices.append([name])
+    for chosen in choices:
         rows = fuse([features[name] for name in chosen], [1] * len(chosen))
         runs = [attrs.evolve(segmenter, seed=seed).cluster(rows).labels for seed in range(SEEDS)]
         yield Row(f"Hongloumeng, {label(chosen)}", "chapters on their side", sides(runs, later))
     windows = qp.segment(
-        qp.read(bench.data / "hongloumeng"), recipe="hongloumeng", overrides={"segmenter.window": 5}
+        qp.read(bench.data / "hongloumeng"),
+        recipe="hongloumeng",
+        overrides={"segmenter.window": 5, "segmenter.restarts": 10},
     )
     groups = np.concatenate([[part.group] * (part.end - part.start) for part in windows.segments])
     yield Row("Hongloumeng, all seven, windows", "the same, for one seed", sides([groups], later))

@@ -34,7 +34,7 @@ def parse_valued_words(lines: Sequence[str], name: str) -> list[tuple[str, float
         if entry is None and place == 0 and len(rows) > 1:
             continue
         if entry is None:
-            raise InputError(f'{name}, line {number}: write a word and its value, as "good 1.5".')
+            raise InputError(f'{name}, line {number}: write a word, then a number: "good 1.5".')
         if abs(entry[1]) > MOST_VALUE:
             raise InputError(f"{name}, line {number}: a value must lie within ±{MOST_VALUE}.")
         entries.append(entry)

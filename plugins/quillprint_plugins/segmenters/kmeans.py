@@ -125,14 +125,18 @@ class KMeans(Segmenter):
         random = np.random.default_rng(self.seed)
         if self.k is not None:
             return kmeans(rows, min(self.k, rows.shape[0]), self.restarts, random)
-        best, most = kmeans(rows, 1, 1, random), _LEAST_DEVIATIONS
+        best, most = kmeans(rows, 1, 1, random), 0.0
         for k in range(2, min(self.most_k, rows.shape[0] - 1) + 1):
             clusters = kmeans(rows, k, self.restarts, random)
-            # Windows that overlap are alike in any text, so only those that do not are tested.
-            deviations, saved = contiguity(clusters.labels[:: self.window or 1])
-            if deviations > most and saved >= _LEAST_SAVED:
-                best, most = clusters, deviations
+            if (evidence := self.evidence(clusters)) > most:
+                best, most = clusters, evidence
         return best
+
+    def evidence(self, clusters: Clusters) -> float:
+        """How far beyond chance the clusters stand together, or 0 where that is too little."""
+        # Windows that overlap are alike in any text, so only those that do not are tested.
+        deviations, saved = contiguity(clusters.labels[:: self.window or 1])
+        return deviations if deviations > _LEAST_DEVIATIONS and saved >= _LEAST_SAVED else 0.0
 
 
 @stored("kmeans")
@@ -156,15 +160,18 @@ class FittedKMeans:
         named = zip(self.weights, families, strict=True)
         empty = [name for name, family in named if not len(family.names)]
         used = {name: weight for name, weight in self.weights.items() if name not in empty}
-        return Changes(
-            groups[:-1] != groups[1:],
-            apart[groups[:-1], groups[1:]],
-            groups,
-            Clustering(len(np.unique(groups)), used),
-            (f"left out, with nothing to measure in this text or language: {', '.join(empty)}.",)
-            if empty
-            else (),
-        )
+        found, warnings = groups[:-1] != groups[1:], []
+        if empty:
+            warnings.append(
+                f"left out, with nothing to measure in this text or language: {', '.join(empty)}."
+            )
+        if found.any() and not self.segmenter.evidence(clusters):
+            warnings.append(
+                "a given K cuts any text, and these clusters form no clear stretches: "
+                "a single crack is weak evidence of a change of style."
+            )
+        details = Clustering(len(np.unique(groups)), used)
+        return Changes(found, apart[groups[:-1], groups[1:]], groups, details, tuple(warnings))
 
     def _measure(self, texts: Sequence[Tokens]) -> list[Features]:
         if self.vectorizers is None:

@@ -142,6 +142,12 @@ def test_one_voice_is_one_segment(recipe, text):
     assert cuts(segment(text, recipe)) == []
 
 
+def test_cracks_that_only_a_given_k_forces_come_with_a_warning():
+    forced, real = (segment(document((0, 12), (voice, 12)), k=2) for voice in (0, 1))
+    assert any("a given K cuts any text" in warning for warning in forced.warnings)
+    assert not any("a given K" in warning for warning in real.warnings)
+
+
 def test_more_clusters_than_units():
     assert cuts(segment(document((0, 1), (1, 1)), k=5)) == [1]
 
