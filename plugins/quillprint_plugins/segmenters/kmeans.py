@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from quillprint import InputError, RecipeError, option
+from quillprint.arrays import Floats, Ints
 from quillprint.components import DEFAULT_SEED
 from quillprint.features.extractor import FeatureExtractor, Vectorizer
 from quillprint.features.matrix import Features
@@ -155,8 +156,6 @@ class FittedKMeans:
         families = self._measure((windows or units).texts())
         clusters = self.segmenter.cluster(fuse(families, list(self.weights.values())))
         groups = windows.vote(clusters.labels) if windows else clusters.labels
-        centres = clusters.centres
-        apart = np.array([np.linalg.norm(centres - centre, axis=1) for centre in centres])
         named = zip(self.weights, families, strict=True)
         empty = [name for name, family in named if not len(family.names)]
         used = {name: weight for name, weight in self.weights.items() if name not in empty}
@@ -171,9 +170,21 @@ class FittedKMeans:
                 "a single crack is weak evidence of a change of style."
             )
         details = Clustering(len(np.unique(groups)), used)
-        return Changes(found, apart[groups[:-1], groups[1:]], groups, details, tuple(warnings))
+        return Changes(
+            found, _strengths(groups, clusters.centres), groups, details, tuple(warnings)
+        )
 
     def _measure(self, texts: Sequence[Tokens]) -> list[Features]:
         if self.vectorizers is None:
             return [self.segmenter.families[name].fit(texts)[1] for name in self.weights]
         return [self.vectorizers[name].transform(texts) for name in self.weights]
+
+
+def _strengths(groups: Ints, centres: Floats) -> Floats:
+    """The distance between the clusters at each crack, weighted by its two segments' sizes."""
+    apart = np.array([np.linalg.norm(centres - centre, axis=1) for centre in centres])
+    strengths: Floats = apart[groups[:-1], groups[1:]]
+    cracks = np.flatnonzero(np.diff(groups))
+    sizes = np.diff(cracks, prepend=-1, append=len(groups) - 1)
+    strengths[cracks] *= np.sqrt(sizes[:-1] * sizes[1:] / (sizes[:-1] + sizes[1:]))
+    return strengths
