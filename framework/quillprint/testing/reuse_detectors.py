@@ -51,7 +51,7 @@ def check_ignores_templates(detector: ReuseDetector) -> None:
 def check_order_does_not_matter(detector: ReuseDetector) -> None:
     documents = _documents()
     scores = [[m.score for m in _matches(detector, d)] for d in (documents, documents[::-1])]
-    same = len(scores[0]) == len(scores[1]) and np.allclose(*scores)
+    same = len(scores[0]) == len(scores[1]) and np.allclose(scores[0], scores[1])
     require(same, "scores must not depend on the order of the documents")
 
 

@@ -57,12 +57,12 @@ class Postings:
         size = max(len(self) - least + 1, 0)
         firsts = self.entries[:size] ^ self.entries[least - 1 :] <= self.LAST_HOLDER
         kept = np.zeros(len(self), bool)
-        for step in range(least if firsts.any() else 0):
-            kept[step : step + size] |= firsts
+        kept[:size], marked = firsts, 1
+        while marked < least:  # Each such entry stands for so many from it on.
+            step = min(marked, least - marked)
+            kept[step:] |= kept[:-step]
+            marked += step
         return Postings(self.entries[kept])
-
-    def keys(self) -> Ints:
-        return distinct(self.entries >> self.HOLDER_BITS)
 
 
 def distinct(values: Ints) -> Ints:

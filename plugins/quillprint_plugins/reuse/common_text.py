@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import attrs
 import numpy as np
@@ -20,6 +20,9 @@ _LEAST_PHRASES = 5
 _SENTENCE = 12
 # Of a template, five words in a row are enough.
 _LEAST_TEMPLATE_PHRASES = 2
+# So they are of what most documents hold, where such lines are this share of a document. Turns
+# of speech stay far below it.
+_FORM_SHARE = 0.04
 # A run goes on across a changed word or two, each of which spoils four phrases.
 _LONGEST_STEP = 2 * PHRASE + 1
 # A document holds a passage if it has this share of the phrases: a fifth of the words changed.
@@ -36,6 +39,11 @@ class Run:
     document: int
     places: Ints
     keys: Ints
+    # A line of a form, which is too short to be a passage by itself.
+    is_line: bool = False
+
+    def has_row(self, phrases: int) -> bool:
+        return len(_rows(self.places, phrases)) > 0
 
     @property
     def words(self) -> tuple[int, int]:
@@ -66,23 +74,45 @@ def without_common(
 
     Only text that is returned is put aside, so none goes unseen.
     """
-    least = min(crowd + 1, max(_LEAST_HOLDERS, holders // 2 + 1))
+    majority = max(_LEAST_HOLDERS, holders // 2 + 1)
+    least = min(crowd + 1, majority)
     frequent = postings.held_by(least)
+    long = list(_runs(documents, frequent, _LEAST_PHRASES))
+    lines = _lines_of_forms(documents, frequent.held_by(majority))
+    passages = list(_list_once([*long, *lines], documents, frequent, least))
+    runs: list[Run] = []
+    for in_a_row in _LEAST_PHRASES, _LEAST_TEMPLATE_PHRASES:
+        own = [run for run, _ in passages if run.is_line == (in_a_row < _LEAST_PHRASES)]
+        runs += _runs(documents, _postings(own), in_a_row)
+    aside = _postings(runs)
+    common = [Common(run, holding, _holders(run, aside, _SENTENCE)) for run, holding in passages]
+    return _put_aside(documents, runs), sorted(common, key=lambda c: (c.run.document, c.run.words))
+
+
+def _lines_of_forms(documents: Sequence[Words], postings: Postings) -> Iterator[Run]:
+    """Short runs, such as a worksheet's questions, in documents that have many of them."""
+    runs = _runs(documents, postings, _LEAST_TEMPLATE_PHRASES)
+    for number, own in groupby(runs, lambda run: run.document):
+        lines = [attrs.evolve(run, is_line=True) for run in own if not run.has_row(_LEAST_PHRASES)]
+        words = sum(end - start for start, end in (line.words for line in lines))
+        if words >= max(_SENTENCE, _FORM_SHARE * len(documents[number])):
+            yield from lines
+
+
+def _list_once(
+    runs: Sequence[Run], documents: Sequence[Words], postings: Postings, least: int
+) -> Iterator[tuple[Run, list[int]]]:
+    """One run for each passage that has enough holders, and those holders."""
     seen: set[int] = set()
-    passages = []
-    for run in sorted(_runs(documents, frequent, _LEAST_PHRASES), key=lambda run: -len(run.keys)):
+    for run in sorted(runs, key=lambda run: -len(run.keys)):
         if not _has_news(run, seen):
             continue
-        for part in _divide(run, documents[run.document], frequent):
+        for part in _divide(run, documents[run.document], postings):
             if _has_news(part, seen) and 2 * len(part.key_set - seen) > len(part.key_set):
                 # Turns of speech in a row are each frequent, but in different documents.
-                if len(holding := _holders(part, frequent)) >= least:
-                    passages.append((part, holding))
+                if len(holding := _holders(part, postings)) >= least:
+                    yield part, holding
                 seen |= part.key_set
-    runs = list(_runs(documents, _postings([part for part, _ in passages]), _LEAST_PHRASES))
-    aside = _postings(runs)
-    common = [Common(part, holding, _holders(part, aside, _SENTENCE)) for part, holding in passages]
-    return _put_aside(documents, runs), sorted(common, key=lambda c: (c.run.document, c.run.words))
 
 
 def _has_news(run: Run, seen: set[int]) -> bool:
@@ -109,11 +139,16 @@ def _runs(documents: Sequence[Words], postings: Postings, in_a_row: int) -> Iter
     for hits in look_up(documents, postings):
         places = hits.documents << 32 | hits.places
         bounds = np.flatnonzero(np.diff(places, prepend=-(2**32), append=2**62) > _LONGEST_STEP)
-        step = in_a_row - 1
-        solid = np.flatnonzero(places[step:] - places[: max(len(places) - step, 0)] == step)
+        solid = _rows(places, in_a_row)
         for number in distinct(np.searchsorted(bounds, solid, "right") - 1).tolist():
             own = slice(bounds[number], bounds[number + 1])
             yield Run(int(hits.documents[own.start]), hits.places[own], hits.keys[own])
+
+
+def _rows(places: Ints, phrases: int) -> Ints:
+    """Where so many phrases in a row begin."""
+    step = phrases - 1
+    return np.flatnonzero(places[step:] - places[: max(len(places) - step, 0)] == step)
 
 
 def _divide(run: Run, words: Words, postings: Postings) -> Iterator[Run]:
@@ -143,7 +178,7 @@ def _divide(run: Run, words: Words, postings: Postings) -> Iterator[Run]:
             if first + change[first:last].argmax() == bound:
                 cuts.append((lefts[bound], rights[bound]))
     for (_, first), (last, _) in pairwise([(0, 0), *cuts, (len(run.keys), 0)]):
-        yield Run(run.document, run.places[first:last], run.keys[first:last])
+        yield attrs.evolve(run, places=run.places[first:last], keys=run.keys[first:last])
 
 
 def _put_aside(documents: Sequence[Words], runs: Iterable[Run]) -> list[Words]:

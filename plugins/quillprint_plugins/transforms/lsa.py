@@ -48,7 +48,9 @@ def _eigenpairs(rows: Matrix, rank: int) -> tuple[Floats, Floats]:
     from scipy.sparse.linalg import aslinearoperator, eigsh
 
     operator = aslinearoperator(rows)
-    return eigsh(operator @ operator.T, rank, v0=np.random.default_rng(0).normal(size=size))
+    start = np.random.default_rng(0).normal(size=(size,))
+    squares, left = eigsh(operator @ operator.T, rank, v0=start)
+    return squares, left
 
 
 @stored("lsa")

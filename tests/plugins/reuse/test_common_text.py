@@ -73,3 +73,15 @@ def test_what_is_common_among_the_sources_is_listed_with_all_its_holders(tmp_pat
     for result in qp.reuse(new, archive), qp.reuse(new, index=tmp_path):
         assert not result
         assert [common.documents for common in result.common] == [ids(13)]
+
+
+def test_the_short_questions_of_a_worksheet_make_no_pair():
+    questions = [" ".join(WORDS[2000 + 6 * n :][:6]) for n in range(12)]
+    sheets = [
+        "\n".join(f"{question}?\n{prose(n, line, 9)}" for line, question in enumerate(questions))
+        for n in range(15)
+    ]
+    result = qp.reuse(sheets)
+    assert not result
+    assert sorted(common.text for common in result.common) == sorted(questions)
+    assert not qp.reuse(sheets[:3], ignore="?\n".join(questions))
