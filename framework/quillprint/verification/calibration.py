@@ -16,14 +16,18 @@ from quillprint.results import NOT_IN_JSON
 from quillprint.storage import stored
 from quillprint.verification.calibrator import Bounded, Calibrator, Curve
 from quillprint.verification.lengths import Lengths
-from quillprint.verification.trials import TrialScores
+from quillprint.verification.trials import SelfTesting, TrialScores
 from quillprint.verification.verdicts import DECISIVE
-from quillprint.verification.verifier import Verifier
+from quillprint.verification.verifier import Scorer
 
 # How many authors' trials a built-in curve is worth: a verifier's own, and the general one.
 _OWN_LINE_AUTHORS, _GENERAL_LINE_AUTHORS = 10, 1
 # A built-in curve was not measured on this reference, so alone it never claims more than 20.
 _BUILT_IN_BOUND = math.log10(20)
+# No more than this share of the different-author trials may reach a ratio of 10.
+_FALSE_SAME, _JUST_ABOVE = 0.015, 0.01
+# Few authors may happen to hold no two alike, so this over their number is asked in addition.
+_UNSEEN_AUTHORS = 2
 # With fewer different-author trials, their errors cannot be told from none.
 FEWEST_TRIALS = 20
 
@@ -98,10 +102,30 @@ class RankLine:
         return (self.distance * deviates - self.distance**2 / 2) / math.log(10)
 
 
+@stored("tempered curve")
+@attrs.frozen(eq=False)
+class Tempered:
+    """A curve that reaches a ratio of 10 only where another reaches `threshold`.
+
+    Some different authors are much alike, more often than a smooth curve allows, and a false
+    "same" is the worst error. Ratios up to about 3 stay as they are.
+    """
+
+    curve: Curve
+    threshold: float
+
+    def log10_lr(self, scores: Floats) -> Floats:
+        ratios = self.curve.log10_lr(scores)
+        return ratios - np.interp(
+            ratios, [DECISIVE / 2, self.threshold], [0, self.threshold - DECISIVE]
+        )
+
+
 def calibrate(
-    verifier: Verifier, calibrator: Calibrator, trials: TrialScores, lengths: Lengths, authors: int
+    scorer: Scorer, calibrator: Calibrator, trials: TrialScores, lengths: Lengths, authors: int
 ) -> Calibration:
-    built_in, worth = verifier.built_in_curve(lengths), _OWN_LINE_AUTHORS
+    built_in = scorer.built_in_curve(lengths) if isinstance(scorer, SelfTesting) else None
+    worth = _OWN_LINE_AUTHORS
     if built_in is None:
         # Cautious: 0.6 deviations at 100 words, 1.2 at 1,000 and 1.8 at 10,000.
         distance = 0.6 * math.log10(max(lengths.shorter, 20) / 10)
@@ -115,7 +139,9 @@ def calibrate(
     def bound(pairs: int) -> float:
         return max(math.log10(max(pairs, 1)) if weight else 0, _BUILT_IN_BOUND)
 
-    curve = Bounded(blend, -bound(trials.same_pairs), bound(trials.different_pairs))
+    rarest = float(np.quantile(blend.log10_lr(trials.different), 1 - _FALSE_SAME, method="higher"))
+    tempered = Tempered(blend, max(rarest + _JUST_ABOVE, DECISIVE + _UNSEEN_AUTHORS / authors))
+    curve = Bounded(tempered, -bound(trials.same_pairs), bound(trials.different_pairs))
     same, different = curve.log10_lr(trials.same), curve.log10_lr(trials.different)
     costs = [np.log2(1 + 10**ratios).mean() for ratios in (-same, different) if weight]
     return Calibration(

@@ -100,8 +100,8 @@ class Examiner:
             if recipe.calibrator and not isinstance(scorer, str):
                 trials = run_trials(scorer, self.reference, lengths, recipe.trials, recipe.seed)
                 if len(trials.different) >= FEWEST_TRIALS:
-                    parts = recipe.verifiers[number], recipe.calibrator
-                    calibration = calibrate(*parts, trials, lengths, self._authors(lengths))
+                    authors = self._authors(lengths)
+                    calibration = calibrate(scorer, recipe.calibrator, trials, lengths, authors)
             self.calibrations.setdefault((number, lengths), calibration)
         return self.calibrations[number, lengths]
 

@@ -95,13 +95,16 @@ class Reference(Sequence[Tokens]):
 
     def trial_lengths(self, case: Lengths) -> Lengths:
         """The rungs nearest under a case's lengths that the reference's authors can fill."""
-        several = [n for n, places in self._by_author() if len(places) > 1]
-        if len(several) < 2:
-            most = median(self.author_words or [0])
-            return Lengths(rung(min(case.questioned, most)), rung(min(case.known, most)))
-        most = median(several)
-        questioned = rung(min(case.questioned, most / 2))
-        return Lengths(questioned, rung(min(case.known, most - questioned)))
+        several = [total for total, places in self._by_author() if len(places) > 1]
+        questioned = known = median(self.author_words or [0])
+        if len(several) > 1:
+            questioned = rung(min(case.questioned, median(several) / 2))
+            known = median(several) - questioned
+        least = self.slice_words(case.shorter)
+        return Lengths(
+            rung(max(min(case.questioned, questioned), least)),
+            rung(max(min(case.known, known), least)),
+        )
 
     def slices(self, words: int, most: int) -> Slices:
         """About `most` slices at most, shared evenly among the authors and among their works."""

@@ -18,14 +18,14 @@ from quillprint.arrays import Floats
 from quillprint.storage import stored
 from quillprint.text.slicing import join, stretches
 from quillprint.text.tokens import Tokens
+from quillprint.verification.calibrator import Curve
 from quillprint.verification.lengths import Lengths
 from quillprint.verification.reference import Reference
 from quillprint.verification.verifier import Case, Score, Scorer
 
-# A sixth of the authors are held out at a time, so a trial's cohort is nearly the case's.
-_GROUPS = 6
-# Of few authors, pairs are held out instead: up to this many.
-_PAIRS = 12
+# A quarter of the authors are held out at a time, and they are dealt three times over: false
+# verdicts come from a few pairs of like authors, and half of all pairs then meet.
+_GROUPS, _DEALS = 4, 3
 # More samples of one author in one group would only repeat each other.
 _MOST_SAMPLES = 30
 # The known side comes from up to three works, in pieces of at least this many words.
@@ -91,6 +91,9 @@ class SelfTesting(Protocol):
 
     def run_trials(self, lengths: Lengths, count: int, seed: int) -> TrialScores: ...
 
+    def built_in_curve(self, lengths: Lengths) -> Curve | None:
+        """From score to ratio with no trials, if scores mean the same with any reference."""
+
 
 def draw_groups(
     oeuvres: Sequence[Sequence[int]],
@@ -106,13 +109,12 @@ def draw_groups(
     and the number of authors alone.
     """
     random = Random(seed)
-    order = _shuffled(range(len(oeuvres)), random)
-    if len(order) >= 2 * _GROUPS:
-        groups = [tuple(sorted(order[first::_GROUPS])) for first in range(_GROUPS)]
+    groups: list[tuple[int, ...]] = []
+    if len(oeuvres) >= 2 * _GROUPS:
+        for order in [_shuffled(range(len(oeuvres)), random) for _ in range(_DEALS)]:
+            groups += [tuple(sorted(order[first::_GROUPS])) for first in range(_GROUPS)]
     else:
-        # Neighbours in a ring come first, so that every author is held out.
-        ring = sorted(combinations(range(len(order)), 2), key=lambda p: _apart(*p, len(order)))
-        groups = [tuple(sorted((order[a], order[b]))) for a, b in ring[:_PAIRS]]
+        groups += combinations(range(len(oeuvres)), 2)
     crossing = [len(oeuvres[author]) > 1 for group in groups for author in group]
     shares = {True: count / max(sum(crossing), 1), False: count / max(len(crossing), 1)}
     return [
@@ -211,7 +213,3 @@ def _long_enough(sample: Sample, lengths: Lengths) -> bool:
 def _shuffled(items: Sequence[int], random: Random) -> list[int]:
     """`random()` is the one draw that Python promises to keep the same in every version."""
     return sorted(items, key=lambda _: random.random())
-
-
-def _apart(a: int, b: int, size: int) -> int:
-    return min(b - a, size - b + a)

@@ -9,7 +9,6 @@ import attrs
 from quillprint.components import Component
 from quillprint.errors import InputError
 from quillprint.text.tokens import Tokens
-from quillprint.verification.calibrator import Curve
 from quillprint.verification.lengths import Lengths
 
 
@@ -49,7 +48,3 @@ class Verifier(Component):
     @abstractmethod
     def fit(self, reference: Sequence[Tokens]) -> Scorer:
         """Learn from other authors' texts; `text.document.author` names them where known."""
-
-    def built_in_curve(self, lengths: Lengths) -> Curve | None:
-        """From score to ratio for any reference, if scores mean the same with any reference."""
-        return None

@@ -5,10 +5,9 @@ import numpy as np
 
 from quillprint import option
 from quillprint.features.extractor import NgramExtractor
-from quillprint.text.lexicon import Lexicon
 from quillprint.text.symbols import Symbols
 from quillprint.text.tokens import Tokens
-from quillprint_plugins.features.frames import MASKS, masks_of
+from quillprint_plugins.features.frames import shapes_of
 
 
 @attrs.frozen
@@ -18,14 +17,8 @@ class ClauseShapes(NgramExtractor):
     n: int | tuple[int, ...] = option(4, "The n-gram's size, or several.", at_least=1, at_most=32)
 
     def symbols(self, text: Tokens) -> Symbols:
-        types = text.lexicon.memo("clause shapes", _shapes)
+        types = shapes_of(text.lexicon)
         marks = text.lexicon.is_punctuation.take(text.ids)
         kept = np.ones(len(text), bool)
         np.logical_or(marks[1:], marks[:-1], out=kept[1:])
         return Symbols(types.ids.take(text.ids.compress(kept)), types.labels)
-
-
-def _shapes(lexicon: Lexicon) -> Symbols:
-    ids, marks = masks_of(lexicon).copy(), np.flatnonzero(lexicon.is_punctuation)
-    ids[marks] = len(MASKS) + np.arange(len(marks))
-    return Symbols(ids, [*MASKS, *(lexicon.forms[i] for i in marks.tolist())])

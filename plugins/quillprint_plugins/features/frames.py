@@ -10,19 +10,18 @@ import attrs
 import numpy as np
 
 from quillprint import option
-from quillprint.arrays import Ints
 from quillprint.features.extractor import NgramExtractor
 from quillprint.text.lexicon import Lexicon
 from quillprint.text.symbols import Symbols, shared_labels
 from quillprint.text.tokens import Tokens
 
 # No token is spelt like these, as a bracket is a token of its own.
-MASKS = ("[word]", "[Word]", "[number]", "[mark]")
+MASKS = ("[word]", "[Word]", "[number]")
 
 
 @attrs.frozen
 class Frames(NgramExtractor):
-    """Counts of n-grams such as "of the [word]", in which only widespread tokens are spelt out."""
+    """Counts of n-grams such as "of the [word]", in which marks and common words are spelt out."""
 
     n: int | tuple[int, ...] = option(2, "The n-gram's size, or several.", at_least=1, at_most=32)
     keep: int = option(200, "How many tokens are spelt out: those in the most texts.", at_least=1)
@@ -46,17 +45,24 @@ class Frames(NgramExtractor):
         return Symbols(types.ids.take(text.ids), types.labels)
 
     def _mask(self, lexicon: Lexicon) -> Symbols:
-        labels = list(dict.fromkeys((*MASKS, *(self.vocabulary or ()))))
-        numbers, lower = {label: n for n, label in enumerate(labels)}, lexicon.layer("lower")
-        kept = np.array([numbers.get(label, -1) for label in lower.labels], np.int32)[lower.ids]
-        return Symbols(np.where(kept >= 0, kept, masks_of(lexicon)), labels)
+        shapes, lower = shapes_of(lexicon), lexicon.layer("lower")
+        kept = frozenset(self.vocabulary or ())
+        spelt = np.flatnonzero(np.fromiter(map(kept.__contains__, lower.labels), bool))
+        merged = Symbols.of([*shapes.labels, *(lower.labels[i] for i in spelt.tolist())])
+        places = np.full(len(lower.labels), -1, np.int32)
+        places[spelt] = merged.ids[len(shapes.labels) :]
+        ids = places[lower.ids]
+        return Symbols(np.where(ids >= 0, ids, shapes.ids), merged.labels)
 
 
-def masks_of(lexicon: Lexicon) -> Ints:
-    """For each type, its place in `MASKS`."""
+def shapes_of(lexicon: Lexicon) -> Symbols:
+    """Each type as its mask; a punctuation mark as itself."""
 
-    def classify(_: Lexicon) -> Ints:
-        capitals = np.array([form[:1].isupper() for form in lexicon.forms], bool)
-        return np.select([lexicon.is_punctuation, lexicon.is_number, capitals], [3, 2, 1], 0)
+    def classify(_: Lexicon) -> Symbols:
+        capitals = np.fromiter((form[:1].isupper() for form in lexicon.forms), bool)
+        ids = np.where(lexicon.is_number, 2, capitals).astype(np.int32)
+        marks = np.flatnonzero(lexicon.is_punctuation)
+        ids[marks] = len(MASKS) + np.arange(len(marks))
+        return Symbols(ids, [*MASKS, *(lexicon.forms[i] for i in marks.tolist())])
 
-    return lexicon.memo("masks", classify)
+    return lexicon.memo("shapes", classify)

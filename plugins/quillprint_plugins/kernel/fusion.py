@@ -19,13 +19,11 @@ from quillprint_plugins.kernel.views import FittedView, View, Viewed, gram
 # A view with few features has noisy cosines, and so a lower weight.
 VIEWS = (
     View(Characters(n=2), weight=0.8),
-    View(Characters(n=3)),
-    View(Characters(n=4)),
+    View(Characters(n=3), weight=1.5),
     View(Prefixes(), weight=0.8),
-    View(Words(punctuation=True), weight=0.8, explain=True),
+    View(Words(punctuation=True), weight=1.2, explain=True),
     View(Frames(n=2, keep=200), explain=True),
-    View(Frames(n=3, keep=50), explain=True),
-    View(ClauseShapes(), weight=0.5),
+    View(ClauseShapes(), weight=0.4),
 )
 # A slice this near to the centre has no direction in the view, only rounding error.
 _LEAST_SQUARED_LENGTH = 1e-2

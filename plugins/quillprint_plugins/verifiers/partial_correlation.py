@@ -8,6 +8,7 @@
 After step 2 all is algebra on the kernel, so thousands of trials cost no further counting.
 """
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -20,7 +21,7 @@ from quillprint.storage import stored
 from quillprint.text.slicing import cover
 from quillprint.text.tokens import Tokens
 from quillprint.verification.calibrator import Line
-from quillprint.verification.lengths import Lengths
+from quillprint.verification.lengths import SLICE_RUNGS, Lengths
 from quillprint.verification.reference import Reference
 from quillprint.verification.trials import (
     KNOWN_PIECE,
@@ -65,13 +66,16 @@ class CorrelationDetails:
 class PartialCorrelation(Verifier):
     """How alike two texts are in what the reference cannot explain, over several views.
 
-    The score is in standard deviations above what a stranger would get, at any length.
+    The score is in standard deviations above what a stranger would get.
     """
 
     kernel: Kernel = option(Kernel(), "The views of a slice, and their fusion.")
     ridge: float = option(0.05, "Restrains the regression on the reference.", at_least=0.001)
     author_ridge: float = option(
-        0.5, "Restrains it further where reference authors differ, as style does.", at_least=0
+        1.0, "Restrains it further where reference authors differ, as style does.", at_least=0
+    )
+    kinship: float = option(
+        1.5, "The discount for resembling the same reference texts.", at_least=0
     )
     reference_slices: int = option(500, "The most used of it.", at_least=20, at_most=5000)
     case_slices: int = option(100, "The most used of each side.", at_least=1, at_most=2000)
@@ -79,10 +83,6 @@ class PartialCorrelation(Verifier):
 
     def fit(self, reference: Sequence[Tokens]) -> "CorrelationScorer":
         return CorrelationScorer(self, Reference.of(reference))
-
-    def built_in_curve(self, lengths: Lengths) -> Line:
-        # LINE
-        return Line(0.85, -1.27)
 
 
 @stored("correlation model")
@@ -105,8 +105,6 @@ class Model:
         comparison = self._cohort.compare(seen.to_reference, self.kernel.among(seen))
         counts = np.array([len(questioned), len(known)])
         means = np.repeat(np.diag(1 / counts), counts, axis=1)  # (sides, slices)
-        sizes = np.clip(np.array(attrs.astuple(case.lengths)) / self.words, 1, counts)
-        texts = means * sizes[:, None]
         details = CorrelationDetails(
             round(float(means[0] @ comparison.correlations @ means[1]), _DIGITS),
             self.words,
@@ -115,7 +113,9 @@ class Model:
             len(self.gram),
             *reasons_of(self.kernel, seen, comparison.weights, means, self.method.reasons),
         )
-        return Score(round(comparison.scores(texts[:1], texts[1:]).item(), _DIGITS), details)
+        return Score(
+            round(comparison.scores(means[:1], means[1:], self._kinship).item(), _DIGITS), details
+        )
 
     def run_trials(self, lengths: Lengths, count: int, seed: int) -> TrialScores:
         sizes = np.bincount(self.works)
@@ -136,11 +136,17 @@ class Model:
             table = self._without(group.authors, held).scores(
                 _rows([sample.questioned for sample in group.samples], starts, len(held)),
                 _rows([sample.known for sample in group.samples], starts, len(held)),
+                self._kinship,
             )
             chosen = pair_up(group, _RIVALS, seed)
             pairs += [(group.samples[i], group.samples[j]) for i, j in chosen]
             scores.append(table[tuple(np.transpose(chosen))])
         return TrialScores.of(pairs, np.concatenate(scores).round(_DIGITS))
+
+    @property
+    def _kinship(self) -> float:
+        """The weights of a shorter slice are noisier, and say less."""
+        return self.method.kinship * math.sqrt(self.words / SLICE_RUNGS[-1])
 
     @cached_property
     def _cohort(self) -> Cohort:
@@ -182,6 +188,17 @@ class CorrelationScorer:
         model = self._model(lengths)
         return model.run_trials(lengths, count, seed) if model else TrialScores.of([], np.zeros(0))
 
+    def built_in_curve(self, lengths: Lengths) -> Line | None:
+        """Fitted to trials on novels and news in five languages, from 100 to 10,000 words.
+
+        Longer slices part the two kinds of trial further, and more pairs of them average the
+        noise away, until only the likeness of some different authors is left.
+        """
+        words = self.reference.slice_words(lengths.shorter)
+        scale, pairs = words / SLICE_RUNGS[-1], lengths.questioned * lengths.known / words**2
+        slope = 1 / (0.68 + 0.63 / scale**0.8 / pairs)
+        return Line(slope, -slope * 0.85 * scale**0.6)
+
     def _model(self, lengths: Lengths) -> Model | None:
         words = self.reference.slice_words(lengths.shorter)
         if words not in self.models:
@@ -197,9 +214,9 @@ _TOO_SMALL = "the reference needs texts by at least 2 other authors. Add more to
 
 
 def _rows(texts: Sequence[Sequence[Run]], starts: Sequence[int], width: int) -> Floats:
-    """(texts, slices): 1 for each slice of a text, given where each work's slices start."""
+    """(texts, slices): the mean of each text's slices, given where each work's slices start."""
     rows = np.zeros((len(texts), width))
     for row, runs in zip(rows, texts, strict=True):
         for work, first, size in runs:
             row[starts[work] + first :][:size] = 1
-    return rows
+    return np.asarray(rows / rows.sum(axis=1, keepdims=True))

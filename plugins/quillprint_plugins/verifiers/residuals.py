@@ -11,9 +11,7 @@ import numpy as np
 from quillprint.arrays import Floats, Ints
 
 # Added to the kernel, it lets the regression move the centre, which few authors place badly.
-_CENTRE = 0.03
-# The least variance between authors, as a share of the whole: few authors can show none.
-_LEAST_BETWEEN = 0.1
+_CENTRE = 0.13
 _TINY = 1e-9
 
 
@@ -53,17 +51,9 @@ class Cohort:
         strangers = covariances / np.sqrt((variances[:, None] + regained) * self.variances)
 
         means = strangers.mean(axis=1)
-        about_all = strangers - means[:, None]
-        about_own = (
-            strangers - (np.add.reduceat(strangers, firsts, axis=1) / sizes)[:, self.authors]
-        )
-        return Comparison(
-            left / np.sqrt(variances[:, None] * variances),
-            means,
-            about_all @ about_all.T / len(self.authors),
-            about_own @ about_own.T / max(len(self.authors) - len(sizes), 1),
-            weights,
-        )
+        strangers -= means[:, None]
+        correlations = left / np.sqrt(variances[:, None] * variances)
+        return Comparison(correlations, means, strangers @ strangers.T / len(self.authors), weights)
 
 
 @attrs.frozen(eq=False)
@@ -72,30 +62,24 @@ class Comparison:
 
     correlations: Floats  # (slices, slices)
     means: Floats  # (slices,)
-    total: Floats  # (slices, slices): their covariance over the strangers' slices
-    within: Floats  # the part of it that lies within authors
+    spreads: Floats  # (slices, slices): their covariance over the strangers' slices
     weights: Floats  # (slices, cohort): of the regression
 
-    def scores(self, questioned: Floats, known: Floats) -> Floats:
-        """(questioned texts, known texts): deviations above what a stranger's text would get.
+    def scores(self, questioned: Floats, known: Floats, kinship: float) -> Floats:
+        """(questioned texts, known texts): deviations above what a stranger's slice would get.
 
-        A text is a row that gives each slice its share of a whole slice's evidence: 1, or less
-        where slices overlap. The longer one text, the less of the strangers' variation within
-        authors is left in the other's mean, so that 0 ± 1 is a stranger at any length.
+        A text is a row of weights that averages its slices. Two texts that lean on the same
+        reference slices are of one school, and so alike in more than those slices show: they
+        lose `kinship` times the cosine of their regression weights.
         """
-        (q, q_size, q_between, q_within), (k, k_size, k_between, k_within) = (
-            self._spread(texts) for texts in (questioned, known)
-        )
-        expected = (q @ self.means)[:, None] + k @ self.means
-        variance = q_between[:, None] + k_between
-        variance += q_within[:, None] / k_size + k_within / q_size[:, None]
-        scores: Floats = (q @ self.correlations @ k.T - expected / 2) / np.sqrt(
-            variance / 2 + _TINY
-        )
+        ours, theirs = (((rows @ self.spreads) * rows).sum(axis=1) for rows in (questioned, known))
+        expected = ((questioned @ self.means)[:, None] + known @ self.means) / 2
+        deviations = np.sqrt((ours[:, None] + theirs) / 2 + _TINY)
+        scores: Floats = (questioned @ self.correlations @ known.T - expected) / deviations
+        left, right = (_unit(rows @ self.weights) for rows in (questioned, known))
+        scores -= kinship * left @ right.T
         return scores
 
-    def _spread(self, texts: Floats) -> tuple[Floats, Floats, Floats, Floats]:
-        sizes = texts.sum(axis=1)
-        means = texts / sizes[:, None]
-        total, within = (((means @ part) * means).sum(axis=1) for part in (self.total, self.within))
-        return means, sizes, np.maximum(total - within, _LEAST_BETWEEN * total), within
+
+def _unit(rows: Floats) -> Floats:
+    return np.asarray(rows / (np.linalg.norm(rows, axis=1, keepdims=True) + _TINY))
