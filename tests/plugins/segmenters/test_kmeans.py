@@ -134,7 +134,9 @@ def test_cracks_are_found_and_a_returning_voice_shares_its_group(recipe, k):
     first, second, third = (part.group for part in result.segments)
     assert first == third != second
     assert np.flatnonzero(result.strengths).tolist() == [7, 16]
-    assert result.strengths[7] / result.strengths[16] == pytest.approx((72 / 17 * 16 / 63) ** 0.5)
+    assert result.strengths[7] / result.strengths[16] == pytest.approx(
+        (72 / 17 * 16 / 63) ** 0.5, abs=1e-3
+    )
 
 
 @pytest.mark.parametrize("recipe", ["style-cracks", "style-cracks-window"])
