@@ -1,0 +1,1 @@
+"""Reports: one self-contained page for the results of any task."""
