@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, Protocol, TypeAlias
+from typing import Any, ClassVar, Protocol, TypeAlias, runtime_checkable
 
 import attrs
 import numpy as np
@@ -34,6 +34,16 @@ class Ranker(Protocol):
 
     def rank(self, texts: Sequence[Tokens]) -> Sequence[Decision | InputError]:
         """Each text's decision, which depends on no other text, or the reason why it has none."""
+
+
+@runtime_checkable
+class LeavesWorksOut(Protocol):
+    """A ranker may offer this, for copies of works in a corpus that is too large to refit."""
+
+    def rank_without(
+        self, texts: Sequence[Tokens], works: Sequence[Sequence[int]]
+    ) -> Sequence[Decision | None]:
+        """Each text's decision without those works, numbered as by `labelled`; None if it can't."""
 
 
 class Attributor(Component):

@@ -33,7 +33,9 @@ class Copies:
 @attrs.frozen(eq=False)
 class BlockIndex:
     hashes: Ints  # sorted
+    # For each hash: its work, and its number among all the works' blocks.
     works: Ints
+    numbers: Ints
 
     @classmethod
     def of(cls, works: Sequence[Tokens]) -> "BlockIndex":
@@ -41,7 +43,7 @@ class BlockIndex:
         hashes = np.concatenate(blocks)
         order = np.argsort(hashes, kind="stable")
         owners = np.repeat(np.arange(len(works), dtype=np.int32), [len(own) for own in blocks])
-        return cls(hashes[order], owners[order])
+        return cls(hashes[order], owners[order], order.astype(np.int32))
 
     def find(self, text: Tokens) -> Copies | None:
         wanted = _windows(text) @ _POWERS
@@ -53,11 +55,14 @@ class BlockIndex:
         least = min(_COPIED_WORDS, text.word_count // _BLOCK * _BLOCK)
         if len(hits) * _BLOCK < max(least, 1):
             return None
-        firsts = np.flatnonzero(np.diff(hits, prepend=-_GAP - 1) > _GAP)
+        # A passage's blocks follow one another in one work too; chance matches do not.
+        hits = hits[np.argsort(self.works[places[hits]], kind="stable")]
+        here, there = np.diff(hits), np.diff(self.numbers[places[hits]]) * _BLOCK
+        follows = (np.minimum(here, there) > 0) & (np.maximum(here, there) <= _GAP)
+        firsts = np.flatnonzero(np.append(True, ~follows))
         counts = np.diff(firsts, append=len(hits))
         starts, ends = hits[firsts], hits[firsts + counts - 1] + _BLOCK
-        new_words = np.minimum(np.diff(hits, prepend=-_BLOCK), _BLOCK)
-        long = np.add.reduceat(new_words, firsts) >= least
+        long = counts * _BLOCK >= least
         if not long.any():
             return None
         # A passage may begin and end anywhere within the blocks beside those that were found.

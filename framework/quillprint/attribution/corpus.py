@@ -1,6 +1,6 @@
 """The candidates' works: put in order, checked, and without those that are there twice."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 
 import attrs
@@ -8,7 +8,7 @@ import attrs
 from quillprint.attribution.attributor import Candidates
 from quillprint.documents import Document
 from quillprint.errors import InputError
-from quillprint.reading.texts import by_author
+from quillprint.reading.texts import Texts, as_documents, by_author
 from quillprint.storage import stored
 from quillprint.text.detection import Guess, detect_language, language_conflict
 from quillprint.text.tokens import Tokens
@@ -57,6 +57,9 @@ class Corpus:
     def _languages(self) -> dict[str, list[Guess]]:
         return {}
 
+    def named(self, works: Iterable[int]) -> str:
+        return listed(f"{self.ids[work]} ({self.authors[work]})" for work in works)
+
     def in_another_language(self, document: Document, author: str) -> str | None:
         """Why a text cannot be compared with an author's works, if that is so."""
         some = self.works[author][:_WORKS_FOR_LANGUAGE]
@@ -67,11 +70,19 @@ class Corpus:
         return None
 
 
+def as_candidates(texts: Texts) -> list[Document]:
+    documents = as_documents(texts, "candidates")
+    named = map(str, texts) if isinstance(texts, Mapping) else ()
+    if empty := sorted(set(named) - {str(document.author) for document in documents}):
+        raise InputError(f"candidates: there is no text by {listed(empty)}.")
+    return documents
+
+
 def in_order(documents: Sequence[Document]) -> list[Document]:
-    """By author, and then in an order that does not depend on the files' names."""
+    """By author and then by name; there must be two authors."""
     groups = by_author(documents)
     _require_two(groups)
-    return [d for own in groups.values() for d in sorted(own, key=lambda d: (d.sha256, d.id))]
+    return [d for own in groups.values() for d in sorted(own, key=lambda d: d.id)]
 
 
 def usable(works: Sequence[Tokens]) -> tuple[list[Tokens], list[str]]:
@@ -93,6 +104,8 @@ def usable(works: Sequence[Tokens]) -> tuple[list[Tokens], list[str]]:
         raise InputError(
             f"candidates: every text by {listed(sorted(lost))} also stands under another author."
         )
+    # An order that depends neither on the files' names nor on their typesetting.
+    kept.sort(key=lambda work: (work.document.author, fingerprint(work)))
     return kept, warnings
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from quillprint.attribution.attributor import Decision, best_first
+from quillprint.attribution.attributor import Decision, LeavesWorksOut, best_first
 from quillprint.attribution.corpus import listed
 from quillprint.attribution.result import Attribution, Ranked, Window
 from quillprint.attribution.rolling import Rolling, stretches_of
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 # Scores nearer than this differ by rounding alone.
 _TIE = 1e-9
 # A text that is itself among the candidates' works costs a new fit without it. Beyond this many
-# works, a folder attributed against itself would take hours, so nobody is named.
+# works, a folder attributed against itself would take hours.
 _MOST_WORKS_TO_REFIT = 200
 # The tokens of overlapping windows that are ranked at a time.
 _WINDOW_TOKENS = 1_000_000
@@ -36,6 +36,8 @@ class _Question:
     fitted: "FittedAttributor"
     declined: str | None = None
     warnings: tuple[str, ...] = ()
+    # The works that it is a copy of, where `fitted` still holds them.
+    copy_of: tuple[int, ...] = ()
 
 
 @attrs.frozen(eq=False)
@@ -65,32 +67,59 @@ class Inquiry:
             return _Question(text, fitted, reason)
         if (copies := fitted.blocks.find(text)) is None:
             return _Question(text, fitted)
-        sources = listed(f"{corpus.ids[work]} ({corpus.authors[work]})" for work in copies.works)
+        sources = corpus.named(copies.works)
         rest, name = text[~copies.is_copied], text.document.id
         if rest.word_count >= max(least, text.word_count // 10):
             copied = text.word_count - rest.word_count
             note = f"{name}: {copied:,} of its words also stand in {sources}, and were left out."
             return _Question(rest, fitted, None, (note,))
-        others = [work for place, work in enumerate(corpus.documents) if place not in copies.works]
-        is_whole = len({document.author for document in others}) == len(fitted.authors)
-        if is_whole and len(corpus.ids) <= _MOST_WORKS_TO_REFIT:
-            note = f"{name} is also among the candidates' texts, so {sources} was left out."
-            try:
-                return _Question(text, fitted.recipe.fit_in(fitted.language, others), None, (note,))
-            except InputError:
-                pass  # Too little is left of a candidate, as the reason below says in effect.
+        if len(corpus.ids) <= _MOST_WORKS_TO_REFIT and (refitted := self._without(copies.works)):
+            return _Question(text, refitted, None, (self._left_out(text, copies.works),))
         reason = (
             f"The text itself stands in {sources}, which says nothing of style. "
             "Take that out of the candidates' texts."
         )
-        return _Question(text, fitted, reason, (f"{name} is also among the candidates' texts.",))
+        note = f"{name} is also among the candidates' texts."
+        return _Question(text, fitted, reason, (note,), copies.works)
+
+    def _without(self, works: Sequence[int]) -> "FittedAttributor | None":
+        """None where too little would be left of a candidate."""
+        fitted = self.fitted
+        others = [work for place, work in enumerate(fitted.corpus.documents) if place not in works]
+        if len({document.author for document in others}) < len(fitted.authors):
+            return None
+        try:
+            return fitted.recipe.fit_in(fitted.language, others)
+        except InputError:
+            return None
+
+    def _left_out(self, text: Tokens, works: Sequence[int]) -> str:
+        return (
+            f"{text.document.id} is also among the candidates' texts, so it was attributed "
+            f"without {self.fitted.corpus.named(works)}."
+        )
 
     def _ask(
         self, fitted: "FittedAttributor", questions: list[_Question]
     ) -> list[Attribution | InputError]:
-        decisions = fitted.ranker.rank([q.text for q in questions]) if questions else []
+        ranker, decisions = fitted.ranker, dict[int, Decision | InputError]()
+        copies = {place: question for place, question in enumerate(questions) if question.copy_of}
+        if copies and isinstance(ranker, LeavesWorksOut) and not self.rolling:
+            texts, works = [q.text for q in copies.values()], [q.copy_of for q in copies.values()]
+            for (place, copy), found in zip(
+                copies.items(), ranker.rank_without(texts, works), strict=True
+            ):
+                if found:
+                    note = self._left_out(copy.text, copy.copy_of)
+                    questions[place], decisions[place] = (
+                        _Question(copy.text, fitted, None, (note,)),
+                        found,
+                    )
+        if rest := [place for place in range(len(questions)) if place not in decisions]:
+            decisions.update(zip(rest, ranker.rank([questions[p].text for p in rest]), strict=True))
         answers: list[Attribution | InputError] = []
-        for question, decision in zip(questions, decisions, strict=True):
+        for place, question in enumerate(questions):
+            decision = decisions[place]
             try:
                 if isinstance(decision, InputError):
                     raise decision

@@ -8,7 +8,14 @@ import attrs
 
 from quillprint.attribution.attributor import Attributor, Ranker
 from quillprint.attribution.copies import BlockIndex
-from quillprint.attribution.corpus import Corpus, check_amounts, grouped, in_order, usable
+from quillprint.attribution.corpus import (
+    Corpus,
+    as_candidates,
+    check_amounts,
+    grouped,
+    in_order,
+    usable,
+)
 from quillprint.attribution.inquiry import Inquiry
 from quillprint.attribution.result import Attribution
 from quillprint.attribution.rolling import Rolling
@@ -41,7 +48,7 @@ class AttributeRecipe(Recipe):
 
     def fit(self, data: Texts) -> "FittedAttributor":
         """Fit on the candidates: a folder of authors, or a mapping from each to their texts."""
-        documents = in_order(as_documents(data, "candidates"))
+        documents = in_order(as_candidates(data))
         return self.fit_in(choose_language(self, documents), documents)
 
     def fit_in(self, language: Language, documents: Sequence[Document]) -> "FittedAttributor":

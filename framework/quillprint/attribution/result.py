@@ -50,7 +50,7 @@ class Attribution(Result):
     # The best score less the second best.
     margin: float
     # Every candidate, best first, also where nobody is named.
-    ranking: tuple[Ranked, ...]
+    ranking: tuple[Ranked, ...] = attrs.field(metadata=NOT_IN_JSON)
     assumption: str = ASSUMPTION
     words: int
     details: Any = None
@@ -66,4 +66,7 @@ class Attribution(Result):
         line, checked = super().to_dict(), self.verification
         keys = ("score", "log10_lr", "verdict", "reason", "provenance")
         found = checked and {key: plain(getattr(checked, key, None)) for key in keys}
-        return line | {"verification": found}
+        # Spelt out, as a batch may hold millions of entries.
+        ranking = [{"author": entry.author, "score": entry.score} for entry in self.ranking]
+        first = {key: line[key] for key in ("id", "author", "reason", "margin")}
+        return first | {"ranking": ranking, "verification": found} | line

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from quillprint.attribution.corpus import as_candidates
 from quillprint.attribution.recipe import AttributeRecipe, FittedAttributor
 from quillprint.attribution.result import Attribution
 from quillprint.documents import Document
@@ -34,7 +35,7 @@ def attribute(
     """
     document = as_document(questioned, "questioned")
     loaded = resolve(recipe, "attribute", overrides)
-    fitted = fitted_on(loaded, as_documents(candidates, "candidates"))
+    fitted = fitted_on(loaded, as_candidates(candidates))
     checker = verifier_for(fitted, verifier, as_documents(reference, "reference"))
     return fitted.attribute(document, verifier=checker, window=window, step=step)
 

@@ -84,7 +84,7 @@ def evaluate(recipe: AttributeRecipe | FittedAttributor, study: Study) -> Outcom
     if alone:
         warnings.append(f"With one work, {listed(alone)} stood as candidates but were not tested.")
     tested = [work for work in works if len(candidates[work.document.author or ""]) > 1]
-    names, authors = zip(*((w.document.sha256, w.document.author) for w in tested), strict=True)
+    names, authors = zip(*((fingerprint(w), w.document.author) for w in tested), strict=True)
     folds = whole_folds(names, study.folds or FOLDS, study.seed, authors)
     held_out = [frozenset(np.array(names)[folds == fold].tolist()) for fold in np.unique(folds)]
     answers = study.workers.map(_fold, (recipe, works, words), held_out)
@@ -98,8 +98,8 @@ def _fold(
     shared: tuple[AttributeRecipe, list[Tokens], int], held_out: frozenset[str]
 ) -> list[_Trial]:
     recipe, works, words = shared
-    candidates = grouped([work for work in works if work.document.sha256 not in held_out])
-    tested = [work for work in works if work.document.sha256 in held_out]
+    candidates = grouped([work for work in works if fingerprint(work) not in held_out])
+    tested = [work for work in works if fingerprint(work) in held_out]
     ranker = recipe.attributor.fit(candidates)
     return list(_trials(ranker, tuple(candidates), tested, words, recipe.min_words))
 
@@ -110,7 +110,7 @@ def _on_test(fitted: FittedAttributor, study: Study, method: str) -> Outcome:
     if outsiders := [name for name in groups if name not in fitted.authors]:
         warnings.append(f"Texts by {listed(outsiders)} were not tested: they are no candidates.")
     documents = [d for name in fitted.authors for d in groups.get(name, ())]
-    works, notes = usable(tokenizer.tokenize(sorted(documents, key=lambda d: d.sha256)))
+    works, notes = usable(tokenizer.tokenize(documents))
     known = set(map(fingerprint, tokenizer.tokenize(fitted.corpus.documents)))
     if seen := [work.document.id for work in works if fingerprint(work) in known]:
         notes.append(f"{listed(seen)}: among the candidates' texts too, and so not tested.")
@@ -131,7 +131,7 @@ def _trials(
     texts = [text for work in works for text in work.chunks(words) or [work]]
     for batch in batched(texts, len, _TOKENS_AT_A_TIME):
         for text, decision in zip(batch, ranker.rank(batch), strict=True):
-            work, author = text.document.sha256, numbers[text.document.author or ""]
+            work, author = fingerprint(text), numbers[text.document.author or ""]
             if isinstance(decision, InputError):
                 yield _Trial(work, author, len(authors), len(authors))
                 continue

@@ -1,6 +1,6 @@
 """Kernel ridge regression over fused views of the text: the default attributor."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 import attrs
@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from quillprint import InputError, option
+from quillprint.arrays import Floats
 from quillprint.attribution.attributor import Attributor, Candidates, Decision, best_first
 from quillprint.storage import stored
 from quillprint.text.slicing import windows
@@ -21,7 +22,7 @@ from quillprint_plugins.attributors.findings import (
     Trials,
     evidence_table,
 )
-from quillprint_plugins.attributors.least_squares import solve
+from quillprint_plugins.attributors.least_squares import Omission, solve
 from quillprint_plugins.attributors.ridge_model import RidgeModel
 from quillprint_plugins.features.characters import Characters
 from quillprint_plugins.features.frames import Frames
@@ -44,6 +45,8 @@ _SLICES_AT_A_TIME = 1500
 _PIECES = 200
 # The kernel is held in single precision.
 _DECIMALS = 6
+# The square matrix that leaves works out is kept up to this many slices, which is 64 MB.
+_MOST_SLICES_TO_OMIT_FROM = 4000
 
 
 @attrs.frozen
@@ -107,7 +110,12 @@ class KernelRidge(Attributor):
             f"sampled, down to {len(slices.texts):,} in all (attributor.max_slices).",
         )
         warnings = sampled if slices.available > len(slices.texts) else ()
-        model = RidgeModel(words, kernel, solution.weights, solution.offsets, trials, warnings)
+        omission = None
+        if len(gram) <= _MOST_SLICES_TO_OMIT_FROM:
+            omission = Omission(solution.inverse.astype(np.float32), slices.works, slices.authors)
+        model = RidgeModel(
+            words, kernel, solution.weights, solution.offsets, trials, omission, warnings
+        )
         return _with_short_scores(model, slices.texts) if words == shortest else model
 
 
@@ -128,8 +136,35 @@ class RidgeRanker:
     evidence: int
 
     def rank(self, texts: Sequence[Tokens]) -> list[Decision]:
-        lengths = [ladder.length_for(text.word_count, list(self.models)) for text in texts]
         decisions: dict[int, Decision] = {}
+        for model, places, sliced in self._batches(texts):
+            pooling = _pooling(sliced)
+            scored = model.score([piece for own in sliced for piece in own])
+            scores = _finished(model, sliced, pooling @ scored.scores)
+            reasons = model.explain(scored, pooling, best_first(scores)[:, :2], self.evidence)
+            for place, own, row, evidence in zip(places, sliced, scores, reasons, strict=True):
+                decisions[place] = _decision(model, own, row, evidence)
+        return [decisions[place] for place in range(len(texts))]
+
+    def rank_without(
+        self, texts: Sequence[Tokens], works: Sequence[Sequence[int]]
+    ) -> list[Decision | None]:
+        decisions: list[Decision | None] = [None] * len(texts)
+        for model, places, sliced in self._batches(texts):
+            if model.omission is None:
+                continue
+            seen = model.kernel.see([piece for own in sliced for piece in own])
+            rows = _pooling(sliced) @ seen.to_reference
+            for place, own, row in zip(places, sliced, rows, strict=True):
+                if (scores := model.omission.scores(row, model.weights, works[place])) is not None:
+                    decisions[place] = _decision(model, own, _finished(model, [own], scores)[0], ())
+        return decisions
+
+    def _batches(
+        self, texts: Sequence[Tokens]
+    ) -> Iterator[tuple[RidgeModel, Sequence[int], Sequence[Sequence[Tokens]]]]:
+        """Yield a model, the places of some texts of its length, and each one's slices."""
+        lengths = [ladder.length_for(text.word_count, list(self.models)) for text in texts]
         for words in sorted(set(lengths)):
             sliced = [
                 (place, ladder.slices_of(text, words, _MOST_SLICES_OF_A_TEXT))
@@ -138,28 +173,31 @@ class RidgeRanker:
             ]
             for batch in batched(sliced, lambda entry: len(entry[1]), _SLICES_AT_A_TIME):
                 places, parts = zip(*batch, strict=True)
-                decisions.update(zip(places, self._decide(self.models[words], parts), strict=True))
-        return [decisions[place] for place in range(len(texts))]
+                yield self.models[words], places, parts
 
-    def _decide(self, model: RidgeModel, texts: Sequence[Sequence[Tokens]]) -> list[Decision]:
-        counts = np.array([len(own) for own in texts])
-        arrays = np.repeat(1 / counts, counts), np.arange(counts.sum()), np.cumsum([0, *counts])
-        pooling = sparse.csr_array(arrays)
-        scored = model.score([piece for own in texts for piece in own])
-        offsets = np.array([model.offsets_for(own[0].word_count) for own in texts])
-        scores = (pooling @ scored.scores + offsets).round(_DECIMALS)
-        pairs = best_first(scores)[:, :2]
-        reasons = model.explain(scored, pooling, pairs, self.evidence)
-        decisions = []
-        for own, row, (best, second), evidence in zip(texts, scores, pairs, reasons, strict=True):
-            tested = model.trials and model.trials.at(row[best] - row[second])
-            warnings = model.warnings
-            if tested and own[0].word_count < model.words / 2:
-                tested = attrs.evolve(tested, accuracy_at_margin=None)
-                warnings += (
-                    f"A text is far shorter than the {model.words:,} words that the accuracy was "
-                    "tested on, so expect less.",
-                )
-            details = RidgeDetails(len(own), model.words, evidence, tested)
-            decisions.append(Decision(row, details=details, warnings=warnings))
-        return decisions
+
+def _pooling(sliced: Sequence[Sequence[Tokens]]) -> sparse.csr_array:
+    """(texts, slices): takes the mean of each text's slices."""
+    counts = np.array([len(own) for own in sliced])
+    pointers = np.append(0, np.cumsum(counts))
+    return sparse.csr_array((np.repeat(1 / counts, counts), np.arange(counts.sum()), pointers))
+
+
+def _finished(model: RidgeModel, sliced: Sequence[Sequence[Tokens]], scores: Floats) -> Floats:
+    offsets = np.array([model.offsets_for(own[0].word_count) for own in sliced])
+    return np.round(scores + offsets, _DECIMALS)
+
+
+def _decision(
+    model: RidgeModel, slices: Sequence[Tokens], scores: Floats, evidence: tuple[Evidence, ...]
+) -> Decision:
+    second, best = np.partition(scores, -2)[-2:]
+    tested, warnings = model.trials.at(best - second) if model.trials else None, model.warnings
+    if tested and slices[0].word_count < model.words / 2:
+        tested = attrs.evolve(tested, accuracy_at_margin=None)
+        warnings += (
+            f"A text is far shorter than the {model.words:,} words that the accuracy was tested "
+            "on, so expect less.",
+        )
+    details = RidgeDetails(len(slices), model.words, evidence, tested)
+    return Decision(scores, details=details, warnings=warnings)

@@ -5,10 +5,11 @@ from typing import Generic, TypeVar
 
 import attrs
 import numpy as np
+from scipy import sparse
 
 from quillprint.arrays import Ints
-from quillprint.attribution.attributor import Candidates
-from quillprint.text.slicing import pack, windows
+from quillprint.attribution.attributor import Candidates, labelled
+from quillprint.text.slicing import join, windows
 from quillprint.text.tokens import Tokens
 
 T = TypeVar("T")
@@ -53,34 +54,55 @@ class Slices:
     authors: Ints
     # A work, or several short ones. No work is in two groups.
     groups: Ints
+    # (works, slices): 1 where a slice has words of a work.
+    works: sparse.csr_array
     # How many there would have been without a limit.
     available: int
 
     @classmethod
     def of(cls, candidates: Candidates, words: int, most: int) -> "Slices":
         """Beyond `most` slices, the candidates with the most text are sampled at even steps."""
-        cut: list[list[tuple[Tokens, int]]] = []
-        group = 0
-        for own in candidates.values():
-            share = sum(work.word_count for work in own) // _FEWEST_GROUPS
-            size = max(min(share, _SLICES_IN_A_GROUP * words), int(words * (1 - _SPARE)))
-            long = [work for work in own if work.word_count >= words]
-            short = [work for work in own if work.word_count < words]
-            if long and sum(work.word_count for work in short) < words:
-                long, short = [], list(own)
-                size = words
-            parts = list(enumerate(long + pack(short, size), group))
-            cut.append([(piece, n) for n, part in parts for piece in slices_of(part, words)])
-            group += len(parts)
+        works, authors = labelled(candidates)
+        cut: list[list[tuple[Tokens, int, Ints]]] = []
+        for own in np.split(np.arange(len(works)), np.flatnonzero(np.diff(authors)) + 1):
+            cut.append([])
+            for group in _groups(own.tolist(), [works[n].word_count for n in own], words):
+                members = [works[number] for number in group]
+                ends = np.cumsum(list(map(len, members)))
+                for piece in slices_of(join(members), words):
+                    first, last = np.searchsorted(ends, piece.positions[[0, -1]], "right")
+                    cut[-1].append((piece, group[0], np.array(group[first : last + 1] or group)))
         sizes = np.array([len(own) for own in cut])
         quota = _quota(sizes, most)
         kept = [
-            (author, *own[i])
-            for author, own in enumerate(cut)
+            own[i]
+            for own in cut
             for i in np.linspace(0, len(own) - 1, min(len(own), quota)).astype(int).tolist()
         ]
-        authors, texts, groups = zip(*kept, strict=True)
-        return cls(list(texts), np.array(authors), np.array(groups), int(sizes.sum()))
+        texts, groups, held = zip(*kept, strict=True)
+        places = np.concatenate(held), np.repeat(np.arange(len(held)), list(map(len, held)))
+        holding = sparse.csr_array((np.ones(len(places[0]), bool), places), (len(works), len(held)))
+        return cls(list(texts), authors[list(groups)], np.array(groups), holding, int(sizes.sum()))
+
+
+def _groups(works: list[int], counts: list[int], words: int) -> list[list[int]]:
+    """One author's works: each that about fills a slice alone, and the shorter ones together."""
+    least = words * (1 - _SPARE)
+    enough = max(min(sum(counts) / _FEWEST_GROUPS, _SLICES_IN_A_GROUP * words), least)
+    groups = [[work] for work, count in zip(works, counts, strict=True) if count >= least]
+    rest: list[int] = []
+    filled = 0
+    for work, count in zip(works, counts, strict=True):
+        if count < least:
+            rest.append(work)
+            filled += count
+        if filled >= enough:
+            groups.append(rest)
+            rest, filled = [], 0
+    if filled >= least or not groups:
+        return [*groups, rest]
+    groups[-1] += rest
+    return groups
 
 
 def _quota(sizes: Ints, most: int) -> int:

@@ -5,11 +5,15 @@ longer, so each score is divided by its vector's length. And their intercepts ar
 intercept is taken out.
 """
 
+from collections.abc import Sequence
+
 import attrs
 import numpy as np
+from scipy import sparse
 from scipy.linalg import lapack
 
 from quillprint.arrays import Floats, Ints
+from quillprint.storage import stored
 
 # Without any intercept a border runs through the centre of all slices, which lies among those of
 # the largest candidate. With all of it, the border runs halfway between the candidates' own
@@ -28,6 +32,8 @@ class Solution:
     # The slices whose author has another group, and their scores from a fit without their own.
     tested: Ints
     held_out: Floats  # (tested, candidates)
+    # (slices, slices): it maps targets to weights.
+    inverse: Floats
 
 
 def solve(kernel: Floats, authors: Ints, groups: Ints, penalty: float) -> Solution:
@@ -55,7 +61,32 @@ def solve(kernel: Floats, authors: Ints, groups: Ints, penalty: float) -> Soluti
         tested.append(rows)
         scores.append((own - errors - _borders(sizes - len(rows) * own)) / left)
     offsets = (intercepts - _borders(sizes)) / lengths
-    return Solution(weights / lengths, offsets, np.concatenate(tested), np.concatenate(scores))
+    held_out = np.concatenate(scores)
+    return Solution(weights / lengths, offsets, np.concatenate(tested), held_out, inverse)
+
+
+@stored("ridge omission")
+@attrs.frozen(eq=False)
+class Omission:
+    """What it takes to score a text as if a few works had not been fitted on."""
+
+    inverse: Floats
+    works: sparse.csr_array  # (works, slices)
+    authors: Ints
+
+    def scores(self, kernel: Floats, weights: Floats, works: Sequence[int]) -> Floats | None:
+        """For one row of the kernel. None unless most of every candidate's slices are left.
+
+        So few go that the weight vectors' lengths and the offsets can stay as they are.
+        """
+        rows = np.unique(self.works[list(works)].indices)
+        sizes = np.bincount(self.authors)
+        if (2 * np.bincount(self.authors[rows], minlength=len(sizes)) >= sizes).any():
+            return None
+        block = self.inverse[rows].astype(np.float64)
+        errors = np.linalg.solve(block[:, rows], weights[rows])
+        scores: Floats = kernel @ weights - block @ kernel @ errors
+        return scores
 
 
 def _inverse(kernel: Floats, penalty: float) -> tuple[Floats, Floats]:

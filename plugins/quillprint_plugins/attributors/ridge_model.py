@@ -11,6 +11,7 @@ from quillprint.arrays import Floats, Ints
 from quillprint.storage import stored
 from quillprint.text.tokens import Tokens
 from quillprint_plugins.attributors.findings import Evidence, Trials, strongest
+from quillprint_plugins.attributors.least_squares import Omission
 from quillprint_plugins.kernel.fusion import FittedKernel
 from quillprint_plugins.kernel.views import Viewed
 
@@ -37,6 +38,7 @@ class RidgeModel:
     weights: Floats  # (reference slices, candidates)
     offsets: Floats  # (candidates,)
     trials: Trials | None
+    omission: Omission | None
     warnings: tuple[str, ...]
     # A text shorter than a slice lacks most features, and that suits some candidates more than
     # others. These are the mean scores of short pieces of all the slices, by rising length.
@@ -56,7 +58,7 @@ class RidgeModel:
             by_feature, at_centre = self._spelt_out[v]
             products = values[known].T @ by_feature[viewed.places[known]] - at_centre
             squares = np.bincount(values.indices, values.data**2, len(slices))
-            squares -= 2 * products[:, -1] + at_centre[-1]
+            squares = squares - 2 * products[:, -1] - at_centre[-1]
             lengths.append(np.sqrt(np.maximum(squares, _LEAST_SQUARED_LENGTH)))
             scores += view.weight * products[:, :-1] / lengths[-1][:, None]
         return Scored(scores, views, np.array(lengths))

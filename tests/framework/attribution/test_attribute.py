@@ -1,0 +1,177 @@
+import textwrap
+from concurrent.futures import ThreadPoolExecutor
+
+import attrs
+import pytest
+
+import quillprint as qp
+from invented import corpus, prose, write
+from quillprint.attribution import inquiry, recipe
+
+KNOWN = corpus(range(3))
+
+
+@pytest.fixture(scope="module")
+def fitted():
+    return qp.load_recipe("attribute").fit(KNOWN)
+
+
+def test_the_result_ranks_everyone_and_states_its_assumption(fitted):
+    line = fitted.attribute(prose(1, 9)).to_dict()
+    scores = [entry["score"] for entry in line["ranking"]]
+    assert line["author"] == line["ranking"][0]["author"] == "a1"
+    assert scores == sorted(scores, reverse=True)
+    assert line["margin"] == scores[0] - scores[1]
+    assert "among the candidates" in line["assumption"]
+    assert set(line["provenance"]["inputs"]) == {"questioned", "candidates"}
+
+
+@pytest.mark.parametrize("name", ["attribute", "cosine-delta"])
+def test_no_answer_depends_on_the_batch_the_order_or_the_typesetting(name):
+    known = corpus(range(3), works=12, words=150)
+    retyped = [
+        qp.Document(f"{99 - n}", "\r\n".join(textwrap.wrap(d.text, 60)), d.author)
+        for n, d in enumerate(reversed(known))
+    ]
+    texts = [prose(0, 99), prose(1, 99, 200), prose(2, 99, 3000)]
+    together = [result.ranking for result in qp.load_recipe(name).fit(known).solve(texts)]
+    with ThreadPoolExecutor(3) as pool:
+        alone = pool.map(qp.load_recipe(name).fit(retyped).attribute, texts)
+    assert [result.ranking for result in alone] == together
+
+
+def test_processes_give_the_same_answers(fitted, monkeypatch):
+    monkeypatch.setattr(recipe, "_BATCH", 1)
+    texts = [prose(0, 9), prose(1, 9, 200)]
+    here, there = ([r.to_dict() for r in fitted.solve(texts, qp.Workers(n))] for n in (1, 2))
+    assert here == there
+
+
+def test_a_fitted_folder_serves_every_length(fitted, tmp_path):
+    fitted.save(tmp_path / "fit")
+    loaded = qp.load_recipe(tmp_path / "fit")
+    for text in (prose(0, 9, 40), prose(1, 9, 300), prose(2, 9, 4000), KNOWN[0]):
+        assert loaded.attribute(text).to_dict() == fitted.attribute(text).to_dict()
+    with pytest.raises(qp.InputError, match="fitted on candidates already"):
+        qp.attribute(prose(0, 9), KNOWN, recipe=loaded)
+
+
+@pytest.mark.parametrize(
+    ("candidates", "message"),
+    [
+        ({}, "there are none"),
+        (corpus([0]), "only one, a0.*verify"),
+        ([prose(0), prose(1)], "author is not known"),
+        ({"ann": prose(0), "bob": "Just three words."}, r"too few words by bob \(3\)"),
+        ({"ann": prose(0), "bob": [prose(1), "12 ?"]}, "no words"),
+        ({"ann": prose(0), "bob": [prose(0), prose(1)]}, "every text by ann also stands"),
+        ({"ann": prose(0), "bob": prose(1), "cy": []}, "cy"),
+    ],
+)
+def test_unusable_candidates_are_refused(candidates, message):
+    with pytest.raises(qp.InputError, match=message):
+        qp.attribute(prose(0, 9), candidates)
+
+
+def test_one_text_each_gets_an_answer_and_no_claim_of_accuracy():
+    result = qp.attribute(prose(1, 9), corpus(range(3), works=1, words=2000))
+    assert (result.author, result.details.cross_validation) == ("a1", None)
+
+
+def test_a_thin_candidate_and_a_doubled_text_are_named():
+    known = [*KNOWN, attrs.evolve(KNOWN[0], id="again"), *corpus([7], works=1, words=300)]
+    said = " ".join(qp.attribute(prose(1, 9), known, recipe="cosine-delta").warnings)
+    assert "little text by a7 (300 words)" in said
+    assert "a0/0.txt and again are the same text" in said
+
+
+def test_a_few_words_are_ranked_but_name_nobody(fitted):
+    result = fitted.attribute(prose(0, 9, 20))
+    assert (result.author, len(result.ranking)) == (None, 3)
+    assert "20 words" in result.reason
+    with pytest.raises(qp.InputError, match="no words"):
+        fitted.attribute(" ... ")
+
+
+def test_a_text_in_another_language_names_nobody(examples):
+    russian = "Это выдуманный текст, и мы не знаем, кто бы мог его написать для вас. " * 9
+    result = qp.attribute(russian, examples / "letters/others")
+    assert result.author is None
+    assert "language" in result.reason or "script" in result.reason
+
+
+@pytest.mark.parametrize("edited", [False, True])
+def test_a_long_quotation_does_not_count_as_style(fitted, edited):
+    words = KNOWN[0].text.split()
+    quoted = ["changed" if edited and n % 20 == 7 else word for n, word in enumerate(words)]
+    result = fitted.attribute(prose(1, 9, 400) + " ".join(quoted))
+    assert result.author == "a1"
+    assert 380 <= result.words <= 430
+    assert "also stand in a0/0.txt (a0)" in result.warnings[0]
+
+
+@pytest.mark.parametrize("most_to_refit", [200, 0])
+def test_a_text_filed_under_the_wrong_candidate_does_not_vouch_for_itself(
+    most_to_refit, monkeypatch
+):
+    monkeypatch.setattr(inquiry, "_MOST_WORKS_TO_REFIT", most_to_refit)
+    misfiled = qp.Document("misfiled", prose(1, 9), "a0")
+    result = qp.attribute(misfiled.text, [*corpus(range(3), works=5), misfiled])
+    assert result.author == "a1"
+    assert "without misfiled (a0)" in result.warnings[0]
+
+
+def test_a_copy_of_a_candidates_only_text_names_nobody():
+    result = qp.attribute(prose(0), corpus(range(2), works=1))
+    assert result.author is None
+    assert "stands in a0/0.txt" in result.reason
+
+
+def test_a_reference_declines_an_outsider_and_keeps_an_insider(fitted):
+    verifier = qp.load_recipe("verify").fit(corpus(range(10, 22)))
+    insider, outsider = fitted.solve([prose(1, 9), prose(50)], verifier=verifier)
+    assert (insider.author, insider.verification.verdict) == ("a1", "same")
+    assert (outsider.author, outsider.to_dict()["verification"]["verdict"]) == (None, "different")
+    assert outsider.ranking[0].author in outsider.reason
+    with pytest.raises(qp.InputError, match="no calibrator"):
+        qp.attribute(prose(1, 9), KNOWN, corpus(range(10, 14)), verifier="impostors")
+
+
+def test_rolling_finds_where_the_hand_changes(fitted):
+    first, second = prose(0, 9, 1500), prose(2, 9, 1530)
+    result = fitted.attribute(first + second, window=500, step=100)
+    assert [stretch.author for stretch in result.stretches] == ["a0", "a2"]
+    assert (
+        result.stretches[0].end == result.stretches[1].start == pytest.approx(len(first), abs=700)
+    )
+    assert (result.windows[0].start, result.windows[-1].end) == (0, len(first + second) - 1)
+    assert len(result.windows) == 27
+
+
+@pytest.mark.parametrize(
+    "rolling", [{"step": 5}, {"window": 0}, {"window": 9}, {"window": 50, "step": 51}]
+)
+def test_a_senseless_window_is_refused(fitted, rolling):
+    with pytest.raises(qp.InputError, match="window"):
+        fitted.attribute(prose(0, 9), **rolling)
+
+
+def test_the_command_does_the_rest_when_one_text_is_unusable(cli, tmp_path):
+    known = write(KNOWN, tmp_path / "known")
+    asked = write([qp.Document("a.txt", prose(2, 9)), qp.Document("b.txt", "12 ?")], tmp_path / "q")
+    ran = cli("attribute", asked, "--candidates", known, "--json")
+    assert [line["author"] for line in ran.lines] == ["a2"]
+    assert ran.code == 2
+    assert "b.txt" in ran.err
+
+
+def test_the_command_speaks_plainly(cli, tmp_path):
+    known = write(KNOWN, tmp_path / "known")
+    asked = write([qp.Document("a.txt", prose(2, 9)), qp.Document("b.txt", "Bu.")], tmp_path / "q")
+    assert cli("fit", known, "--recipe", "attribute", "-o", tmp_path / "fit").code == 0
+    one = cli("attribute", asked / "a.txt", "--recipe", tmp_path / "fit", "--window", 500).out
+    both = cli("attribute", asked, "--candidates", known).out
+    assert "Most like a2" in one
+    assert "b.txt: nobody is named" in both
+    assert all("among the candidates" in out and "one left out" in out for out in (one, both))
+    assert cli("attribute", asked).code == 2

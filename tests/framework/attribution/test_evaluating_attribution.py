@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+
+import quillprint as qp
+from invented import corpus, prose, write
+
+
+def test_folds_keep_works_whole():
+    """Every work has habits of its own, and the authors have none: only a leak would find them."""
+    known = {name: [prose(10 * a + w, w, 3000) for w in range(4)] for a, name in enumerate("wxyz")}
+    (noise,), (signal,) = (qp.evaluate(data, "cosine-delta") for data in (known, corpus(range(4))))
+    assert noise.metrics["accuracy"] < 0.55 < 0.9 < signal.metrics["accuracy"]
+    assert np.sum(noise.details.matrix, axis=1).tolist() == [12] * 4
+
+
+def test_the_measures_equal_scikit_learns():
+    from sklearn.metrics import accuracy_score, confusion_matrix, f1_score
+
+    known = corpus(range(3))
+    test = [
+        qp.Document(f"{a}{w}", prose(a, w, 25 + w, habit=0.2), f"a{a}")
+        for a in range(3)
+        for w in range(3, 15)
+    ]
+    (result,) = qp.evaluate(known, "cosine-delta", test=test)
+    named = [r.author or "nobody" for r in qp.load_recipe("cosine-delta").fit(known).solve(test)]
+    true, authors = [document.author for document in test], ["a0", "a1", "a2"]
+    assert 0 < result.metrics["accuracy"] == accuracy_score(true, named) < 1
+    assert result.metrics["macro_f1"] == pytest.approx(
+        f1_score(true, named, labels=authors, average="macro")
+    )
+    assert result.metrics["declined"] == pytest.approx(6 / 36)
+    assert np.array_equal(result.details.matrix, confusion_matrix(true, named)[:3])
+
+
+def test_texts_that_cannot_be_tested_are_named():
+    known = corpus(range(2))
+    (result,) = qp.evaluate(known, "cosine-delta", test=corpus([0, 1, 5], works=4))
+    assert result.items == 2
+    assert "a5 were not tested" in result.warnings[0]
+    assert "among the candidates' texts too" in result.warnings[1]
+    (result,) = qp.evaluate(known + corpus([5], works=1), "cosine-delta")
+    assert (result.items, "a5 stood as candidates" in result.warnings[0]) == (6, True)
+    with pytest.raises(qp.InputError, match="every author has one work"):
+        qp.evaluate(corpus(range(3), works=1), "cosine-delta")
+
+
+def test_one_command_compares_marusenkos_four_rules(cli, tmp_path):
+    names = [f"marusenko-{rule}" for rule in ("t-test", "euclidean", "probabilistic", "fisher")]
+    options = [word for name in names for word in ("--recipe", name)]
+    two = 'attributor.features.parameters=["words", "graphemes"]'
+    ran = cli("evaluate", write(corpus(range(3)), tmp_path), *options, "--set", two, "--json")
+    assert [line["recipe"] for line in ran.lines] == names
+    assert ran.lines[1]["metrics"] == ran.lines[2]["metrics"]  # The nearest is the likeliest.

@@ -1,0 +1,146 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import quillprint as qp
+from invented import corpus, prose, tokenize
+from quillprint.attribution.corpus import grouped
+from quillprint_plugins.attributors import ladder, ridge_model
+from quillprint_plugins.attributors.findings import Trials
+from quillprint_plugins.attributors.kernel_ridge import KernelRidge
+from quillprint_plugins.attributors.least_squares import Omission, solve
+from quillprint_plugins.features.words import Words
+from quillprint_plugins.kernel.fusion import Kernel
+from quillprint_plugins.kernel.views import View
+from quillprint_plugins.languages.generic import Generic
+
+
+def candidates(documents):
+    return grouped(Generic().tokenize(documents))
+
+
+def plain_ridge(rows, authors, others):
+    """scikit-learn's ridge on the features themselves, then the two corrections."""
+    from sklearn.linear_model import Ridge
+
+    targets = np.eye(authors.max() + 1)[authors]
+    ridge = Ridge(alpha=0.1).fit(rows, targets)
+    borders = 0.8 * targets.mean(axis=0) + 0.2 / targets.shape[1]
+    return (ridge.predict(others) - borders) / np.linalg.norm(ridge.coef_, axis=1)
+
+
+def test_the_closed_form_equals_fitting_again_without_each_work():
+    rows = np.random.default_rng(0).normal(size=(14, 40)) / 6
+    authors = np.repeat([0, 1, 2], [7, 5, 2])
+    groups = np.repeat([0, 1, 2, 3, 4, 5], [3, 3, 1, 2, 3, 2])
+    solution = solve(rows @ rows.T, authors, groups, 0.1)
+    fitted = rows @ rows.T @ solution.weights + solution.offsets
+    assert fitted == pytest.approx(plain_ridge(rows, authors, rows))
+    assert solution.tested.tolist() == list(range(12))  # The last author has one work.
+    refitted = [
+        plain_ridge(rows[groups != group], authors[groups != group], rows[groups == group])
+        for group in range(5)
+    ]
+    assert solution.held_out == pytest.approx(np.vstack(refitted))
+
+
+def test_an_omitted_work_has_no_weight():
+    from scipy import sparse
+
+    rows = np.random.default_rng(1).normal(size=(10, 40)) / 6
+    authors, groups = np.repeat([0, 1], 5), np.arange(10)
+    solution = solve(rows @ rows.T, authors, groups, 0.1)
+    omission = Omission(solution.inverse, sparse.eye_array(10, format="csr"), authors)
+    alike_to_the_third_alone = np.eye(10)[2]
+    assert omission.scores(alike_to_the_third_alone, solution.weights, [2]) == pytest.approx([0, 0])
+    assert omission.scores(alike_to_the_third_alone, solution.weights, [3])[0] > 0
+    assert omission.scores(alike_to_the_third_alone, solution.weights, [0, 1, 2]) is None
+
+
+def test_weights_by_feature_give_the_kernels_scores(monkeypatch):
+    ranker = KernelRidge().fit(candidates(corpus(range(3), words=600)))
+    texts = tokenize(prose(0, 9, 700), prose(1, 9, 2500), prose(2, 9, 80))
+    quick = np.array([decision.scores for decision in ranker.rank(texts)])
+    monkeypatch.setattr(ridge_model, "_MOST_CANDIDATES_SPELT_OUT", 0)
+    assert np.array([d.scores for d in ranker.rank(texts)]) == pytest.approx(quick, abs=1e-5)
+    assert quick.argmax(axis=1).tolist() == [0, 1, 2]
+
+
+def test_the_features_weights_add_up_to_the_margin():
+    kernel = Kernel(views=(View(Words(top=40), explain=True),))
+    ranker = KernelRidge(kernel=kernel, evidence=100).fit(candidates(corpus(range(2), works=4)))
+    (decision,) = ranker.rank(tokenize(prose(0, 9, 2000)))
+    margin = np.subtract(*(decision.scores - ranker.models[1000].offsets))
+    assert sum(e.weight for e in decision.details.evidence) == pytest.approx(margin, abs=1e-4)
+
+
+def test_a_planted_habit_is_named_both_where_it_is_and_where_it_is_not():
+    def text(work, word):
+        return prose(0, work).replace(", ", f" {word}, ")
+
+    known = {"ann": [text(n, "upon") for n in range(4)], "bob": [prose(0, n) for n in range(4, 8)]}
+    fitted = qp.load_recipe("attribute").fit(known)
+    for questioned, author, more in ((text(9, "upon"), "ann", True), (prose(0, 9), "bob", False)):
+        result = fitted.attribute(questioned)
+        first = result.details.evidence[0]
+        assert (result.author, "upon" in first.feature, first.more) == (author, True, more)
+
+
+def test_cross_validation_keeps_works_whole():
+    """Every work has habits of its own, and the authors have none: only a leak would find them."""
+    known = {name: [prose(10 * a + w, w, 3000) for w in range(4)] for a, name in enumerate("wxyz")}
+    tested = qp.attribute(prose(99), known).details.cross_validation
+    assert tested.accuracy < 0.55
+    assert (tested.slices, tested.words, tested.candidates_tested) == (48, 1000, 4)
+    assert qp.attribute(prose(0, 9), corpus(range(4))).details.cross_validation.accuracy > 0.9
+
+
+def test_accuracy_is_the_mean_over_candidates_and_follows_the_margin():
+    margins = np.arange(1.0, 101)
+    authors = (margins <= 20).astype(int)
+    trials = Trials.of(np.column_stack([margins, np.zeros(100)]), authors, 1000)
+    assert trials.at(50).accuracy == 0.5
+    assert [trials.at(margin).accuracy_at_margin for margin in (0, 21, 500)] == [0, 0.5, 1]
+
+
+def test_a_candidate_with_thirty_times_the_text_does_not_take_the_others_texts():
+    fitted = qp.load_recipe("attribute").fit(corpus([0], works=60) + corpus([1], works=2))
+    for author in (0, 1):
+        results = fitted.solve([prose(author, work) for work in range(100, 110)])
+        assert {result.author for result in results} == {f"a{author}"}
+
+
+def test_a_text_meets_slices_of_its_own_length():
+    fitted = qp.load_recipe("attribute").fit(corpus(range(2), works=4))
+    sizes = [fitted.attribute(prose(0, 9, n)).details.slice_words for n in (130, 480, 950, 5000)]
+    assert sizes == [125, 500, 1000, 1000]
+
+
+def test_too_many_slices_are_sampled_from_the_largest_and_said_so():
+    known = corpus([0], works=12) + corpus([1], works=4)
+    slices = ladder.Slices.of(candidates(known), 1000, 10)
+    assert np.bincount(slices.authors).tolist() == [6, 4]
+    result = qp.attribute(prose(1, 9), known, overrides={"attributor.max_slices": 10})
+    assert any("16 slices" in warning for warning in result.warnings)
+
+
+@given(st.lists(st.lists(st.integers(1, 400), min_size=1, max_size=9), min_size=2, max_size=3))
+def test_slices_know_their_works_and_no_work_is_in_two_groups(sizes):
+    names = iter("abcdefghijklmnopqrstuvwxyzß")
+    works = [(str(author), next(names), size) for author, own in enumerate(sizes) for size in own]
+    slices = ladder.Slices.of(
+        candidates([qp.Document(word, f"{word} " * size, by) for by, word, size in works]), 100, 999
+    )
+    holds = slices.works.toarray()
+    for text, author, held in zip(slices.texts, slices.authors, holds.T, strict=True):
+        inside = {(str(author), word) for word in text.words().strings()}
+        assert inside == {works[number][:2] for number in np.flatnonzero(held)}
+    assert all(len(set(slices.groups[row])) <= 1 for row in holds)
+
+
+@pytest.mark.parametrize("recipe", ["attribute", "cosine-delta"])
+def test_the_disputed_federalist_papers_go_to_madison(data, recipe):
+    fitted = qp.load_recipe(recipe).fit(data / "federalist/known")
+    authors = [result.author for result in fitted.solve(data / "federalist/disputed")]
+    assert authors.count("madison") >= 11
