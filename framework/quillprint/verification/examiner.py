@@ -108,12 +108,14 @@ class Examiner:
     def _opinions(
         self, number: int, cases: Sequence[Case], reasons: Sequence[str | None]
     ) -> list[Finding]:
-        scorer, name = self.scorers[number], name_of(self.recipe.verifiers[number])
-        rungs = [self.reference.trial_lengths(case.lengths) for case in cases]
+        verifier, scorer = self.recipe.verifiers[number], self.scorers[number]
+        name, rungs = name_of(verifier), [self.reference.trial_lengths(c.lengths) for c in cases]
         matched = list(cases)
         if not isinstance(scorer, SelfTesting):
+            slack = 1 if verifier.drifts_with_length else WIDEST_STEP
             matched = [
-                c if r else _no_longer(c, n) for c, n, r in zip(cases, rungs, reasons, strict=True)
+                case if reason else _no_longer(case, lengths, slack)
+                for case, lengths, reason in zip(cases, rungs, reasons, strict=True)
             ]
         findings = []
         for case, used, lengths, reason, score in zip(
@@ -151,24 +153,23 @@ def _scores(scorer: Scorer | str, cases: Sequence[Case]) -> list[Score | InputEr
     return [scores.get(case, InputError("nothing is left to score.")) for case in cases]
 
 
-def _no_longer(case: Case, trials: Lengths) -> Case:
-    """Most verifiers' scores drift with length, so a case may not outgrow its trials."""
+def _no_longer(case: Case, trials: Lengths, slack: float) -> Case:
+    """Cut a side that is more than `slack` times as long as its trials' down to them."""
 
     def shortened(texts: Sequence[Tokens], words: int) -> tuple[Tokens, ...]:
         total = sum(text.word_count for text in texts)
-        if total <= WIDEST_STEP * words:
+        if total <= slack * words:
             return tuple(texts)
         return tuple(windows(t, -(-t.word_count * words // total), 1)[0] for t in texts)
 
-    if not case.lengths.shorter:
-        return case
     (questioned,) = shortened([case.questioned], trials.questioned)
     return Case(questioned, shortened(case.known, trials.known))
 
 
 def _caveats(case: Case, used: Case, calibration: Calibration) -> list[str]:
     caveats = []
-    if used.lengths != case.lengths:
+    sides = zip(attrs.astuple(case.lengths), attrs.astuple(used.lengths), strict=True)
+    if any(words > WIDEST_STEP * kept for words, kept in sides):
         caveats.append(
             f"The reference gives trials of {calibration.questioned_words:,} words against "
             f"{calibration.known_words:,} at most, so longer texts were shortened to match."

@@ -33,6 +33,8 @@ KNOWN_PIECE = 900
 _KNOWN_WORKS = 3
 # Long trials repeat the same text, and are slow, so there are fewer: down to a third.
 _WORDS_A_TRIAL = 4000
+# A side this much shorter than was asked for is a trial of another length.
+_SHORTFALL = 0.85
 
 
 class Run(NamedTuple):
@@ -207,7 +209,7 @@ def draw_sample(
 
 def _long_enough(sample: Sample, lengths: Lengths) -> bool:
     sides = (sample.questioned, lengths.questioned), (sample.known, lengths.known)
-    return all(2 * sum(run.size for run in runs) >= words for runs, words in sides)
+    return all(sum(run.size for run in runs) >= _SHORTFALL * words for runs, words in sides)
 
 
 def _shuffled(items: Sequence[int], random: Random) -> list[int]:

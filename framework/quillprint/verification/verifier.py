@@ -44,6 +44,9 @@ class Scorer(Protocol):
 class Verifier(Component):
     kind: ClassVar[str] = "verifier"
     needs_reference: ClassVar[bool] = True
+    # Whether different authors score higher on longer texts. A calibrated case is then cut to
+    # the very lengths of its trials.
+    drifts_with_length: ClassVar[bool] = True
 
     @abstractmethod
     def fit(self, reference: Sequence[Tokens]) -> Scorer:
