@@ -103,7 +103,7 @@ def mail(body, headers="Content-Type: text/plain; charset=utf-8\n"):
     return f"From: Ann <ann@example.org>\nSubject: Not the text\n{headers}\n{body}"
 
 
-def pdf(pages):
+def pdf(pages, turned=False):
     """Each page is a list of (x, y, size, text), set in Courier: 0.6 of the size a character."""
     font = b"<</Type/Font/Subtype/Type1/BaseFont/Courier/Encoding/WinAnsiEncoding>>"
     kids = " ".join(f"{4 + 2 * n} 0 R" for n in range(len(pages)))
@@ -114,7 +114,9 @@ def pdf(pages):
             f"BT /F {size} Tf {x} {y} Td <{text.encode('cp1252').hex()}> Tj ET"
             for x, y, size, text in lines
         ).encode()
-        page = b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Resources<</Font<</F 3 0 R>>>>"
+        page = b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 842 842]/Resources<</Font<</F 3 0 R>>>>"
+        if turned:
+            page, stream = page + b"/Rotate 90", b"0 1 -1 0 842 0 cm " + stream
         objects.append(page + b"/Contents %d 0 R>>" % (len(objects) + 2))
         objects.append(b"<</Length %d>>stream\n%s\nendstream" % (len(stream), stream))
     data, table = bytearray(b"%PDF-1.4\n"), [b"0000000000 65535 f \n"]

@@ -1,7 +1,7 @@
 """Reading files
 
 Novel excerpts are written in each format and read back. For speed, a process reads a folder of one
-excerpt or of sixty (a third each in English, Russian and Chinese; English only for PDF), against
+excerpt or of sixty (a third each in English, Russian and Chinese; twenty English for PDF), against
 the usual Python library for that format. For accuracy, Typst sets excerpts as hyphenated books
 with running heads and footnotes, and the measure is words lost or added in each 1,000.
 """

@@ -8,6 +8,8 @@ from lxml import etree
 
 from quillprint import Document, InputError
 from quillprint.reading.source import Reader, Source
+from quillprint.reports.destination import SIGNATURE
+from quillprint_plugins.readers import limits
 from quillprint_plugins.readers.markup import (
     Element,
     Role,
@@ -15,7 +17,6 @@ from quillprint_plugins.readers.markup import (
     check_size,
     marked_text,
     rules,
-    too_deep,
 )
 from quillprint_plugins.readers.paragraphs import LINE, PARAGRAPH, lay_out
 
@@ -74,7 +75,7 @@ def parse_html(name: str, html: str) -> Element:
     # After a fatal error the parser returns the start of the page as if that were all.
     for error in parser.error_log.filter_from_fatals():
         if "Excessive depth" in error.message:
-            raise too_deep(name)
+            raise limits.too_deep(name)
         raise InputError(f"{name}: broken HTML: {error.message.strip()}.")
     if root is None:
         return etree.Element("html")
@@ -109,4 +110,10 @@ class Html(Reader):
     """A web page: its visible text, without scripts, menus, or the site's header and footer."""
 
     def read(self, source: Source) -> Iterator[Document]:
+        # A report quotes the questioned text, and must not come back as anybody's writing.
+        if source.data.startswith(SIGNATURE.encode()):
+            raise InputError(
+                f"{source.name}: is a quillprint report, not a text. "
+                "Keep reports outside the folders of texts."
+            )
         yield Document(source.name, html_text(parse_html(source.name, source.text())))

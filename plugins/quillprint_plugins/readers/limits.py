@@ -26,3 +26,8 @@ def check_size(source: Source, most_bytes: int, kind: str) -> None:
         raise InputError(
             f"{source.name}: larger than the limit of {most_bytes // MB} MB for {kind}."
         )
+
+
+def too_deep(name: str) -> InputError:
+    """The error for markup nested past the limit."""
+    return InputError(f"{name}: nested deeper than the limit of {MOST_NESTING:,} levels.")

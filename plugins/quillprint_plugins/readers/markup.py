@@ -91,7 +91,7 @@ def _parse(name: str, data: bytes, encoding: str | None) -> Element:
         root = etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
         if "Excessive depth" in error.msg:
-            raise too_deep(name) from error
+            raise limits.too_deep(name) from error
         raise InputError(f"{name}: broken XML: {' '.join(error.msg.split())}.") from error
     for entity in root.iter(etree.Entity):
         raise InputError(
@@ -99,11 +99,6 @@ def _parse(name: str, data: bytes, encoding: str | None) -> Element:
             "Replace them with their text first, for example with xmllint --noent."
         )
     return root
-
-
-def too_deep(name: str) -> InputError:
-    """The error for markup nested past the limit."""
-    return InputError(f"{name}: nested deeper than the limit of {limits.MOST_NESTING:,} levels.")
 
 
 def marked_text(root: Element, rules: Mapping[str, Rule], *, only_in: str = "") -> str:

@@ -8,7 +8,8 @@ LINE = "\u2028"
 # Chinese and Japanese characters and their punctuation: lines of these wrap without a space.
 _UNSPACED = "\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
 _EITHER = f"{_UNSPACED}“”‘’…—"  # with the marks that they share with other scripts
-_UNSPACED_WRAP = re.compile(
+# Slow to compile, so left to `re` until it is needed.
+_UNSPACED_WRAP = (
     f"\n(?:(?<=[{_UNSPACED}]\n)[ \t]*(?=[{_EITHER}])"
     f"|(?<=[{_EITHER}]\n)[ \t]*(?=[{_EITHER}]?[{_UNSPACED}]))"
 )
@@ -23,7 +24,7 @@ def lay_out(marked: str, *, collapse: bool = False) -> str:
     HTML, and each run of them counts as one space.
     """
     if collapse:
-        marked = _UNSPACED_WRAP.sub("", marked.replace("\r\n", "\n"))
+        marked = re.sub(_UNSPACED_WRAP, "", marked.replace("\r\n", "\n"))
         for space in "\n\r\t\f":
             marked = marked.replace(space, " ")
         marked = _SPACES.sub(" ", marked)

@@ -13,7 +13,9 @@ from quillprint_plugins.readers.hyphens import LINE_END_HYPHEN
 from quillprint_plugins.readers.page_layout import Line
 
 _LINE = re.compile(f"[^\\s{LINE_END_HYPHEN}][^\r\n{LINE_END_HYPHEN}]*{LINE_END_HYPHEN}?")
-_NUMBER = re.compile(r"[0-9]{1,3}(?![\w])")
+# A note's mark follows its word without a space.
+_NUMBER = re.compile(r"[0-9](?<![0-9 ].)[0-9]?[0-9]?(?![0-9])")
+_LETTER = re.compile(r"[^\W\d_]")
 _RAISED = 0.2  # ems above the baseline; a superscript stands at about a third
 
 
@@ -27,29 +29,46 @@ def printed_lines(layer: Any) -> Iterator[Line]:
     for match in _LINE.finditer(text):
         start, words = match.start(), match[0].rstrip()
         end = start + len(words) - 1
-        # The first and the last character may be a note's mark or an initial.
-        middle = start + len(words[: len(words) // 2 + 1].rstrip()) - 1
-        size, baseline = sorted(_setting(layer, index) for index in (start, middle, end))[1]
-        first, last = (layer.get_charbox(index, loose=True) for index in (start, end))
+        # The ends of a line may be a note's mark or an initial, so a letter within speaks for it.
+        letter = _LETTER.search(words, len(words) // 2) or _LETTER.search(words)
+        middle = start + (letter.start() if letter else 0)
+        size, baseline, direction = _setting(layer, middle)
+        first, last = (_box(layer, index, direction, loose=True) for index in (start, end))
         left, right = min(first[0], last[0]), max(first[2], last[2])
         # PDFium may start a new line at a raised character.
         runs_on = above and left > above.right - size and abs(baseline - above.baseline) < size
-        level = above.baseline if above and runs_on else baseline
         for number in reversed(list(_NUMBER.finditer(words, 0 if runs_on else 1))):
-            if layer.get_charbox(start + number.start())[1] > level + _RAISED * size:
+            index = start + number.start()
+            # Against the character before it, as the lines of a scanned page slope.
+            level = above.baseline if above and index == start else _setting(layer, index - 1)[1]
+            if _RAISED * size < _box(layer, index, direction)[1] - level < size:
                 words = words[: number.start()] + words[number.end() :]
         if words and math.isfinite(left + right + baseline + size):
             above = Line(words, left, right, baseline, max(size, 1.0))
             yield above
 
 
-def _setting(layer: Any, index: int) -> tuple[float, float]:
-    """A character's size as printed, and its baseline."""
+def _setting(layer: Any, index: int) -> tuple[float, float, complex]:
+    """A character's size as printed, its baseline, and the direction in which its line runs.
+
+    Places are measured as if the page were turned so that this direction is to the right.
+    """
     matrix, x, y = pdfium.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
     pdfium.FPDFText_GetMatrix(layer.raw, index, matrix)
     pdfium.FPDFText_GetCharOrigin(layer.raw, index, x, y)
     size = pdfium.FPDFText_GetFontSize(layer.raw, index) * math.hypot(matrix.c, matrix.d)
-    return abs(size), y.value
+    if abs(matrix.b) > abs(matrix.a):
+        direction = complex(0, math.copysign(1, matrix.b))
+    else:
+        direction = complex(math.copysign(1, matrix.a), 0)
+    return abs(size), (complex(x.value, y.value) / direction).imag, direction
+
+
+def _box(layer: Any, index: int, direction: complex, loose: bool = False) -> tuple[float, ...]:
+    """Left, bottom and right: of a character's ink, or with `loose` of the room that it takes."""
+    left, bottom, right, top = layer.get_charbox(index, loose=loose)
+    a, b = complex(left, bottom) / direction, complex(right, top) / direction
+    return min(a.real, b.real), min(a.imag, b.imag), max(a.real, b.real)
 
 
 def _character(layer: Any, index: int) -> str:

@@ -3,13 +3,13 @@
 import codecs
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 import attrs
 
 from quillprint import Document, InputError
 from quillprint.reading.source import Reader, Source
 from quillprint_plugins.readers import limits
-from quillprint_plugins.readers.markup import too_deep
 from quillprint_plugins.readers.paragraphs import LINE, PARAGRAPH, lay_out
 
 _TOKEN = re.compile(
@@ -18,7 +18,18 @@ _TOKEN = re.compile(
     rb"|(?P<symbol>\\.|[{}])",
     re.DOTALL,
 )
-_ESCAPE = re.compile(rb"\\'(..)|\\(.)|[\r\n]+")
+# A \u with 0 or 1 characters of fallback. Outside Latin scripts nearly all the text is written so,
+# and a whole stretch of them, with the plain ASCII between, is decoded in one step.
+_UNICODE = {
+    length: rb"\\u(-?\d{1,10}+) ?+" + rb"(?:\\'[0-9a-fA-F]{2}|[^\\{}\r\n])" * length
+    for length in (0, 1)
+}
+_STRETCHES = {
+    length: (re.compile(rb"(?:%s[^\\{}\r\n\x80-\xff]*+)++" % escape), re.compile(escape.decode()))
+    for length, escape in _UNICODE.items()
+}
+
+_ESCAPES = ((rb"\\", rb"\x5c"), (rb"\{", b"{"), (rb"\}", b"}"), (rb"\'", rb"\x"))
 
 # Groups that are not the body. Newer ones announce themselves with \*.
 _NOT_BODY = frozenset(
@@ -48,6 +59,12 @@ _CODE_PAGES = {
     161: "cp1253", 162: "cp1254", 163: "cp1258", 177: "cp1255", 178: "cp1256", 186: "cp1257",
     204: "cp1251", 222: "cp874", 238: "cp1250",
 }  # fmt: skip
+
+
+@lru_cache(maxsize=2**14)
+def _code_unit(number: str | int) -> str:
+    """Numbers are signed 16-bit ones."""
+    return chr(int(number) % 0x10000)
 
 
 @attrs.define
@@ -80,13 +97,15 @@ class _Parser:
             word, number, run, symbol = token.groups()
             if run:
                 self._add_bytes(run)
+            elif word == b"u" and (end := self._add_stretch(token.start())):
+                position = end
             elif word == b"bin":
                 position += max(int(number or 0), 0)
             elif symbol == b"{":
                 self.outer.append(self.group)
                 self.group, self.to_skip = self.group.copy(), 0
                 if len(self.outer) > limits.MOST_NESTING:
-                    raise too_deep(self.source.name)
+                    raise limits.too_deep(self.source.name)
             elif symbol == b"}":
                 self.group, self.to_skip = self.outer.pop(), 0
                 if not self.outer:
@@ -104,7 +123,7 @@ class _Parser:
         elif word in _NOT_BODY:
             group.body = False
         elif word == b"u" and number is not None:
-            self._add(chr(number % 0x10000))
+            self._add(_code_unit(number))
             self.to_skip = group.fallback_length
         elif word == b"uc":
             group.fallback_length = max(number or 0, 0)
@@ -127,10 +146,25 @@ class _Parser:
         if self.group.body and not self.group.hidden and not self.group.deleted:
             self.pieces.append(text)
 
+    def _add_stretch(self, start: int) -> int | None:
+        """Add the Unicode escapes that begin at `start`, and return where they end."""
+        patterns = _STRETCHES.get(self.group.fallback_length)
+        if not patterns or not (stretch := patterns[0].match(self.source.data, start)):
+            return None
+        parts = patterns[1].split(stretch[0].decode("latin-1"))
+        parts[1::2] = map(_code_unit, parts[1::2])
+        self._add("".join(parts))
+        self.to_skip = 0
+        return stretch.end()
+
     def _add_bytes(self, run: bytes) -> None:
         if not self.group.body:
             return
-        run = _ESCAPE.sub(lambda m: bytes((int(m[1], 16),)) if m[1] else m[2] or b"", run)
+        run = run.translate(None, b"\r\n")
+        if b"\\" in run:
+            for escape, pythons in _ESCAPES:
+                run = run.replace(escape, pythons)
+            run = run.decode("unicode_escape").encode("latin-1")
         run, self.to_skip = run[self.to_skip :], max(self.to_skip - len(run), 0)
         font = self.default_font if self.group.font is None else self.group.font
         page = self.source.encoding or self.font_pages.get(font, self.code_page)

@@ -30,14 +30,14 @@ def without_running_heads(pages: list[list[Line]]) -> list[list[Line]]:
             if not found:
                 break
             pages = [
-                _without(page, set(rows[index])) if index in found else page
+                _without(page, set(map(id, rows[index]))) if index in found else page
                 for index, page in enumerate(pages)
             ]
     return pages
 
 
-def _without(page: list[Line], row: set[Line]) -> list[Line]:
-    return [line for line in page if line not in row]
+def _without(page: list[Line], row: set[int]) -> list[Line]:
+    return [line for line in page if id(line) not in row]
 
 
 def _outer_row(page: list[Line], from_top: bool) -> list[Line]:

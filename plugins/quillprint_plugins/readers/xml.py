@@ -27,7 +27,9 @@ class Xml(Reader):
             case "TEI" | "TEI.2" | "teiCorpus" | "teiCorpus.2":
                 yield from tei_documents(source.name, root)
             case "FictionBook":
-                yield Document(source.name, fictionbook_text(root))
+                if not (text := fictionbook_text(root)):
+                    raise InputError(f"{source.name}: has no text outside epigraphs and notes.")
+                yield Document(source.name, text)
             case "document" if "opendocument" in str(root.tag):
                 yield Document(source.name, opendocument_text(source.name, root))
             case "html":

@@ -5,6 +5,7 @@ import pytest
 import quillprint as qp
 from invented import prose
 from made_files import in_every_format, outcomes, packed, refusal, text_of
+from quillprint.reports.destination import SIGNATURE
 
 TEXTS = {
     "en": [
@@ -58,6 +59,7 @@ def test_a_file_cut_short_is_refused_and_not_half_read(suffix):
         ("hollow.docx", packed({"a": "b"}), "word/document.xml is missing"),
         ("notes.pdf", b"Only text.", "not a readable PDF"),
         ("notes.eml", b"Only text.", "not an e-mail"),
+        ("report.html", SIGNATURE.encode() + b"<p>Text", "a quillprint report"),
         ("data.xml", b"<rows><row>1</row></rows>", "root <rows>"),
     ],
 )

@@ -86,6 +86,7 @@ def test_a_locked_odt():
         (r"{\fonttbl{\f0 A;}{\f1\fcharset204 B;}}\f0 \'e9 {\f1 \'e4\'e0} \'e9", "é да é"),
         (r"\ansicpg936 \'c4\'e3\'ba" + "\n" + r"\'c3", "你好"),
         (r"\u269\'63\u-10179?\u-8704?{\uc2\u20320\'c4\'e3}\uc0\u269 aj", "č😀你čaj"),
+        (r"\uc0\u1076 \u1072  1\uc1\u1076" + "\n" + r"?\u1072\'3f\\'41", "да 1да\\'41"),
         (r"half\u-10179?", "half\ufffd"),
         (r"I {\deleted hate }{\revised like }\v hidden \v0 it", "I like it"),
         (r"{\header Head}a{\footnote note}{\*\annotation c}\cell b\row", "a\n\nb"),

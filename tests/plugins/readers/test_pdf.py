@@ -77,6 +77,11 @@ def test_footnotes_and_their_marks_go_and_the_other_column_stays():
     assert "footnotes" in document.warnings[0]
 
 
+def test_pages_that_are_stored_on_their_side():
+    paragraphs = [*PARAGRAPHS, "It cost no more than a pound or two, in 1984, or (3) in 2001."]
+    assert text_of("a.pdf", pdf(typeset(paragraphs), turned=True)).split("\n\n") == paragraphs
+
+
 def test_blank_pages():
     assert "no text" in refusal("a.pdf", pdf([[], []]))
 
