@@ -23,7 +23,7 @@ _DESIGN = {
     "tolerance": "units by which a change of style may be misplaced",
 }
 # The room that a metric's name takes, and that one recipe's value and interval take.
-_NAME_WIDTH, _CELL_WIDTH = 14, 22
+_NAME_WIDTH, _CELL_WIDTH = 14, 21
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -86,8 +86,7 @@ def _sweep(settings: Sequence[str]) -> dict[str, list[Any]]:
 
 def _show(results: Sequence["Evaluation"], job: Job) -> None:
     """A column for each recipe, in as many tables as the terminal's width asks for."""
-    width = shutil.get_terminal_size().columns
-    across = max((width - _NAME_WIDTH) // _CELL_WIDTH, 1)
+    across = max((shutil.get_terminal_size().columns - _NAME_WIDTH) // _CELL_WIDTH, 1)
     metrics = [pair for result in results for pair in result.metrics.items()]
     names = list(dict.fromkeys(name for name, value in metrics if not math.isnan(value)))
     for first in range(0, len(results), across):
@@ -96,36 +95,27 @@ def _show(results: Sequence["Evaluation"], job: Job) -> None:
             [key.rpartition(".")[2], *(str(r.settings[key]) for r in part)]
             for key in part[0].settings
         ]
-        rows = [[name, *(_figure(result, name) for result in part)] for name in names]
+        rows = [[name, *(result.figure(name) for result in part)] for name in names]
+        rows += _differences(part, next(iter(results[0].metrics)))
         job.terminal.table(["", *(result.recipe for result in part)], keys + rows)
         job.terminal.say("")
     sentences = list(dict.fromkeys(result.method for result in results))
     if any(result.intervals for result in results):
         sentences.append("The brackets hold 95% confidence intervals.")
-    sentences += filter(None, map(_comparison, results))
     for sentence in sentences:
         job.terminal.say(sentence)
-    if len(results) == 1 and (table := getattr(results[0].details, "table", None)):
-        job.terminal.say("")
-        job.terminal.table(*table())
+    if len(results) == 1 and hasattr(results[0].details, "table"):
+        columns, findings = results[0].details.table()
+        if findings:
+            job.terminal.say("")
+            job.terminal.table(columns, findings)
 
 
-def _figure(result: "Evaluation", name: str) -> str:
-    if math.isnan(value := result.metrics.get(name, math.nan)):
-        return "-"
-    if name not in result.intervals:
-        return f"{value:.3f}"
-    low, high = result.intervals[name]
-    return f"{value:.3f} ({low:.3f}–{high:.3f})"
-
-
-def _comparison(result: "Evaluation") -> str | None:
-    name, difference = next(iter(result.metrics)), result.difference
-    if difference is None or name not in difference.intervals:
-        return None
-    low, high = difference.intervals[name]
-    finding = "which may be chance" if low <= 0 <= high else "more than chance explains"
-    return (
-        f"{result.label} less {difference.against}: {name} {difference.metrics[name]:+.3f} "
-        f"({low:+.3f} to {high:+.3f}), {finding}."
-    )
+def _differences(results: Sequence["Evaluation"], name: str) -> list[list[str]]:
+    """Rows that set each recipe's main metric against the first recipe's."""
+    gaps, clear = [f"{name} less first"], ["beyond chance"]
+    for difference in (result.difference for result in results):
+        beyond = difference.beyond_chance(name) if difference else None
+        gaps.append(f"{difference.metrics[name]:+.3f}" if difference and beyond is not None else "")
+        clear.append({None: "", True: "yes", False: "no"}[beyond])
+    return [gaps, clear] if any(gaps[1:]) else []

@@ -1,10 +1,11 @@
-"""95% confidence intervals, by a bootstrap that draws whole groups (Field and Welsh 2007)."""
+"""95% confidence intervals, by a bootstrap that draws whole groups."""
 
 import math
 from collections.abc import Sequence
 from typing import TypeAlias
 
 import numpy as np
+from scipy.special import ndtr, ndtri, stdtrit
 
 from quillprint.arrays import Floats, ranges
 from quillprint.evaluation.study import Outcome
@@ -15,8 +16,7 @@ Interval: TypeAlias = tuple[float, float]
 RESAMPLES = 1000
 # With fewer groups there are too few distinct resamples for their tails to mean anything.
 FEWEST_GROUPS = 5
-_TAILS = (0.025, 0.975)
-_NORMAL_TAIL = 1.959964
+_LEVEL = 0.975
 
 
 def resample(outcome: Outcome, names: Sequence[str], seed: int) -> Floats:
@@ -38,12 +38,17 @@ def resample(outcome: Outcome, names: Sequence[str], seed: int) -> Floats:
     return np.array(rows, np.float64)
 
 
-def percentile_interval(values: Floats) -> Interval | None:
-    """None where the metric is undefined in most resamples."""
+def percentile_interval(values: Floats, groups: int) -> Interval | None:
+    """None where the metric is undefined in most resamples.
+
+    Resamples of few groups vary too little, so the tails are moved out as far as Student's t
+    asks: the expanded percentile interval.
+    """
     defined = values[np.isfinite(values)]
     if 2 * len(defined) <= len(values):
         return None
-    low, high = np.quantile(defined, _TAILS).tolist()
+    tail = float(ndtr(-math.sqrt(groups / (groups - 1)) * stdtrit(groups - 1, _LEVEL)))
+    low, high = np.quantile(defined, (tail, 1 - tail)).tolist()
     return low, high
 
 
@@ -53,7 +58,7 @@ def widened(interval: Interval, share: float, items: int) -> Interval:
     Resampling cannot produce an error that was never seen: alone, it would claim that no error in
     twenty trials proves a rate of exactly 0.
     """
-    weight = _NORMAL_TAIL**2 / items
+    weight = float(ndtri(_LEVEL)) ** 2 / items
     centre = (share + weight / 2) / (1 + weight)
     reach = math.sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
     return max(min(interval[0], centre - reach), 0), min(max(interval[1], centre + reach), 1)

@@ -22,7 +22,7 @@ def auc(same: ArrayLike, scores: ArrayLike) -> float:
     """The chance that a same-author trial outscores a different-author one; a tie counts half."""
     hits, misses = _tally(same, scores)
     below = np.cumsum(misses) - misses / 2
-    return _ratio(hits @ below, hits.sum() * misses.sum())
+    return _ratio(float(hits @ below), hits.sum() * misses.sum())
 
 
 def equal_error_rate(same: ArrayLike, scores: ArrayLike) -> float:
@@ -84,7 +84,7 @@ def cllr_min(same: ArrayLike, scores: ArrayLike) -> float:
 
 def share(flags: Bools) -> float:
     """The share of the trials that are flagged."""
-    return _ratio(np.count_nonzero(flags), len(flags))
+    return _ratio(int(flags.sum()), len(flags))
 
 
 def _paired(same: ArrayLike, values: ArrayLike) -> tuple[Bools, Floats]:

@@ -1,5 +1,6 @@
 """How one recipe did on labelled data."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -15,6 +16,11 @@ class Difference:
     against: str
     metrics: Mapping[str, float]
     intervals: Mapping[str, tuple[float, float]]
+
+    def beyond_chance(self, name: str) -> bool | None:
+        """Whether the metric's interval leaves out 0; None where it has no interval."""
+        ends = self.intervals.get(name)
+        return None if ends is None else not ends[0] <= 0 <= ends[1]
 
 
 @attrs.frozen(kw_only=True)
@@ -36,3 +42,24 @@ class Evaluation(Result):
     def label(self) -> str:
         """The recipe's name with the sweep's values."""
         return " ".join([self.recipe, *(f"{key}={value}" for key, value in self.settings.items())])
+
+    @property
+    def comparison(self) -> str | None:
+        """A sentence on the main metric beside the first recipe's."""
+        name, difference = next(iter(self.metrics)), self.difference
+        if difference is None or (beyond := difference.beyond_chance(name)) is None:
+            return None
+        low, high = difference.intervals[name]
+        return (
+            f"{self.label} less {difference.against}: {name} {difference.metrics[name]:+.3f} "
+            f"({low:+.3f} to {high:+.3f}), which {'is beyond' if beyond else 'may be'} chance."
+        )
+
+    def figure(self, name: str) -> str:
+        """A metric with its interval, as a table shows it."""
+        if math.isnan(value := self.metrics.get(name, math.nan)):
+            return "-"
+        if name not in self.intervals:
+            return f"{value:.3f}"
+        low, high = self.intervals[name]
+        return f"{value:.3f} ({low:.3f}–{high:.3f})"

@@ -72,9 +72,9 @@ def evaluate(
     A `str` is a path here. `sweep` maps dotted keys to values, and every combination is run.
     Without recipes, the default of each task that the data is made for is measured.
     """
-    sets = Dataset.of(data), None if test is None else Dataset.of(test)
+    learnt, tested = Dataset.of(data), None if test is None else Dataset.of(test)
     design = {"folds": folds, "words": words, "known": known, "trials": trials}
-    study = Study(*sets, workers or Workers(), tolerance=tolerance, seed=seed, **design)
+    study = Study(learnt, tested, workers or Workers(), tolerance=tolerance, seed=seed, **design)
     evaluations = []
     for answer in carry_out(plan(recipes, study, overrides, sweep), study):
         if isinstance(answer, InputError):
@@ -92,7 +92,9 @@ def fit_on(study: Study, recipe: RecipeLike, overrides: Mapping[str, Any] | None
     loaded = _load(recipe, overrides)
     if isinstance(loaded, Fitted):
         raise RecipeError(f"{loaded.recipe.name}: is fitted already. Name the recipe itself.")
-    if loaded.task not in _TASKS or not hasattr(module := _module(loaded, study), "fit"):
+    if loaded.task not in _TASKS:  # It needs no labels, and refuses if it has nothing to fit.
+        return loaded.fit(study.data.documents)
+    if not hasattr(module := _module(loaded, study), "fit"):
         raise RecipeError(f'{loaded.name}: a recipe for "{loaded.task}" has nothing to fit.')
     fitted: Fitted = module.fit(loaded, study)
     return fitted
@@ -155,7 +157,9 @@ def carry_out(runs: Sequence[Run], study: Study) -> Iterator[Evaluation | InputE
         if first is not result and first_groups == groups:
             names = [name for name in result.metrics if name in first.metrics]
             gaps = {name: result.metrics[name] - first.metrics[name] for name in names}
-            intervals = _intervals({name: draws[name] - first_draws[name] for name in names})
+            intervals = _intervals(
+                {name: draws[name] - first_draws[name] for name in names}, outcome
+            )
             result = attrs.evolve(result, difference=Difference(first.label, gaps, intervals))
         yield result
 
@@ -166,10 +170,12 @@ def _summarize(run: Run, outcome: Outcome, seed: int) -> tuple[Evaluation, dict[
     metrics = {name: float(value) for name, value in outcome.measure(np.arange(items)).items()}
     table = resample(outcome, list(metrics), seed)
     draws = dict(zip(metrics, table.T, strict=True))
-    intervals = _intervals(draws)
+    intervals = _intervals(draws, outcome)
     for name, count in outcome.shares.items():
         if name in intervals and count:
             intervals[name] = widened(intervals[name], metrics[name], count)
+    # A perfect figure is the same in every resample, which does not make it certain.
+    intervals = {name: (low, high) for name, (low, high) in intervals.items() if low < high}
     warnings = outcome.warnings
     if not len(table):
         warnings += (
@@ -193,16 +199,17 @@ def _summarize(run: Run, outcome: Outcome, seed: int) -> tuple[Evaluation, dict[
     return result, draws
 
 
-def _intervals(draws: Mapping[str, Floats]) -> dict[str, Interval]:
-    return {name: found for name, row in draws.items() if (found := percentile_interval(row))}
+def _intervals(draws: Mapping[str, Floats], outcome: Outcome) -> dict[str, Interval]:
+    groups = len(set(outcome.groups))
+    return {name: ends for name, row in draws.items() if (ends := percentile_interval(row, groups))}
 
 
 def _load(recipe: RecipeLike, overrides: Mapping[str, Any] | None) -> Recipe | Fitted:
-    loaded: Recipe | Fitted
-    if isinstance(recipe, Recipe | Fitted):
-        loaded = resolve(recipe, _unfitted(recipe).task, overrides)
-    else:
-        loaded = load_recipe(recipe, overrides)
+    loaded: Recipe | Fitted = (
+        resolve(recipe, _unfitted(recipe).task, overrides)
+        if isinstance(recipe, Recipe | Fitted)
+        else load_recipe(recipe, overrides)
+    )
     return loaded
 
 

@@ -6,7 +6,7 @@ falls, the more alike the texts are.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import ClassVar, Self
 
@@ -17,11 +17,13 @@ from quillprint import InputError, option
 from quillprint.components import DEFAULT_SEED
 from quillprint.features.extractor import NgramExtractor
 from quillprint.features.matrix import Features
+from quillprint.reports.exhibits import Exhibit, Subject
 from quillprint.text.tokens import Tokens
 from quillprint.verification.verifier import Case, Score, Verifier
 from quillprint_plugins.features.words import Words
 from quillprint_plugins.transforms.zscore import ZScore
 from quillprint_plugins.verifiers.degradation import RIDGE, Trainer, degrade, trainer_named
+from quillprint_plugins.verifiers.exhibits import curve_exhibits
 
 # Without `top` every word of a book would be a feature, and a round would go to each ten of them.
 MOST_FEATURES = 10_000
@@ -37,6 +39,9 @@ class GeneralisedUnmaskingDetails:
     runs: int
     features: int
 
+    def exhibits(self, subject: Subject) -> Iterator[Exhibit]:
+        return curve_exhibits(self.accuracy_curve, self.eliminated_per_round)
+
 
 @attrs.frozen
 class GeneralisedUnmasking(Verifier):
@@ -46,7 +51,6 @@ class GeneralisedUnmasking(Verifier):
     """
 
     needs_reference: ClassVar[bool] = False
-    drifts_with_length: ClassVar[bool] = True
 
     chunks: int = option(30, "The chunks drawn from each side.", at_least=2, at_most=500)
     chunk_words: int = option(700, "The words in a chunk.", at_least=1, at_most=1_000_000)

@@ -104,7 +104,7 @@ class Query:
         back = np.concatenate(batch)
         model = np.repeat(np.arange(count), [len(positions) for positions in batch])
         word = before = training.stream.take(back)
-        context = np.zeros_like(back)
+        context: Ints = np.zeros_like(back)
         chance = np.empty(0)  # (models, positions), from the first order on
         for order, (contexts, grams) in enumerate(self.levels, 1):
             width = len(contexts.keys)
@@ -143,7 +143,7 @@ class Query:
 
 def _step_back(positions: Ints, symbols: Ints) -> Ints:
     """One position to the left; a start mark repeats, as if each sentence were padded with it."""
-    return positions - (symbols != START)
+    return np.where(symbols == START, positions, positions - 1)
 
 
 def _run_starts(ordered: Ints) -> Ints:

@@ -5,9 +5,9 @@ the questioned text's probability under a model of the candidate's sentences and
 as many sentences drawn from the reference. It is a sum over tokens, so each has its own value.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Self
+from typing import ClassVar, Self
 
 import attrs
 import numpy as np
@@ -16,12 +16,14 @@ from quillprint import InputError, RecipeError, option
 from quillprint.arrays import Floats, Ints
 from quillprint.components import DEFAULT_SEED
 from quillprint.features.extractor import NgramExtractor
+from quillprint.reports.exhibits import Exhibit, Subject
 from quillprint.storage import stored
 from quillprint.text.symbols import Symbols, shared_labels
 from quillprint.text.tokens import Tokens
 from quillprint.verification.reference import Reference
 from quillprint.verification.verifier import Case, Score, Verifier
 from quillprint_plugins.features.masked import Masked
+from quillprint_plugins.verifiers.exhibits import token_exhibits
 from quillprint_plugins.verifiers.kneser_ney import END, Query, Sentences
 
 
@@ -43,6 +45,10 @@ class LambdaGDetails:
     known_sentences: int
     reference_sentences: int
 
+    def exhibits(self, subject: Subject) -> Iterator[Exhibit]:
+        tokens = self.tokens
+        return token_exhibits(subject, tokens.starts, tokens.ends, tokens.masked, tokens.values)
+
 
 @attrs.frozen
 class LambdaG(Verifier):
@@ -50,6 +56,9 @@ class LambdaG(Verifier):
 
     `details.tokens` gives each token's share of the score.
     """
+
+    # More text moves the score away from 0 on both sides, not towards "same".
+    drifts_with_length: ClassVar[bool] = False
 
     order: int = option(10, "The longest n-gram of the models.", at_least=1, at_most=32)
     discount: float = option(0.75, "Kneser-Ney's discount.", above=0, at_most=1)

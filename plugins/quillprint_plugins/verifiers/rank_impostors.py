@@ -6,7 +6,7 @@ the mean of 1/rank.
 """
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import ClassVar, Literal
 
 import attrs
 import numpy as np
@@ -48,6 +48,9 @@ class RankImpostorsDetails:
 @attrs.frozen
 class RankImpostors(Verifier):
     """Rank-based impostors: the known texts' mean reciprocal rank among their nearest impostors."""
+
+    # Slices of one length compete, and a rank means the same at any length.
+    drifts_with_length: ClassVar[bool] = False
 
     iterations: int = option(60, "The number of rounds.", at_least=1, at_most=10_000)
     feature_share: float = option(0.5, "The share of the features in a round.", above=0, at_most=1)
@@ -129,7 +132,7 @@ class RankedPool:
             cut = [_slices([text], words) for text in self.reference]
             slices = [part for parts in cut for part in parts]
             extractor = self.method.features.adapt(slices)
-            owners = np.repeat(np.arange(len(cut)), list(map(len, cut)))
+            owners: Ints = np.repeat(np.arange(len(cut)), list(map(len, cut)))
             self._measured[words] = extractor, extractor.measure(slices), owners
         extractor, measured, owners = self._measured[words]
         kept = np.flatnonzero(~np.isin(owners, list(left_out)))

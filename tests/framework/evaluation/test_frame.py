@@ -23,7 +23,7 @@ def tree(folder, files):
 
 def mean_interval(values, groups):
     outcome = Outcome(lambda rows: {"mean": values[rows].mean()}, groups, "", None)
-    return percentile_interval(resample(outcome, ["mean"], 0)[:, 0])
+    return percentile_interval(resample(outcome, ["mean"], 0)[:, 0], len(set(groups)))
 
 
 @given(st.lists(st.integers(0, 12), min_size=1, max_size=40), st.integers(2, 6))
@@ -46,6 +46,15 @@ def test_the_interval_of_a_mean_is_the_normal_one_and_copies_do_not_narrow_it():
     expected = pytest.approx((values.mean() - reach, values.mean() + reach), abs=0.02)
     assert mean_interval(values, range(200)) == expected
     assert mean_interval(np.repeat(values, 10), np.repeat(range(200), 10)) == expected
+
+
+def test_intervals_on_eight_groups_hold_the_truth_as_often_as_they_say():
+    random = np.random.default_rng(0)
+    held = []
+    for values in random.normal(size=(600, 8)):
+        low, high = percentile_interval(random.choice(values, (1000, 8)).mean(axis=1), 8)
+        held.append(low < 0 < high)
+    assert 0.92 < np.mean(held) < 0.98
 
 
 def test_too_few_groups_give_no_interval():

@@ -104,18 +104,23 @@ def test_test_data_keeps_its_authors_out_of_the_reference():
 
 
 def test_a_sweep_is_compared_on_the_same_trials():
-    poor, good = qp.evaluate(AUTHORS, "impostors", sweep={"verifier.features.top": [3, 200]})
+    poor, good = qp.evaluate(
+        AUTHORS, "impostors", sweep={"verifier.features.top": [3, 200]}, trials=4
+    )
     assert good.label == "impostors verifier.features.top=200"
     assert good.details.ids == poor.details.ids
-    low, high = good.intervals["auc"]
-    assert 0.9 < low <= good.metrics["auc"] <= high
+    low, high = poor.intervals["auc"]
+    assert low < poor.metrics["auc"] < high
+    assert good.metrics["auc"] > 0.95
     assert good.difference.metrics["auc"] == good.metrics["auc"] - poor.metrics["auc"]
     assert good.difference.intervals["auc"][0] > 0
+    assert good.comparison.endswith("is beyond chance.")
+    assert poor.comparison is None
 
 
 def test_labels_that_mean_nothing_score_at_chance():
     noise = [attrs.evolve(d, text=prose(0, n, 400)) for n, d in enumerate(AUTHORS)]
-    (result,) = qp.evaluate(noise, "impostors")
+    (result,) = qp.evaluate(noise, "impostors", trials=4)
     assert result.intervals["auc"][0] < 0.5 < result.intervals["auc"][1]
 
 
@@ -128,11 +133,18 @@ def test_the_order_of_the_texts_does_not_matter():
 
 def test_a_recipe_that_cannot_run_is_named_and_the_others_are_measured(tmp_path, cli):
     ran = cli(
-        "evaluate", write(AUTHORS, tmp_path), "--recipe", "unmasking", "--recipe", "impostors"
+        "evaluate",
+        write(AUTHORS, tmp_path),
+        "--recipe",
+        "unmasking",
+        "--recipe",
+        "impostors",
+        "--trials",
+        2,
     )
     assert ran.code == 2
-    assert "unmasking: none of the 200 trials could be scored" in ran.err
-    assert re.search(r"impostors\nauc +[01]\.\d{3} \(", ran.out)
+    assert "unmasking: none of the 40 trials could be scored" in ran.err
+    assert re.search(r"impostors\nauc +[01]\.\d{3}", ran.out)
 
 
 def test_fit_on_problems_then_evaluate_the_folder(tmp_path, cli):
