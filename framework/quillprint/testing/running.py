@@ -12,6 +12,7 @@ from quillprint.components import Component, components_in
 from quillprint.discovery import KINDS, RECIPE, Entry, catalogue
 from quillprint.errors import QuillprintError, suggest
 from quillprint.recipes.loading import load_recipe
+from quillprint.recipes.tables import keys_of
 from quillprint.testing.contract import ContractError, require
 
 
@@ -55,8 +56,7 @@ def check_entry(entry: Entry) -> None:
         require(load_recipe(Path(entry.target)).description, "a recipe must have a description")
         return
     cls = entry.load()
-    assert attrs.has(cls)
-    required = [f.name for f in attrs.fields(cls) if f.init and f.default is attrs.NOTHING]
+    required = [name for name, field in keys_of(cls).items() if field.default is attrs.NOTHING]
     example = _as_a_recipe_uses_it(cls, entry.plugin) if required else cls()
     if example is None:
         raise ContractError(
