@@ -19,10 +19,11 @@ from quillprint.verification.guards import NO_REFERENCE
 from quillprint.verification.lengths import USUAL, WIDEST_STEP, Lengths
 from quillprint.verification.reference import Reference
 from quillprint.verification.result import Opinion, Opinions
-from quillprint.verification.suitability import Norms
+from quillprint.verification.suitability import Norms, Standing
 from quillprint.verification.trials import SelfTesting, run_trials
 from quillprint.verification.verdicts import verdict_of, wording_of
 from quillprint.verification.verifier import Case, Score, Scorer
+from quillprint.workers import batched
 
 if TYPE_CHECKING:
     from quillprint.verification.recipe import VerifyRecipe
@@ -31,6 +32,7 @@ Finding = tuple[Opinion, tuple[str, ...]]  # with its warnings
 
 # In log10; further digits would be rounding, which differs between machines.
 _DIGITS = 3
+_SIDES_TOGETHER = 100
 
 
 @stored("examiner")
@@ -42,7 +44,7 @@ class Examiner:
     scorers: tuple[Scorer | str, ...]
     # By verifier and lengths; None where too few trials could be scored.
     calibrations: dict[tuple[int, Lengths], Calibration | None] = attrs.Factory(dict)
-    norms: dict[int, Norms | None] = attrs.Factory(dict)
+    norms: dict[int, Norms] = attrs.Factory(dict)
 
     @classmethod
     def of(cls, recipe: "VerifyRecipe", reference: Reference) -> "Examiner":
@@ -65,18 +67,29 @@ class Examiner:
 
     def examine(self, cases: Sequence[Case], reasons: Sequence[str | None]) -> list[Finding]:
         """`reasons` says for each case why its ratio is withheld already, if it is."""
-        reasons = [r or self._fault(case) for case, r in zip(cases, reasons, strict=True)]
+        reasons = [
+            r or self._reference_fault(c.lengths) for c, r in zip(cases, reasons, strict=True)
+        ]
+        standings = self._standings([c for c, r in zip(cases, reasons, strict=True) if not r])
+        unsuitable = self.recipe.guards.unsuitable
+        reasons = [
+            reason or unsuitable(standings[case.questioned,], standings[case.known])
+            for case, reason in zip(cases, reasons, strict=True)
+        ]
         found = [self._opinions(number, cases, reasons) for number in range(len(self.scorers))]
         return found[0] if len(found) == 1 else list(map(_together, *found))
 
-    def _fault(self, case: Case) -> str | None:
-        if reason := self._reference_fault(case.lengths):
-            return reason
-        ours, theirs = map(self._norms, attrs.astuple(case.lengths))
-        if not (ours and theirs):
-            return self.recipe.guards.too_few_authors(1)
-        standings = ours.standing([case.questioned]), theirs.standing(case.known)
-        return self.recipe.guards.unsuitable(*standings)
+    def _standings(self, cases: Sequence[Case]) -> dict[tuple[Tokens, ...], Standing]:
+        """Each side is judged in the longest slices that it fills."""
+        groups: dict[Norms, list[tuple[Tokens, ...]]] = {}
+        for side in dict.fromkeys(s for case in cases for s in ((case.questioned,), case.known)):
+            groups.setdefault(self._norms(sum(text.word_count for text in side)), []).append(side)
+        return {
+            side: standing
+            for norms, sides in groups.items()
+            for batch in batched(sides, lambda _: 1, _SIDES_TOGETHER)
+            for side, standing in zip(batch, norms.standings(batch), strict=True)
+        }
 
     def _reference_fault(self, lengths: Lengths) -> str | None:
         if not self.reference:
@@ -87,7 +100,7 @@ class Examiner:
         words = max(self.reference.slice_words(lengths.shorter), self.recipe.guards.min_words)
         return sum(total >= words for total in self.reference.author_words)
 
-    def _norms(self, words: int) -> Norms | None:
+    def _norms(self, words: int) -> Norms:
         words = self.reference.slice_words(words)
         if words not in self.norms:
             self.norms.setdefault(words, Norms.of(self.reference, words))

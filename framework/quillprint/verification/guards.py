@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import attrs
 
 from quillprint.components import option
-from quillprint.documents import Document
-from quillprint.text.detection import language_conflict
+from quillprint.text.detection import Guess, detect_language, language_conflict
+from quillprint.text.tokens import Tokens
 from quillprint.verification.lengths import Lengths
 from quillprint.verification.suitability import Standing
 
@@ -53,8 +53,15 @@ class Guards:
             f"enough text, and it has {authors}. Supply more, each in a folder of their own."
         )
 
-    def mixed_languages(self, questioned: Document, known: Sequence[Document]) -> str | None:
-        if not (self.same_language and (conflict := language_conflict(questioned, known))):
+    def mixed_languages(self, questioned: Tokens, known: Sequence[Tokens]) -> str | None:
+        if not self.same_language:
+            return None
+        # A text that stands in many cases is looked at once.
+        ours, *theirs = (t.memo("language", _language) for t in (questioned, *known))
+        others = [
+            t.document for t, guess in zip(known, theirs, strict=True) if ours.differs_from(guess)
+        ]
+        if not (others and (conflict := language_conflict(questioned.document, others))):
             return None
         return (
             f"Style cannot be compared across languages: {conflict.removeprefix(_CONFLICT)} "
@@ -84,3 +91,7 @@ class Guards:
             "reference and the other side, which would make even one author look like two. "
             "Supply known texts and a reference of the questioned text's genre and period."
         )
+
+
+def _language(text: Tokens) -> Guess:
+    return detect_language(text.document)

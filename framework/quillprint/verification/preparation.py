@@ -42,7 +42,7 @@ def prepare(
     left_out, warnings = roster.leave_out(questioned, known)
     case = Case(apart.questioned, apart.known, left_out)
     reason = guards.too_short(case.lengths, was_cut=bool(apart.warnings))
-    reason = guards.mixed_languages(problem.questioned, problem.known) or reason
+    reason = guards.mixed_languages(questioned, known) or reason
     notes = [warning for text in tokenized for warning in text.document.warnings]
     return Prepared(problem, case, apart.passages, (*notes, *apart.warnings, *warnings), reason)
 

@@ -51,10 +51,9 @@ class Norms:
     spreads: Floats
 
     @classmethod
-    def of(cls, reference: Reference, words: int) -> "Norms | None":
+    def of(cls, reference: Reference, words: int) -> "Norms":
+        """Two authors must fill a slice; half of them always do, at `Reference.slice_words`."""
         slices = reference.slices(words, _REFERENCE_SLICES)
-        if len(set(slices.authors.tolist())) < 2:
-            return None
         counts = _counted(slices.texts)
         counts = counts.columns(np.argsort(-counts.document_frequencies(), kind="stable"))
         shares = counts.relative().sparse().tocoo()
@@ -69,18 +68,24 @@ class Norms:
         spreads = np.maximum(_NORMAL * np.median(np.abs(measures - medians), axis=0), _LEAST_SPREAD)
         return cls(words, counts.names, profiles, medians, spreads)
 
-    def standing(self, texts: Sequence[Tokens]) -> Standing:
-        counts = _counted(cover(texts, self.words, _CASE_SLICES)).aligned(self.vocabulary)
+    def standings(self, sides: Sequence[Sequence[Tokens]]) -> list[Standing]:
+        """A side is the questioned text, or the known texts."""
+        slices = [cover(side, self.words, _CASE_SLICES) for side in sides]
+        counts = _counted([text for own in slices for text in own]).aligned(self.vocabulary)
         unseen = np.maximum(1 - counts.relative().sparse().sum(axis=1), 0)
         profiles, everyone = _profiles(counts), np.ones((len(counts), len(self.profiles)))
-        measures = _measures(unseen, profiles, self.profiles, everyone).mean(axis=0)
+        measures = _measures(unseen, profiles, self.profiles, everyone)
         # In short slices chance widens the spread, and a real difference is fewer spreads.
         usual = 0.9 * (self.words / 900) ** 0.25
+        strangeness = (measures - self.medians) / self.spreads @ _WEIGHTS / usual
         names = (self.vocabulary[i] for i in range(profiles.shape[1]))
         is_word = np.array([any(map(str.isalpha, name)) for name in names])
-        ours, theirs = ((p[:, is_word] ** 2).sum(axis=1).mean() for p in (profiles, self.profiles))
-        strangeness = (measures - self.medians) / self.spreads @ _WEIGHTS / usual
-        return Standing(float(strangeness), float(ours / theirs) if theirs else 1.0)
+        theirs = (self.profiles**2 @ is_word).mean()
+        coverage = profiles**2 @ is_word / theirs if theirs else np.ones(len(profiles))
+        parts = np.split(
+            np.stack([strangeness, coverage], 1), np.cumsum(list(map(len, slices)))[:-1]
+        )
+        return [Standing(*part.mean(axis=0).tolist()) for part in parts]
 
 
 def _counted(slices: Sequence[Tokens]) -> Features:

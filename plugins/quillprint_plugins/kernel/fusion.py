@@ -6,7 +6,7 @@ import attrs
 import numpy as np
 
 from quillprint import RecipeError, option
-from quillprint.arrays import Floats
+from quillprint.arrays import Floats, Ints
 from quillprint.storage import stored
 from quillprint.text.tokens import Tokens
 from quillprint_plugins.features.characters import Characters
@@ -89,16 +89,15 @@ class FittedKernel:
             fused += view.weight * cosines
         return Seen(fused, seen, centres, lengths)
 
-    def among(self, seen: Seen) -> Floats:
-        """(slices, slices): the kernel of other slices with one another."""
-        parts = zip(self.views, seen.views, self.centres, seen.centres, seen.lengths, strict=True)
-        return np.sum(
-            [
-                view.weight * _cosines(gram(viewed.values), centre, centre, ours, length, length)
-                for view, viewed, ours, centre, length in parts
-            ],
-            axis=0,
-        )
+    def among(self, seen: Seen, slices: Ints) -> Floats:
+        """(slices, slices): the kernel of a few of the other slices with one another."""
+        fused = np.zeros((len(slices), len(slices)))
+        for v, (view, viewed) in enumerate(zip(self.views, seen.views, strict=True)):
+            values = viewed.part(slices)[1].astype(np.float64)
+            centre, length = seen.centres[v, slices], seen.lengths[v, slices]
+            cosines = _cosines(values @ values.T, centre, centre, self.centres[v], length, length)
+            fused += view.weight * cosines
+        return fused
 
 
 def _lengths(squares: Floats, centres: Floats, reference: Floats) -> Floats:

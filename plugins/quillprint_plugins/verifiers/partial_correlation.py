@@ -9,7 +9,7 @@ After step 2 all is algebra on the kernel, so thousands of trials cost no furthe
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import attrs
@@ -32,7 +32,7 @@ from quillprint.verification.trials import (
     pair_up,
 )
 from quillprint.verification.verifier import Case, Score, Verifier
-from quillprint_plugins.kernel.fusion import FittedKernel, Kernel
+from quillprint_plugins.kernel.fusion import FittedKernel, Kernel, Seen
 from quillprint_plugins.verifiers.reasons import Reason, reasons_of
 from quillprint_plugins.verifiers.residuals import Cohort, Comparison
 
@@ -40,6 +40,8 @@ from quillprint_plugins.verifiers.residuals import Cohort, Comparison
 _RIVALS = 4
 # Further digits would be rounding, which differs between machines.
 _DIGITS = 4
+# Enough to spread the cost of each call; more would make the products wider and slower.
+_SLICES_TOGETHER = 128
 
 
 @attrs.frozen
@@ -98,12 +100,29 @@ class Model:
     works: Ints
     _held_out: dict[tuple[int, ...], Comparison] = attrs.field(factory=dict, init=False)
 
-    def score(self, case: Case) -> Score:
-        sides = [case.questioned], case.known
-        questioned, known = (cover(side, self.words, self.method.case_slices) for side in sides)
-        seen = self.kernel.see(questioned + known)
-        comparison = self._cohort.compare(seen.to_reference, self.kernel.among(seen))
-        counts = np.array([len(questioned), len(known)])
+    def score(self, cases: Sequence[Case]) -> Iterator[Score]:
+        """Cases are counted together, and a side that several share is counted once."""
+        slices: list[Tokens] = []
+        sides: dict[tuple[Tokens, ...], Ints] = {}
+        waiting: list[Case] = []
+        for done, case in enumerate(cases, 1):
+            for side in ((case.questioned,), case.known):
+                if side not in sides:
+                    cut = cover(side, self.words, self.method.case_slices)
+                    sides[side] = len(slices) + np.arange(len(cut))
+                    slices += cut
+            waiting.append(case)
+            if len(slices) >= _SLICES_TOGETHER or done == len(cases):
+                seen = self.kernel.see(slices)
+                yield from (
+                    self._score(seen, sides[c.questioned,], sides[c.known]) for c in waiting
+                )
+                slices, sides, waiting = [], {}, []
+
+    def _score(self, seen: Seen, questioned: Ints, known: Ints) -> Score:
+        slices, counts = np.append(questioned, known), np.array([len(questioned), len(known)])
+        among = self.kernel.among(seen, slices)
+        comparison = self._cohort.compare(seen.to_reference[slices], among)
         means = np.repeat(np.diag(1 / counts), counts, axis=1)  # (sides, slices)
         details = CorrelationDetails(
             round(float(means[0] @ comparison.correlations @ means[1]), _DIGITS),
@@ -111,7 +130,7 @@ class Model:
             len(questioned),
             len(known),
             len(self.gram),
-            *reasons_of(self.kernel, seen, comparison.weights, means, self.method.reasons),
+            *reasons_of(self.kernel, seen, slices, means, comparison.weights, self.method.reasons),
         )
         return Score(
             round(comparison.scores(means[:1], means[1:], self._kinship).item(), _DIGITS), details
@@ -175,13 +194,17 @@ class CorrelationScorer:
     models: dict[int, Model | None] = attrs.Factory(dict)
 
     def score(self, cases: Sequence[Case]) -> list[Score | InputError]:
-        scorers: dict[frozenset[int], CorrelationScorer] = {frozenset(): self}
-        scores: dict[Case, Score | InputError] = {}
-        for case in sorted(cases, key=lambda case: sorted(case.left_out)):
-            if case.left_out not in scorers:
-                scorers = {case.left_out: self.method.fit(self.reference.without(case.left_out))}
-            model = scorers[case.left_out]._model(case.lengths)
-            scores[case] = model.score(case) if model else InputError(_TOO_SMALL)
+        groups: dict[frozenset[int], list[Case]] = {}
+        for case in cases:
+            groups.setdefault(case.left_out, []).append(case)
+        scores: dict[Case, Score | InputError] = dict.fromkeys(cases, InputError(_TOO_SMALL))
+        for left_out, group in groups.items():
+            scorer = self.method.fit(self.reference.without(left_out)) if left_out else self
+            models: dict[Model | None, list[Case]] = {}
+            for case in group:
+                models.setdefault(scorer._model(case.lengths), []).append(case)
+            for model, alike in models.items():
+                scores.update(zip(alike, model.score(alike), strict=True) if model else ())
         return [scores[case] for case in cases]
 
     def run_trials(self, lengths: Lengths, count: int, seed: int) -> TrialScores:

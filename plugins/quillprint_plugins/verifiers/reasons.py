@@ -3,9 +3,11 @@
 import attrs
 import numpy as np
 
-from quillprint.arrays import Floats
+from quillprint.arrays import Floats, Ints
 from quillprint_plugins.kernel.fusion import FittedKernel, Seen
 from quillprint_plugins.kernel.views import FittedView, Viewed
+
+_PER = 1000
 
 
 @attrs.frozen
@@ -24,15 +26,25 @@ class Reason:
 
 
 def reasons_of(
-    kernel: FittedKernel, seen: Seen, regression: Floats, sides: Floats, count: int
+    kernel: FittedKernel, seen: Seen, slices: Ints, sides: Floats, regression: Floats, count: int
 ) -> tuple[tuple[Reason, ...], tuple[Reason, ...]]:
-    """Those for and those against. `sides` is (2, slices) and averages each side's slices."""
+    """Those for and those against. `sides` is (2, slices), and averages each side's slices."""
     found: list[Reason] = []
     explained = sides @ regression  # (2, reference slices)
-    parts = zip(kernel.views, seen.views, kernel.lengths, seen.lengths, strict=True)
+    parts = zip(kernel.views, seen.views, kernel.lengths, seen.lengths[:, slices], strict=True)
     for view, viewed, theirs, ours in parts:
         if view.explain and count:
-            found += _in_view(view, viewed, sides / ours, explained / theirs, sides, count)
+            weights, own = _weigh(view, viewed, slices, sides / ours, explained / theirs)
+            chosen = _extremes(weights, count)
+            rates = _rates(viewed, slices, sides, own[chosen], view.scaling.total is not None)
+            for feature, (questioned, known) in zip(chosen.tolist(), rates.tolist(), strict=True):
+                if feature < len(view.names):
+                    name, usual = view.names[feature], float(view.scaling.usual[feature])
+                else:
+                    name, usual = viewed.measured.names[int(own[feature])], 0.0
+                usual *= 1 if view.scaling.total is None else _PER
+                weight = float(f"{weights[feature]:.3g}")
+                found.append(Reason(name, weight, questioned, known, round(usual, 2)))
     found.sort(key=lambda reason: (-abs(reason.weight), reason.feature))
     return (
         tuple([reason for reason in found if reason.weight > 0][:count]),
@@ -40,32 +52,40 @@ def reasons_of(
     )
 
 
-def _in_view(
-    view: FittedView, viewed: Viewed, own: Floats, explained: Floats, sides: Floats, count: int
-) -> list[Reason]:
+def _weigh(
+    view: FittedView, viewed: Viewed, slices: Ints, sides: Floats, explained: Floats
+) -> tuple[Floats, Ints]:
+    """For the reference's features and then the new ones: the weight, and the place in `viewed`."""
     # Every slice is taken about the reference's centre, which is the mean of its slices.
-    centred = explained + (own.sum(axis=1) - explained.sum(axis=1))[:, None] / explained.shape[1]
-    unseen, width = np.flatnonzero(viewed.places < 0), len(view.names)
-    places = viewed.places.copy()
+    centred = explained + (sides.sum(axis=1) - explained.sum(axis=1))[:, None] / explained.shape[1]
+    columns, values = viewed.part(slices)
+    places, width = viewed.places[columns], len(view.names)
+    unseen = np.flatnonzero(places < 0)
     places[unseen] = width + np.arange(len(unseen))
-    residuals = np.zeros((width + len(unseen), 2))
-    residuals[:width] = -(view.values @ centred.T.astype(np.float32))
-    residuals[places] += viewed.values @ own.T
-    weights = view.weight * residuals[:, 0] * residuals[:, 1]
+    residuals = np.zeros((2, width + len(unseen)))
+    for side, own, weights in zip(residuals, sides @ values, centred, strict=True):
+        side[:width] = view.values @ -weights.astype(np.float32)
+        side[places] += own
+    where = np.full(residuals.shape[1], -1)
+    where[places] = columns
+    return view.weight * residuals[0] * residuals[1], where
 
-    per = 1 if view.scaling.total is None else 1000
-    rates = np.zeros((len(weights), 3))
-    rates[places, :2] = per * (sides @ viewed.measured.relative().values).T
-    rates[:width, 2] = per * view.scaling.usual
-    chosen = np.arange(len(weights))
-    if len(weights) > 2 * count:
-        order = np.argpartition(weights, [count, -count])
-        chosen = np.append(order[:count], order[-count:])
-    return [
-        Reason(
-            view.names[f] if f < width else viewed.measured.names[int(unseen[f - width])],
-            float(f"{weights[f]:.3g}"),
-            *rates[f].round(2).tolist(),
-        )
-        for f in chosen.tolist()
-    ]
+
+def _extremes(weights: Floats, count: int) -> Ints:
+    if len(weights) <= 2 * count:
+        return np.arange(len(weights))
+    ordered = np.sort(weights)
+    outer = np.flatnonzero((weights <= ordered[count - 1]) | (weights >= ordered[-count]))
+    outer = outer[np.argsort(weights[outer], kind="stable")]
+    return np.append(outer[:count], outer[-count:])
+
+
+def _rates(viewed: Viewed, slices: Ints, sides: Floats, features: Ints, counted: bool) -> Floats:
+    """(features, 2), where a feature of -1 is one that neither side has."""
+    measured = viewed.measured.rows(slices)
+    rates = np.zeros((len(features), 2))
+    values = measured.sparse()[:, features[features >= 0]].toarray()
+    if counted and measured.totals is not None:
+        values = values * _PER / np.maximum(measured.totals, 1)[:, None]
+    rates[features >= 0] = (sides @ values).T
+    return rates.round(2)

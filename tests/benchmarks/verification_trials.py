@@ -1,0 +1,112 @@
+"""Problems with known answers, cut from the corpora, their authors out of the reference."""
+
+from dataclasses import dataclass
+from functools import cache
+from random import Random
+
+import numpy as np
+
+import quillprint as qp
+from quillprint.evaluation import measures
+from quillprint.evaluation.problems import Copies, authors_behind, tokenized
+from quillprint.text.slicing import stretches
+from quillprint.verification.problems import Problem
+from quillprint.verification.trials import draw_sample
+
+SETS = ("en", "de", "ru", "cs", "zh", "en-news")
+
+
+@cache
+def authors_in(folder):
+    """Each author's works as tokens, each text once."""
+    if (folder / "truth.txt").exists():
+        documents = authors_behind(qp.read_problems(folder))
+    else:
+        documents = qp.read(folder)
+        documents = Copies.among(documents).once_each(documents)
+    authors = {}
+    for text in tokenized(sorted(documents, key=lambda document: document.id)):
+        authors.setdefault(text.document.author, []).append(text)
+    return authors
+
+
+def halves(authors, seed=0):
+    """Yield (reference, tested): half of the authors with several works are tested at a time."""
+    several = [name for name, works in authors.items() if len(works) > 1]
+    Random(seed).shuffle(several)
+    for tested in (several[::2], several[1::2]):
+        others = {name: works for name, works in authors.items() if name not in tested}
+        yield others, {name: authors[name] for name in tested}
+
+
+def documents_of(authors):
+    return [text.document for works in authors.values() for text in works]
+
+
+def problems_of(authors, same, different, words=(1000, 3000), seed=0):
+    """The known words come from other works than the questioned, in up to three pieces."""
+    random, names = Random(seed), list(authors)
+    wanted = (*words, max(words[0], 1000))
+
+    def sides(name):
+        works = authors[name]
+        drawn = draw_sample(0, range(len(works)), [w.word_count for w in works], wanted, random)
+        return [
+            [stretches(works[run.work], [run.first], run.size)[0].text for run in runs]
+            for runs in (drawn.questioned, drawn.known)
+        ]
+
+    problems = []
+    for number in range(same + different):
+        name = names[number % len(names)]
+        questioned, known = sides(name)
+        if number >= same:
+            known = sides(random.choice([other for other in names if other != name]))[1]
+        texts = tuple(qp.Document(f"known-{n}", text) for n, text in enumerate(known))
+        asked = qp.Document("questioned", "\n\n".join(questioned))
+        problems.append(Problem(str(number), asked, texts, number < same))
+    return problems
+
+
+@dataclass
+class Answers:
+    same: np.ndarray
+    scores: np.ndarray
+    ratios: np.ndarray  # NaN where withheld
+
+    @classmethod
+    def of(cls, folds, recipe="verify", overrides=None):
+        """From pairs of a reference and its problems."""
+        loaded = qp.load_recipe(recipe, overrides)
+        rows = [
+            (problem.same, result.score, result.log10_lr)
+            for reference, problems in folds
+            for problem, result in zip(
+                problems,
+                loaded.fit(documents_of(reference)).solve(problems, qp.Workers(1)),
+                strict=True,
+            )
+        ]
+        same, scores, ratios = np.array(rows, float).T
+        return cls(same.astype(bool), scores, ratios)
+
+    @property
+    def error(self):
+        return 1 - measures.auc(self.same, self.scores)
+
+    @property
+    def cllr(self):
+        """A withheld ratio counts as 1."""
+        return measures.cllr(self.same, np.nan_to_num(self.ratios))
+
+    @property
+    def false_same(self):
+        return np.mean(self.ratios[~self.same] >= 1)
+
+    @property
+    def true_same(self):
+        return np.mean(self.ratios[self.same] >= 1)
+
+    @property
+    def withheld(self):
+        return np.isnan(self.ratios).mean()
