@@ -9,6 +9,7 @@ sets. For declining, a set's authors are dealt into candidates, outsiders and th
 """
 
 import shutil
+from collections import defaultdict
 
 import numpy as np
 
@@ -111,7 +112,7 @@ def measure_federalist(bench):
 
 
 def measure_declining(bench):
-    found = {"outsiders": [], "insiders": [], "insiders who had been ranked first": []}
+    found = defaultdict(list)
     for name in SETS:
         authors = sorted(works_of(bench, name).values(), key=len, reverse=True)
         candidates, outsiders = authors[0::4][:6], authors[2::4][:6]
@@ -120,13 +121,16 @@ def measure_declining(bench):
         inside = cut([own[0] for own in candidates if len(own) > 1])
         outside = cut([own[0] for own in outsiders])
         results = list(fitted.solve(inside + outside, qp.Workers(jobs=1), verifier=verifier))
-        declined = np.array([result.author is None for result in results])
-        right = [r.ranking[0].author == r.document.author for r in results]
-        parts = declined[len(inside) :], declined[: len(inside)], declined[right]
-        for own, part in zip(found.values(), parts, strict=True):
-            own += part.tolist()
-    for who, own in found.items():
-        yield Row("six sets, with `--reference`", f"{who} declined", f"{sum(own)} of {len(own)}")
+        for result in results:
+            who = "outsiders"
+            if result.document.author in fitted.authors:
+                is_first = result.ranking[0].author == result.document.author
+                who = "insiders, ranked first" if is_first else "insiders, ranked lower"
+            found[who].append(result.verification.verdict if result.verification else None)
+    for who, verdicts in sorted(found.items()):
+        counts = (verdicts.count(verdict) for verdict in ("different", "inconclusive", "same"))
+        job = f"`--reference`, {len(verdicts)} texts by {who}"
+        yield Row(job, "declined, unconfirmed, confirmed", ", ".join(map(str, counts)))
 
 
 def measure_marusenko(bench):

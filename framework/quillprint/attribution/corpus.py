@@ -15,9 +15,9 @@ from quillprint.text.tokens import Tokens
 from quillprint.verification.roster import fingerprint
 
 # With less, a candidate's style is barely sketched, and their own texts often go to others.
-_THIN_WORDS = 1000
-# Below this share of the largest candidate's words, the comparison is no longer an even one.
-_THIN_SHARE = 0.1
+_THIN_WORDS = 500
+# Below this share of the largest candidate's words the comparison is uneven, up to an ample amount.
+_THIN_SHARE, _AMPLE_WORDS = 0.1, 5000
 _MOST_NAMED = 5
 # More than one, so that a stray text in another language does not decide.
 _WORKS_FOR_LANGUAGE = 3
@@ -124,7 +124,7 @@ def check_amounts(candidates: Candidates, least: int) -> list[str]:
             f"candidates: too few words by {listed(short)}; each needs at least {least}. "
             "Add texts, or leave these candidates out."
         )
-    enough = max(_THIN_WORDS, min(_THIN_SHARE * max(words.values()), 5 * _THIN_WORDS))
+    enough = max(_THIN_WORDS, min(_THIN_SHARE * max(words.values()), _AMPLE_WORDS))
     thin = [f"{name} ({count:,} words)" for name, count in words.items() if count < enough]
     warning = f"There is little text by {listed(thin)}, so their own texts may go to others."
     return [warning] if thin else []

@@ -25,7 +25,8 @@ _TIE = 1e-9
 _MOST_WORKS_TO_REFIT = 200
 # The tokens of overlapping windows that are ranked at a time.
 _WINDOW_TOKENS = 1_000_000
-_NO_AUTHORS_OWN = "Verification finds that {} did not write it, so the author may be no candidate."
+_REJECTED = "Verification speaks against {}, who ranks first, so the author may be no candidate."
+_UNCONFIRMED = "{}: verification does not confirm {}, so the author may still be no candidate."
 
 
 @attrs.frozen(eq=False)
@@ -144,7 +145,7 @@ class Inquiry:
             words=question.text.word_count,
             details=decision.details,
             windows=windows,
-            stretches=stretches_of(windows) if windows else (),
+            stretches=stretches_of(windows, question.text) if windows else (),
             document=document,
             warnings=(*document.warnings, *question.warnings, *decision.warnings, *fitted.warnings),
             provenance=self.fitted.provenance.with_inputs([document]),
@@ -199,9 +200,10 @@ def _verified(
             warning = f"The winner could not be verified: {check}"
             answers[place] = attrs.evolve(answer, warnings=(*answer.warnings, warning))
             continue
-        warnings = tuple(dict.fromkeys((*answer.warnings, *check.warnings)))
+        unsure = [_UNCONFIRMED.format(answer.id, answer.author)] * (check.verdict == "inconclusive")
+        warnings = tuple(dict.fromkeys((*answer.warnings, *check.warnings, *unsure)))
         answer = attrs.evolve(answer, verification=check, warnings=warnings)
         if check.verdict == "different":
-            answer = attrs.evolve(answer, author=None, reason=_NO_AUTHORS_OWN.format(answer.author))
+            answer = attrs.evolve(answer, author=None, reason=_REJECTED.format(answer.author))
         answers[place] = answer
     return answers

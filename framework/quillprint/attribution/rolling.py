@@ -48,10 +48,11 @@ class Rolling:
         return stretches(text, [*range(0, last, self.step), last], size)
 
 
-def stretches_of(windows: Sequence[Window]) -> tuple[Stretch, ...]:
-    """Where the author changes, the border is the middle of what the two windows share."""
+def stretches_of(windows: Sequence[Window], text: Tokens) -> tuple[Stretch, ...]:
+    """Where the author changes, the border is the token in the middle of what the two windows share."""
     runs = [list(run) for _, run in groupby(windows, lambda window: window.author)]
-    inner = [(run[-1].end + after[0].start) // 2 for run, after in pairwise(runs)]
+    middles = [(run[-1].end + after[0].start) // 2 for run, after in pairwise(runs)]
+    inner = text.starts[text.starts.searchsorted(middles).clip(max=len(text) - 1)].tolist()
     borders = [windows[0].start, *inner, windows[-1].end]
     return tuple(
         Stretch(start, end, run[0].author, len(run))

@@ -1,6 +1,6 @@
 """Delta (Burrows 2002): the candidate whose z-scored frequent words are nearest to the text's."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 import attrs
@@ -17,8 +17,10 @@ from quillprint.attribution.attributor import (
 )
 from quillprint.features.extractor import FeatureExtractor, Vectorizer
 from quillprint.features.similarity import Similarity
+from quillprint.reports.exhibits import Exhibit, Subject
 from quillprint.storage import stored
 from quillprint.text.tokens import Tokens
+from quillprint_plugins.attributors.exhibits import evidence_exhibits
 from quillprint_plugins.attributors.findings import Evidence, Table, evidence_table, strongest
 from quillprint_plugins.features.words import Words
 from quillprint_plugins.similarity.cosine import Cosine
@@ -35,6 +37,9 @@ class DeltaDetails:
     distance: float
     # A weight is how much nearer the text's value is to the best candidate's than to the next's.
     evidence: tuple[Evidence, ...]
+
+    def exhibits(self, subject: Subject) -> Iterator[Exhibit]:
+        return evidence_exhibits(subject, self.evidence)
 
     def tables(self) -> list[Table]:
         return evidence_table(self.evidence)

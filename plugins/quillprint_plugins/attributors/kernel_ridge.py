@@ -10,11 +10,13 @@ from scipy import sparse
 from quillprint import InputError, option
 from quillprint.arrays import Floats
 from quillprint.attribution.attributor import Attributor, Candidates, Decision, best_first
+from quillprint.reports.exhibits import Exhibit, Subject
 from quillprint.storage import stored
 from quillprint.text.slicing import windows
 from quillprint.text.tokens import Tokens
 from quillprint.workers import batched
 from quillprint_plugins.attributors import ladder
+from quillprint_plugins.attributors.exhibits import evidence_exhibits
 from quillprint_plugins.attributors.findings import (
     CrossValidation,
     Evidence,
@@ -57,6 +59,9 @@ class RidgeDetails:
     evidence: tuple[Evidence, ...]
     # None where no candidate has a second work to be tested on.
     cross_validation: CrossValidation | None
+
+    def exhibits(self, subject: Subject) -> Iterator[Exhibit]:
+        return evidence_exhibits(subject, self.evidence)
 
     def tables(self) -> list[Table]:
         return evidence_table(self.evidence)

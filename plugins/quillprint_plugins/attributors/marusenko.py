@@ -4,7 +4,7 @@ A text is a sample of sentences, each measured by a few parameters, and so is a 
 sentences of one candidate. One of four rules assigns the text to a class, or declines.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 import attrs
@@ -15,9 +15,11 @@ from quillprint.arrays import Floats
 from quillprint.attribution.attributor import Attributor, Candidates, Decision
 from quillprint.features.extractor import FeatureExtractor, Vectorizer
 from quillprint.features.matrix import Features
+from quillprint.reports.exhibits import Exhibit, Subject
 from quillprint.storage import stored
 from quillprint.text.tokens import Tokens
 from quillprint_plugins.attributors import decision_rules as rules
+from quillprint_plugins.attributors.exhibits import marusenko_exhibits
 from quillprint_plugins.attributors.findings import Table
 from quillprint_plugins.features.sentence_parameters import SentenceParameters
 
@@ -49,6 +51,9 @@ class MarusenkoDetails:
     # From the questioned text to each class, in the normalised table.
     distances: tuple[float, ...]
     probabilities: tuple[float, ...]
+
+    def exhibits(self, subject: Subject) -> Iterator[Exhibit]:
+        return marusenko_exhibits(self)
 
     def tables(self) -> list[Table]:
         if len(self.classes) * len(self.parameters) > _MOST_CELLS_SHOWN:

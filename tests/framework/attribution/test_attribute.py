@@ -129,7 +129,7 @@ def test_a_copy_of_a_candidates_only_text_names_nobody():
 
 def test_a_reference_declines_an_outsider_and_keeps_an_insider(fitted):
     verifier = qp.load_recipe("verify").fit(corpus(range(10, 22)))
-    insider, outsider = fitted.solve([prose(1, 9), prose(50)], verifier=verifier)
+    insider, outsider = fitted.solve([prose(1, 9), prose(53)], verifier=verifier)
     assert (insider.author, insider.verification.verdict) == ("a1", "same")
     assert (outsider.author, outsider.to_dict()["verification"]["verdict"]) == (None, "different")
     assert outsider.ranking[0].author in outsider.reason

@@ -3,8 +3,8 @@ import pytest
 from sklearn.base import clone, is_classifier
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import Pipeline
-from sklearn.svm import LinearSVC
 
 import quillprint as qp
 from invented import prose
@@ -13,12 +13,12 @@ from quillprint_plugins.features.characters import Characters
 
 # As strings, 10 would sort before 9.
 AUTHORS = np.repeat([9, 10, 11], 4)
-TEXTS = [prose(author, work, 400) for work, author in enumerate(AUTHORS)]
+TEXTS = [prose(author, work, 800) for work, author in enumerate(AUTHORS)]
 
 
 def test_an_extractor_works_in_a_pipeline_under_a_grid_search():
     counts = qp.estimator(Characters(), features__scale="tfidf")
-    pipeline = Pipeline([("counts", counts), ("svm", LinearSVC(C=1000))])
+    pipeline = Pipeline([("counts", counts), ("nearest", KNeighborsClassifier(1, metric="cosine"))])
     search = GridSearchCV(pipeline, {"counts__features__top": np.array([1, 500])}, cv=2)
     search.fit(TEXTS, AUTHORS)
     assert search.best_params_ == {"counts__features__top": 500}
@@ -27,7 +27,7 @@ def test_an_extractor_works_in_a_pipeline_under_a_grid_search():
 
 
 def test_an_attributor_works_under_a_grid_search():
-    grid = {"attributor__features__top": [2, 300], "attributor__similarity": ["cosine", "eder"]}
+    grid = {"attributor__features__top": [1, 300], "attributor__similarity": ["cosine", "eder"]}
     search = GridSearchCV(qp.estimator(Delta()), grid, cv=2).fit(TEXTS, AUTHORS)
     assert search.best_params_["attributor__features__top"] == 300
     assert search.predict([prose(9, 99), prose(10, 99)]).tolist() == [9, 10]
