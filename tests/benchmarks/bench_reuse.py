@@ -12,6 +12,7 @@ of English novels, 400 words a document, and one in a hundred holds a copy.
 import csv
 import json
 import re
+import time
 from pathlib import Path
 
 import numpy as np
@@ -150,8 +151,14 @@ def measure_scale(bench):
     query.write_text(texts[777])
     search = bench.quillprint("reuse", query, "--index", index, "--json")
     assert [line["b"] for line in search.lines] == ["777"]
-    share = f"{_cost(search)}: 1/{build.cpu_seconds / search.cpu_seconds:.0f} of the build"
+    share = f"{search.cpu_seconds:.2f} s of CPU: 1/{build.cpu_seconds / search.cpu_seconds:.0f} of the build"
     yield Row("one query against it", "whole process", share, "", "1/100")
+    qp.reuse(texts[888], index=index)
+    started = time.process_time()
+    qp.reuse(texts[777], index=index)
+    spent = time.process_time() - started
+    share = f"{spent:.3f} s of CPU: 1/{build.cpu_seconds / spent:.0f} of the build"
+    yield Row("one query against it", "from Python", share, "", "1/100")
 
 
 def _cost(run):

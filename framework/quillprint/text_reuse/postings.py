@@ -9,6 +9,9 @@ import numpy as np
 from quillprint.arrays import Ints, ranges
 from quillprint.errors import InputError
 
+# So few sorted keys lie in a part of the entries that stays in the processor's cache.
+_SEARCHED_TOGETHER = 2048
+
 
 @attrs.frozen(eq=False)
 class Postings:
@@ -35,16 +38,20 @@ class Postings:
         return len(self.entries)
 
     def find(self, keys: Ints) -> tuple[Ints, Ints]:
-        """Where each key's entries start, and how many there are. Sorted keys go fastest."""
-        lowest = keys << self.HOLDER_BITS
-        starts = self.entries.searchsorted(lowest)
-        counts = np.zeros(len(keys), np.int64)
-        if len(self):
-            held = np.flatnonzero(
-                self.entries.take(starts, mode="clip") >> self.HOLDER_BITS == keys
+        """Where each key's entries start, and how many there are."""
+        starts, counts = np.empty(len(keys), np.int64), np.empty(len(keys), np.int64)
+        order = np.argsort(keys)
+        for first in range(0, len(keys), _SEARCHED_TOGETHER):
+            which = order[first : first + _SEARCHED_TOGETHER]
+            lows = keys.take(which) << self.HOLDER_BITS
+            highs = lows | self.LAST_HOLDER
+            start = self.entries.searchsorted(lows[0])
+            near = self.entries[start : self.entries.searchsorted(highs[-1], "right")]
+            places = near.searchsorted(lows)
+            starts[which], counts[which] = (
+                start + places,
+                near.searchsorted(highs, "right") - places,
             )
-            ends = self.entries.searchsorted(lowest[held] | self.LAST_HOLDER, "right")
-            counts[held] = ends - starts[held]
         return starts, counts
 
     def holders(self, starts: Ints, counts: Ints) -> Ints:

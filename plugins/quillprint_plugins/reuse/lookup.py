@@ -11,7 +11,7 @@ from quillprint.workers import batched
 from quillprint_plugins.reuse.words import PHRASE, Words, phrase_keys
 
 # Words looked up together. Sorted, their keys walk through the postings in order.
-_BLOCK = 2**18
+_BLOCK = 2**19
 # Shared phrases belong together with up to this many words between them. Two books share
 # hundreds by chance, but far apart.
 _GAP = 20
@@ -19,6 +19,8 @@ _GAP = 20
 STRONG = 8
 # Weaker partners are aligned only where they are among a document's best few.
 _BEST = 3
+# A holder and a place are sorted as one integer.
+_LINE_BITS = 63 - Postings.HOLDER_BITS
 
 
 @attrs.frozen(eq=False)
@@ -43,9 +45,7 @@ def look_up(documents: Sequence[Words], postings: Postings) -> Iterator[Hits]:
     for numbers in batched(range(len(documents)), lambda number: len(documents[number]), _BLOCK):
         block = documents[numbers[0] : numbers[-1] + 1]
         keys = phrase_keys(np.concatenate([words.stems for words in block]))
-        order = np.argsort(keys)
-        starts, counts = np.empty_like(keys), np.empty_like(keys)
-        starts[order], counts[order] = postings.find(keys[order])
+        starts, counts = postings.find(keys)
         found = np.flatnonzero(counts)
         bounds = np.cumsum([0, *map(len, block)])
         owners = np.searchsorted(bounds, found, "right") - 1
@@ -63,11 +63,11 @@ def candidates(
     bars = np.clip([(len(words) - PHRASE + 2) // 2 for words in documents], 1, STRONG)
     chosen: dict[tuple[int, int], bool] = {}
     for hits in look_up(documents, postings):
-        counts = hits.counts * (hits.counts <= crowd)
-        holders = postings.holders(hits.starts, counts)
-        owners, places = hits.documents.repeat(counts), hits.places.repeat(counts)
-        others = holders != owners if among_themselves else slice(None)
-        pairs, strengths = _strengths((owners << 32 | holders)[others], places[others])
+        least = bars[hits.documents].min(initial=weakest)
+        pairs, strengths = _strengths(hits, postings, crowd, least)
+        if among_themselves:
+            others = pairs >> 32 != pairs & 0xFFFFFFFF
+            pairs, strengths = pairs[others], strengths[others]
         strong = strengths >= bars[pairs >> 32]
         kept = strong | (strengths >= weakest) & (strengths > _runner_up(pairs >> 32, strengths))
         for pair, is_strong in zip(pairs[kept].tolist(), strong[kept].tolist(), strict=True):
@@ -77,14 +77,27 @@ def candidates(
     return chosen
 
 
-def _strengths(pairs: Ints, places: Ints) -> tuple[Ints, Ints]:
-    """The distinct pairs, and for each the most shared phrases that lie close together."""
-    order = np.argsort(pairs, kind="stable")
-    pairs, places = pairs[order], places[order]
-    opens_pair = np.diff(pairs, prepend=-1) > 0
-    runs = np.flatnonzero(opens_pair | (np.diff(places, prepend=0) > _GAP))
-    sizes = np.diff(runs, append=len(pairs))
-    return pairs[opens_pair], np.maximum.reduceat(sizes, np.flatnonzero(opens_pair[runs]))
+def _strengths(hits: Hits, postings: Postings, crowd: int, least: int) -> tuple[Ints, Ints]:
+    """The sorted pairs, each `document << 32 | holder`, of at least this strength.
+
+    A pair's strength is the most shared phrases that lie close together.
+    """
+    # The hits on one line, on which the documents lie far apart.
+    steps = np.diff(hits.documents << 32 | hits.places, prepend=0).clip(max=_GAP + 1)
+    line = np.cumsum(steps)
+    counts = hits.counts * (hits.counts <= crowd)
+    shared = postings.holders(hits.starts, counts) << _LINE_BITS
+    shared |= line.repeat(counts)
+    shared.sort()
+    runs = np.flatnonzero(np.diff(shared, prepend=-_GAP - 1) > _GAP)
+    sizes = np.diff(runs, append=len(shared))
+    long = sizes >= least
+    firsts, sizes = shared[runs[long]], sizes[long]
+    owners = hits.documents[line.searchsorted(firsts & 2**_LINE_BITS - 1)]
+    pairs, numbers = np.unique(owners << 32 | firsts >> _LINE_BITS, return_inverse=True)
+    strengths = np.zeros(len(pairs), np.int64)
+    np.maximum.at(strengths, numbers, sizes)
+    return pairs, strengths
 
 
 def _runner_up(owners: Ints, strengths: Ints) -> Ints:

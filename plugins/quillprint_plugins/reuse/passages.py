@@ -1,5 +1,6 @@
 """The default detector: look up shared phrases, align the likely pairs, weigh their passages."""
 
+import math
 from collections.abc import Generator, Iterator, Sequence
 
 import attrs
@@ -15,11 +16,11 @@ from quillprint_plugins.reuse.describing import Text
 from quillprint_plugins.reuse.lookup import candidates, postings_of
 from quillprint_plugins.reuse.words import words_of
 
-# The fewest shared phrases for which a document's best partners are aligned. A source was given
-# because it is suspected; texts on one subject share a phrase or two in all innocence.
-_WEAKEST_SOURCE, _WEAKEST_PEER = 1, 4
-# For the same reason, peers without a run of shared phrases need this share of `enough`, and
-# cannot make up for it by being short.
+# A document's best sources are aligned for one shared phrase, since they were given as suspects.
+# Its best peers need this many more for each tenfold of the collection, as chance gives them.
+_CHANCE_PHRASES = 1.5
+# Texts on one subject share words in all innocence. So peers without a run of shared phrases need
+# this share of `enough`, and cannot make up for it by being short.
 _WEAK_PEERS = 0.8
 # A passage with this share of its words matched needs only this share of `enough`.
 _CLOSE, _CLOSE_ENOUGH = 0.5, 0.5
@@ -85,7 +86,7 @@ class Passages(AligningDetector):
             keys = distinct(np.concatenate([text.words.phrases() for text in texts]))
             postings = archive.postings(keys)
             texts = yield from self.without_common(texts, postings, len(archive), archive.id)
-        weakest = _WEAKEST_PEER if alone else _WEAKEST_SOURCE
+        weakest = 1 + int(_CHANCE_PHRASES * math.log10(len(texts))) if alone else 1
         chosen = candidates([text.words for text in texts], postings, self.crowd, weakest, alone)
         partners = dict(enumerate(texts if alone else sources))
         if archive is not None:
