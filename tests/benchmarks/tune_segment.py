@@ -30,6 +30,8 @@ from quillprint_plugins.segmenters.likeness import FEWEST_BLOCKS
 # by one author is a change of source, so a cut there is hardly an error.
 COSTS = {"mixed": 2, "one-book": 3, "two-books": 0.3, "whole": 3, "insertion": 1.2}
 COSTS |= {"joined": 0.7, "excerpt": 1.5, "essay": 1}
+NAMELESS = ", without names"
+COSTS |= {kind + NAMELESS: cost for kind, cost in COSTS.items()}
 
 
 @dataclass
@@ -71,6 +73,12 @@ def cases(data, language):
             yield Case(language, "essay", paragraphs(essay), [])
 
 
+def sample(case, profile, truth, suffix):
+    window = profile.window(np.arange(len(profile.blocks)))
+    proposed = seams.propose(window, profile.blocks.starts >= 0)
+    return Sample(case.language, case.kind + suffix, truth, proposed, cache(window.measure))
+
+
 def samples(data, language):
     chosen = list(cases(data, language))
     documents = [qp.Document(case.kind, case.text) for case in chosen]
@@ -80,12 +88,15 @@ def samples(data, language):
         known = Truth(text.document, np.array(case.changes, bool)).labelled(lay_out(text, "line"))
         blocks = Cohesion().blocks(known.units)
         if len(blocks) >= FEWEST_BLOCKS and len(list(seams.windows(len(blocks)))) == 1:
-            window = Cohesion().profile(blocks).window(np.arange(len(blocks)))
+            profile = Cohesion().profile(blocks)
             truth = np.zeros(len(blocks) + 1, bool)
             for bound in known.units.bounds[1:-1][known.changes]:
                 truth[np.abs(blocks.bounds - bound).argmin()] = True
-            proposed = seams.propose(window, blocks.starts >= 0)
-            yield Sample(language, case.kind, truth, proposed, cache(window.measure))
+            yield sample(case, profile, truth, "")
+            # Essays and reports have no cast, so some documents come again without their names.
+            if len(text) % 3 == 0 and case.kind not in ("two-books", "essay"):
+                counts = attrs.evolve(profile.counts, names=profile.counts.names[:, :0])
+                yield sample(case, attrs.evolve(profile, counts=counts), truth, NAMELESS)
 
 
 def by_single_cuts(chosen, weights):

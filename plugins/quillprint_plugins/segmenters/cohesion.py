@@ -25,6 +25,8 @@ from quillprint_plugins.segmenters.window import Profile, Views
 _SMALLEST_BLOCK, _BLOCKS_WANTED = 40, 14
 # A shift this near a seam, in its own large blocks, is the same change.
 _SAME_CHANGE = 2
+# In placing a cut a name counts for several words, as it is seldom there by chance.
+_NAME_WEIGHT = 3.0
 # The evidence that adds 1 to a cut's strength.
 _EVIDENCE_UNIT = 4.0
 
@@ -81,17 +83,21 @@ class Cohesion(Segmenter):
             return Changes(found, np.zeros(len(found)), None, Details(), (warning,))
         profile = self.profile(blocks)
         bounds, contrasts = find_seams(profile, self.weights, self.caution)
-        places = place(blocks, sorted(bounds), (self.wording, self.words, self.habits))
-        seams = dict(zip(places, map(bounds.__getitem__, sorted(bounds)), strict=True))
+        ordered = sorted(bounds)
+        groups = group(profile, ordered, self.weights)
+        views = [(view, 1.0) for view in (self.letter_pairs, self.wording, self.words, self.habits)]
+        places = place(blocks, ordered, [*views, (self.names, _NAME_WEIGHT)], groups)
+        seams = dict(zip(places, map(bounds.__getitem__, ordered), strict=True))
         cuts, shifts = self._with_shifts(units, seams) if self.shifts else (seams, [])
         firsts = np.array(sorted(cuts), int)
         found[firsts - 1] = True
         strengths = _below_one(np.interp(units.bounds[1:-1], blocks.bounds, contrasts))
         strengths[firsts - 1] = [1 + max(cuts[first], 0) / _EVIDENCE_UNIT for first in firsts]
-        nearest = np.interp(units.bounds[firsts], blocks.bounds, np.arange(len(blocks) + 1))
-        groups = np.array(group(profile, nearest.round().astype(int).tolist(), self.weights))
+        if len(cuts) > len(seams):
+            nearest = np.interp(units.bounds[firsts], blocks.bounds, np.arange(len(blocks) + 1))
+            groups = group(profile, nearest.round().astype(int).tolist(), self.weights)
         details = Details(seams=tuple(places), shifts=tuple(shifts))
-        return Changes(found, strengths, groups[np.append(0, np.cumsum(found))], details)
+        return Changes(found, strengths, np.array(groups)[np.append(0, found.cumsum())], details)
 
     def _with_shifts(
         self, units: Units, seams: dict[int, float]
@@ -99,7 +105,9 @@ class Cohesion(Segmenter):
         """All the cuts with their evidence, and which of them are shifts."""
         blocks, bounds = find_shifts(units, self.caution)
         cuts, shifts = dict(seams), []
-        for bound, first in zip(bounds, place(blocks, list(bounds), (self.words,)), strict=True):
+        for bound, first in zip(
+            bounds, place(blocks, list(bounds), [(self.words, 1)]), strict=True
+        ):
             start, end = blocks.starts[[bound - _SAME_CHANGE, bound + _SAME_CHANGE]]
             near = [seam for seam in seams if start < seam < end]
             shifts.append(min(near, key=lambda seam: abs(seam - first), default=first))

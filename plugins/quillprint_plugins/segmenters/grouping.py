@@ -14,7 +14,7 @@ from quillprint_plugins.segmenters.window import Profile
 # The blocks of a segment that stand for it, and the earlier segments that it is compared with.
 _SAMPLE, _LOOK_BACK = 48, 64
 # Two passages of one text that lie apart share less than neighbours do, so this is above 0.
-ALIKE = 3.0
+_ALIKE = 1.0
 
 
 def group(profile: Profile, cuts: Sequence[int], weights: Weights) -> list[int]:
@@ -58,4 +58,4 @@ def _alike(profile: Profile, one: Ints, other: Ints, weights: Weights) -> bool:
     size = len(one) + len(other)
     if size < FEWEST_BLOCKS or min(len(one), len(other)) < SHORTEST:
         return False
-    return weights.of_cut(profile.window(np.append(one, other)), 0, len(one), size) < ALIKE
+    return weights.of_cut(profile.window(np.append(one, other)), 0, len(one), size) < _ALIKE

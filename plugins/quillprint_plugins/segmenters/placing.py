@@ -1,49 +1,62 @@
 """Moving a cut from a bound between blocks to the very gap between two units."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from typing import TypeAlias
 
 import numpy as np
 
 from quillprint.features.extractor import FeatureExtractor
 from quillprint_plugins.segmenters.blocks import Blocks
 
-# The blocks on each side that show how a segment is written.
-_CONTEXT = 24
-# The uses of a feature that each side is credited with beforehand.
-_PRIOR = 0.5
-REACH = 1
+WeightedViews: TypeAlias = Sequence[tuple[FeatureExtractor, float]]
+
+# In blocks: how far a cut may move, and how much of a segment shows how it is written.
+_REACH, _CONTEXT = 2, 24
+# The blocks next to the cut count double, as do those where the same voice goes on.
+_NEAR, _RESUMED = 4, 8
+# The uses of each feature that a side is credited with beforehand.
+_PRIOR = 6.0
 
 
-def place(blocks: Blocks, cuts: Sequence[int], views: Sequence[FeatureExtractor]) -> list[int]:
+def place(
+    blocks: Blocks, cuts: Sequence[int], views: WeightedViews, groups: Sequence[int] | None = None
+) -> list[int]:
     """For each cut, the unit that the later segment starts with. They stay in order."""
     bounds = [0, *cuts, len(blocks)]
-    return [
-        _place(blocks, start, cut, end, views)
-        for (start, cut), end in zip(pairwise(bounds), bounds[2:], strict=False)
-    ]
+    places = []
+    for n, (start, cut, end) in enumerate(zip(bounds, cuts, bounds[2:], strict=False)):
+        first, last = cut - min(_REACH, (cut - start) // 2), cut + min(_REACH, (end - cut) // 2)
+        before = [(max(start, cut - _CONTEXT), first), (max(start, first - _NEAR), first)]
+        after = [(last, min(end, cut + _CONTEXT)), (last, min(end, last + _NEAR))]
+        if groups and groups[n + 2 : n + 3] == groups[n : n + 1]:
+            before += [(end + 1, min(end + 1 + _RESUMED, bounds[n + 3]))] * 2
+        if groups and n and groups[n - 1] == groups[n + 1]:
+            after += [(max(start - 1 - _RESUMED, bounds[n - 1]), start - 1)] * 2
+        places.append(_best_gap(blocks, (first, last), (before, after), views))
+    return places
 
 
-def _place(
-    blocks: Blocks, start: int, cut: int, end: int, views: Sequence[FeatureExtractor]
+def _best_gap(
+    blocks: Blocks,
+    zone: tuple[int, int],
+    sides: tuple[list[tuple[int, int]], list[tuple[int, int]]],
+    views: WeightedViews,
 ) -> int:
-    """Give the units next to the cut to the sides that explain them best, by naive Bayes."""
-    units = blocks.units
-    first = blocks.bounds[cut - min(REACH, (cut - start) // 2)]
-    last = blocks.bounds[cut + min(REACH, (end - cut) // 2)]
+    """Give the units in the zone to the sides that explain them best, by naive Bayes."""
+    units, (first, last) = blocks.units, blocks.bounds[list(zone)]
     choices = np.arange(*np.searchsorted(units.bounds, [first + 1, last]))
     if len(choices) == 1:
         return int(choices[0])
-    before, after = blocks.bounds[[max(start, cut - _CONTEXT), min(end, cut + _CONTEXT)]]
-    texts = units.tokens.split(np.array([before, first, *units.bounds[choices], last, after]))
+    samples = [
+        units.tokens[np.concatenate([np.arange(*blocks.bounds[list(part)]) for part in side])]
+        for side in sides
+    ]
+    texts = samples + units.tokens.split(np.array([first, *units.bounds[choices], last]))
     leanings = np.zeros(len(choices) + 1)
-    for view in views:
+    for view, weight in views:
         counts = view.adapt(texts).measure(texts).sparse()
-        sides = np.abs(counts[[0, len(texts) - 1]].toarray())
-        shares = (sides.sum(axis=1, keepdims=True) + 1) / (sides.sum() + 2)
-        rates = np.log(sides / shares + 2 * _PRIOR)
-        leanings += (counts[1:-1] != 0) @ (rates[0] - rates[1]) * WT.get(type(view).__name__, 1)
+        uses = np.abs(counts[:2].toarray())
+        shares = (uses.sum(axis=1, keepdims=True) + 1) / (uses.sum() + 2)
+        rates = np.log(uses / shares + _PRIOR)
+        leanings += weight * ((counts[2:] != 0) @ (rates[0] - rates[1]))
     return int(choices[np.cumsum(leanings)[:-1].argmax()])
-
-
-WT = {}

@@ -34,23 +34,25 @@ class Weights:
     """Chosen by tests/benchmarks/tune_segment.py, on novels in five languages."""
 
     # Of the measures of a cut.
-    smaller_size: float = 1.0
-    window_size: float = -2.0
-    word_contrast: float = 3.6
-    thread_within: float = 0.8
-    thread_across: float = -1.5
-    names_shared: float = -3.5
-    names_shared_within: float = 0.5
-    cast_elsewhere: float = -1.4
-    habits_shared: float = -1.6
-    habit_peaks: float = 0.5
-    wording_shared: float = -0.5
-    letter_pairs_shared: float = 4.5
+    smaller_size: float = 0.88
+    window_size: float = -1.79
+    word_contrast: float = 3.41
+    thread_within: float = 0.67
+    joint_contrast: float = 0.0
+    thread_across: float = -1.47
+    few_names: float = 0.0
+    names_shared: float = -3.68
+    names_shared_within: float = 0.8
+    cast_elsewhere: float = -1.75
+    habits_shared: float = -3.44
+    habit_peaks: float = 0.67
+    wording_shared: float = -0.44
+    letter_pairs_shared: float = 4.75
     # Added to each cut.
-    each: float = -1.3
+    each: float = -0.65
     # Added once where there is any cut, and again for each factor e in the document's length.
-    first: float = -3.5
-    first_by_length: float = -1.5
+    first: float = -3.88
+    first_by_length: float = -1.01
 
     @cached_property
     def _values(self) -> tuple[float, ...]:

@@ -8,20 +8,20 @@ import numpy as np
 from scipy import sparse
 
 from quillprint.arrays import Bools, Floats, Ints, factorize
-from quillprint.text.lexicon import Lexicon
 from quillprint_plugins.segmenters.blocks import Blocks
 from quillprint_plugins.segmenters.likeness import Likeness
+from quillprint_plugins.segmenters.speech import speech_marks, without_speech
 
 T = TypeVar("T")
 
-# The marks that are thick in dialogue and thin in narration, in three sorts.
-_SPEECH_MARKS = ("\"'", "?!？！", ".…。")
 # Each view's weight in the joint likeness, in the order of `Views`.
 _MIX = (1.0, 1.0, 1.0, 1.5, 0.8)
 # The blocks on each side of a cut that can carry a thread across it.
 _BRIDGE = 6
 # Blocks up to this far apart are neighbours.
 _NEAR = 3
+# With about this many mentions, the names tell half of what they can.
+_FEW_NAMES = 10
 
 
 @attrs.frozen
@@ -42,14 +42,11 @@ class Profile:
 
     blocks: Blocks
     counts: Views[sparse.csr_array]
-    speech: Floats  # (blocks, sorts of mark): the root of each one's density
+    speech: Floats  # (blocks, sorts of mark)
 
     @classmethod
     def of(cls, blocks: Blocks, counts: Views[sparse.csr_array]) -> "Profile":
-        tokens = blocks.units.tokens
-        marks = tokens.lexicon.memo("speech marks", _speech_marks)[tokens.ids]
-        sums = np.add.reduceat(marks, blocks.bounds[:-1], dtype=np.int32)
-        return cls(blocks, counts, np.sqrt(sums / np.diff(blocks.bounds)[:, None]))
+        return cls(blocks, counts, speech_marks(blocks))
 
     def window(self, rows: Ints) -> "Window":
         """Everything is scaled within these blocks, so a long book is judged as an essay is."""
@@ -57,10 +54,9 @@ class Profile:
         present = Views(*(_repeated(counts[rows]) for counts in self.counts.all()))
         each = Views(*(Likeness.of_presence(view, lengths) for view in present.all()))
         joint = Likeness.of(np.tensordot(_MIX, [view.values for view in each.all()], 1))
-        speech = self.speech[rows] - self.speech[rows].mean(axis=0)
-        trait = (speech / speech.std(axis=0).clip(min=1e-9)).sum(axis=1)
+        levelled = without_speech(joint, self.speech[rows])
         spreads = Views(*(view.sum(axis=0, dtype=np.int16) for view in present.all()))
-        return Window(present, spreads, joint, joint.without(trait), each.words)
+        return Window(present, spreads, joint, levelled, each.words)
 
 
 @attrs.frozen(eq=False)
@@ -91,6 +87,7 @@ class Window:
             math.log(len(self)),
             math.log(max(1 + float(self.words.contrast(start, cut, end)), 0.3)),
             *self._threads(start, cut, end),
+            _FEW_NAMES / (_FEW_NAMES + int((names + early + late).sum())),
             _sharing(names, early + late, share, by_spread=True),
             _sharing(early, late, 0.5),
             _cast_elsewhere(names, spreads.names - names),
@@ -100,8 +97,8 @@ class Window:
             _sharing(pairs, spreads.letter_pairs - pairs, part),
         )
 
-    def _threads(self, start: int, cut: int, end: int) -> tuple[float, float]:
-        """How much more alike than the two segments neighbours are: on one side, and across."""
+    def _threads(self, start: int, cut: int, end: int) -> tuple[float, float, float]:
+        """Above the likeness across a cut: that of neighbours, of a whole side, and of its edges."""
         likeness = self.levelled
         far = float(likeness.across(start, cut, end))
         sides = likeness.values[start:cut, start:cut], likeness.values[cut:end, cut:end]
@@ -109,7 +106,11 @@ class Window:
         first, last = max(start, cut - _BRIDGE), min(end, cut + _BRIDGE)
         pairs = (cut - first) * (last - cut)
         bridge = (float(likeness.across(first, cut, last)) - far) * pairs / (pairs + 4)
-        return float(np.concatenate(near).mean()) - far, bridge
+        return (
+            float(np.concatenate(near).mean()) - far,
+            float(likeness.contrast(start, cut, end)),
+            bridge,
+        )
 
 
 # The small numbers added to counts below draw a measure towards 0 where it rests on few features.
@@ -155,10 +156,3 @@ def _repeated(counts: sparse.csr_array) -> Bools:
     entries = np.flatnonzero(is_kept[features])
     present[rows[entries], (np.cumsum(is_kept) - 1)[features[entries]]] = True
     return present
-
-
-def _speech_marks(lexicon: Lexicon) -> Bools:
-    marks = np.zeros((len(lexicon.forms), len(_SPEECH_MARKS)), bool)
-    for mark in np.flatnonzero(lexicon.is_punctuation).tolist():
-        marks[mark] = [lexicon.forms[mark] in sort for sort in _SPEECH_MARKS]
-    return marks

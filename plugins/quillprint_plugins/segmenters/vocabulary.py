@@ -1,0 +1,59 @@
+"""What a trained segmenter remembers of one view: how rare each feature is, and the subjects."""
+
+from collections.abc import Sequence
+
+import attrs
+import numpy as np
+from scipy import sparse
+
+from quillprint.arrays import Floats
+from quillprint.features.extractor import FeatureExtractor
+from quillprint.features.matrix import Features
+from quillprint.storage import stored
+from quillprint.text.tokens import Tokens
+
+# The most widespread features are kept. Any other counts as found in one unit.
+_MOST_FEATURES = 30_000
+
+
+@stored("segmenter vocabulary")
+@attrs.frozen(eq=False)
+class Vocabulary:
+    extractor: FeatureExtractor
+    # One row: the number of training units with each feature, the most widespread first.
+    spreads: Features
+    units: int
+
+    @classmethod
+    def learn(
+        cls, extractor: FeatureExtractor, texts: Sequence[Tokens]
+    ) -> tuple["Vocabulary", Features]:
+        """Also returns the texts' own counts."""
+        adapted = extractor.adapt(texts)
+        counts = adapted.measure(texts)
+        spreads = Features(counts.document_frequencies()[None].astype(np.float64), counts.names)
+        order = np.argsort(-spreads.dense()[0], kind="stable")[:_MOST_FEATURES]
+        return cls(
+            adapted, spreads.columns(order[spreads.dense()[0, order] > 1]), len(texts)
+        ), counts
+
+    def weigh(self, counts: Features) -> Features:
+        """Tf-idf in rows of length 1. New features stay, as a rare one shared says most."""
+        spreads = self.spreads.aligned(counts.names).sparse().toarray()[0].clip(min=1)
+        rows = sparse.csr_array(counts.sparse(), dtype=np.float64, copy=True)
+        rows.data = np.log1p(np.abs(rows.data)) * np.log((self.units + 1) / spreads)[rows.indices]
+        lengths = np.sqrt(rows.power(2).sum(axis=1)).clip(min=1e-12)
+        return Features(rows, counts.names).scaled(1 / lengths)
+
+    def known(self, features: Features) -> sparse.csr_array:
+        return features.aligned(self.spreads.names).sparse()
+
+
+def learn_subjects(rows: sparse.csr_array, dimensions: int, seed: int) -> Floats:
+    """(features, dimensions): latent semantic analysis of the training units."""
+    from sklearn.utils.extmath import randomized_svd
+
+    if not (dimensions := min(dimensions, *rows.shape)):
+        return np.zeros((rows.shape[1], 0), np.float32)
+    _, _, axes = randomized_svd(rows.astype(np.float32), dimensions, n_iter=3, random_state=seed)
+    return np.ascontiguousarray(axes.T)
