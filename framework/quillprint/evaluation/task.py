@@ -64,16 +64,21 @@ def evaluate(
     known: int | None = None,
     trials: int | None = None,
     tolerance: int | None = None,
-    seed: int = DEFAULT_SEED,
+    seed: int | None = None,
     workers: Workers | None = None,
 ) -> list[Evaluation]:
     """Measure each recipe on labelled data: by cross-validation, or on `test`.
 
     A `str` is a path here. `sweep` maps dotted keys to values, and every combination is run.
+    `seed` serves the folds, trials and intervals, and the recipes too.
     Without recipes, the default of each task that the data is made for is measured.
     """
     learnt, tested = Dataset.of(data), None if test is None else Dataset.of(test)
     design = {"folds": folds, "words": words, "known": known, "trials": trials}
+    if seed is None:
+        seed = DEFAULT_SEED
+    else:
+        overrides = {"seed": seed, **(overrides or {})}
     study = Study(learnt, tested, workers or Workers(), tolerance=tolerance, seed=seed, **design)
     evaluations = []
     for answer in carry_out(plan(recipes, study, overrides, sweep), study):

@@ -22,9 +22,13 @@ from quillprint.text.symbols import Symbols, shared_labels
 from quillprint.text.tokens import Tokens
 from quillprint.verification.reference import Reference
 from quillprint.verification.verifier import Case, Score, Verifier
+from quillprint.workers import batched
 from quillprint_plugins.features.masked import Masked
 from quillprint_plugins.verifiers.exhibits import token_exhibits
 from quillprint_plugins.verifiers.kneser_ney import END, Query, Sentences
+
+# Questioned tokens that share one pass over the models; with more, little is left to save.
+_TOKENS_TOGETHER = 20_000
 
 
 @attrs.frozen(eq=False)
@@ -103,7 +107,8 @@ class Population:
             group = [case for case in cases if case.left_out == left_out]
             if kept := [text for at, text in enumerate(self.reference) if at not in left_out]:
                 masked = _Grammar.of(self.method.masking, kept) if left_out else self._everyone
-                scores |= {case: self._score(case, masked) for case in group}
+                for alike in _sharing_known(group):
+                    scores |= zip(alike, self._score(alike, masked), strict=True)
             else:
                 error = InputError("the reference holds no texts by other authors. Add some to it.")
                 scores |= dict.fromkeys(group, error)
@@ -113,14 +118,17 @@ class Population:
     def _everyone(self) -> _Grammar:
         return _Grammar.of(self.method.masking, self.reference)
 
-    def _score(self, case: Case, reference: _Grammar) -> Score:
-        method, texts = self.method, (case.questioned, *case.known)
+    def _score(self, cases: Sequence[Case], reference: _Grammar) -> Iterator[Score]:
+        """The cases have the same known texts, and so the same models."""
+        method, count = self.method, len(cases)
+        texts = (*(case.questioned for case in cases), *cases[0].known)
         sequences = [_symbols(reference.masking, text) for text in texts]
         labels, tables = shared_labels(sequences)
         numbers = dict(reference.numbers)
         renumbered = np.array([numbers.setdefault(label, len(numbers)) for label in labels])
         ids = [renumbered[table[s.ids]] for table, s in zip(tables, sequences, strict=True)]
-        questioned, known = _sentences(texts[:1], ids[:1]), _sentences(texts[1:], ids[1:])
+        questioned = _sentences(texts[:count], ids[:count])
+        known = _sentences(texts[count:], ids[count:])
 
         # A model of more text predicts any text better, so both sides get the same number.
         size, random = min(len(known), len(reference.sentences)), np.random.default_rng(method.seed)
@@ -135,14 +143,23 @@ class Population:
 
         is_token = questioned.stream[questioned.positions(np.arange(len(questioned)))] != END
         values = np.add.reduceat(ratios, np.flatnonzero(is_token))
-        text = case.questioned
-        tokens = TokenValues(text.starts, text.ends, sequences[0].strings(), values)
-        details = LambdaGDetails(tokens, size, len(known), len(reference.sentences))
         scarce = (
             f"The reference has only {size} sentences, so as many of the {len(known)} known ones "
             "were used, and all reference models are alike. Add texts to the reference."
         )
-        return Score(float(values.sum()), details, (scarce,) if size < len(known) else ())
+        parts = np.split(values, np.cumsum([len(text) for text in texts[: count - 1]], dtype=int))
+        for text, symbols, part in zip(texts, sequences, parts, strict=False):
+            tokens = TokenValues(text.starts, text.ends, symbols.strings(), part)
+            details = LambdaGDetails(tokens, size, len(known), len(reference.sentences))
+            yield Score(float(part.sum()), details, (scarce,) if size < len(known) else ())
+
+
+def _sharing_known(cases: Sequence[Case]) -> Iterator[list[Case]]:
+    groups: dict[tuple[Tokens, ...], list[Case]] = {}
+    for case in cases:
+        groups.setdefault(case.known, []).append(case)
+    for group in groups.values():
+        yield from batched(group, lambda case: len(case.questioned), _TOKENS_TOGETHER)
 
 
 def _symbols(masking: NgramExtractor, text: Tokens) -> Symbols:

@@ -6,6 +6,7 @@ the mean of 1/rank.
 """
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import ClassVar, Literal
 
 import attrs
@@ -106,7 +107,7 @@ class RankedPool:
             except InputError as error:
                 scores |= dict.fromkeys(group, error)
             else:
-                scores |= {case: self._score(case, words, rounds) for case in group}
+                scores |= self._score(group, words, rounds)
         return [scores[case] for case in cases]
 
     def _slice_words(self, case: Case) -> int:
@@ -148,22 +149,38 @@ class RankedPool:
         rivals = shuffles(min(method.nearest, len(kept)))[:, : method.impostors]
         return _Rounds(vectorizer, pool.dense(), masks, rivals)
 
-    def _score(self, case: Case, words: int, rounds: _Rounds) -> Score:
-        method = self.method
-        rows = rounds.vectorizer.transform([case.questioned, *_slices(case.known, words)]).dense()
-        questioned, known = rows[0], rows[1:]
-        likeness = method.similarity.table(known, rounds.pool)
-        nearest = np.argsort(-likeness, axis=1, kind="stable")[:, : method.nearest]
+    def _score(self, cases: Sequence[Case], words: int, rounds: _Rounds) -> dict[Case, Score]:
+        """Cases often share a side, which is then measured and set against the pool once."""
+        method, each_round = self.method, np.arange(self.method.iterations)[:, None]
+        cut = {known: _slices(known, words) for known in {case.known for case in cases}}
+        asking: dict[Tokens, list[Case]] = {}
+        for case in cases:
+            asking.setdefault(case.questioned, []).append(case)
+        texts = list(dict.fromkeys(chain(asking, *cut.values())))
+        row_of = dict(zip(texts, rounds.vectorizer.transform(texts).dense(), strict=True))
+        sides = {}
+        for key, slices in cut.items():
+            known = np.array([row_of[part] for part in slices])
+            likeness = method.similarity.table(known, rounds.pool)
+            sides[key] = known, np.argsort(-likeness, axis=1, kind="stable")[:, : method.nearest]
 
-        to_known = self._in_rounds(questioned, known, rounds.masks)  # (known, rounds)
-        to_pool = self._in_rounds(questioned, rounds.pool, rounds.masks)
-        each_round = np.arange(method.iterations)[:, None]
-        to_rivals = to_pool[nearest[:, rounds.rivals], each_round]  # (known, rounds, impostors)
-        ranks = 1 + (to_rivals >= to_known[:, :, None] - _ROUNDING).sum(axis=2)
-        scores = (1 / ranks).mean(axis=1)
-        counts = words, method.iterations, len(questioned), nearest.shape[1], rounds.rivals.shape[1]
-        details = RankImpostorsDetails(tuple(scores.tolist()), float(ranks.mean()), *counts)
-        return Score(float(getattr(scores, method.aggregate)()), details)
+        found = {}
+        for text, own_cases in asking.items():
+            to_pool = self._in_rounds(row_of[text], rounds.pool, rounds.masks)
+            for case in own_cases:
+                known, nearest = sides[case.known]
+                to_known = self._in_rounds(row_of[text], known, rounds.masks)[:, :, None]
+                to_rivals = to_pool[
+                    nearest[:, rounds.rivals], each_round
+                ]  # (known, rounds, rivals)
+                ranks = 1 + (to_rivals >= to_known - _ROUNDING).sum(axis=2)
+                scores = (1 / ranks).mean(axis=1)
+                counts = *rounds.masks.shape, nearest.shape[1], rounds.rivals.shape[1]
+                details = RankImpostorsDetails(
+                    tuple(scores.tolist()), float(ranks.mean()), words, *counts
+                )
+                found[case] = Score(float(getattr(scores, method.aggregate)()), details)
+        return found
 
     def _in_rounds(self, questioned: Floats, rows: Floats, masks: Bools) -> Floats:
         """The similarity of each row to the questioned text in each round: (rows, rounds)."""

@@ -104,3 +104,10 @@ def test_more_known_text_than_reference_is_no_advantage(texts):
 def test_masking_that_drops_tokens_is_refused(texts):
     with pytest.raises(qp.RecipeError, match="a symbol for each token"):
         LambdaG(masking=Words()).fit(texts[3:]).score([Case(texts[0], (texts[1],))])
+
+
+def test_a_case_scores_the_same_alone_and_in_a_batch(texts):
+    scorer, cases = LambdaG().fit(texts[9:]), [Case(text, (texts[0],)) for text in texts[1:5]]
+    for case, score in zip(cases, scorer.score(cases), strict=True):
+        alone = scorer.score([case])[0].details.tokens
+        np.testing.assert_array_equal(score.details.tokens.values, alone.values)
