@@ -1,9 +1,10 @@
-"""What every task's result has: warnings, the means to repeat it, and a JSON form."""
+"""What every task's result has: warnings, the means to repeat it, a JSON form and a report."""
 
 import hashlib
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
 
 import attrs
 import numpy as np
@@ -12,6 +13,9 @@ from quillprint.documents import Document
 from quillprint.recipes.recipe import Recipe
 from quillprint.recipes.tables import name_of, versions_of
 from quillprint.text.language import Language
+
+if TYPE_CHECKING:
+    from quillprint.reports.page import Report
 
 # Metadata for a field that a report needs but the JSON line does not, such as a whole text.
 NOT_IN_JSON = {"json": False}
@@ -51,6 +55,22 @@ class Result:
         shared = {key: line.pop(key) for key in ("warnings", "provenance")}
         choice = {key: shared["provenance"][key] for key in ("language", "tokenizer")}
         return line | choice | shared
+
+    def save_report(self, path: str | Path) -> None:
+        """Write the page that `--report` writes. For several results, see `quillprint.Report`."""
+        self._report().save(path)
+
+    def save_figures(self, folder: str | Path, format: Literal["svg", "png"] = "svg") -> list[Path]:
+        """Write each figure of the report into the folder, and return the files."""
+        return self._report().save_figures(folder, format)
+
+    def _repr_html_(self) -> str:
+        return self._report()._repr_html_()
+
+    def _report(self) -> "Report":
+        from quillprint.reports.page import Report
+
+        return Report(self)
 
 
 def corpus_hash(documents: Iterable[Document]) -> str:

@@ -1,0 +1,111 @@
+"""The plots that several tasks share, and their colours."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from quillprint.arrays import Floats
+from quillprint.reports.exhibits import AGAINST, FOR
+from quillprint.reports.wording import shortened, visible
+from quillprint.verification.verdicts import DECISIVE
+
+if TYPE_CHECKING:
+    from matplotlib.artist import Artist
+    from matplotlib.axes import Axes
+
+# Okabe and Ito's palette, less the yellow that white paper swallows. Colour never stands alone:
+# a series also has its own dashes or marker, and a band of text its label.
+COLOURS = (FOR, "#e69f00", "#009e73", "#cc79a7", "#56b4e9", AGAINST, "#4d4d4d")
+GREY, INK, PALE = "#9aa5b1", "#1f2933", "#f0f2f5"
+_MARKERS = "os^DvPX<>*"
+_DASHES = ("-", "--", "-.", ":")
+# A curve with more points than this looks no different.
+MOST_POINTS = 400
+
+
+def colour(series: int | None) -> str:
+    return GREY if series is None else COLOURS[series % len(COLOURS)]
+
+
+def line_style(series: int) -> dict[str, Any]:
+    return {"color": colour(series), "linestyle": _DASHES[series % len(_DASHES)]}
+
+
+def point_style(series: int | None) -> dict[str, Any]:
+    """Seven colours and ten markers give seventy different points; None is a grey dot."""
+    marker = "." if series is None else _MARKERS[series % len(_MARKERS)]
+    return {"color": colour(series), "marker": marker, "linestyle": "none"}
+
+
+def label(name: str) -> str:
+    return shortened(visible(name))
+
+
+def legend(axes: "Axes", entries: Sequence[tuple["Artist", str]], columns: int = 2) -> None:
+    """Under the plot, where it hides nothing."""
+    blanks = [" "] * len(entries)  # matplotlib would drop a name that begins with an underscore
+    artists = [artist for artist, _ in entries]
+    made = axes.figure.legend(artists, blanks, loc="outside lower center", ncols=columns)
+    for text, (_, name) in zip(made.get_texts(), entries, strict=True):
+        text.set_text(label(name))
+
+
+def mark_case(axes: "Axes", place: float) -> None:
+    axes.axvline(place, color=INK, linewidth=1.5)
+    axes.annotate(
+        "this case",
+        (place, 1),
+        (0, 3),
+        xycoords=("data", "axes fraction"),
+        textcoords="offset points",
+        ha="center",
+        fontweight="bold",
+    )
+
+
+def as_percent(axes: "Axes", which: str) -> None:
+    for name in which:
+        getattr(axes, f"{name}axis").set_major_formatter(lambda share, _: f"{share:.0%}")
+
+
+def thinned(count: int) -> Any:
+    """Evenly spread positions among so many, with the first and the last."""
+    return np.linspace(0, count - 1, min(count, MOST_POINTS)).round().astype(int)
+
+
+def tippett(axes: "Axes", same: Floats, different: Floats) -> None:
+    """For each log10 LR, the share of each kind of trial that got at least that."""
+    everything = np.concatenate([same, different, [-DECISIVE, DECISIVE]])
+    low, high = everything.min() - 0.3, everything.max() + 0.3
+    axes.axvspan(-DECISIVE, DECISIVE, color=PALE, zorder=0)
+    entries = []
+    kinds = (same, "one author", FOR, "-"), (different, "different authors", AGAINST, "--")
+    for ratios, name, shade, dashes in kinds:
+        if len(ratios):
+            places = np.unique(np.r_[low, np.sort(ratios)[thinned(len(ratios))], high])
+            shares = 1 - np.searchsorted(np.sort(ratios), places) / len(ratios)
+            (line,) = axes.step(places, shares, where="pre", color=shade, linestyle=dashes)
+            entries.append((line, name))
+    axes.set(xlabel="Likelihood ratio (log10)", ylabel="Trials with at least this ratio")
+    axes.set(xlim=(low, high), ylim=(-0.02, 1.02))
+    as_percent(axes, "y")
+    legend(axes, entries)
+
+
+def dots(axes: "Axes", names: Sequence[str], values: Sequence[float], chosen: int | None) -> None:
+    """A row for each name. Dots, unlike bars, claim no zero."""
+    rows = np.arange(len(names))
+    axes.scatter(values, rows, 48, [FOR if row == chosen else "#616e7c" for row in rows], zorder=3)
+    axes.set_yticks(rows, list(map(label, names)))
+    axes.set_ylim(len(names) - 0.5, -0.5)
+    axes.grid(axis="y")
+    axes.tick_params(axis="y", length=0)
+    axes.spines["left"].set_visible(False)
+    axes.margins(x=0.1)
+    axes.locator_params(axis="x", nbins=5)
+
+
+def rows_height(count: int) -> float:
+    """In inches, for a figure of `dots`."""
+    return 0.8 + 0.28 * count

@@ -1,0 +1,220 @@
+"""The report on evaluation: the recipes side by side, and the plots that suit their task."""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+import attrs
+import numpy as np
+
+from quillprint.arrays import Floats
+from quillprint.evaluation.answers import Answers
+from quillprint.evaluation.attribution import Confusion
+from quillprint.evaluation.result import Evaluation
+from quillprint.evaluation.reuse import Curve, ReuseDetails
+from quillprint.reports import charts
+from quillprint.reports.details import generic
+from quillprint.reports.exhibits import Figure, Note, Table
+from quillprint.reports.measures import meaning_of, name_of
+from quillprint.reports.sheet import Block, Heading, Sheet
+from quillprint.reports.wording import titled
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+QUESTION = "How well does each recipe do?"
+LIMITS = (
+    "These figures hold for texts like the ones tested. Other languages, genres and lengths may "
+    "give others.",
+    "The best of many recipes or settings is partly the luckiest. Confirm it on data that played "
+    "no part in the choice.",
+)
+# Beyond this many recipes, the table is turned to give each a row.
+_MOST_ACROSS = 4
+_MOST_LINES, _MOST_AUTHORS_NAMED, _MOST_CELLS_NUMBERED = 7, 60, 20
+# Ratios are checked in bands of about this many trials, and in no more bands than this.
+_TRIALS_IN_BAND, _MOST_BANDS = 20, 10
+
+
+def sheet(results: Sequence[Evaluation]) -> Sheet:
+    tasks = {r.task: [other for other in results if other.task == r.task] for r in results}
+    findings = [_finding(own) for own in tasks.values()]
+    evidence: list[Block] = []
+    for task, own in tasks.items():
+        evidence += [Heading(f"The task “{task}”")] * (len(tasks) > 1)
+        evidence += _evidence(own)
+    explanation = [*findings[1:], *dict.fromkeys(result.method for result in results)]
+    if len(results) <= _MOST_ACROSS:
+        explanation += filter(None, (result.comparison for result in results))
+    warnings = [warning for result in results for warning in result.warnings]
+    return Sheet(finding=findings[0], explanation=explanation, warnings=warnings, evidence=evidence)
+
+
+def _finding(results: Sequence[Evaluation]) -> str:
+    main = next(iter(results[0].metrics))
+    measured = [r for r in results if not math.isnan(r.metrics.get(main, math.nan))]
+    if not measured:
+        return f"{name_of(main)} cannot be measured on this data."
+    best = max(measured, key=lambda result: result.metrics[main])
+    figure = f"{best.metrics[main]:.3f}"
+    if len(results) == 1:
+        return f"The recipe “{best.label}” scores {figure} on {name_of(main)}."
+    if (level := sum(r.metrics[main] == best.metrics[main] for r in measured)) > 1:
+        return f"{level} of {len(results)} recipes share the highest {name_of(main)}, {figure}."
+    return f"Of {len(results)} recipes, “{best.label}” has the highest {name_of(main)}, {figure}."
+
+
+def _evidence(results: Sequence[Evaluation]) -> Iterator[Block]:
+    values = [pair for result in results for pair in result.metrics.items()]
+    metrics = list(dict.fromkeys(name for name, value in values if not math.isnan(value)))
+    labels, caption = [r.label for r in results], "Brackets hold 95% confidence intervals."
+    if len(results) <= _MOST_ACROSS:
+        rows = [(name_of(m), *(r.figure(m) for r in results), meaning_of(m)) for m in metrics]
+        yield Table("The measures", ("Measure", *labels, "Meaning"), rows, caption)
+    else:
+        rows = [(r.label, *map(r.figure, metrics)) for r in results]
+        yield Table("The measures", ("Recipe", *map(name_of, metrics)), rows, caption)
+        meanings = [(name_of(metric), meaning_of(metric)) for metric in metrics]
+        yield Table("What the measures mean", ("Measure", "Meaning"), meanings, folded=True)
+        compared = [(result.comparison,) for result in results if result.comparison]
+        yield Table("Each recipe against the first", ("Difference",), compared, folded=True)
+    if len(results) > 1 and metrics:
+        yield Figure(
+            "The recipes side by side",
+            partial(_side_by_side, results, metrics[0]),
+            "A line is a 95% confidence interval.",
+            charts.rows_height(len(results)),
+        )
+    answered = [r for r in results if isinstance(r.details, Answers) and _has_both(r.details)]
+    if answered:
+        yield Figure(
+            "The ROC curve",
+            partial(_roc, answered[:_MOST_LINES]),
+            "What each threshold would give. The nearer the top left corner, the better; the "
+            "diagonal is guessing."
+            + f" The first {_MOST_LINES} recipes are drawn."
+            * (len(answered) > _MOST_LINES),
+            3.6 + 0.2 * min(len(answered), _MOST_LINES),
+        )
+    for result in results:
+        yield from _details(result, f": {result.label}" * (len(results) > 1))
+
+
+def _has_both(answers: Answers) -> bool:
+    return bool(answers.same.any() and not answers.same.all())
+
+
+def _details(result: Evaluation, suffix: str) -> Iterator[Block]:
+    details = result.details
+    if isinstance(details, Answers):
+        if details.log10_lrs is not None and _has_both(details):
+            given = ~np.isnan(details.log10_lrs)
+            same, different = (details.log10_lrs[given & k] for k in (details.same, ~details.same))
+            if not (len(same) and len(different)):
+                yield Note(f"Too few trials got a ratio to plot their calibration{suffix}.")
+                return
+            yield Figure(
+                f"Tippett plot{suffix}",
+                lambda axes: charts.tippett(axes, same, different),
+                "The further apart the lines, the better. The grey band is inconclusive.",
+            )
+            yield Figure(
+                f"Calibration{suffix}",
+                partial(_calibration, same, different),
+                "Trials in bands of like ratios, with both kinds weighted equally. On the "
+                "diagonal, a ratio means what it says; a flatter line is overconfident.",
+            )
+        return
+    if isinstance(details, Confusion):
+        count = len(details.authors)
+        yield Figure(
+            f"Who was taken for whom{suffix}",
+            partial(_confusion, details),
+            "A row for each true author, shaded by the share of that author's texts. Right "
+            "answers lie on the diagonal.",
+            min(2.6 + 0.2 * count, 9),
+            wide=count > _MOST_CELLS_NUMBERED // 2,
+        )
+    elif isinstance(details, ReuseDetails) and details.curve:
+        caption = "What would be found if only pairs with at least this score were reported."
+        yield Figure(f"Each threshold{suffix}", partial(_thresholds, details.curve), caption)
+    if table := getattr(details, "table", None):
+        columns, rows = table()
+        named = list(columns) if isinstance(details, Confusion) else list(map(titled, columns))
+        yield Table(f"In detail{suffix}", named, rows, folded=isinstance(details, Confusion))
+    else:
+        yield from generic(details)
+
+
+def _side_by_side(results: Sequence[Evaluation], metric: str, axes: "Axes") -> None:
+    values = [result.metrics.get(metric, math.nan) for result in results]
+    charts.dots(axes, [result.label for result in results], values, int(np.nanargmax(values)))
+    for row, result in enumerate(results):
+        if metric in result.intervals:
+            axes.plot(result.intervals[metric], (row, row), color=charts.GREY)
+    axes.set_xlabel(name_of(metric))
+
+
+def _unit_square(axes: "Axes", xlabel: str, ylabel: str) -> None:
+    axes.plot((0, 1), (0, 1), color=charts.GREY, linewidth=1, linestyle=":")
+    axes.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02), xlabel=xlabel, ylabel=ylabel)
+    charts.as_percent(axes, "xy")
+
+
+def _roc(results: Sequence[Evaluation], axes: "Axes") -> None:
+    _unit_square(axes, "Different-author pairs accepted", "One-author pairs accepted")
+    entries = []
+    for series, result in enumerate(results):
+        ranks, same = result.details.ranks, result.details.same
+        counts = (np.bincount(ranks, kind)[::-1] for kind in (~same, same))
+        x, y = (np.r_[0, own.cumsum() / own.sum()] for own in counts)
+        kept = charts.thinned(len(x))
+        entries.append((axes.plot(x[kept], y[kept], **charts.line_style(series))[0], result.label))
+    charts.legend(axes, entries, 1)
+
+
+def _calibration(same: Floats, different: Floats, axes: "Axes") -> None:
+    _unit_square(axes, "Chance of one author, by the ratio", "Truly by one author")
+    ratios = np.concatenate([same, different])
+    is_same = np.arange(len(ratios)) < len(same)
+    weights = np.where(is_same, 1 / len(same), 1 / len(different))
+    chances = 0.5 + np.tanh(ratios * np.log(10) / 2) / 2
+    count = min(max(len(ratios) // _TRIALS_IN_BAND, 2), _MOST_BANDS)
+    # Equal ratios share a band.
+    bands = np.searchsorted(np.quantile(ratios, np.arange(1, count) / count), ratios)
+    bands = np.unique(bands, return_inverse=True)[1]
+    x, y = (
+        np.bincount(bands, weights * v) / np.bincount(bands, weights) for v in (chances, is_same)
+    )
+    axes.plot(x, y, marker="o", markersize=5)
+
+
+def _confusion(confusion: Confusion, axes: "Axes") -> None:
+    counts = np.array(confusion.matrix)
+    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    axes.imshow(shares, cmap="Blues", vmin=0, vmax=1, aspect="auto", interpolation="none")
+    names = list(map(charts.label, (*confusion.authors, "(nobody)")))
+    names *= len(counts) <= _MOST_AUTHORS_NAMED
+    size = 9 if len(counts) <= _MOST_CELLS_NUMBERED else 7
+    axes.set_xticks(range(len(names)), names, rotation=45, ha="right", rotation_mode="anchor")
+    axes.set_yticks(range(len(names[:-1])), names[:-1])
+    axes.tick_params(length=0, labelsize=size)
+    axes.set(xlabel="Named", ylabel="True author")
+    axes.spines[:].set_visible(True)
+    for row, column in np.argwhere(counts) if len(counts) <= _MOST_CELLS_NUMBERED else ():
+        colour = "white" if shares[row, column] > 0.6 else charts.INK
+        axes.text(column, row, str(counts[row, column]), ha="center", va="center", color=colour)
+
+
+def _thresholds(curve: Curve, axes: "Axes") -> None:
+    thresholds, *lines = attrs.astuple(curve)
+    entries = [
+        (axes.plot(thresholds, line, **charts.line_style(series))[0], name)
+        for series, (line, name) in enumerate(
+            zip(lines, ("precision", "recall", "F1"), strict=True)
+        )
+    ]
+    axes.set(xlabel="Threshold on the score", ylim=(0, 1.02))
+    charts.as_percent(axes, "y")
+    charts.legend(axes, entries, 3)

@@ -1,0 +1,145 @@
+"""From a sheet to HTML. The template escapes every string, and the page can load nothing."""
+
+import base64
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from functools import cache
+from importlib.resources import files
+from itertools import groupby
+from typing import Any
+
+import attrs
+import jinja2
+from markupsafe import Markup
+
+from quillprint.reports import charts
+from quillprint.reports.destination import SIGNATURE
+from quillprint.reports.details import failure
+from quillprint.reports.exhibits import Figure, Table
+from quillprint.reports.shading import shaded
+from quillprint.reports.sheet import BandedText, Block, ShadedText
+from quillprint.reports.tables import lay_out
+from quillprint.reports.wording import visible
+from quillprint.verification.verdicts import DECISIVE
+
+# A figure takes about a tenth of a second, so a batch draws only its first results'.
+MOST_FIGURES = 30
+# A table with at most this many columns, none of them wordy, takes half of the page's width.
+_NARROW_COLUMNS, _NARROW_CELL = 5, 22
+# The scale under a finding reaches a thousand to one each way, or further where the ratio does.
+_LEAST_REACH = 3
+
+
+@attrs.define
+class Press:
+    """The template's hands for one page. It counts what the page still has room for."""
+
+    characters: int
+    figures: int = MOST_FIGURES
+
+    def svg(self, figure: Figure) -> str:
+        """The drawing as markup, or else a sentence that says why there is none."""
+        from quillprint.reports.plotting import render
+
+        self.figures -= 1
+        try:
+            drawing = render(figure, "svg", str(self.figures)).decode()
+        except Exception as error:  # A plugin's fault must not cost the finding its report.
+            return failure("The figure", error).text
+        return Markup(drawing[drawing.index("<svg") :])
+
+    def has_room(self, block: ShadedText | BandedText) -> bool:
+        """A mark costs about as much as 40 characters."""
+        size = len(block.document.text) + 40 * len(getattr(block, "marks", ()))
+        if size > self.characters:
+            return False
+        self.characters -= size
+        return True
+
+    def rows(self, blocks: Sequence[Block]) -> tuple[list[list[Block]], int]:
+        """Narrow neighbours in pairs, without empty tables; and how many figures are left out."""
+        figures = [block for block in blocks if isinstance(block, Figure)]
+        dropped = figures[max(self.figures, 0) :]
+        kept = [
+            block
+            for block in blocks
+            if block not in dropped and not (isinstance(block, Table) and not block.rows)
+        ]
+        rows = []
+        for narrow, run in groupby(kept, _is_narrow):
+            alike, step = list(run), 1 + narrow
+            rows += [alike[first : first + step] for first in range(0, len(alike), step)]
+        return rows, len(dropped)
+
+
+def _is_narrow(block: Block) -> bool:
+    if isinstance(block, Table):
+        cells = [*block.columns, *(cell for row in block.rows for cell in row)]
+        short = all(len(cell) <= _NARROW_CELL for cell in cells if isinstance(cell, str))
+        return short and len(block.columns) <= _NARROW_COLUMNS and not block.folded
+    return isinstance(block, Figure) and not block.wide
+
+
+def to_html(characters: int, **content: Any) -> str:
+    script = _asset("tables.js") + _asset("pairs.js") + _asset("page.js")
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    page = (
+        _environment()
+        .get_template("page.html")
+        .render(
+            press=Press(characters),
+            style=Markup(_asset("page.css")),
+            script=Markup(script),
+            script_hash=digest,
+            **content,
+        )
+    )
+    # A lone surrogate becomes one question mark, so offsets hold.
+    return SIGNATURE + page.encode("utf-8", "replace").decode()
+
+
+def _asset(name: str) -> str:
+    return (files(__package__) / "templates" / name).read_text("utf-8")
+
+
+def _as_json(data: Mapping[str, Any]) -> Markup:
+    """Without "<", nothing in it can end its script element."""
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    return Markup(text.replace("<", "\\u003c"))
+
+
+def _scale(log10_lr: float) -> dict[str, Any]:
+    """Places are in percent of the scale's width."""
+    reach = max(_LEAST_REACH, int(abs(log10_lr)) + 1)
+    steps = range(1 - reach, reach, 1 + reach // 5)
+    return {
+        "case": round(50 + 50 * log10_lr / reach, 1),
+        "side": round(50 - 50 * DECISIVE / reach, 1),
+        "ticks": [(round(50 + 50 * n / reach, 1), f"{10 ** abs(n):,}×") for n in steps],
+    }
+
+
+def _finalize(value: object) -> object:
+    return visible(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FunctionLoader(_asset),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        finalize=_finalize,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals |= {
+        "as_json": _as_json,
+        "colour": charts.colour,
+        "kind_of": lambda block: type(block).__name__,
+        "lay_out": lay_out,
+        "scale": _scale,
+        "shaded": shaded,
+    }
+    return environment

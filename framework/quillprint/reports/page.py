@@ -1,0 +1,146 @@
+"""A report on the results of one task: as a page, as figures, or in a notebook."""
+
+import html
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import Literal
+
+import attrs
+
+from quillprint.errors import InputError
+from quillprint.reports.destination import check_destination
+from quillprint.reports.details import generic
+from quillprint.reports.exhibits import Figure
+from quillprint.reports.layout import to_html
+from quillprint.reports.repeating import record_of
+from quillprint.reports.sheet import Sheet
+from quillprint.results import Result
+
+# For each kind of result, the module with its `QUESTION`, `LIMITS` and `sheet`.
+_TASKS = {
+    "Attribution": "attribute",
+    "Evaluation": "evaluate",
+    "Exploration": "explore",
+    "Pair": "reuse",
+    "Reuse": "reuse",
+    "Segmentation": "segment",
+    "Verification": "verify",
+}
+# The characters of users' text that a page has room for: about 16 MB in Cyrillic. A notebook
+# keeps every output in its own file, so it gets less.
+_PAGE_CHARACTERS, _NOTEBOOK_CHARACTERS = 8_000_000, 500_000
+
+
+def _as_results(given: Result | Iterable[Result]) -> tuple[Result, ...]:
+    results = (
+        tuple(given) if isinstance(given, Iterable) and not isinstance(given, Result) else (given,)
+    )
+    for result in results:
+        if not isinstance(result, Result):
+            raise InputError(f"a report is made of results, not of {type(result).__name__}.")
+    if len(tasks := {_task_of(result) for result in results}) > 1:
+        raise InputError(f"a report is on one task, not on {' and '.join(sorted(tasks))}.")
+    return results
+
+
+def _task_of(result: Result) -> str:
+    names = [cls.__name__ for cls in type(result).__mro__]
+    return next((_TASKS[name] for name in names if name in _TASKS), names[0])
+
+
+@attrs.frozen(repr=False)
+class Report:
+    """One result, or many of one task. `notes` join their warnings; `command` made them."""
+
+    results: tuple[Result, ...] = attrs.field(converter=_as_results)
+    notes: Sequence[str] = attrs.field(default=(), kw_only=True)
+    command: Sequence[str] = attrs.field(default=(), kw_only=True)
+
+    def __repr__(self) -> str:
+        return f"<Report on {len(self.results)} results>"
+
+    def html(self) -> str:
+        """The whole page. It holds the texts that it is about."""
+        return self._html(_PAGE_CHARACTERS)
+
+    def save(self, path: str | Path) -> None:
+        """Write the page. A file that is no report is never written over."""
+        check_destination(Path(path))
+        _write(Path(path), self.html().encode())
+
+    def save_figures(self, folder: str | Path, format: Literal["svg", "png"] = "svg") -> list[Path]:
+        """Write every figure, named by its title; in a batch, after its result's number."""
+        from quillprint.reports.plotting import render
+
+        if format not in ("svg", "png"):
+            raise InputError(f'format: must be "svg" or "png", not "{format}".')
+        sheet, paths, seen = self._content(0)[0], [], Counter[str]()
+        for number, own in enumerate([sheet, *(part for _, part in sheet.parts)]):
+            for figure in (block for block in own.evidence if isinstance(block, Figure)):
+                words = re.findall(r"\w+", f"{number or ''} {figure.title}".replace("'", ""))
+                name = "-".join(words).lower()[:60] or "figure"
+                seen[name] += 1
+                name += f".{seen[name]}" * (seen[name] > 1)
+                paths.append(Path(folder) / f"{name}.{format}")
+                _write(paths[-1], render(figure, format))
+        return paths
+
+    def _repr_html_(self) -> str:
+        """A frame keeps the page's styles and the notebook's apart."""
+        page = html.escape(self._html(_NOTEBOOK_CHARACTERS))
+        return (
+            f'<iframe title="Report" sandbox="allow-scripts allow-downloads" srcdoc="{page}" '
+            'style="width:100%;height:640px;border:1px solid #d9dee4;resize:vertical"></iframe>'
+        )
+
+    def _content(self, characters: int) -> tuple[Sheet, str, Sequence[str]]:
+        """The sheet, the question that it answers, and the limits of the answer."""
+        if not self.results:
+            return Sheet(finding="There is no result to show."), "Report", ()
+        if (task := _task_of(self.results[0])) not in _TASKS.values():
+            return _plain_sheet(self.results), task, ()
+        module = import_module(f"{__package__}.{task}")
+        room = {"characters": characters} if task == "reuse" else {}
+        return module.sheet(self.results, **room), module.QUESTION, module.LIMITS
+
+    def _html(self, characters: int) -> str:
+        sheet, question, limits = self._content(characters)
+        inner = [warning for _, part in sheet.parts for warning in part.warnings]
+        return to_html(
+            characters,
+            sheet=sheet,
+            question=question,
+            limits=limits,
+            warnings=list(dict.fromkeys([*self.notes, *sheet.warnings, *inner])),
+            language=self.results[0].provenance.language or "" if self.results else "",
+            record=record_of(self.results, self.command),
+        )
+
+
+def write_report(
+    results: Iterable[Result], path: Path, notes: Sequence[str] = (), command: Sequence[str] = ()
+) -> None:
+    Report(results, notes=notes, command=command).save(path)
+
+
+def _plain_sheet(results: Sequence[Result]) -> Sheet:
+    """For a result without a page of its own: its JSON line, as tables."""
+    parts = []
+    for number, result in enumerate(results, 1):
+        line = {k: v for k, v in result.to_dict().items() if k not in ("warnings", "provenance")}
+        name = str(line.get("id", f"Result {number}"))
+        parts.append(
+            (name, Sheet(finding=name, warnings=result.warnings, evidence=[*generic(line)]))
+        )
+    return parts[0][1] if len(parts) == 1 else Sheet(finding=f"{len(parts)} results", parts=parts)
+
+
+def _write(path: Path, content: bytes) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}.") from error

@@ -1,0 +1,82 @@
+"""Drawing a figure with matplotlib. Nothing else imports it, so a page without figures is quick."""
+
+import io
+import threading
+import warnings
+from typing import Any, Literal
+
+import matplotlib
+from matplotlib import font_manager
+from matplotlib.figure import Figure as Canvas
+from matplotlib.rcsetup import cycler  # type: ignore[attr-defined,unused-ignore]
+
+from quillprint.errors import InputError
+from quillprint.reports.charts import COLOURS
+from quillprint.reports.exhibits import Figure
+from quillprint.reports.wording import visible
+
+# In inches. At 5, text of 10 points can still be read on a phone.
+_WIDTH, _WIDE = 5, 9
+# What journals ask for.
+_PRINT_DPI = 300
+# For the one picture inside an SVG that is no vector, a heat map.
+_SCREEN_DPI = 120
+# matplotlib's own font has Latin, Greek and Cyrillic; these have Chinese, on each common system.
+_CHINESE_FONTS = (
+    *("Noto Sans CJK SC", "Noto Sans CJK JP", "Noto Sans SC", "Source Han Sans SC"),
+    *("PingFang SC", "Hiragino Sans GB", "Microsoft YaHei", "WenQuanYi Zen Hei"),
+    "Arial Unicode MS",
+)
+_INK, _RULE = "#1f2933", "#9aa5b1"
+_STYLE: dict[Any, Any] = {
+    "axes.axisbelow": True,
+    "axes.edgecolor": _RULE,
+    "axes.formatter.useoffset": False,
+    "axes.labelcolor": _INK,
+    "axes.prop_cycle": cycler(color=COLOURS),
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "font.size": 10,
+    "grid.color": "#e4e7eb",
+    "legend.fontsize": 9,
+    "legend.frameon": False,
+    "lines.linewidth": 1.8,
+    # Text stays text, so that it can be searched and edited, and the viewer's fonts draw it.
+    "svg.fonttype": "none",
+    "text.color": _INK,
+    # A name between dollar signs is no formula.
+    "text.parse_math": False,
+    **{f"{axis}tick.color": _RULE for axis in "xy"},
+    **{f"{axis}tick.labelcolor": _INK for axis in "xy"},
+    **{f"{axis}tick.labelsize": 9 for axis in "xy"},
+}
+# matplotlib keeps its settings in one table for the whole process.
+_SETTINGS_LOCK = threading.Lock()
+
+
+def render(figure: Figure, format: Literal["svg", "png"], salt: str = "") -> bytes:
+    """The same bytes for the same figure. Figures that share a page need a `salt` each."""
+    installed = {font.name for font in font_manager.fontManager.ttflist}
+    chinese = [name for name in _CHINESE_FONTS if name in installed][:1]
+    own = {"font.family": ["DejaVu Sans", *chinese, "sans-serif"], "svg.hashsalt": f"q{salt}"}
+    defaults = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"}
+    file = io.BytesIO()
+    with _SETTINGS_LOCK, matplotlib.rc_context(defaults | _STYLE | own), warnings.catch_warnings():
+        # An SVG's viewer finds a font for any letter, but a PNG would show empty boxes.
+        warnings.filterwarnings("ignore" if format == "svg" else "error", "Glyph .* missing")
+        canvas = Canvas((_WIDE if figure.wide else _WIDTH, figure.height), layout="constrained")
+        figure.draw(canvas.add_subplot())
+        for text in canvas.findobj(matplotlib.text.Text):
+            text.set_text(visible(text.get_text()))
+        try:
+            if format == "svg":
+                blank = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+                canvas.savefig(file, format="svg", dpi=_SCREEN_DPI, metadata=blank)
+            else:
+                canvas.savefig(file, format="png", dpi=_PRINT_DPI, metadata={"Software": None})
+        except UserWarning as warning:
+            raise InputError(
+                f'"{figure.title}" cannot be drawn as PNG: {warning} Save it as SVG, or for '
+                "Chinese install the font Noto Sans CJK."
+            ) from None
+    return file.getvalue()

@@ -1,0 +1,164 @@
+"""The report on reuse: the pairs, their texts side by side, and the common text.
+
+Each document is in the page once, however many pairs it is in, and the page's script draws only
+the pair that is chosen. There is no figure, so no plotting library is loaded.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from quillprint.documents import Document
+from quillprint.labels import short_ids
+from quillprint.reports.exhibits import Table
+from quillprint.reports.sheet import Block, Formatted, Link, PairViewer, Sheet
+from quillprint.reports.wording import counted, percent
+from quillprint.results import Result
+from quillprint.text_reuse.result import Pair, Passage, Reuse, Span
+
+QUESTION = "What was copied from where?"
+LIMITS = (
+    "Shared text is not plagiarism in itself. It may be a quotation, a set phrase, a template, or "
+    "taken by both from a third text. Read the passages before you judge.",
+    "A match does not say who copied from whom.",
+    "Only the texts that were given were compared. A copy from elsewhere, a translation or a free "
+    "retelling may not be found.",
+)
+# Characters on each side of a passage, where the whole texts would make the page too large.
+_CONTEXT = 300
+
+
+def sheet(results: Sequence[Result], characters: int) -> Sheet:
+    """`results` holds whole searches or single pairs; `characters` is the room for their texts."""
+    searches = [result for result in results if isinstance(result, Reuse)]
+    pairs = [result for result in results if isinstance(result, Pair)]
+    pairs += [pair for search in searches for pair in search.pairs]
+    common = [text for search in searches for text in search.common]
+    ids = [id for pair in pairs for id in (pair.a, pair.b)]
+    ids = list(dict.fromkeys([*ids, *(id for text in common for id in text.documents)]))
+    names = dict(zip(ids, short_ids(ids), strict=True))
+
+    scope, has_sources = "", False
+    if len(results) == 1 and searches:
+        checked, sources = counted(searches[0].checked, "text"), searches[0].sources
+        has_sources = sources is not None
+        scope = f" among {checked}"
+        if sources is not None:
+            scope = f" between {checked} and {counted(sources, 'source')}"
+    finding = f"No pair with shared passages was found{scope}."
+    explanation = []
+    if pairs:
+        finding = f"{counted(len(pairs), 'pair')} with shared passages "
+        finding += f"{'was' if len(pairs) == 1 else 'were'} found{scope}."
+        top = max(pairs, key=lambda pair: pair.score)
+        said = f"The highest score is that of {names[top.a]} and {names[top.b]}"
+        if top.passages:
+            said += f", whose passages cover {percent(top.a_share)} of the one and "
+            said += f"{percent(top.b_share)} of the other"
+        explanation.append(f"{said}. Read the passages before you judge.")
+    if common:
+        explanation.append(
+            f"Common text, which so many documents hold that it makes no pairs, was found in "
+            f"{counted(len(common), 'passage')}. It is listed below."
+        )
+    evidence = list(_pairs(pairs, names, has_sources, characters))
+    evidence.append(
+        Table(
+            "The common text",
+            ("Passage", "Documents", "Held by"),
+            [
+                (text.text, len(text.documents), ", ".join(map(names.__getitem__, text.documents)))
+                for text in common
+            ],
+            "It may be a template or a prompt, or one source that many copied.",
+        )
+    )
+    warnings = [warning for result in (*searches, *pairs) for warning in result.warnings]
+    return Sheet(finding=finding, explanation=explanation, warnings=warnings, evidence=evidence)
+
+
+def _pairs(
+    pairs: Sequence[Pair], names: dict[str, str], has_sources: bool, characters: int
+) -> Iterator[Block]:
+    if not pairs:
+        return
+    a, b = ("Text", "Source") if has_sources else ("First text", "Second text")
+    yield Table(
+        "The pairs",
+        (a, b, "Score", f"Share of {a.lower()}", f"Share of {b.lower()}", "Passages", "Notes"),
+        [
+            (
+                Link(names[pair.a], f"pair-{number}"),
+                names[pair.b],
+                pair.score,
+                *(Formatted(percent(share), share) for share in (pair.a_share, pair.b_share)),
+                len(pair.passages),
+                ", ".join(sorted({note for p in pair.passages for note in _notes(p)})),
+            )
+            for number, pair in enumerate(pairs, 1)
+        ],
+        "Choose a pair to read it below, or a heading to sort.",
+        bars="Score",
+    )
+    spans: dict[Document, list[Span]] = {}
+    for pair in pairs:
+        for document, side in zip(pair.documents, "ab", strict=True):
+            spans.setdefault(document, []).extend(getattr(p, side) for p in pair.passages)
+    whole = _kept_whole(spans, characters)
+    numbers = {document: number for number, document in enumerate(spans)}
+    documents = [
+        {
+            "name": names.get(document.id, document.id),
+            "length": len(document.text),
+            "pieces": [
+                (start, document.text[start:end])
+                for start, end in (
+                    [(0, len(document.text))] if document in whole else _surroundings(own)
+                )
+            ],
+        }
+        for document, own in spans.items()
+    ]
+    listed: list[dict[str, Any]] = [
+        {
+            "documents": [numbers[document] for document in pair.documents],
+            "shares": [percent(pair.a_share), percent(pair.b_share)],
+            "passages": [(p.a, p.b, p.kind, _description(p)) for p in pair.passages],
+        }
+        for pair in pairs
+    ]
+    yield PairViewer({"documents": documents, "pairs": listed})
+
+
+def _kept_whole(documents: Iterable[Document], characters: int) -> set[Document]:
+    """Those of the first pairs, while they fit."""
+    whole = set()
+    for document in documents:
+        if len(document.text) <= characters:
+            characters -= len(document.text)
+            whole.add(document)
+    return whole
+
+
+def _surroundings(spans: Iterable[Span]) -> list[Span]:
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        start, end = max(start - _CONTEXT, 0), end + _CONTEXT
+        if merged and start <= merged[-1][1]:
+            start, last = merged.pop()
+            end = max(end, last)
+        merged.append((start, end))
+    return merged
+
+
+def _notes(passage: Passage) -> list[str]:
+    return ["quoted"] * (passage.a_quoted or passage.b_quoted) + list(passage.disguises)
+
+
+def _description(passage: Passage) -> str:
+    parts: list[str] = ["word for word" if passage.kind == "verbatim" else passage.kind]
+    if passage.similarity is not None and passage.kind != "verbatim":
+        parts.append(f"{percent(passage.similarity)} of its words match")
+    sides = ("the first text", passage.a_quoted), ("the second text", passage.b_quoted)
+    if quoted := [name for name, is_quoted in sides if is_quoted]:
+        parts.append(f"in quotation marks in {' and '.join(quoted)}")
+    return ", ".join([*parts, *passage.disguises])

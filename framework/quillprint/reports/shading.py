@@ -1,0 +1,43 @@
+"""Cutting a text into the pieces that its marks shade."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+from markupsafe import Markup, escape
+
+from quillprint.reports.sheet import ShadedText
+
+_DEPTHS = 3
+# The heaviest marks are too few to set the scale; this share of them is at the deepest shade.
+_TOP_SHARE = 0.05
+
+
+def shaded(block: ShadedText) -> Markup:
+    return Markup("".join(_pieces(block)))
+
+
+def _pieces(block: ShadedText) -> Iterator[str]:
+    text = block.document.text
+    marks = [mark for mark in block.marks if abs(mark.weight) > 0]
+    marks.sort(key=lambda mark: abs(mark.weight))
+    full = abs(marks[int((1 - _TOP_SHARE) * len(marks))].weight) if marks else 1
+    owners = np.full(len(text), -1, np.int32)  # each character's mark
+    spans = [*((mark.start, mark.end) for mark in marks), *block.omitted]
+    for number, (start, end) in enumerate(spans):
+        owners[max(start, 0) : max(end, 0)] = number
+    starts = np.flatnonzero(np.diff(owners, prepend=-2))
+    for owner, (start, end) in zip(
+        owners[starts].tolist(), pairwise([*starts.tolist(), len(text)]), strict=True
+    ):
+        piece = escape(text[start:end])
+        if owner < 0:
+            yield piece
+        elif owner >= len(marks):
+            yield f"<del>{piece}</del>"
+        else:
+            mark = marks[owner]
+            depth = min(int(_DEPTHS * min(abs(mark.weight) / full, 1)) + 1, _DEPTHS)
+            title = f' title="{escape(mark.label)}"' if mark.label else ""
+            side = "for" if mark.weight > 0 else "against"
+            yield f'<mark class="{side} d{depth}"{title}>{piece}</mark>'

@@ -1,0 +1,88 @@
+"""What a page is made of: each task turns its results into a sheet, for the template."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
+
+import attrs
+
+from quillprint.documents import Document
+from quillprint.reports.exhibits import Exhibit, Mark
+
+
+@attrs.frozen
+class Heading:
+    text: str
+
+
+@attrs.frozen
+class Link:
+    """A table cell that leads to another place on the page."""
+
+    text: str
+    target: str
+
+
+@attrs.frozen
+class Formatted:
+    """A table cell that reads as `text` and sorts as `value`."""
+
+    text: str
+    value: float
+
+
+@attrs.frozen
+class Band:
+    """A stretch of a text under a label. Bands of one group have one colour, and None is grey."""
+
+    start: int
+    end: int
+    label: str
+    group: int | None
+
+
+@attrs.frozen(eq=False)
+class BandedText:
+    title: str
+    document: Document
+    bands: Sequence[Band]
+    caption: str = ""
+
+
+@attrs.frozen(eq=False)
+class ShadedText:
+    """A `MarkedText` with its subject; `omitted` holds the ranges that were not scored."""
+
+    title: str
+    document: Document
+    marks: Sequence[Mark] = ()
+    sides: tuple[str, str] = ("", "")
+    caption: str = ""
+    omitted: Sequence[tuple[int, int]] = ()
+
+
+@attrs.frozen(eq=False)
+class PairViewer:
+    """Two texts side by side. The page's script draws the chosen pair from `data`."""
+
+    data: Mapping[str, Any]
+
+
+Block: TypeAlias = Exhibit | Heading | BandedText | ShadedText | PairViewer
+
+
+@attrs.frozen(eq=False, kw_only=True)
+class Sheet:
+    # One plain sentence, and those that explain it.
+    finding: str
+    explanation: Sequence[str] = ()
+    # Shown on a scale under the finding.
+    log10_lr: float | None = None
+    facts: Mapping[str, str] = attrs.Factory(dict)
+    warnings: Sequence[str] = ()
+    evidence: Sequence[Block] = ()
+    # In a batch: a sheet for each result, which `part_link` leads to, under its name.
+    parts: Sequence[tuple[str, "Sheet"]] = ()
+
+
+def part_link(name: str, position: int) -> Link:
+    return Link(name, f"result-{position + 1}")

@@ -1,0 +1,228 @@
+"""The report on verification: where the case stands among trials whose answer is known."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+import attrs
+import numpy as np
+
+from quillprint.documents import Document
+from quillprint.labels import short_ids
+from quillprint.reports import charts
+from quillprint.reports.details import blocks_of, subject_of
+from quillprint.reports.exhibits import AGAINST, FOR, Figure, Note, Table
+from quillprint.reports.sheet import Block, Formatted, Heading, ShadedText, Sheet, part_link
+from quillprint.reports.wording import counted, written
+from quillprint.verification.calibration import Calibration
+from quillprint.verification.result import Opinion, Opinions, Verification
+from quillprint.verification.verdicts import DECISIVE
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+QUESTION = "Did this person write it?"
+LIMITS = (
+    "A likelihood ratio says how well the style fits one author rather than two. It is not the "
+    "probability that the person wrote the text, which also depends on all the other evidence.",
+    "The error rates come from the reference texts. They hold for this case only as far as those "
+    "texts are like it in language, genre and period.",
+    "The known texts are taken to be one person's own work. Editing, translation, co-writing, "
+    "imitation and writing tools all change a style.",
+)
+_SIDES = "one author", "different authors"
+_VERDICTS = {"same": _SIDES[0], "inconclusive": "inconclusive", "different": _SIDES[1]}
+_BINS = 30
+
+
+def sheet(results: Sequence[Verification]) -> Sheet:
+    names = short_ids([result.id for result in results])
+    if len(results) == 1:
+        return _one(results[0], names[0])
+    tally = Counter(result.verdict for result in results)
+    finding = (
+        f"Of {len(results):,} texts, the style points to one author in {tally['same']:,} and to "
+        f"different authors in {tally['different']:,}; it is inconclusive in "
+        f"{tally['inconclusive']:,}."
+    )
+    explanation = [
+        "Each text was compared with its known texts alone. The style points one way where it is "
+        "at least 10 times as likely that way as the other: a log10 ratio of 1, or of −1."
+    ]
+    if tally[None] == len(results):
+        finding = f"{len(results):,} texts were scored; this method gives no verdict."
+        explanation = ["A higher score is more like the known texts."]
+    if rated := [result.calibration for result in results if result.calibration]:
+        explanation.append(max(rated, key=lambda rates: rates.false_same_rate).summary)
+        explanation.append("Among many texts, expect some wrong verdicts at these rates.")
+    return Sheet(
+        finding=finding,
+        explanation=explanation,
+        evidence=list(_overview(results, names)),
+        parts=[(name, _one(result, name)) for result, name in zip(results, names, strict=True)],
+    )
+
+
+def trials_of(opinion: Opinion | Verification) -> Iterator[Block]:
+    """The case among the trials, and how the trials were judged."""
+    if (calibration := opinion.calibration) is None or opinion.log10_lr is None:
+        return
+    same, different = calibration.trials.same, calibration.trials.different
+    yield Note(
+        "To learn what a score is worth, the method was tried on pairs of reference texts whose "
+        f"authors are known, {calibration.questioned_words:,} words against "
+        f"{calibration.known_words:,}."
+    )
+    caption = (
+        f"{int((different >= opinion.score).sum()):,} of {len(different):,} pairs by different "
+        "authors scored as high as this case"
+    )
+    if len(same):
+        caption += f", and {int((same <= opinion.score).sum()):,} of {len(same):,} by one as low"
+    yield Figure("This case among the trials", partial(_scores, opinion), f"{caption}.")
+    yield Figure(
+        "The ratios that the trials got",
+        partial(_ratios, calibration, opinion.log10_lr),
+        "A Tippett plot. The further apart the lines, the better the method tells the two kinds "
+        "of pair apart. Ratios in the grey band are inconclusive.",
+    )
+    rates = [
+        ("One author", len(same), calibration.true_same_rate, calibration.false_different_rate),
+        (
+            "Different authors",
+            len(different),
+            calibration.false_same_rate,
+            calibration.true_different_rate,
+        ),
+    ]
+    yield Table(
+        "How often the method was right",
+        ("Pairs truly by", "Trials", "Called one author", "Inconclusive", "Called different"),
+        [
+            (kind, count, *(Formatted(f"{s:z.1%}", s) for s in (yes, 1 - yes - no, no)))
+            for kind, count, yes, no in rates
+            if yes is not None and no is not None
+        ]
+        + [("One author", 0, None, None, None)] * (not len(same)),
+        "Trials reuse texts, so these rates are less certain than their number suggests.",
+    )
+
+
+def _one(result: Verification, name: str) -> Sheet:
+    if result.verdict in ("same", "different"):
+        finding = f"The style points to {_VERDICTS[result.verdict]} for {name} and the known texts."
+    elif result.verdict is None:
+        finding = f"{name} was scored against the known texts; this method gives no verdict."
+    else:
+        finding = f"It cannot be said whether {name} is by the author of the known texts."
+    explanation, calibration = [result.summary], result.calibration
+    facts = {
+        "Questioned text": counted(result.questioned_words, "word"),
+        "Known texts": counted(result.known_words, "word"),
+    }
+    if calibration and result.log10_lr is not None:
+        facts["Reference"] = counted(calibration.authors, "author")
+        bounds = calibration.lowest_log10_lr, calibration.highest_log10_lr
+        if not bounds[0] < result.log10_lr < bounds[1]:
+            explanation.append("The ratio is capped here: this reference can support no more.")
+    if not result.reason:
+        facts["Score"] = written(result.score)
+    return Sheet(
+        finding=finding,
+        explanation=explanation,
+        log10_lr=result.log10_lr,
+        facts=facts,
+        warnings=result.warnings,
+        evidence=list(_evidence(result)),
+    )
+
+
+def _evidence(result: Verification) -> Iterator[Block]:
+    document = result.questioned or Document(result.id, "")
+    subject = subject_of(document, _SIDES, result.provenance)
+    blocks: list[Block] = []
+    if isinstance(result.details, Opinions):
+        for opinion in result.details.opinions:
+            said = opinion.reason or f"log10 ratio {written(opinion.log10_lr)}: {opinion.wording}."
+            blocks += Heading(f"The method “{opinion.verifier}”"), Note(f"Its own finding: {said}")
+            blocks += *trials_of(opinion), *blocks_of(opinion.details, subject)
+    else:
+        blocks += *trials_of(result), *blocks_of(result.details, subject)
+    if result.reason and result.details is not None:
+        yield Note("What follows describes the texts. Without a ratio, it supports no conclusion.")
+    if not any(isinstance(block, ShadedText) for block in blocks):
+        blocks.append(ShadedText("The questioned text", document))
+    omitted = [(passage.start, passage.end) for passage in result.shared_passages]
+    for block in blocks:
+        yield attrs.evolve(block, omitted=omitted) if isinstance(block, ShadedText) else block
+    yield Table(
+        "Passages shared with the known texts",
+        ("Known text", "Words", "Begins"),
+        [
+            (passage.known_id, passage.words, document.text[passage.start : passage.end][:80])
+            for passage in result.shared_passages
+        ],
+        "Copying is not style, so these were left out of the comparison.",
+    )
+
+
+def _overview(results: Sequence[Verification], names: Sequence[str]) -> Iterator[Block]:
+    if ratios := [result.log10_lr for result in results if result.log10_lr is not None]:
+        withheld = len(results) - len(ratios)
+        caption = "Ratios in the grey band are inconclusive."
+        caption += f" No ratio is given for {counted(withheld, 'text')}." * bool(withheld)
+        yield Figure("The ratios of all texts", partial(_spread, ratios), caption, 2.4)
+    columns = ("Text", "Words", "Score", "log10 ratio", "The style points to")
+    width = len(columns) if any(result.verdict for result in results) else 3
+    rows = [
+        (
+            part_link(name, position),
+            result.questioned_words,
+            None if result.reason else result.score,
+            result.log10_lr,
+            "no ratio given" if result.reason else _VERDICTS.get(result.verdict or ""),
+        )[:width]
+        for position, (name, result) in enumerate(zip(names, results, strict=True))
+    ]
+    yield Table("All texts", columns[:width], rows, "A text's name leads to its evidence.")
+
+
+def _scores(opinion: Opinion | Verification, axes: "Axes") -> None:
+    assert opinion.calibration
+    same, different = opinion.calibration.trials.same, opinion.calibration.trials.different
+    edges = np.histogram_bin_edges(np.concatenate([same, different]), _BINS)
+    entries = []
+    for scores, name, colour, dashes in zip(
+        (same, different), _SIDES, (FOR, AGAINST), ("-", "--"), strict=True
+    ):
+        if len(scores):
+            shares = np.histogram(scores, edges)[0] / len(scores)
+            style = {"facecolor": f"{colour}40", "edgecolor": colour, "linestyle": dashes}
+            entries.append((axes.stairs(shares, edges, fill=True, linewidth=1.2, **style), name))
+    charts.mark_case(axes, opinion.score)
+    axes.use_sticky_edges = False
+    axes.set(xlabel="Score (higher is more alike)", ylabel="Share of the trials", ylim=(0, None))
+    axes.locator_params(axis="y", steps=[1, 2, 5, 10], nbins=5)
+    charts.as_percent(axes, "y")
+    charts.legend(axes, entries)
+
+
+def _ratios(calibration: Calibration, log10_lr: float, axes: "Axes") -> None:
+    trials, curve = calibration.trials, calibration.curve
+    charts.tippett(axes, curve.log10_lr(trials.same), curve.log10_lr(trials.different))
+    charts.mark_case(axes, log10_lr)
+    low, high = axes.get_xlim()
+    axes.set_xlim(min(low, log10_lr - 0.3), max(high, log10_lr + 0.3))
+
+
+def _spread(ratios: Sequence[float], axes: "Axes") -> None:
+    reach, step = np.ceil(max(np.abs(ratios).max(), DECISIVE) + 0.01), DECISIVE / 5
+    edges = np.arange(-reach, reach + step / 2, step).round(6)
+    # A ratio on the edge of the band has a verdict, so it is counted outside it.
+    counts, middles = np.histogram(np.multiply(ratios, 1 + 1e-9), edges)[0], edges[1:] - step / 2
+    colours = [charts.GREY if abs(x) < DECISIVE else FOR if x > 0 else AGAINST for x in middles]
+    axes.axvspan(-DECISIVE, DECISIVE, color=charts.PALE, zorder=0)
+    axes.bar(middles, counts, 0.9 * step, color=colours)
+    axes.set(xlabel="← different authors      log10 ratio      one author →", ylabel="Texts")
+    axes.locator_params(integer=True)

@@ -1,0 +1,64 @@
+"""Numbers and names as a page writes them."""
+
+import math
+import re
+from collections.abc import Sequence
+from numbers import Integral, Real
+
+# These would reorder the rest of a sentence, or make an SVG file invalid.
+_UNSAFE = re.compile(
+    "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+# A longer label would leave a figure no room.
+_LONGEST_LABEL = 34
+
+
+def visible(text: str) -> str:
+    """Control characters as their escapes."""
+    return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def shortened(label: str, most: int = _LONGEST_LABEL) -> str:
+    """On one line, and without its middle if it is too long."""
+    label = " ".join(label.split())
+    return label if len(label) <= most else f"{label[: most // 2]}…{label[1 - most // 2 :]}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def percent(share: float) -> str:
+    """A share is never rounded to none, or to all."""
+    if 0 < share < 0.01 or 0.99 < share < 1:
+        return "<1%" if share < 0.5 else ">99%"
+    return f"{share:.0%}"
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
+
+
+def decimals_for(values: Sequence[float]) -> int:
+    """As many as give the largest of a column three digits, so that its points line up."""
+    largest = max((abs(value) for value in values if not isinstance(value, Integral)), default=0)
+    return min(max(2 - math.floor(math.log10(largest)), 0), 6) if largest else 0
+
+
+def written(value: object, decimals: int | None = None) -> str:
+    """Any value of a table's cell."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, Real):
+        number = float(value)
+        if not math.isfinite(number):
+            return "–"
+        if decimals is None:
+            decimals = 0 if isinstance(value, Integral) else decimals_for([number])
+        return f"{number:z,.{decimals}f}".replace("-", "−")
+    return "–" if value is None else str(value)
+
+
+def titled(key: str) -> str:
+    """A field's name as a heading."""
+    return (key[:1].upper() + key[1:]).replace("_", " ")

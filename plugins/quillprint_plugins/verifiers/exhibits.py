@@ -1,0 +1,109 @@
+"""What the bundled verifiers show on a report."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from quillprint.arrays import Floats, Ints
+from quillprint.features.extractor import FeatureExtractor, NgramExtractor
+from quillprint.reports.exhibits import Exhibit, Figure, Mark, MarkedText, Subject, Table
+from quillprint.text.tokens import Tokens
+from quillprint_plugins.verifiers.reasons import Reason
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_TOKENS_LISTED = 10
+# Nearly every token has some value; shading the weaker half would only hide the stronger.
+_SHARE_SHADED = 0.5
+
+
+def curve_exhibits(curve: Sequence[float], removed: Sequence[Sequence[str]]) -> Iterator[Exhibit]:
+    """Unmasking's accuracy in each round, and the features that the rounds took away."""
+
+    def draw(axes: "Axes") -> None:
+        axes.plot(range(1, len(curve) + 1), curve, marker="o", markersize=4)
+        axes.axhline(0.5, color="grey", linestyle=":")
+        axes.annotate("guessing", (1, 0.5), (0, 3), textcoords="offset points", color="dimgrey")
+        axes.set(xlabel="Round", ylabel="Accuracy", ylim=(min(0.4, min(curve) - 0.05), 1.03))
+        axes.locator_params(axis="x", integer=True)
+
+    yield Figure(
+        "The unmasking curve",
+        draw,
+        "A classifier learns to tell the questioned text from the known texts, and loses its best "
+        "features after each round. With one author the differences are few, so the curve falls "
+        "fast. With two it stays high.",
+    )
+    rows = [(number, "  ·  ".join(names)) for number, names in enumerate(removed, 1)]
+    yield Table("The features removed", ("Round", "Features"), rows, folded=True)
+
+
+def reason_exhibits(
+    subject: Subject, features_for: Sequence[Reason], against: Sequence[Reason]
+) -> Iterator[Exhibit]:
+    """The features that weigh most each way, in tables and where they stand in the text."""
+    reasons = (*features_for, *against)
+    if not reasons:
+        return
+    heaviest = max(abs(reason.weight) for reason in reasons)
+    masks = " [word] stands for any rarer word, and [Word] for one with a capital."
+    columns = ("Feature", "Questioned", "Known", "Others", "Weight")
+    for side, own in zip(subject.sides, (features_for, against), strict=True):
+        rows = [
+            (r.feature, r.questioned, r.known, r.reference, round(100 * r.weight / heaviest))
+            for r in own
+        ]
+        caption = "Uses in 1,000 words and marks. The heaviest feature of all counts as 100."
+        caption += masks * any("[word]" in reason.feature.lower() for reason in own)
+        yield Table(f"What speaks most for {side}", columns, rows, caption, bars="Weight")
+    yield MarkedText(
+        "These features in the questioned text",
+        list(_occurrences(subject.tokens, reasons)),
+        "The score rests on many more features than these, and on what the text lacks.",
+    )
+
+
+def token_exhibits(
+    subject: Subject, starts: Ints, ends: Ints, masked: Sequence[str], values: Floats
+) -> Iterator[Exhibit]:
+    """LambdaG's value for each token: summed by token, and in the text."""
+    names, owners = np.unique(masked, return_inverse=True)
+    sums, uses = np.bincount(owners, values), np.bincount(owners)
+    for side, sign in zip(subject.sides, (1, -1), strict=True):
+        top = np.argsort(-sign * sums, kind="stable")[:_TOKENS_LISTED]
+        rows = [(str(names[i]), int(uses[i]), float(sums[i])) for i in top if sign * sums[i] > 0]
+        caption = "Each token's part of the score. <w> stands for any content word."
+        columns = ("Token", "Uses", "Weight")
+        yield Table(f"What speaks most for {side}", columns, rows, caption, bars="Weight")
+    shaded = np.abs(values) >= np.quantile(np.abs(values), 1 - _SHARE_SHADED)
+    yield MarkedText(
+        "The questioned text, token by token",
+        list(map(Mark, *(column[shaded].tolist() for column in (starts, ends, values)))),
+        "A token speaks for one author where the grammar of the known texts predicts it better "
+        "than other authors' grammar does. The more telling half of the tokens is shaded.",
+    )
+
+
+def _occurrences(text: Tokens, reasons: Sequence[Reason]) -> Iterator[Mark]:
+    wanted: dict[FeatureExtractor | None, dict[str, Reason]] = {}
+    for reason in reasons:
+        wanted.setdefault(reason.extractor, {})[reason.feature] = reason
+    for extractor, named in wanted.items():
+        if not isinstance(extractor, NgramExtractor):
+            continue
+        symbols = extractor.symbols(text)
+        # Only symbols that stand one for each token, or for each word, have a place in the text.
+        placed = text if len(symbols) == len(text) else text[text.is_word]
+        if len(symbols) != len(placed):
+            continue
+        numbers = {label: number for number, label in enumerate(symbols.labels)}
+        for name, reason in named.items():
+            gram = [numbers.get(label, -1) for label in name.split(" ")]
+            at = np.arange(len(symbols) - len(gram) + 1)
+            for step, number in enumerate(gram):
+                at = at[symbols.ids[at + step] == number]
+            spans = placed.starts[at].tolist(), placed.ends[at + len(gram) - 1].tolist()
+            for start, end in zip(*spans, strict=True):
+                yield Mark(start, end, reason.weight, name)
