@@ -164,7 +164,9 @@ def measure_deltas(bench):
     for fitted, distances in zip(fits, theirs, strict=True):
         rankings = [sorted(r.ranking, key=lambda e: e.author) for r in fitted.solve(questioned)]
         scores = np.array([[entry.score for entry in ranking] for ranking in rankings])
-        gaps.append(np.abs(fitted.ranker.similarity.identical - scores - distances).max())
+        gaps.append(
+            np.abs(fitted.recipe.attributor.similarity.identical - scores - distances).max()
+        )
     yield Row("four Deltas, Federalist", "largest gap from bitig's distances", f"{max(gaps):.0e}")
 
 

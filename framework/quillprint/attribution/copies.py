@@ -39,7 +39,7 @@ class BlockIndex:
 
     @classmethod
     def of(cls, works: Sequence[Tokens]) -> "BlockIndex":
-        blocks = [_windows(work)[::_BLOCK] @ _POWERS for work in works]
+        blocks = [_blocks(work) @ _POWERS for work in works]
         hashes = np.concatenate(blocks)
         order = np.argsort(hashes, kind="stable")
         owners = np.repeat(np.arange(len(works), dtype=np.int32), [len(own) for own in blocks])
@@ -80,6 +80,11 @@ class BlockIndex:
         works, counts = np.unique(np.concatenate(owners), return_counts=True)
         order = np.argsort(-counts, kind="stable")
         return tuple(works[order][counts[order] >= min(least // _BLOCK, counts.max())].tolist())
+
+
+def _blocks(text: Tokens) -> Ints:
+    words = word_hashes(text).astype(np.uint64)
+    return words[: len(words) // _BLOCK * _BLOCK].reshape(-1, _BLOCK)
 
 
 def _windows(text: Tokens) -> Ints:

@@ -35,6 +35,8 @@ if TYPE_CHECKING:
 
 # Characters of questioned text in a batch: about a second's work for the default.
 _BATCH = 4_000_000
+# Among more works than this, one stray text in another language changes nothing.
+_MOST_LANGUAGE_CHECKS = 300
 
 
 @attrs.frozen(kw_only=True)
@@ -55,7 +57,8 @@ class AttributeRecipe(Recipe):
         works, warnings = usable(language.tokenizer.tokenize(documents))
         candidates = grouped(works)
         warnings += check_amounts(candidates, self.min_words)
-        warnings += language_warnings([work.document for work in works]).values()
+        some = works[:: len(works) // _MOST_LANGUAGE_CHECKS + 1]
+        warnings += language_warnings([work.document for work in some]).values()
         warnings += [warning for work in works for warning in work.document.warnings]
         return FittedAttributor(
             self,

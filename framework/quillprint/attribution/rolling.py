@@ -49,7 +49,7 @@ class Rolling:
 
 
 def stretches_of(windows: Sequence[Window], text: Tokens) -> tuple[Stretch, ...]:
-    """Where the author changes, the border is the token in the middle of what the two windows share."""
+    """Where the author changes, the border is in the middle of what the two windows share."""
     runs = [list(run) for _, run in groupby(windows, lambda window: window.author)]
     middles = [(run[-1].end + after[0].start) // 2 for run, after in pairwise(runs)]
     inner = text.starts[text.starts.searchsorted(middles).clip(max=len(text) - 1)].tolist()

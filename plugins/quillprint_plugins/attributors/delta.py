@@ -1,10 +1,12 @@
 """Delta (Burrows 2002): the candidate whose z-scored frequent words are nearest to the text's."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Literal
 
 import attrs
 import numpy as np
+from scipy import sparse
 
 from quillprint import InputError, option
 from quillprint.arrays import Floats, Ints
@@ -16,6 +18,7 @@ from quillprint.attribution.attributor import (
     labelled,
 )
 from quillprint.features.extractor import FeatureExtractor, Vectorizer
+from quillprint.features.matrix import Features
 from quillprint.features.similarity import Similarity
 from quillprint.reports.exhibits import Exhibit, Subject
 from quillprint.storage import stored
@@ -63,39 +66,77 @@ class Delta(Attributor):
         vectorizer, features = self.features.fit(works)
         if not len(features.names):
             raise InputError("candidates: their texts do not differ in any of these features.")
-        rows, firsts = features.relative().dense(), np.flatnonzero(np.diff(authors, prepend=-1))
-        if self.compare == "centroid":
-            rows = np.add.reduceat(rows, firsts) / np.bincount(authors)[:, None]
-            firsts = np.arange(len(rows))
-        return DeltaRanker(self.similarity, vectorizer, rows, firsts)
+        return DeltaRanker(self, vectorizer, features.relative().dense(), authors)
+
+
+@attrs.frozen(eq=False)
+class _Profiles:
+    """What a text is compared with: each candidate's centroid, or each of their works."""
+
+    rows: Floats
+    firsts: Ints  # each candidate's first row, and then the number of rows
+
+    def nearest(self, likeness: Floats, candidate: int) -> Floats:
+        first, end = self.firsts[candidate : candidate + 2]
+        row: Floats = self.rows[first + likeness[first:end].argmax()]
+        return row
 
 
 @stored("delta ranker")
 @attrs.frozen(eq=False)
 class DeltaRanker:
-    similarity: Similarity
+    options: Delta
     vectorizer: Vectorizer
-    rows: Floats  # (centroids or works, features)
-    firsts: Ints  # each candidate's first row
+    rows: Floats  # (works, features)
+    authors: Ints
 
     def rank(self, texts: Sequence[Tokens]) -> list[Decision]:
+        return self._decide(self.vectorizer.transform(texts).relative(), self._everyone)
+
+    def rank_without(
+        self, texts: Sequence[Tokens], works: Sequence[Sequence[int]]
+    ) -> list[Decision | None]:
+        """The words and their scaling stay as they are; they use no author's name."""
         features = self.vectorizer.transform(texts).relative()
-        values, usual = features.dense(), self.rows.mean(axis=0)
-        table = self.similarity.table(values, self.rows).round(_DECIMALS)
-        decisions = []
-        for row, likeness in zip(values, table, strict=True):
-            scores = np.maximum.reduceat(likeness, self.firsts)
-            best, second = (self._nearest(likeness, c) for c in best_first(scores)[:2].tolist())
-            weights = np.abs(row - second) - np.abs(row - best)
-            evidence = tuple(
-                Evidence(features.names[i], float(weights[i]), bool(row[i] > usual[i]))
-                for i in strongest(weights, _FEATURES_LISTED).tolist()
-            )
-            details = DeltaDetails(self.similarity.identical - float(scores.max()), evidence)
-            decisions.append(Decision(scores, details=details))
+        decisions: list[Decision | None] = []
+        for place, copied in enumerate(works):
+            kept = np.delete(np.arange(len(self.rows)), list(copied))
+            profiles = self._profiles(kept)
+            if len(profiles.firsts) < len(self._everyone.firsts):
+                decisions.append(None)
+            else:
+                decisions += self._decide(features.rows(np.array([place])), profiles)
         return decisions
 
-    def _nearest(self, likeness: Floats, candidate: int) -> Floats:
-        first, end = np.append(self.firsts, len(self.rows))[candidate : candidate + 2]
-        row: Floats = self.rows[first + likeness[first:end].argmax()]
-        return row
+    @cached_property
+    def _everyone(self) -> _Profiles:
+        return self._profiles(np.arange(len(self.rows)))
+
+    @cached_property
+    def _usual(self) -> Floats:
+        return np.asarray(self.rows.mean(axis=0))
+
+    def _profiles(self, works: Ints) -> _Profiles:
+        firsts = np.append(np.flatnonzero(np.diff(self.authors[works], prepend=-1)), len(works))
+        if self.options.compare == "nearest":
+            return _Profiles(self.rows[works], firsts)
+        sizes = np.diff(firsts)
+        means = (np.repeat(1 / sizes, sizes), works, firsts)
+        centroids = sparse.csr_array(means, (len(sizes), len(self.rows))) @ self.rows
+        return _Profiles(centroids, np.arange(len(firsts)))
+
+    def _decide(self, features: Features, profiles: _Profiles) -> list[Decision]:
+        values, similarity = features.dense(), self.options.similarity
+        table = similarity.table(values, profiles.rows).round(_DECIMALS)
+        decisions = []
+        for row, likeness in zip(values, table, strict=True):
+            scores = np.maximum.reduceat(likeness, profiles.firsts[:-1])
+            best, second = (profiles.nearest(likeness, c) for c in best_first(scores)[:2].tolist())
+            weights = np.abs(row - second) - np.abs(row - best)
+            evidence = tuple(
+                Evidence(features.names[i], float(weights[i]), bool(row[i] > self._usual[i]))
+                for i in strongest(weights, _FEATURES_LISTED).tolist()
+            )
+            details = DeltaDetails(similarity.identical - float(scores.max()), evidence)
+            decisions.append(Decision(scores, details=details))
+        return decisions

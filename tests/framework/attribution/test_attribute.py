@@ -110,13 +110,14 @@ def test_a_long_quotation_does_not_count_as_style(fitted, edited):
     assert "also stand in a0/0.txt (a0)" in result.warnings[0]
 
 
+@pytest.mark.parametrize("name", ["attribute", "cosine-delta"])
 @pytest.mark.parametrize("most_to_refit", [200, 0])
 def test_a_text_filed_under_the_wrong_candidate_does_not_vouch_for_itself(
-    most_to_refit, monkeypatch
+    name, most_to_refit, monkeypatch
 ):
     monkeypatch.setattr(inquiry, "_MOST_WORKS_TO_REFIT", most_to_refit)
     misfiled = qp.Document("misfiled", prose(1, 9), "a0")
-    result = qp.attribute(misfiled.text, [*corpus(range(3), works=5), misfiled])
+    result = qp.attribute(misfiled.text, [*corpus(range(3), works=5), misfiled], recipe=name)
     assert result.author == "a1"
     assert "without misfiled (a0)" in result.warnings[0]
 
