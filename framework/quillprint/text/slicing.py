@@ -5,7 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from quillprint.arrays import Ints
 from quillprint.documents import Document
+from quillprint.text.annotation import Annotation, Syntax
+from quillprint.text.symbols import Symbols
 from quillprint.text.tokens import Tokens
 
 _BETWEEN = "\n\n"
@@ -22,13 +25,13 @@ def join(texts: Sequence[Tokens]) -> Tokens:
     strings = [text.text for text in texts]
     offsets = np.cumsum([0, *(len(string) + len(_BETWEEN) for string in strings[:-1])])
     shifts = np.repeat(offsets - [text.starts[0] for text in texts], list(map(len, texts)))
-    return Tokens(
-        Document(first.document.id, _BETWEEN.join(strings), first.document.author),
-        first.lexicon,
-        np.concatenate([text.ids for text in texts]),
-        np.concatenate([text.starts for text in texts]) + shifts,
-        np.concatenate([text.ends for text in texts]) + shifts,
+    starts = np.concatenate([text.starts for text in texts]) + shifts
+    ends = np.concatenate([text.ends for text in texts]) + shifts
+    given = _annotation(texts, starts, ends) if first.lexicon.tokenizer.annotated else None
+    whole = Document(
+        first.document.id, _BETWEEN.join(strings), first.document.author, annotation=given
     )
+    return Tokens(whole, first.lexicon, np.concatenate([text.ids for text in texts]), starts, ends)
 
 
 def pack(texts: Sequence[Tokens], words: int) -> list[Tokens]:
@@ -72,7 +75,27 @@ def cover(texts: Sequence[Tokens], words: int, most: int) -> list[Tokens]:
     parts = pack(texts, words)
     parts = parts[:: math.ceil(len(parts) / most)]
     total = max(sum(part.word_count for part in parts), 1)
-    shares = [math.ceil(most * part.word_count / total) for part in parts]
+    shares = [max(round(most * part.word_count / total), 1) for part in parts]
     return [
         w for part, share in zip(parts, shares, strict=True) for w in windows(part, words, share)
     ]
+
+
+def _annotation(texts: Sequence[Tokens], starts: Ints, ends: Ints) -> Annotation:
+    """What the files came with, for the joined text. A token whose head is cut off is a root."""
+    columns: tuple[list[str], ...] = [], [], [], []
+    heads, sentences, done = [], [], 0
+    for text in texts:
+        given, places = text.document.annotation, text.positions
+        assert given is not None
+        syntax = given.syntax[places]
+        parts = given.lemmas[places], syntax.relations, syntax.classes, syntax.morphology
+        for column, part in zip(columns, parts, strict=True):
+            column.extend(part.strings())
+        kept = np.isin(syntax.heads, places)
+        heads.append(np.where(kept, done + np.searchsorted(places, syntax.heads), -1))
+        sentences.append(done + text.sentences[:-1])
+        done += len(text)
+    lemmas, *rest = map(Symbols.of, columns)
+    bounds = np.append(np.concatenate(sentences), done)
+    return Annotation(starts, ends, bounds, lemmas, Syntax(np.concatenate(heads), *rest))

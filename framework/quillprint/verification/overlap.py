@@ -62,16 +62,43 @@ def shingles(text: Tokens) -> Ints:
     return keys
 
 
-def separate(questioned: Tokens, known: Sequence[Tokens]) -> Separated:
-    """Drop a known text that is the questioned one, and cut other passages out of both sides."""
+def sorted_shingles(text: Tokens) -> Ints:
+    return text.memo("sorted shingles", lambda whole: np.sort(shingles(whole)))
+
+
+@attrs.frozen(eq=False)
+class KnownTexts:
+    """With all their shingles in one array, as most cases need only a look at that."""
+
+    texts: tuple[Tokens, ...]
+    keys: Ints
+
+    @classmethod
+    def of(cls, texts: tuple[Tokens, ...]) -> "KnownTexts":
+        return cls(texts, np.sort(np.concatenate(list(map(sorted_shingles, texts)))))
+
+    def apart_from(self, questioned: Tokens) -> Separated:
+        """Drop a text that is the questioned one, and cut other passages out of both sides."""
+        ours = sorted_shingles(questioned)
+        shared = ours[_among(ours, self.keys)]
+        if len(shared) * SHINGLE < _FEWEST_WORDS:
+            return Separated(questioned, self.texts)
+        return _separate(questioned, self.texts, shared)
+
+
+def _separate(questioned: Tokens, known: Sequence[Tokens], shared: Ints) -> Separated:
     copied, kept = np.zeros(questioned.word_count, bool), []
     passages: list[SharedPassage] = []
     warnings = []
     for text in known:
-        if not (here := _found_in(questioned, text)).any():
+        both = shared[_among(shared, sorted_shingles(text))]
+        if (
+            len(both) * SHINGLE < _FEWEST_WORDS
+            or not (here := _found_in(questioned, text, both)).any()
+        ):
             kept.append(text)
             continue
-        there, name = _found_in(text, questioned), text.document.id
+        there, name = _found_in(text, questioned, both), text.document.id
         if min(here.mean(), there.mean()) >= _SAME_TEXT:
             warnings.append(f"{name} is the questioned text, so it was left out of the known ones.")
             continue
@@ -86,27 +113,22 @@ def separate(questioned: Tokens, known: Sequence[Tokens]) -> Separated:
     return Separated(_without(questioned, copied), tuple(kept), tuple(passages), tuple(warnings))
 
 
-def _sorted_shingles(text: Tokens) -> tuple[Ints, Ints]:
-    keys = shingles(text)
-    order = np.argsort(keys)
-    return keys[order], order.astype(np.int32)
+def _among(keys: Ints, ordered: Ints) -> Bools:
+    if not len(ordered):
+        return np.zeros(len(keys), bool)
+    found: Bools = ordered.take(np.searchsorted(ordered, keys), mode="clip") == keys
+    return found
 
 
-def _found_in(text: Tokens, other: Tokens) -> Bools:
-    """Which of a text's words lie in passages that the other has too."""
-    found = np.zeros(text.word_count, bool)
-    (ours, here), (theirs, there) = (t.memo("shingles", _sorted_shingles) for t in (text, other))
-    if not len(theirs):
-        return found
-    hits = np.flatnonzero(theirs.take(np.searchsorted(theirs, ours), mode="clip") == ours)
-    if len(hits) * SHINGLE < _FEWEST_WORDS:
-        return found
+def _found_in(text: Tokens, other: Tokens, shared: Ints) -> Bools:
+    """Which of a text's words lie in passages that the other has too, given their shingles."""
+    ours, theirs = (t.memo("shingles", shingles) for t in (text, other))
+    here, there = (np.flatnonzero(_among(keys, shared)) for keys in (ours, theirs))
     # A shingle that the other repeats stands for its first place there.
-    firsts = np.flatnonzero(np.append(True, theirs[1:] != theirs[:-1]))
-    there = np.minimum.reduceat(there, firsts)[np.searchsorted(theirs[firsts], ours[hits])]
-    order = np.argsort(here := here[hits])
-    here, there = here[order], there[order]
+    keys, firsts = np.unique(theirs[there], return_index=True)
+    there = there[firsts][np.searchsorted(keys, ours[here])]
 
+    found = np.zeros(text.word_count, bool)
     steps = np.diff(here)
     breaks = (steps > _GAP) | (np.abs(np.diff(there)) > _GAP)
     chains = np.append(0, np.cumsum(breaks))

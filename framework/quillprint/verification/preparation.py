@@ -9,7 +9,7 @@ from quillprint.errors import InputError
 from quillprint.text.detection import language_warnings
 from quillprint.text.tokens import Tokens
 from quillprint.verification.guards import Guards
-from quillprint.verification.overlap import Separated, SharedPassage, separate
+from quillprint.verification.overlap import KnownTexts, Separated, SharedPassage
 from quillprint.verification.problems import Problem
 from quillprint.verification.roster import Roster, fingerprint
 from quillprint.verification.verifier import Case
@@ -26,25 +26,53 @@ class Prepared:
 
 
 def prepare(
-    problem: Problem, texts: Mapping[Document, Tokens], roster: Roster, guards: Guards
-) -> Prepared | InputError:
-    if not problem.known:
-        return InputError(f"{problem.id}: there is no known text to compare it with.")
-    questioned, *given = tokenized = [texts[document] for document in problem.documents]
-    try:
-        require_words(tokenized)
-    except InputError as error:
-        return error
-    # Each text once, in an order that depends neither on its name nor on how it was saved.
-    distinct = {fingerprint(t): t for t in sorted(given, key=lambda text: text.document.id)}
-    known = tuple(distinct[key] for key in sorted(distinct))
-    apart = separate(questioned, known) if guards.cut_overlap else Separated(questioned, known)
-    left_out, warnings = roster.leave_out(questioned, known)
-    case = Case(apart.questioned, apart.known, left_out)
-    reason = guards.too_short(case.lengths, was_cut=bool(apart.warnings))
-    reason = guards.mixed_languages(questioned, known) or reason
-    notes = [warning for text in tokenized for warning in text.document.warnings]
-    return Prepared(problem, case, apart.passages, (*notes, *apart.warnings, *warnings), reason)
+    problems: Sequence[Problem], texts: Mapping[Document, Tokens], roster: Roster, guards: Guards
+) -> list[Prepared | InputError]:
+    candidates: dict[tuple[Document, ...], _Candidate] = {}
+    prepared: list[Prepared | InputError] = []
+    for problem in problems:
+        try:
+            if not problem.known:
+                raise InputError(f"{problem.id}: there is no known text to compare it with.")
+            require_words([questioned := texts[problem.questioned]])
+            if not (candidate := candidates.get(problem.known)):
+                candidate = _Candidate.of([texts[d] for d in problem.known], roster)
+                candidates[problem.known] = candidate
+        except InputError as error:
+            prepared.append(error)
+            continue
+        known = candidate.known
+        apart = (
+            known.apart_from(questioned)
+            if guards.cut_overlap
+            else Separated(questioned, known.texts)
+        )
+        copies, of_copies = roster.copies_of(questioned)
+        case = Case(apart.questioned, apart.known, candidate.left_out | copies)
+        reason = guards.mixed_languages(questioned, known.texts)
+        reason = reason or guards.too_short(case.lengths, was_cut=bool(apart.warnings))
+        warnings = *questioned.document.warnings, *candidate.warnings, *apart.warnings, *of_copies
+        prepared.append(Prepared(problem, case, apart.passages, warnings, reason))
+    return prepared
+
+
+@attrs.frozen(eq=False)
+class _Candidate:
+    """What is the same for every text that is questioned against these known texts."""
+
+    known: KnownTexts
+    left_out: frozenset[int]
+    warnings: tuple[str, ...]
+
+    @classmethod
+    def of(cls, texts: Sequence[Tokens], roster: Roster) -> "_Candidate":
+        require_words(texts)
+        # Each text once, in an order that depends neither on its name nor on how it was saved.
+        distinct = {fingerprint(t): t for t in sorted(texts, key=lambda text: text.document.id)}
+        known = tuple(distinct[key] for key in sorted(distinct))
+        left_out, warnings = roster.works_of(known)
+        notes = sorted(warning for text in texts for warning in text.document.warnings)
+        return cls(KnownTexts.of(known), left_out, (*notes, *warnings))
 
 
 def require_words(texts: Iterable[Tokens]) -> None:

@@ -69,7 +69,9 @@ def known_texts(problems: Iterable[Problem]) -> list[Document]:
     texts: dict[str, Document] = {}
     for problem in problems:
         for document in problem.known:
-            texts.setdefault(document.sha256, attrs.evolve(document, author=problem.id))
+            # A text with no words fails its own problem, and must not fail the others.
+            if any(map(str.isalpha, document.text)):
+                texts.setdefault(document.sha256, attrs.evolve(document, author=problem.id))
     return list(texts.values())
 
 

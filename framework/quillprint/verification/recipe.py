@@ -136,9 +136,7 @@ class FittedVerifier(Fitted):
             ]
         documents = list(dict.fromkeys(d for problem in problems for d in problem.documents))
         texts = dict(zip(documents, self.language.tokenizer.tokenize(documents), strict=True))
-        prepared = [
-            prepare(problem, texts, self.roster, self.recipe.guards) for problem in problems
-        ]
+        prepared = prepare(problems, texts, self.roster, self.recipe.guards)
         ready = [one for one in prepared if isinstance(one, Prepared)]
         findings = self._examine(ready) if self.recipe.calibrator else self._score(ready)
         return [

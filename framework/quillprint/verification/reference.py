@@ -11,6 +11,7 @@ import numpy as np
 from quillprint.arrays import Ints
 from quillprint.documents import Document
 from quillprint.storage import stored
+from quillprint.text.annotation import Annotation
 from quillprint.text.slicing import pack, stretches, windows
 from quillprint.text.tokenizer import Tokenizer
 from quillprint.text.tokens import Tokens
@@ -42,6 +43,7 @@ class Reference(Sequence[Tokens]):
     texts: tuple[str, ...]
     authors: tuple[str | None, ...]
     word_counts: tuple[int, ...]
+    annotations: tuple[Annotation | None, ...]
     _tokens: dict[None, Sequence[Tokens]] = attrs.field(factory=dict, init=False)
 
     @classmethod
@@ -56,6 +58,7 @@ class Reference(Sequence[Tokens]):
             tuple(text.document.text if whole else text.text for text in texts),
             tuple(text.document.author for text in texts),
             tuple(text.word_count for text in texts),
+            tuple(text.document.annotation if whole else None for text in texts),
         )
         reference._tokens[None] = texts
         return reference
@@ -70,7 +73,8 @@ class Reference(Sequence[Tokens]):
     def __getitem__(self, where: int | slice) -> Tokens | Sequence[Tokens]:
         if None not in self._tokens:
             assert self.tokenizer
-            documents = list(map(Document, self.ids, self.texts, self.authors))
+            parts = zip(self.ids, self.texts, self.authors, self.annotations, strict=True)
+            documents = [Document(*part[:3], annotation=part[3]) for part in parts]
             self._tokens.setdefault(None, self.tokenizer.tokenize(documents))
         return self._tokens[None][where]
 

@@ -10,7 +10,7 @@ import numpy as np
 from quillprint.arrays import Ints, ranges
 from quillprint.storage import stored
 from quillprint.text.tokens import Tokens
-from quillprint.verification.overlap import shingles, word_hashes
+from quillprint.verification.overlap import sorted_shingles, word_hashes
 
 # One shingle in eight is kept, chosen by its hash so that all texts keep the same ones.
 _KEPT_BELOW = np.uint64(2**61)
@@ -46,6 +46,8 @@ class Roster:
 
     def find(self, text: Tokens) -> list[int]:
         """The places of the texts that are this one, a part of it, or hold it."""
+        if not self.ids:
+            return []
         places = self._places.get(fingerprint(text), [])
         sketch = _sketch(text)
         firsts = np.searchsorted(self.keys, sketch)
@@ -68,29 +70,28 @@ class Roster:
                 kept.add(place)
         return found
 
-    def leave_out(
-        self, questioned: Tokens, known: Sequence[Tokens]
-    ) -> tuple[frozenset[int], list[str]]:
-        """The positions of the case's texts and of the candidate's others, and warnings."""
-        if not self.ids:
-            return frozenset(), []
+    def copies_of(self, questioned: Tokens) -> tuple[frozenset[int], list[str]]:
+        """The places to leave out for a questioned text, and warnings."""
         copies = self.find(questioned)
-        own = {place for text in known for place in self.find(text)}
-        named = {text.document.author for text in known} & self._works.keys()
-        authors = sorted(filter(None, named.union(self.authors[place] for place in own)))
-        warnings = [
+        return frozenset(copies), [
             f"{self.ids[place]} has the questioned text, so it was left out of the reference."
             for place in copies
         ]
+
+    def works_of(self, known: Sequence[Tokens]) -> tuple[frozenset[int], list[str]]:
+        """The places of the known texts and of all else by their author, and warnings."""
+        own = {place for text in known for place in self.find(text)}
+        named = {text.document.author for text in known} & self._works.keys()
+        authors = sorted(filter(None, named.union(self.authors[place] for place in own)))
         cause = "Known texts are" if own else "The candidate is"
         own.update(place for author in authors for place in self._works[author])
-        if own:
-            whose = f"all by {', '.join(authors)}" if authors else self.ids[min(own)]
-            warnings.append(
-                f"{cause} also in the reference, so {len(own)} of its texts "
-                f"({whose}) were left out of it."
-            )
-        return frozenset(own.union(copies)), warnings
+        if not own:
+            return frozenset(), []
+        whose = f"all by {', '.join(authors)}" if authors else self.ids[min(own)]
+        return frozenset(own), [
+            f"{cause} also in the reference, so {len(own)} of its texts ({whose}) were left out "
+            "of it."
+        ]
 
     @cached_property
     def _places(self) -> dict[str | None, list[int]]:
@@ -107,11 +108,9 @@ def fingerprint(text: Tokens) -> str:
 
 
 def _sketch(text: Tokens) -> Ints:
-    def of_whole(whole: Tokens) -> Ints:
-        keys = shingles(whole)
-        return np.array(sorted(set(keys[keys < _KEPT_BELOW].tolist())), np.uint64)
-
-    return text.memo("sketch", of_whole)
+    keys = sorted_shingles(text)
+    kept = keys[: np.searchsorted(keys, _KEPT_BELOW)]
+    return np.append(kept[:1], kept[1:][kept[1:] != kept[:-1]])
 
 
 def _index(keys: Sequence[str | None]) -> dict[str | None, list[int]]:

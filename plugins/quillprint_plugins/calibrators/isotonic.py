@@ -21,9 +21,9 @@ class Isotonic(Calibrator):
         mass = hits + misses
         firsts = isotonic_regression(hits / mass, weights=mass).blocks[:-1]
         hits, mass, moments = (np.add.reduceat(x, firsts) for x in (hits, mass, mass * scores))
-        # The outermost pools hold one kind of trial, even on noise. One more trial of each kind
-        # in every pool draws the small ones towards a ratio of 1.
-        extra = 1 / min(len(same), len(different))
+        # The outermost pools hold one kind of trial, even on noise. Two more trials of each kind
+        # in every pool draw the small ones towards a ratio of 1.
+        extra = 2 / min(len(same), len(different))
         chances = isotonic_regression((hits + extra) / (mass + 2 * extra), weights=mass).x
         return Polyline(moments / mass, np.log10(chances / (1 - chances)))
 
