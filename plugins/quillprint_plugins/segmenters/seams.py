@@ -23,6 +23,8 @@ _WHOLE = 160
 # Longer documents go through windows of this size. A window answers for its middle, and the
 # margins hold the other end of an insertion.
 _WINDOW, _MARGIN = 128, 24
+# What the hurdle rises by for each factor e in the number of windows.
+_BY_WINDOWS = 2.5
 # The length, in blocks, at which `Weights.first` holds as it stands.
 USUAL = 40
 # The blocks on either side over which the contrast at a bound is taken.
@@ -34,25 +36,25 @@ class Weights:
     """Chosen by tests/benchmarks/tune_segment.py, on novels in five languages."""
 
     # Of the measures of a cut.
-    smaller_size: float = 0.88
-    window_size: float = -1.79
-    word_contrast: float = 3.41
-    thread_within: float = 0.67
-    joint_contrast: float = 0.0
-    thread_across: float = -1.47
-    few_names: float = 0.0
-    names_shared: float = -3.68
-    names_shared_within: float = 0.8
-    cast_elsewhere: float = -1.75
-    habits_shared: float = -3.44
-    habit_peaks: float = 0.67
-    wording_shared: float = -0.44
-    letter_pairs_shared: float = 4.75
+    smaller_size: float = 2.02
+    window_size: float = -2.23
+    word_contrast: float = 4.84
+    thread_within: float = 0.28
+    joint_contrast: float = 0.11
+    thread_across: float = -1.31
+    few_names: float = 4.69
+    names_shared: float = -4.01
+    names_shared_within: float = 0.73
+    cast_elsewhere: float = -1.69
+    habits_shared: float = -3.68
+    habit_peaks: float = 0.83
+    wording_shared: float = -0.6
+    letter_pairs_shared: float = 4.79
     # Added to each cut.
-    each: float = -0.65
+    each: float = -2.99
     # Added once where there is any cut, and again for each factor e in the document's length.
-    first: float = -3.88
-    first_by_length: float = -1.01
+    first: float = -3.49
+    first_by_length: float = -0.08
 
     @cached_property
     def _values(self) -> tuple[float, ...]:
@@ -66,7 +68,8 @@ class Weights:
 
     def hurdle(self, blocks: int) -> float:
         """What a window's cuts must add up to. More windows are more chances of a false cut."""
-        return -self.first - self.first_by_length * math.log(blocks / USUAL)
+        more_windows = _BY_WINDOWS * math.log(max(blocks / _WHOLE, 1))
+        return more_windows - self.first - self.first_by_length * math.log(blocks / USUAL)
 
 
 def stages(

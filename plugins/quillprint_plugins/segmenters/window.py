@@ -20,6 +20,9 @@ _MIX = (1.0, 1.0, 1.0, 1.5, 0.8)
 _BRIDGE = 6
 # Blocks up to this far apart are neighbours.
 _NEAR = 3
+# Letter pairs show how little a script shares at best, and so count against a cut. Less sharing
+# than this means two scripts, which must not.
+_ANOTHER_SCRIPT = -1.3
 # With about this many mentions, the names tell half of what they can.
 _FEW_NAMES = 10
 
@@ -94,7 +97,7 @@ class Window:
             _sharing(habits, other_habits, share),
             _peaks(habits, other_habits, share, end - start),
             _sharing(wording, spreads.wording - wording, part),
-            _sharing(pairs, spreads.letter_pairs - pairs, part),
+            max(_sharing(pairs, spreads.letter_pairs - pairs, part), _ANOTHER_SCRIPT),
         )
 
     def _threads(self, start: int, cut: int, end: int) -> tuple[float, float, float]:
