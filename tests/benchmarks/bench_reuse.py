@@ -151,14 +151,17 @@ def measure_scale(bench):
     query.write_text(texts[777])
     search = bench.quillprint("reuse", query, "--index", index, "--json")
     assert [line["b"] for line in search.lines] == ["777"]
-    share = f"{search.cpu_seconds:.2f} s of CPU: 1/{build.cpu_seconds / search.cpu_seconds:.0f} of the build"
+    share = _share(search.cpu_seconds, build)
     yield Row("one query against it", "whole process", share, "", "1/100")
     qp.reuse(texts[888], index=index)
     started = time.process_time()
     qp.reuse(texts[777], index=index)
-    spent = time.process_time() - started
-    share = f"{spent:.3f} s of CPU: 1/{build.cpu_seconds / spent:.0f} of the build"
+    share = _share(time.process_time() - started, build)
     yield Row("one query against it", "from Python", share, "", "1/100")
+
+
+def _share(seconds, build):
+    return f"{seconds:.2f} s of CPU: 1/{build.cpu_seconds / seconds:.0f} of the build"
 
 
 def _cost(run):

@@ -10,10 +10,14 @@ import attrs
 from quillprint.documents import Document
 from quillprint.errors import InputError
 from quillprint.results import Provenance, corpus_hash
+from quillprint.text.detection import language_warnings
 from quillprint.text_reuse.detector import Comparison, Match, Notice
 from quillprint.text_reuse.recipe import ReuseRecipe
 from quillprint.text_reuse.result import CommonText, Pair, Reuse, covered
 from quillprint.workers import Workers
+
+# Up to so many texts, one in another language is worth a word; an archive is mixed as a rule.
+_ONE_LANGUAGE = 500
 
 
 @attrs.define
@@ -98,6 +102,7 @@ class Search:
         comparison = self.comparison
         sources = comparison.sources if comparison.archive is None else comparison.archive
         notes = [note for document in comparison.documents for note in document.warnings]
+        notes += _other_languages([*comparison.documents, *(comparison.sources or ())])
         return Reuse(
             pairs=tuple(ranked),
             common=tuple(self._common),
@@ -144,6 +149,12 @@ def _are_one(a: Document, b: Document) -> bool:
         return a.id == b.id or os.path.samefile(a.id, b.id)  # noqa: PTH121 - ids need not be paths
     except (OSError, ValueError):
         return False
+
+
+def _other_languages(documents: Sequence[Document]) -> list[str]:
+    odd = list(language_warnings(documents).values()) if len(documents) <= _ONE_LANGUAGE else []
+    more = f" Other texts that differ: {len(odd) - 1}." * (len(odd) > 1)
+    return [f"{first}{more} Translated copies are not found." for first in odd[:1]]
 
 
 def _summary(common: Sequence[CommonText]) -> list[str]:

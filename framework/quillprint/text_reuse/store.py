@@ -79,7 +79,8 @@ def _transaction(folder: Path, begin: str) -> Iterator[sqlite3.Connection]:
             connection.execute(begin)
             yield connection
             connection.execute("COMMIT")
-    except (sqlite3.DatabaseError, DamageError) as error:
+    # SQLite's own message can quote damaged bytes, and then fails to decode.
+    except (sqlite3.DatabaseError, UnicodeDecodeError, DamageError) as error:
         raise InputError(f"{folder}: {_cause(error)}") from error
 
 

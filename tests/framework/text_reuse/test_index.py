@@ -251,3 +251,11 @@ def test_keys_are_those_that_stored_indexes_hold():
             321088531417,
         ],
     )
+
+
+@pytest.mark.parametrize("text", [b"CREATE TABLE pages", b"tablepages", b"phrases 1", b"old/03"])
+def test_bytes_that_are_no_text_are_damage(index, text):
+    file = index.path / store.FILE
+    file.write_bytes(file.read_bytes().replace(text, text[:-5] + b"\xff" + text[-4:]))
+    with pytest.raises(qp.InputError, match="damaged"):
+        found(index)

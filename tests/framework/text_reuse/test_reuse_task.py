@@ -128,3 +128,12 @@ def test_a_detector_that_swaps_its_sides_fails_the_conformance_check():
 
     with pytest.raises(ContractError, match="`b` is a source"):
         check(Swapping())
+
+
+def test_a_text_in_another_language_is_named(examples):
+    russian = qp.Document(
+        "russian", "Он не знал, что и как ему теперь делать, но было уже поздно. " * 9
+    )
+    (warning,) = qp.reuse([*qp.read(examples / "essays/class"), russian]).warnings
+    assert 'russian is in "ru"' in warning
+    assert "Translated" in warning
