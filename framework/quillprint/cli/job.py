@@ -2,7 +2,7 @@
 
 import argparse
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -25,7 +25,8 @@ class Job:
         # What `--report` will show. `results` fills it; a command may put a whole in its place.
         self.reported: list[Any] = []
         self._options = vars(arguments)
-        self._said: set[str] = set()
+        # Each warning and failure, in order, for the report to repeat.
+        self._said: dict[str, None] = {}
 
     def read(self, paths: Iterable[str] | str | None) -> "list[Document]":
         """Name each file that cannot be used and read the rest; stop if that leaves none."""
@@ -72,18 +73,25 @@ class Job:
 
     def warn(self, *warnings: str) -> None:
         for warning in warnings:
-            self._once(f"warning: {warning}")
+            self._once(warning, "warning: ")
 
     def fail(self, error: QuillprintError) -> None:
         self.failed = True
         if not isinstance(error, _SaidAlreadyError):
             self._once(str(error))
 
-    def finish(self) -> None:
-        if path := self._options.get("report"):
-            from quillprint.reports.page import write_report
+    def start(self) -> None:
+        """Refuse a report that could not be written, before any work is spent on it."""
+        if (path := self._options.get("report")) is not None:
+            from quillprint.reports.destination import check_destination
 
-            write_report(self.reported, Path(path))
+            check_destination(Path(path))
+
+    def finish(self, command: Sequence[str]) -> None:
+        if path := self._options.get("report"):
+            from quillprint.reports.page import Report
+
+            Report(self.reported, notes=list(self._said), command=command).save(path)
 
     def _unwritten(self, answers: Iterable[R | InputError]) -> Iterator[R]:
         for answer in answers:
@@ -98,10 +106,10 @@ class Job:
             else:
                 yield answer
 
-    def _once(self, message: str) -> None:
+    def _once(self, message: str, prefix: str = "") -> None:
         if message not in self._said:
-            self._said.add(message)
-            self.terminal.warn(message)
+            self._said[message] = None
+            self.terminal.warn(prefix + message)
 
 
 class _SaidAlreadyError(InputError):

@@ -32,7 +32,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        return _run(_parser(words[0] if words else "").parse_args(words))
+        return _run(_parser(words[0] if words else "").parse_args(words), words)
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:
@@ -41,15 +41,16 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _PIPE_CLOSED
 
 
-def _run(arguments: argparse.Namespace) -> int:
+def _run(arguments: argparse.Namespace, words: Sequence[str]) -> int:
     from quillprint.cli.job import Job
     from quillprint.errors import QuillprintError
 
     job = Job(arguments)
     try:
         with job.terminal:
+            job.start()
             import_module(f"quillprint.cli.{arguments.command}").run(arguments, job)
-            job.finish()
+            job.finish(words)
     except QuillprintError as error:
         job.fail(error)
     sys.stdout.flush()

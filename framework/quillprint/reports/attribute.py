@@ -80,7 +80,7 @@ def _one(result: Attribution, name: str, ranked: int) -> Sheet:
         finding = (
             f"Of {len(result.ranking):,} candidates, {name} is most like the texts of {first}."
         )
-        margin = f"{first} leads {second} by a margin of {written(result.margin)}."
+        margin = f"The next is {second}, whose score is {written(result.margin)} lower."
         explanation = [f"{margin} {result.assumption}"]
     if len(leaders := {stretch.author for stretch in result.stretches} - {None}) > 1:
         explanation.append(f"Along the text, {len(leaders)} candidates lead in turn.")

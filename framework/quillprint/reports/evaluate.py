@@ -16,8 +16,8 @@ from quillprint.evaluation.reuse import Curve, ReuseDetails
 from quillprint.reports import charts
 from quillprint.reports.details import generic
 from quillprint.reports.exhibits import Figure, Note, Table
-from quillprint.reports.measures import meaning_of, name_of
-from quillprint.reports.sheet import Block, Heading, Sheet
+from quillprint.reports.measures import in_sentence, meaning_of, name_of
+from quillprint.reports.sheet import Block, Formatted, Heading, Sheet
 from quillprint.reports.wording import titled
 
 if TYPE_CHECKING:
@@ -53,16 +53,17 @@ def sheet(results: Sequence[Evaluation]) -> Sheet:
 
 def _finding(results: Sequence[Evaluation]) -> str:
     main = next(iter(results[0].metrics))
+    name = in_sentence(main)
     measured = [r for r in results if not math.isnan(r.metrics.get(main, math.nan))]
     if not measured:
         return f"{name_of(main)} cannot be measured on this data."
     best = max(measured, key=lambda result: result.metrics[main])
     figure = f"{best.metrics[main]:.3f}"
     if len(results) == 1:
-        return f"The recipe “{best.label}” scores {figure} on {name_of(main)}."
+        return f"The recipe “{best.label}” scores {figure} on {name}."
     if (level := sum(r.metrics[main] == best.metrics[main] for r in measured)) > 1:
-        return f"{level} of {len(results)} recipes share the highest {name_of(main)}, {figure}."
-    return f"Of {len(results)} recipes, “{best.label}” has the highest {name_of(main)}, {figure}."
+        return f"{level} of {len(results)} recipes share the highest {name}, {figure}."
+    return f"Of {len(results)} recipes, “{best.label}” has the highest {name}, {figure}."
 
 
 def _evidence(results: Sequence[Evaluation]) -> Iterator[Block]:
@@ -70,10 +71,10 @@ def _evidence(results: Sequence[Evaluation]) -> Iterator[Block]:
     metrics = list(dict.fromkeys(name for name, value in values if not math.isnan(value)))
     labels, caption = [r.label for r in results], "Brackets hold 95% confidence intervals."
     if len(results) <= _MOST_ACROSS:
-        rows = [(name_of(m), *(r.figure(m) for r in results), meaning_of(m)) for m in metrics]
+        rows = [(name_of(m), *(_cell(r, m) for r in results), meaning_of(m)) for m in metrics]
         yield Table("The measures", ("Measure", *labels, "Meaning"), rows, caption)
     else:
-        rows = [(r.label, *map(r.figure, metrics)) for r in results]
+        rows = [(r.label, *(_cell(r, m) for m in metrics)) for r in results]
         yield Table("The measures", ("Recipe", *map(name_of, metrics)), rows, caption)
         meanings = [(name_of(metric), meaning_of(metric)) for metric in metrics]
         yield Table("What the measures mean", ("Measure", "Meaning"), meanings, folded=True)
@@ -99,6 +100,11 @@ def _evidence(results: Sequence[Evaluation]) -> Iterator[Block]:
         )
     for result in results:
         yield from _details(result, f": {result.label}" * (len(results) > 1))
+
+
+def _cell(result: Evaluation, metric: str) -> Formatted | None:
+    value = result.metrics.get(metric, math.nan)
+    return None if math.isnan(value) else Formatted(result.figure(metric), value)
 
 
 def _has_both(answers: Answers) -> bool:

@@ -41,6 +41,8 @@ class Table:
     bars: str | None = None
     # Shown only on a click, for what few readers need.
     folded: bool = False
+    # What a full bar stands for, so that two tables can share it; the largest number otherwise.
+    full_bar: float | None = None
 
 
 @attrs.frozen(eq=False)

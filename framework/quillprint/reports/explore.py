@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from pathlib import PurePath
+from typing import TYPE_CHECKING, Any
+from unicodedata import east_asian_width
 
 import attrs
 import numpy as np
@@ -26,7 +28,9 @@ LIMITS = (
     "A map shows two directions out of many, so texts that touch on it may lie far apart.",
 )
 # Beyond these, names would cover each other.
-_MOST_POINTS_NAMED, _MOST_AUTHORS_NAMED, _MOST_CELLS_NAMED = 15, 36, 60
+_MOST_POINTS_NAMED, _MOST_AUTHORS_NAMED, _MOST_CELLS_NAMED = 40, 36, 60
+# A name's size on the map, as shares of the range of the points.
+_LETTER_WIDTH, _LINE_HEIGHT = 0.01, 0.034
 _LOADINGS_SHOWN = 10
 _LEGEND_COLUMNS, _LEGEND_ROW_INCHES = 4, 0.2
 
@@ -170,13 +174,23 @@ def _map(found: Exploration, authors: _Authors, axes: "Axes") -> None:
     points = np.pad(found.map.coordinates, ((0, 0), (0, 1)))[:, :2]
     shares = [*found.map.explained.tolist(), 0]
     _points(axes, points, authors, size=7 if len(points) <= trees.MOST_NAMED else 3)
-    # Where there are too many to name, those without an author are the ones to look for.
-    named = list(range(len(points)))
-    if len(named) > _MOST_POINTS_NAMED:
-        named = [row for row in named if authors.series[row] is None]
-    for row in named if len(named) <= _MOST_POINTS_NAMED else ():
-        name, place = charts.label(found.labels[row]), tuple(points[row])
-        axes.annotate(name, place, (0, 6), textcoords="offset points", ha="center", size=8)
+    # Texts without an author are the ones to look for, so they get their names first.
+    first = sorted(range(len(points)), key=lambda row: authors.series[row] is not None)
+    places = points / np.where(np.ptp(points, axis=0) > 0, np.ptp(points, axis=0), 1)
+    taken = np.c_[places, np.zeros(len(points))]  # (points and names, x y and half a width)
+    for row in first[:_MOST_POINTS_NAMED]:
+        name = charts.label(PurePath(found.labels[row]).name.removesuffix(".txt"))
+        half = _LETTER_WIDTH * sum(1 + (east_asian_width(letter) == "W") for letter in name) / 2
+        for side in (1, -1):
+            box = np.r_[places[row] + (0, side * _LINE_HEIGHT), half]
+            apart = np.abs(taken - box)
+            if not ((apart[:, 0] < taken[:, 2] + half) & (apart[:, 1] < 0.9 * _LINE_HEIGHT)).any():
+                taken = np.vstack([taken, box])
+                style: dict[str, Any] = {"ha": "center", "va": "center", "size": 7.5}
+                axes.annotate(
+                    name, tuple(points[row]), (0, 9 * side), textcoords="offset points", **style
+                )
+                break
     axes.margins(0.1)
     axes.set(xlabel=f"Axis 1 ({shares[0]:.0%})", ylabel=f"Axis 2 ({shares[1]:.0%})")
 
@@ -186,14 +200,15 @@ def _heat_map(found: Exploration, axes: "Axes") -> None:
     # More texts than this are more than the picture has pixels.
     order = order[:: -(-len(order) // 1000)]
     distances = found.distances[np.ix_(order, order)]
-    # A text's distance from itself would use up half of the colours.
-    image = axes.imshow(np.ma.array(distances, mask=np.eye(len(order))), cmap="cividis")
+    # A text's distance from itself would use up half of the shades.
+    least = distances[~np.eye(len(order), dtype=bool)].min()
+    image = axes.imshow(distances, vmin=least, cmap="Blues_r")
     image.set_interpolation("none")
     axes.figure.colorbar(image, ax=axes, shrink=0.6, label="Distance").outline.set_visible(False)
     names = [charts.label(found.labels[row]) for row in order] * (len(order) <= _MOST_CELLS_NAMED)
     numbers = [str(number) for number in range(1, len(names) + 1)]
     size = 8.5 if len(names) <= _MOST_CELLS_NAMED // 2 else 7
-    axes.set_yticks(range(len(names)), list(map("{}  {}".format, names, numbers)), size=size)
+    axes.set_yticks(range(len(names)), list(map("{} · {}".format, names, numbers)), size=size)
     axes.set_xticks(range(len(names)), numbers, size=size, rotation=90 * (size < 8))
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)

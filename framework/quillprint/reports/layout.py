@@ -19,14 +19,12 @@ from quillprint.reports.details import failure
 from quillprint.reports.exhibits import Figure, Table
 from quillprint.reports.shading import shaded
 from quillprint.reports.sheet import BandedText, Block, ShadedText
-from quillprint.reports.tables import lay_out
+from quillprint.reports.tables import is_narrow, lay_out
 from quillprint.reports.wording import visible
 from quillprint.verification.verdicts import DECISIVE
 
 # A figure takes about a tenth of a second, so a batch draws only its first results'.
-MOST_FIGURES = 30
-# A table with at most this many columns, none of them wordy, takes half of the page's width.
-_NARROW_COLUMNS, _NARROW_CELL = 5, 22
+MOST_FIGURES = 25
 # The scale under a finding reaches a thousand to one each way, or further where the ratio does.
 _LEAST_REACH = 3
 
@@ -75,9 +73,7 @@ class Press:
 
 def _is_narrow(block: Block) -> bool:
     if isinstance(block, Table):
-        cells = [*block.columns, *(cell for row in block.rows for cell in row)]
-        short = all(len(cell) <= _NARROW_CELL for cell in cells if isinstance(cell, str))
-        return short and len(block.columns) <= _NARROW_COLUMNS and not block.folded
+        return is_narrow(block)
     return isinstance(block, Figure) and not block.wide
 
 

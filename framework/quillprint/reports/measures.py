@@ -10,7 +10,7 @@ _MEASURES = {
     "c_at_1": ("c@1", "accuracy, with some credit for giving no answer"),
     "f1": ("F1", "precision and recall in one number"),
     "f05u": ("F0.5u", "like F1, but harder on false matches and on missing answers"),
-    "brier": ("Brier score", "how near the probabilities come to the truth"),
+    "brier": ("Brier score", "how near the probabilities come to the truth; 1 is best"),
     "false_same": ("Wrongly “same”", "of the pairs by different authors"),
     "false_different": ("Wrongly “different”", "of the pairs by one author"),
     "true_same": ("Rightly “same”", "of the pairs by one author"),
@@ -30,6 +30,12 @@ _MEASURES = {
 
 def name_of(metric: str) -> str:
     return _MEASURES[metric][0] if metric in _MEASURES else titled(metric)
+
+
+def in_sentence(metric: str) -> str:
+    """The name without its capital, unless it is an abbreviation."""
+    name = name_of(metric)
+    return name[0].lower() + name[1:] if name[1:2].islower() else name
 
 
 def meaning_of(metric: str) -> str:

@@ -120,12 +120,6 @@ class Report:
         )
 
 
-def write_report(
-    results: Iterable[Result], path: Path, notes: Sequence[str] = (), command: Sequence[str] = ()
-) -> None:
-    Report(results, notes=notes, command=command).save(path)
-
-
 def _plain_sheet(results: Sequence[Result]) -> Sheet:
     """For a result without a page of its own: its JSON line, as tables."""
     parts = []

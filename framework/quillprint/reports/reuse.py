@@ -82,9 +82,12 @@ def _pairs(
     if not pairs:
         return
     a, b = ("Text", "Source") if has_sources else ("First text", "Second text")
+    notes = [sorted({note for p in pair.passages for note in _notes(p)}) for pair in pairs]
+    columns = [a, b, "Score", f"Share of {a.lower()}", f"Share of {b.lower()}", "Passages"]
+    columns += ["Notes"] * any(notes)
     yield Table(
         "The pairs",
-        (a, b, "Score", f"Share of {a.lower()}", f"Share of {b.lower()}", "Passages", "Notes"),
+        columns,
         [
             (
                 Link(names[pair.a], f"pair-{number}"),
@@ -92,9 +95,9 @@ def _pairs(
                 pair.score,
                 *(Formatted(percent(share), share) for share in (pair.a_share, pair.b_share)),
                 len(pair.passages),
-                ", ".join(sorted({note for p in pair.passages for note in _notes(p)})),
-            )
-            for number, pair in enumerate(pairs, 1)
+                ", ".join(own),
+            )[: len(columns)]
+            for number, (pair, own) in enumerate(zip(pairs, notes, strict=True), 1)
         ],
         "Choose a pair to read it below, or a heading to sort.",
         bars="Score",

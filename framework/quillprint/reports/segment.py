@@ -87,7 +87,7 @@ def _evidence(result: Segmentation) -> Iterator[Block]:
         yield Figure(
             "The strength of change along the document",
             partial(_strengths, result),
-            f"How much the style differs across the gap after each {result.unit}. A dot marks a "
+            f"How much the style differs across the gap after each {result.unit}. A ring marks a "
             "change, and segments with one letter are alike in style.",
             3,
             wide=True,
@@ -96,11 +96,12 @@ def _evidence(result: Segmentation) -> Iterator[Block]:
         starts = [None, *(cut.strength for cut in result.cuts)]
         yield Table(
             "The segments",
-            (f"{result.unit.capitalize()}s", "Style", "Words", "Strength of the change before"),
+            (f"{result.unit.capitalize()}s", "Style", "Words", "Strength"),
             [
                 (place, _letter(segment.group), segment.words, strength)
                 for place, segment, strength in zip(places, result.segments, starts, strict=True)
             ],
+            "The strength is that of the change with which a segment begins.",
         )
         yield Table(
             "What changes",
@@ -110,7 +111,7 @@ def _evidence(result: Segmentation) -> Iterator[Block]:
                 for cut in result.cuts
                 for found in cut.differences[:_DIFFERENCES_SHOWN]
             ],
-            "The most telling features of each change. Counts are given in a thousand.",
+            "The most telling features of each change. Counts are per thousand.",
         )
     blocks = blocks_of(
         result.details, subject_of(result.document, ("a change", "no change"), result.provenance)

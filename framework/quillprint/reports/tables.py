@@ -8,6 +8,9 @@ from quillprint.reports.exhibits import Table
 from quillprint.reports.sheet import Formatted, Link
 from quillprint.reports.wording import decimals_for, is_number, written
 
+# In characters: what fits in half of the page's width, and what a bar and a number take.
+_HALF_PAGE, _BAR, _NUMBER = 54, 8, 6
+
 
 class Cell(NamedTuple):
     text: str
@@ -25,7 +28,7 @@ class Layout(NamedTuple):
 
 def lay_out(table: Table) -> Layout:
     columns = list(zip_longest(table.columns, *table.rows))
-    cells = [_cells(values, name == table.bars) for name, *values in columns]
+    cells = [_cells(values, name == table.bars, table.full_bar) for name, *values in columns]
     heads = [
         (name or "", any(cell.value is not None for cell in own))
         for (name, *_), own in zip(columns, cells, strict=True)
@@ -33,11 +36,22 @@ def lay_out(table: Table) -> Layout:
     return Layout(heads, list(zip(*cells, strict=True)))
 
 
-def _cells(column: Sequence[Any], with_bars: bool) -> list[Cell]:
+def is_narrow(table: Table) -> bool:
+    widths = [
+        max(
+            len(text) if isinstance(text := getattr(cell, "text", cell), str) else _NUMBER
+            for cell in column
+        )
+        for column in zip_longest(table.columns, *table.rows)
+    ]
+    return not table.folded and sum(widths) + _BAR * bool(table.bars) <= _HALF_PAGE
+
+
+def _cells(column: Sequence[Any], with_bars: bool, full_bar: float | None) -> list[Cell]:
     values = [cell.value if isinstance(cell, Formatted) else cell for cell in column]
     values = [value if is_number(value) else None for value in values]
     numbers = [value for value in values if value is not None]
-    decimals, longest = decimals_for(numbers), max(map(abs, numbers), default=0)
+    decimals, longest = decimals_for(numbers), full_bar or max(map(abs, numbers), default=0)
     cells = []
     for cell, value in zip(column, values, strict=True):
         text = cell.text if isinstance(cell, Link | Formatted) else written(cell, decimals)

@@ -42,9 +42,9 @@ def sheet(results: Sequence[Verification]) -> Sheet:
         return _one(results[0], names[0])
     tally = Counter(result.verdict for result in results)
     finding = (
-        f"Of {len(results):,} texts, the style points to one author in {tally['same']:,} and to "
-        f"different authors in {tally['different']:,}; it is inconclusive in "
-        f"{tally['inconclusive']:,}."
+        f"Of {len(results):,} comparisons, the style points to one author in "
+        f"{tally['same'] or 'none'} and to different authors in {tally['different'] or 'none'}"
+        + (f"; it is inconclusive in {tally['inconclusive']}." if tally["inconclusive"] else ".")
     )
     explanation = [
         "Each text was compared with its known texts alone. The style points one way where it is "
@@ -69,18 +69,21 @@ def trials_of(opinion: Opinion | Verification) -> Iterator[Block]:
     if (calibration := opinion.calibration) is None or opinion.log10_lr is None:
         return
     same, different = calibration.trials.same, calibration.trials.different
+    reached = [
+        f"{int((scores >= opinion.score).sum()):,} of {len(scores):,} pairs by {side}"
+        for scores, side in zip((same, different), _SIDES, strict=True)
+        if len(scores)
+    ]
     yield Note(
         "To learn what a score is worth, the method was tried on pairs of reference texts whose "
-        f"authors are known, {calibration.questioned_words:,} words against "
-        f"{calibration.known_words:,}."
+        f"authors are known. In these trials, {' and '.join(reached)} scored as high as this case."
     )
-    caption = (
-        f"{int((different >= opinion.score).sum()):,} of {len(different):,} pairs by different "
-        "authors scored as high as this case"
+    yield Figure(
+        "This case among the trials",
+        partial(_scores, opinion),
+        f"Each trial sets {calibration.questioned_words:,} words against "
+        f"{calibration.known_words:,}. Where the two heaps overlap, a score tells little.",
     )
-    if len(same):
-        caption += f", and {int((same <= opinion.score).sum()):,} of {len(same):,} by one as low"
-    yield Figure("This case among the trials", partial(_scores, opinion), f"{caption}.")
     yield Figure(
         "The ratios that the trials got",
         partial(_ratios, calibration, opinion.log10_lr),
@@ -111,7 +114,7 @@ def trials_of(opinion: Opinion | Verification) -> Iterator[Block]:
 
 def _one(result: Verification, name: str) -> Sheet:
     if result.verdict in ("same", "different"):
-        finding = f"The style points to {_VERDICTS[result.verdict]} for {name} and the known texts."
+        finding = f"In style, {name} and the known texts point to {_VERDICTS[result.verdict]}."
     elif result.verdict is None:
         finding = f"{name} was scored against the known texts; this method gives no verdict."
     else:
@@ -170,7 +173,7 @@ def _evidence(result: Verification) -> Iterator[Block]:
 def _overview(results: Sequence[Verification], names: Sequence[str]) -> Iterator[Block]:
     if ratios := [result.log10_lr for result in results if result.log10_lr is not None]:
         withheld = len(results) - len(ratios)
-        caption = "Ratios in the grey band are inconclusive."
+        caption = "Right of the grey band, the style points to one author; left of it, to two."
         caption += f" No ratio is given for {counted(withheld, 'text')}." * bool(withheld)
         yield Figure("The ratios of all texts", partial(_spread, ratios), caption, 2.4)
     columns = ("Text", "Words", "Score", "log10 ratio", "The style points to")
@@ -224,5 +227,5 @@ def _spread(ratios: Sequence[float], axes: "Axes") -> None:
     colours = [charts.GREY if abs(x) < DECISIVE else FOR if x > 0 else AGAINST for x in middles]
     axes.axvspan(-DECISIVE, DECISIVE, color=charts.PALE, zorder=0)
     axes.bar(middles, counts, 0.9 * step, color=colours)
-    axes.set(xlabel="← different authors      log10 ratio      one author →", ylabel="Texts")
+    axes.set(xlabel="Likelihood ratio (log10)", ylabel="Texts")
     axes.locator_params(integer=True)

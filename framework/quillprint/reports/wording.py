@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from numbers import Integral, Real
+from numbers import Real
 
 # These would reorder the rest of a sentence, or make an SVG file invalid.
 _UNSAFE = re.compile(
@@ -11,6 +11,8 @@ _UNSAFE = re.compile(
 )
 # A longer label would leave a figure no room.
 _LONGEST_LABEL = 34
+# Past these there is only rounding error.
+_MOST_DECIMALS = 8
 
 
 def visible(text: str) -> str:
@@ -40,9 +42,12 @@ def is_number(value: object) -> bool:
 
 
 def decimals_for(values: Sequence[float]) -> int:
-    """As many as give the largest of a column three digits, so that its points line up."""
-    largest = max((abs(value) for value in values if not isinstance(value, Integral)), default=0)
-    return min(max(2 - math.floor(math.log10(largest)), 0), 6) if largest else 0
+    """As many as give a column's middle value three digits, or fewer where those are exact."""
+    sizes = sorted(abs(value) for value in values if value)
+    if not sizes:
+        return 0
+    most = min(max(2 - math.floor(math.log10(sizes[len(sizes) // 2])), 0), _MOST_DECIMALS)
+    return next((n for n in range(most) if all(round(size, n) == size for size in sizes)), most)
 
 
 def written(value: object, decimals: int | None = None) -> str:
@@ -54,7 +59,7 @@ def written(value: object, decimals: int | None = None) -> str:
         if not math.isfinite(number):
             return "–"
         if decimals is None:
-            decimals = 0 if isinstance(value, Integral) else decimals_for([number])
+            decimals = decimals_for([number])
         return f"{number:z,.{decimals}f}".replace("-", "−")
     return "–" if value is None else str(value)
 

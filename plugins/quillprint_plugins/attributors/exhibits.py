@@ -7,6 +7,7 @@ import numpy as np
 
 from quillprint.reports.exhibits import Exhibit, Subject, Table
 from quillprint_plugins.attributors.findings import Evidence
+from quillprint_plugins.features.mask_key import key_to_masks
 
 if TYPE_CHECKING:
     from quillprint_plugins.attributors.marusenko import MarusenkoDetails
@@ -22,13 +23,13 @@ def evidence_exhibits(subject: Subject, evidence: Sequence[Evidence]) -> Iterato
             (e.feature, "more" if e.more else "less", round(100 * e.weight / heaviest)) for e in own
         ]
         caption = "More or less than the candidates' average. The heaviest feature counts as 100."
-        if any("[word]" in entry.feature.lower() for entry in own):
-            caption += " [word] stands for any rarer word, and [Word] for one with a capital."
-        yield Table(f"For {side} rather than {other}", columns, rows, caption, bars="Weight")
+        title = f"For {side} rather than {other}"
+        yield Table(title, columns, rows, caption, "Weight", full_bar=100)
+    yield from key_to_masks(entry.feature for entry in evidence)
 
 
 def marusenko_exhibits(details: "MarusenkoDetails") -> Iterator[Exhibit]:
-    """The tables of Marusenko's method, with a row for each parameter."""
+    """The tables of Marusenko's method."""
     t, critical = np.array(details.t), np.array(details.critical)
     failed = (t >= critical).sum(axis=1).tolist()
     figures = details.units, failed, details.distances, details.probabilities
@@ -39,23 +40,28 @@ def marusenko_exhibits(details: "MarusenkoDetails") -> Iterator[Exhibit]:
         f"The text has {details.units[-1]:,} units, and the {details.rule} rule decides. The "
         "probabilities only restate the distances; they are not the chance of authorship.",
     )
-    marked = [
-        [f"{value:.2f}{' *' * (value >= limit)}" for value, limit in zip(*row, strict=True)]
-        for row in zip(t.T.tolist(), critical.T.tolist(), strict=True)
+
+    def table(title: str, rows: Sequence[Sequence[object]], caption: str = "") -> Table:
+        """Whichever are more, the texts or the parameters, run down the page."""
+        names = (*details.classes, "Questioned text")[: len(rows)]
+        lines = [
+            ("", *details.parameters),
+            *((n, *row) for n, row in zip(names, rows, strict=True)),
+        ]
+        if len(details.parameters) > len(names):
+            lines = list(zip(*lines, strict=True))
+        return Table(title, list(map(str, lines[0])), lines[1:], caption, folded=not caption)
+
+    starred = [
+        [f"{value:.2f}{'*' * (value >= limit)}" for value, limit in zip(*row, strict=True)]
+        for row in zip(details.t, details.critical, strict=True)
     ]
-    yield Table(
+    yield table("The parameters", details.raw, "The mean over each side's units.")
+    yield table(
         "Student's t between the text and each candidate",
-        ("Parameter", *details.classes),
-        [(name, *row) for name, row in zip(details.parameters, marked, strict=True)],
+        starred,
         "A star marks a significant difference: t reaches its critical value.",
     )
-    tables = {
-        "The mean of each parameter": details.raw,
-        "The centred means": details.centred,
-        "The normalised means": details.normalised,
-        "The critical values of t": details.critical,
-    }
-    for title, table in tables.items():
-        columns = ("Parameter", *(*details.classes, "Questioned text")[: len(table)])
-        rows = list(zip(details.parameters, *table, strict=True))
-        yield Table(title, columns, rows, folded=table is not details.raw)
+    yield table("The critical values of t", details.critical)
+    yield table("The centred parameters", details.centred)
+    yield table("The normalised parameters", details.normalised)

@@ -1,6 +1,7 @@
 """What the bundled verifiers show on a report."""
 
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,6 +10,7 @@ from quillprint.arrays import Floats, Ints
 from quillprint.features.extractor import FeatureExtractor, NgramExtractor
 from quillprint.reports.exhibits import Exhibit, Figure, Mark, MarkedText, Subject, Table
 from quillprint.text.tokens import Tokens
+from quillprint_plugins.features.mask_key import key_to_masks
 from quillprint_plugins.verifiers.reasons import Reason
 
 if TYPE_CHECKING:
@@ -36,8 +38,9 @@ def curve_exhibits(curve: Sequence[float], removed: Sequence[Sequence[str]]) -> 
         "features after each round. With one author the differences are few, so the curve falls "
         "fast. With two it stays high.",
     )
-    rows = [(number, "  ·  ".join(names)) for number, names in enumerate(removed, 1)]
-    yield Table("The features removed", ("Round", "Features"), rows, folded=True)
+    rounds = enumerate(zip_longest(curve, map(" · ".join, removed)), 1)
+    rows = [(number, *row) for number, row in rounds]
+    yield Table("Round by round", ("Round", "Accuracy", "Features removed"), rows, folded=True)
 
 
 def reason_exhibits(
@@ -48,7 +51,6 @@ def reason_exhibits(
     if not reasons:
         return
     heaviest = max(abs(reason.weight) for reason in reasons)
-    masks = " [word] stands for any rarer word, and [Word] for one with a capital."
     columns = ("Feature", "Questioned", "Known", "Others", "Weight")
     for side, own in zip(subject.sides, (features_for, against), strict=True):
         rows = [
@@ -56,8 +58,8 @@ def reason_exhibits(
             for r in own
         ]
         caption = "Uses in 1,000 words and marks. The heaviest feature of all counts as 100."
-        caption += masks * any("[word]" in reason.feature.lower() for reason in own)
-        yield Table(f"What speaks most for {side}", columns, rows, caption, bars="Weight")
+        yield Table(f"What speaks most for {side}", columns, rows, caption, "Weight", full_bar=100)
+    yield from key_to_masks(reason.feature for reason in reasons)
     yield MarkedText(
         "These features in the questioned text",
         list(_occurrences(subject.tokens, reasons)),
@@ -71,12 +73,13 @@ def token_exhibits(
     """LambdaG's value for each token: summed by token, and in the text."""
     names, owners = np.unique(masked, return_inverse=True)
     sums, uses = np.bincount(owners, values), np.bincount(owners)
+    full = float(np.abs(sums).max())
     for side, sign in zip(subject.sides, (1, -1), strict=True):
         top = np.argsort(-sign * sums, kind="stable")[:_TOKENS_LISTED]
         rows = [(str(names[i]), int(uses[i]), float(sums[i])) for i in top if sign * sums[i] > 0]
         caption = "Each token's part of the score. <w> stands for any content word."
         columns = ("Token", "Uses", "Weight")
-        yield Table(f"What speaks most for {side}", columns, rows, caption, bars="Weight")
+        yield Table(f"What speaks most for {side}", columns, rows, caption, "Weight", full_bar=full)
     shaded = np.abs(values) >= np.quantile(np.abs(values), 1 - _SHARE_SHADED)
     yield MarkedText(
         "The questioned text, token by token",

@@ -4,7 +4,7 @@ Two texts by one author differ in a few features only, so a classifier that tell
 apart breaks down once those are taken away. The score is how far its accuracy drops.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import ClassVar, Self
 
@@ -14,11 +14,13 @@ import numpy as np
 from quillprint import InputError, option
 from quillprint.components import DEFAULT_SEED
 from quillprint.features.extractor import FeatureExtractor
+from quillprint.reports.exhibits import Exhibit, Subject
 from quillprint.text.tokens import Tokens
 from quillprint.verification.verifier import Case, Score, Verifier
 from quillprint_plugins.features.words import Words
 from quillprint_plugins.transforms.zscore import ZScore
 from quillprint_plugins.verifiers.degradation import RIDGE, Trainer, degrade, trainer_named
+from quillprint_plugins.verifiers.exhibits import curve_exhibits
 
 
 @attrs.frozen
@@ -31,6 +33,9 @@ class UnmaskingDetails:
     # Of each side: as many as the smaller has, or accuracy would measure only the imbalance.
     chunks_used: int
     folds: int
+
+    def exhibits(self, subject: Subject) -> Iterator[Exhibit]:
+        return curve_exhibits(self.accuracy_curve, self.eliminated_per_round)
 
 
 @attrs.frozen

@@ -2,6 +2,7 @@
 // Reuse: the chosen pair side by side. A passage is [span in a, span in b, kind, description],
 // and a document holds pieces of its text, each [start, text]. Offsets count code points.
 function startViewer({ documents, pairs }) {
+  const WORD = /(\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{M}\p{N}])+)/gu;
   const byId = (id) => document.getElementById(id);
   const panes = [byId("pane-a"), byId("pane-b")];
   const links = Array.from(document.querySelectorAll("a[href^='#pair-']"));
@@ -41,6 +42,21 @@ function startViewer({ documents, pairs }) {
     pane.scrollTop = 0;
   }
 
+  // In the chosen passage, if it is reworded, the words that its twin lacks lose their shade.
+  function showChanges(reworded) {
+    const chosen = panes.map((pane) => Array.from(pane.querySelectorAll(".chosen")));
+    const words = chosen.map((marks) =>
+      new Set(marks.map((mark) => mark.textContent).join("").toLowerCase().match(WORD)));
+    for (const old of document.querySelectorAll(".panes .changed")) old.replaceWith(old.textContent);
+    chosen.forEach((marks, side) => reworded && marks.forEach((mark) => {
+      const parts = mark.textContent.split(WORD); // Words are at the odd places.
+      mark.replaceChildren();
+      parts.forEach((part, n) => mark.append(n % 2 && !words[1 - side].has(part.toLowerCase())
+        ? element("span", { className: "changed" }, part) : part));
+      mark.normalize();
+    }));
+  }
+
   function choose(number, clicked) {
     passage = number;
     const { passages } = pairs[pair];
@@ -55,6 +71,7 @@ function startViewer({ documents, pairs }) {
       const twin = pane.querySelector(".chosen");
       if (twin && pane !== clicked) pane.scrollTop = twin.offsetTop - pane.clientHeight / 5;
     }
+    showChanges(passages[number]?.[2] === "reworded");
   }
 
   function show(number) {

@@ -1,0 +1,19 @@
+"""Telling a report's reader what the masks in features' names stand for."""
+
+from collections.abc import Iterable, Iterator
+
+from quillprint.reports.exhibits import Note
+
+_MEANINGS = {
+    "[word]": "any less common word",
+    "[Word]": "a less common word with a capital",
+    "[number]": "any number",
+    "[mark]": "a less common punctuation mark",
+}
+
+
+def key_to_masks(features: Iterable[str]) -> Iterator[Note]:
+    """One sentence on the masks that occur, or nothing."""
+    used = {symbol for feature in features for symbol in feature.split(" ")}
+    if parts := [f"{mask} is {meaning}" for mask, meaning in _MEANINGS.items() if mask in used]:
+        yield Note(f"In these tables, {'; '.join(parts)}.")
