@@ -26,9 +26,9 @@ def prose(author, work=0, words=1000, habit=0.5):
     return text.rstrip(" ,.\n") + ".\n"
 
 
-def corpus(authors, works=3, words=1000):
+def corpus(authors, works=3, words=1000, habit=0.5):
     return [
-        qp.Document(f"a{author}/{work}.txt", prose(author, work, words), f"a{author}")
+        qp.Document(f"a{author}/{work}.txt", prose(author, work, words, habit), f"a{author}")
         for author in authors
         for work in range(works)
     ]
