@@ -21,7 +21,8 @@ import quillprint as qp
 from benchmarks.harness import Row, speed
 from quillprint.text_reuse.plagdet import plagdet, tally
 from quillprint.text_reuse.truth import read_alignments
-from quillprint_plugins.languages.czech import Czech
+
+_LEMMAS = "detector.lemmas=true", "detector.stop_words=false"
 
 
 def measure_alignment(bench):
@@ -71,10 +72,12 @@ def measure_svdplag(bench):
         ("symmetric", "svdplag-symmetric", (), "0.934", ""),
         ("compressed 1:10", "svdplag-compressed", (), "0.947", ""),
         ("not normalised", "svdplag", ("detector.normalization=plain",), "0.893", ""),
+        ("asymmetric, lemmas without function words", "svdplag", _LEMMAS, "0.957", ""),
     ):
         line = _evaluate(bench, "reuse/czech-news", recipe, *settings)
         best = f"{max(line['details']['curve']['f1']):.3f} at {line['details']['best_threshold']}"
-        ours = best if settings else f"{line['metrics']['f1']:.3f} at the paper's threshold; {best}"
+        own = f"{line['metrics']['f1']:.3f} at the paper's threshold; "
+        ours = best if name == "not normalised" else own + best
         yield Row(f"SVDPLAG {name}, Czech news", "pair F1", ours, f"the paper {paper}", target)
 
 
@@ -116,11 +119,9 @@ def splice(novels, language, each=2):
 
 def measure_speed(bench):
     news = bench.data / "reuse/czech-news/documents"
-    stop_words = bench.scratch / "stop-words.txt"
-    stop_words.write_text("\n".join(Czech().word_list("function_words")), "utf-8")
     svdplag = bench.quillprint("reuse", news, "--recipe", "svdplag", "--json")
     default = bench.quillprint("reuse", news, "--json")
-    dense = bench.peer("svdplag_dense.py", news, stop_words)
+    dense = bench.peer("svdplag_dense.py", news)
     name = "scikit-learn and a dense SVD, without passages"
     yield speed("`svdplag`, 1,500 Czech news", svdplag, dense, name, "10×")
     yield speed("`reuse`, 1,500 Czech news", default, svdplag, "our `svdplag`", "0.67×")

@@ -52,8 +52,8 @@ class _Terms:
 class SvdPlag(AligningDetector):
     """Češka's SVDPLAG: latent semantic analysis of a phrase-by-document matrix."""
 
-    lemmas: bool = option(True, "Layer 1: take lemmas, where the language has them.")
-    stop_words: bool = option(False, "Layer 1: keep the language's function words.")
+    lemmas: bool = option(False, "Layer 1: take lemmas, where the language has them.")
+    stop_words: bool = option(True, "Layer 1: keep function words, where the language lists them.")
     numbers: bool = option(True, "Layer 1: keep numbers.")
     n: int = option(4, "Layer 2: the words in a phrase.", at_least=1, at_most=100)
     least_documents: int = option(2, "Layer 3: drop phrases in fewer documents.", at_least=1)

@@ -133,8 +133,15 @@ class _Types:
         lengths = np.diff(ends, prepend=-1) - 1
         starts = ends - lengths
         is_han = lexicon.is_unspaced & (codes[starts] >= _FIRST_HAN)
+        # A number or a code has no ending to drop.
+        has_digit = np.zeros(len(forms), bool)
+        has_digit[ends.searchsorted(np.flatnonzero((codes >= ord("0")) & (codes <= ord("9"))))] = (
+            True
+        )
         return cls(
-            stems=hash_ranges(codes, starts, np.minimum(lengths, _STEM)),
+            stems=hash_ranges(
+                codes, starts, np.where(has_digit, lengths, np.minimum(lengths, _STEM))
+            ),
             spellings=hash_ranges(codes, starts, lengths).astype(np.uint16),
             is_word=~lexicon.is_punctuation,
             is_content=lengths >= np.where(is_han, 2, _CONTENT),

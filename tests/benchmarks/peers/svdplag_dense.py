@@ -1,27 +1,17 @@
 """SVDPLAG written the usual way: scikit-learn's vectorizer and a dense SVD. It finds no passages.
 
-Usage: svdplag_dense.py FOLDER STOP_WORDS
+Usage: svdplag_dense.py FOLDER
 """
 
 import json
-import re
 import sys
 from pathlib import Path
 
 import numpy as np
-import simplemma
 from sklearn.feature_extraction.text import CountVectorizer
 
 paths = sorted(Path(sys.argv[1]).iterdir())
-stop_words = set(Path(sys.argv[2]).read_text("utf-8").split())
-
-
-def lemmas(text):
-    words = re.findall(r"\w+", text)
-    return [simplemma.lemmatize(word, "cs") for word in words if word not in stop_words]
-
-
-vectorizer = CountVectorizer(tokenizer=lemmas, token_pattern=None, ngram_range=(4, 4), binary=True)
+vectorizer = CountVectorizer(token_pattern=r"\w+", ngram_range=(4, 4), binary=True)
 counts = vectorizer.fit_transform(path.read_text("utf-8") for path in paths)
 model = counts[:, np.asarray(counts.sum(axis=0)).ravel() > 1]
 original, reduced = counts.getnnz(axis=1), model.getnnz(axis=1)

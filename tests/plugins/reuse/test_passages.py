@@ -84,6 +84,10 @@ def test_sees_through_reordered_sentences_and_dropped_and_changed_words():
     assert {passage.kind for passage in pair.passages} == {"reworded"}
 
 
+def test_numbers_that_begin_alike_are_different_words():
+    assert not qp.reuse([" ".join(f"{n}00{end}" for n in range(100, 200)) for end in (1, 2)])
+
+
 def test_a_changed_ending_is_not_verbatim():
     assert only(RUSSIAN.replace("смотрел", "смотрела"), RUSSIAN).passages[0].kind == "reworded"
 

@@ -82,6 +82,7 @@ def test_lemmas_and_stop_words_come_from_the_language():
         "The old farmers carried baskets to the markets and sold apples in the towns.",
         "An old farmer carries a basket from a market but sells an apple at a town.",
     ]
-    assert qp.reuse(texts, recipe="svdplag", overrides={"language": "en"})[0].score == 1
+    both = {"language": "en", "detector.lemmas": True, "detector.stop_words": False}
+    assert qp.reuse(texts, recipe="svdplag", overrides=both)[0].score == 1
     for option in {"detector.lemmas": False}, {"detector.stop_words": True}:
-        assert not qp.reuse(texts, recipe="svdplag", overrides={"language": "en", **option})
+        assert not qp.reuse(texts, recipe="svdplag", overrides=both | option)
