@@ -83,8 +83,9 @@ def measure_speed_lambdag(bench):
     for author in authors[2:]:
         (bench.scratch / "others").mkdir(exist_ok=True)
         (bench.scratch / "others" / author.name).symlink_to(author)
-    options = "--reference", bench.scratch / "others", "--set", "calibrator=none"
-    run = bench.quillprint(
-        "verify", *paths[1:], "--known", paths[0], "--recipe", "lambdag", *options
-    )
+    command = "verify", *paths[1:], "--known", paths[0], "--recipe", "lambdag"
+    command += "--reference", bench.scratch / "others"
+    run = bench.quillprint(*command, "--set", "calibrator=none")
     yield speed("LambdaG, three problems", run, peer, "lambdag")
+    run = bench.quillprint(*command)
+    yield speed("the same, calibrated on 200 trials or more", run, peer, "lambdag, uncalibrated,")

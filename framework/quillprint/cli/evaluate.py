@@ -53,8 +53,9 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
     from quillprint.evaluation.study import Study
     from quillprint.evaluation.task import carry_out, plan
 
-    data = Dataset.of(arguments.data, arguments.encoding, job.fail)
-    test = Dataset.of(arguments.test, arguments.encoding, job.fail) if arguments.test else None
+    reading = arguments.encoding, job.fail, job.workers
+    data = Dataset.of(arguments.data, *reading)
+    test = Dataset.of(arguments.test, *reading) if arguments.test else None
     given = {name: getattr(arguments, name) for name in (*_DESIGN, "seed")}
     study = Study(data, test, job.workers, **{k: v for k, v in given.items() if v is not None})
     runs = plan(arguments.recipe, study, job.overrides, _sweep(arguments.sweep))

@@ -27,7 +27,7 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
     from quillprint.recipes.fitted_folder import check_target
 
     check_target(Path(arguments.output))
-    data = Dataset.of(arguments.data, arguments.encoding, job.fail)
+    data = Dataset.of(arguments.data, arguments.encoding, job.fail, job.workers)
     names = [arguments.recipe] if arguments.recipe else default_recipes(data)
     if len(names) > 1:
         raise InputError(f"fit: say what for, with --recipe {' or --recipe '.join(names)}.")

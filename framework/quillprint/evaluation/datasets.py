@@ -16,6 +16,7 @@ from quillprint.reading.files import OnError, read, visible
 from quillprint.reading.source import Source
 from quillprint.reading.texts import as_documents
 from quillprint.verification.problems import TRUTH, Problem, read_problems
+from quillprint.workers import Workers
 
 # A path, documents with their authors, a mapping from authors to texts, or problems.
 Data: TypeAlias = (
@@ -43,13 +44,20 @@ class Dataset:
     source: Path | list[Document] | list[Problem] = attrs.field(repr=False)
     encoding: str | None = None
     on_error: OnError = None
+    workers: Workers | None = None
 
     @classmethod
-    def of(cls, data: Data, encoding: str | None = None, on_error: OnError = None) -> "Dataset":
+    def of(
+        cls,
+        data: Data,
+        encoding: str | None = None,
+        on_error: OnError = None,
+        workers: Workers | None = None,
+    ) -> "Dataset":
         if isinstance(data, str | os.PathLike):
             if not os.path.exists(data):  # noqa: PTH110, as `Path.exists` raises on a long text
                 raise InputError(f"{os.fspath(data):.200}: no such file or folder.")
-            return cls(Path(data), encoding, on_error)
+            return cls(Path(data), encoding, on_error, workers)
         items: Any = data if isinstance(data, Mapping) else list(data)
         if not items:
             raise InputError("data: there are no texts in it.")
@@ -74,7 +82,9 @@ class Dataset:
     @cached_property
     def documents(self) -> list[Document]:
         if isinstance(self.source, Path):
-            return read(self.source, encoding=self.encoding, on_error=self.on_error)
+            return read(
+                self.source, encoding=self.encoding, on_error=self.on_error, workers=self.workers
+            )
         return [item for item in self.source if isinstance(item, Document)]
 
     @cached_property

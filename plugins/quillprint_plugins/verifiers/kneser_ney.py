@@ -102,7 +102,7 @@ class Query:
     def _probabilities(self, training: Sentences, batch: list[Ints]) -> Floats:
         bits, count = self.bits, len(batch)
         back = np.concatenate(batch)
-        model = np.repeat(np.arange(count), [len(positions) for positions in batch])
+        model: Ints = np.repeat(np.arange(count), [len(positions) for positions in batch])
         word = before = training.stream.take(back)
         context: Ints = np.zeros_like(back)
         chance = np.empty(0)  # (models, positions), from the first order on

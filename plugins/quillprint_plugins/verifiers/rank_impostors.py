@@ -65,6 +65,9 @@ class RankImpostors(Verifier):
     features: FeatureExtractor = option(
         Characters(n=5, top=1500, scale=Relative()), "What is compared."
     )
+    unspaced_n: int | tuple[int, ...] | None = option(
+        (1, 2), "The size of character n-grams in a script without spaces.", at_least=1, at_most=32
+    )
     seed: int = option(DEFAULT_SEED, "For the draws; the recipe's otherwise.", at_least=0)
 
     def __attrs_post_init__(self) -> None:
@@ -72,6 +75,14 @@ class RankImpostors(Verifier):
 
     def fit(self, reference: Sequence[Tokens]) -> "RankedPool":
         return RankedPool(self, Reference.of(reference))
+
+    def features_for(self, texts: Sequence[Tokens]) -> FeatureExtractor:
+        """Five Han characters are a whole phrase, which hardly ever recurs."""
+        unspaced = sum(int(text.lexicon.is_unspaced[text.ids].sum()) for text in texts)
+        mostly = 2 * unspaced > sum(text.word_count for text in texts)
+        if mostly and self.unspaced_n and isinstance(self.features, Characters):
+            return attrs.evolve(self.features, n=self.unspaced_n)
+        return self.features
 
 
 @attrs.frozen(eq=False)
@@ -132,7 +143,7 @@ class RankedPool:
         if words not in self._measured:
             cut = [_slices([text], words) for text in self.reference]
             slices = [part for parts in cut for part in parts]
-            extractor = self.method.features.adapt(slices)
+            extractor = self.method.features_for(slices).adapt(slices)
             owners: Ints = np.repeat(np.arange(len(cut)), list(map(len, cut)))
             self._measured[words] = extractor, extractor.measure(slices), owners
         extractor, measured, owners = self._measured[words]

@@ -65,3 +65,8 @@ def test_more_known_text_than_an_impostor_has_is_no_advantage(texts):
     asked, known = tokenize(prose(20), prose(21, 0, 5000))
     (score,) = RankImpostors().fit(texts).score([Case(asked, (known,))])
     assert (score.details.slice_words, score.value < 0.4) == (450, True)
+
+
+def test_a_script_without_spaces_gets_shorter_ngrams(texts):
+    assert RankImpostors().features_for(texts).n == 5
+    assert RankImpostors().features_for(tokenize("他们都在河边等着，天已经黑了。")).n == (1, 2)
