@@ -11,6 +11,8 @@ Bools: TypeAlias = NDArray[np.bool_]
 
 # 2**64 over the golden ratio: multiplying by it spreads any key over the high bits.
 _SPREAD = np.uint64(0x9E3779B97F4A7C15)
+# Work on this many numbers at a time stays in the processor's cache.
+_BLOCK = 2**17
 
 
 def factorize(*columns: Ints) -> tuple[Ints, Ints]:
@@ -20,8 +22,24 @@ def factorize(*columns: Ints) -> tuple[Ints, Ints]:
     a row's twin; the keys are then compared, so two different rows are never merged.
     """
     size = len(columns[0])
-    twins = np.empty(size, np.intp)
-    rows = np.arange(size)
+    if size <= 2 * _BLOCK:
+        return _factorize(*columns)
+    numbers, examples, found = np.empty(size, np.int32), [], 0
+    for first in range(0, size, _BLOCK):
+        local, places = _factorize(*(column[first : first + _BLOCK] for column in columns))
+        if not first and len(places) > _BLOCK // 2:  # Too few repeats for blocks to gain.
+            return _factorize(*columns)
+        numbers[first : first + _BLOCK] = local + found
+        examples.append(places + first)
+        found += len(places)
+    candidates = np.concatenate(examples)
+    merged, kept = _factorize(*(column.take(candidates) for column in columns))
+    return look_up(merged, numbers), candidates.take(kept)
+
+
+def _factorize(*columns: Ints) -> tuple[Ints, Ints]:
+    size = len(columns[0])
+    twins = rows = np.arange(size)
     keys = [column.astype(np.uint64, copy=False) for column in columns]
     spread = _SPREAD
     while len(rows):
@@ -55,11 +73,26 @@ def factorize(*columns: Ints) -> tuple[Ints, Ints]:
 
 def rank(keys: Ints) -> tuple[Ints, Ints]:
     """As `factorize`, for one column, with the numbers in the order of the keys."""
+    if len(keys) and keys.min() >= 0 and keys.max() < len(keys):
+        # Few enough possible keys for a table with a place for each.
+        places = np.full(int(keys.max()) + 1, -1)
+        places[keys] = np.arange(len(keys))
+        return look_up(np.cumsum(places >= 0, dtype=np.int32) - 1, keys), places[places >= 0]
     numbers, examples = factorize(keys)
     order = np.argsort(keys.take(examples))
     ranks = np.empty(len(order), np.int32)
     ranks[order] = np.arange(len(order), dtype=np.int32)
-    return ranks.take(numbers), examples.take(order)
+    return look_up(ranks, numbers), examples.take(order)
+
+
+def look_up(table: Ints, ids: Ints) -> Ints:
+    """`table[ids]`, without a copy of all the ids as native integers."""
+    if len(ids) <= _BLOCK:
+        return table.take(ids)
+    found = np.empty(len(ids), table.dtype)
+    for first in range(0, len(ids), _BLOCK):
+        found[first : first + _BLOCK] = table.take(ids[first : first + _BLOCK])
+    return found
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:

@@ -5,6 +5,7 @@ its functions `measure_<part>(bench)` yields rows. `TOPIC.PART` runs one of them
 """
 
 import argparse
+import compileall
 import inspect
 import os
 import tempfile
@@ -40,6 +41,9 @@ def main():
     topics = parser.parse_args().topics or TOPICS
     if not Path(os.environ.get("QUILLPRINT_DATA", "?")).is_dir():
         parser.error("set QUILLPRINT_DATA to the folder of corpora")
+    # As an install leaves it, and as the peers are.
+    for package in ("framework", "plugins", "registry"):
+        compileall.compile_dir(HERE.parents[1] / package, quiet=1)
     for topic in topics:
         report(topic, Path(os.environ["QUILLPRINT_DATA"]).resolve())
 

@@ -1,3 +1,5 @@
+from unittest import mock
+
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,9 +10,11 @@ from quillprint.arrays import factorize, ranges, rank
 KEYS = st.integers(0, 5) | st.integers(0, 2**63 - 1) | st.integers(0, 9).map(lambda n: n << 59)
 
 
-@given(st.lists(st.tuples(KEYS, KEYS), max_size=200))
-def test_rows_share_a_number_exactly_when_they_are_equal(rows):
-    numbers, examples = factorize(*np.array(rows, np.int64).reshape(-1, 2).T)
+@given(st.lists(st.tuples(KEYS, KEYS), max_size=40), st.integers(1, 9), st.sampled_from([8, 2**17]))
+def test_rows_share_a_number_exactly_when_they_are_equal(rows, repeats, block):
+    rows = [row for row in rows * 2 for _ in range(repeats)]
+    with mock.patch.object(arrays, "_BLOCK", block):
+        numbers, examples = factorize(*np.array(rows, np.int64).reshape(-1, 2).T)
     assert [rows[i] for i in examples[numbers]] == rows
     assert len(examples) == len(set(rows))
 
@@ -22,7 +26,7 @@ def test_keys_whose_hashes_all_collide_are_still_told_apart(monkeypatch):
     assert (examples[numbers] % 17 == np.arange(50) % 17).all()
 
 
-@given(st.lists(KEYS, max_size=200))
+@given(st.lists(KEYS, max_size=200) | st.lists(st.integers(-1, 6), max_size=30))
 def test_rank_is_numpys_unique(keys):
     keys = np.array(keys, np.int64)
     assert rank(keys)[0].tolist() == np.unique(keys, return_inverse=True)[1].tolist()

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy import sparse
 
-from quillprint.arrays import Ints, rank
+from quillprint.arrays import Ints, look_up, rank
 from quillprint.features.matrix import Features
 from quillprint.text.ngrams import Ngrams, number_ngrams, pack_ngrams
 from quillprint.text.symbols import Symbols, shared_labels
@@ -25,12 +25,8 @@ def count_ngrams(
     sizes = [n] if isinstance(n, int) else sorted(set(n))
     labels, tables = shared_labels(sequences)
     narrow = np.min_scalar_type(len(labels))
-    rows = [
-        table.take(sequence.ids).astype(narrow)
-        if len(sequence) <= _BLOCK
-        else table.astype(narrow)[sequence.ids]
-        for table, sequence in zip(tables, sequences, strict=True)
-    ]
+    narrowed = {key: table.astype(narrow) for key, table in {id(t): t for t in tables}.items()}
+    rows = [look_up(narrowed[id(t)], s.ids) for t, s in zip(tables, sequences, strict=True)]
     matrices, grams = zip(*(_count(rows, size, max(len(labels), 1)) for size in sizes), strict=True)
     padded = [np.pad(g, ((0, 0), (0, sizes[-1] - g.shape[1])), constant_values=-1) for g in grams]
     lengths = np.array([len(row) for row in rows], np.float64)
@@ -54,7 +50,7 @@ def _count(rows: list[Ints], n: int, base: int) -> tuple[sparse.csr_array, Ints]
         matrix, used = _count(numbered, 1, max(len(examples), 1))
         return matrix, ids[examples[used] + np.arange(n)].astype(np.int32)
 
-    nothing = np.zeros(0, np.int64)
+    nothing = np.zeros(0, np.uint8)
     found: list[tuple[Ints, Ints, Ints, Ints]] = [(nothing, nothing, nothing, nothing)]
     found += [_count_block(block, n, base) for block in _blocks(rows, n)]
     owners, sizes, keys, counts = map(np.concatenate, zip(*found, strict=True))
@@ -67,7 +63,7 @@ def _count(rows: list[Ints], n: int, base: int) -> tuple[sparse.csr_array, Ints]
     if len(owners) > len(rows):
         matrix.sum_duplicates()
     powers = base ** np.arange(n - 1, -1, -1)
-    return matrix, (keys[examples, None] // powers % base).astype(np.int32)
+    return matrix, (keys[examples, None].astype(np.int64) // powers % base).astype(np.int32)
 
 
 def _count_block(block: list[tuple[int, Ints]], n: int, base: int) -> tuple[Ints, Ints, Ints, Ints]:
@@ -87,8 +83,9 @@ def _count_block(block: list[tuple[int, Ints]], n: int, base: int) -> tuple[Ints
     np.not_equal(keys[1:], keys[:-1], out=is_new[1:-1])
     is_new[bounds] = True
     firsts = np.flatnonzero(is_new)
+    counts = np.diff(firsts).astype(np.int32)
     owners = np.array([row for row, _ in block])
-    return owners, np.diff(np.searchsorted(firsts, bounds)), keys[firsts[:-1]], np.diff(firsts)
+    return owners, np.diff(np.searchsorted(firsts, bounds)), keys.take(firsts[:-1]), counts
 
 
 def _blocks(rows: list[Ints], n: int) -> Iterator[list[tuple[int, Ints]]]:

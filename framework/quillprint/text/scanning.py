@@ -4,7 +4,7 @@ import unicodedata
 
 import numpy as np
 
-from quillprint.arrays import Bools, Ints
+from quillprint.arrays import Bools, Ints, look_up
 
 # The classes from LETTER on make up words. ALONE is a letter of a script without spaces.
 UNKNOWN, SPACE, PUNCTUATION, RUN, ALONE, LETTER, DIGIT, MARK, INVISIBLE = range(9)
@@ -36,11 +36,11 @@ def code_points(text: str) -> Ints:
 
 
 def character_classes(codes: Ints) -> Ints:
-    classes = _CLASSES.take(codes)
+    classes = look_up(_CLASSES, codes)
     if not classes.all():
         for code in np.flatnonzero(np.bincount(codes[classes == UNKNOWN])).tolist():
             _CLASSES[code] = _classify(chr(code))
-        classes = _CLASSES.take(codes)
+        classes = look_up(_CLASSES, codes)
     return classes
 
 

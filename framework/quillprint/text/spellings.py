@@ -16,7 +16,7 @@ Spans: TypeAlias = Callable[[str, Ints], tuple[Ints, Ints]]
 
 # Texts are scanned together in blocks of about this many characters: enough to spread the cost
 # of each NumPy call over many short texts, few enough to stay in the processor's cache.
-_BLOCK = 2**17
+_BLOCK = 2**18
 # Where no token can go on: a word may, over one line end or after a hyphen.
 _BREAK = re.compile(r" (?<=[^\s\xad-] )|\n\r?\n|(?<=。)(?=\w)")
 _NEWLINE = ord("\n")
