@@ -29,6 +29,8 @@ LIMITS = (
 _MOST_PLOTTED, _MOST_LINES = 12, 5
 # Rows of ranking on a whole page; a batch shares them out.
 _RANKED_IN_ALL, _FEWEST_RANKED = 5000, 10
+# About so many letters fit along the rolling plot.
+_LETTERS_ACROSS = 100
 _NOBODY = "nobody named"
 
 
@@ -116,14 +118,14 @@ def _evidence(result: Attribution, ranked: int) -> Iterator[Block]:
         f"The first {ranked:,} of {len(ranking):,}." * (len(ranking) > ranked),
     )
     wins = Counter(window.ranking[0].author for window in result.windows)
-    leaders = [author for author, _ in wins.most_common()]
-    leaders += [entry.author for entry in ranking[:_MOST_LINES] if entry.author not in wins]
+    others = [entry.author for entry in ranking[:_MOST_LINES]]
+    leaders = list(dict.fromkeys([others[0], *dict(wins.most_common()), *others]))
     if result.windows:
         yield Figure(
             "The candidates along the text",
             partial(_rolling, result, leaders),
             f"The text was attributed anew in {counted(len(result.windows), 'window')}. The strip "
-            "at the top shows who leads. Short windows err more often than the whole text does.",
+            "at the top shows who leads, in grey if it is none of these. Short windows err more often than the whole text does.",
             wide=True,
         )
     sides = ranking[0].author, ranking[1].author
@@ -167,6 +169,11 @@ def _rolling(result: Attribution, leaders: Sequence[str], axes: "Axes") -> None:
         facecolors=[charts.colour(named.get(s.author or "")) for s in result.stretches],
         transform=axes.get_xaxis_transform(),
     )
+    for stretch in result.stretches:
+        name = charts.label(stretch.author or _NOBODY)
+        if (stretch.end - stretch.start) / length > charts.width_of(name) / _LETTERS_ACROSS:
+            middle, across = (stretch.start + stretch.end) / 2 / length, axes.get_xaxis_transform()
+            axes.text(middle, 1.02, name, transform=across, ha="center", size=9)
     drawn = np.concatenate([np.asarray(line.get_ydata()) for line, _ in entries])
     low, high = np.nanmin(drawn), np.nanmax(drawn)
     room = 0.06 * (high - low or 1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
+from unicodedata import east_asian_width
 
 import numpy as np
 
@@ -40,6 +41,11 @@ def point_style(series: int | None) -> dict[str, Any]:
 
 def label(name: str) -> str:
     return shortened(visible(name))
+
+
+def width_of(name: str) -> int:
+    """In Latin letters; a Chinese character is as wide as two."""
+    return sum(1 + (east_asian_width(letter) == "W") for letter in name)
 
 
 def legend(axes: "Axes", entries: Sequence[tuple["Artist", str]], columns: int = 2) -> None:

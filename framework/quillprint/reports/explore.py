@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
-from unicodedata import east_asian_width
 
 import attrs
 import numpy as np
@@ -111,7 +110,7 @@ def _figures(found: Exploration, authors: _Authors) -> Iterator[Block]:
         wide=True,
     )
     caption = "Every text against every other, in the order of the cluster tree. Darker is nearer."
-    height = min(max(3 + 0.15 * len(found.labels), 5), 8.5)
+    height = min(max(2 + 0.13 * len(found.labels), 5), 8)
     yield Figure("The distances", partial(_heat_map, found), caption, height, wide=True)
 
 
@@ -162,7 +161,8 @@ def _points(axes: "Axes", points: Floats, authors: _Authors, size: float) -> Non
     entries = []
     for series, name in (*enumerate(authors.names), (None, "no author given")):
         if own := [row for row, author in enumerate(authors.series) if author == series]:
-            style = charts.point_style(series) | {"alpha": 0.85, "markersize": size}
+            style: dict[str, Any] = charts.point_style(series)
+            style |= {"alpha": 0.85, "markersize": size}
             if series is None:
                 style |= {"color": charts.INK, "marker": "x"}
             entries.append((axes.plot(*points[own].T, **style)[0], name))
@@ -180,7 +180,7 @@ def _map(found: Exploration, authors: _Authors, axes: "Axes") -> None:
     taken = np.c_[places, np.zeros(len(points))]  # (points and names, x y and half a width)
     for row in first[:_MOST_POINTS_NAMED]:
         name = charts.label(PurePath(found.labels[row]).name.removesuffix(".txt"))
-        half = _LETTER_WIDTH * sum(1 + (east_asian_width(letter) == "W") for letter in name) / 2
+        half = _LETTER_WIDTH * charts.width_of(name) / 2
         for side in (1, -1):
             box = np.r_[places[row] + (0, side * _LINE_HEIGHT), half]
             apart = np.abs(taken - box)
@@ -202,7 +202,7 @@ def _heat_map(found: Exploration, axes: "Axes") -> None:
     distances = found.distances[np.ix_(order, order)]
     # A text's distance from itself would use up half of the shades.
     least = distances[~np.eye(len(order), dtype=bool)].min()
-    image = axes.imshow(distances, vmin=least, cmap="Blues_r")
+    image = axes.imshow(distances, vmin=least, cmap="Blues_r", aspect="auto")
     image.set_interpolation("none")
     axes.figure.colorbar(image, ax=axes, shrink=0.6, label="Distance").outline.set_visible(False)
     names = [charts.label(found.labels[row]) for row in order] * (len(order) <= _MOST_CELLS_NAMED)

@@ -34,7 +34,7 @@ class Press:
     """The template's hands for one page. It counts what the page still has room for."""
 
     characters: int
-    figures: int = MOST_FIGURES
+    figures: int
 
     def svg(self, figure: Figure) -> str:
         """The drawing as markup, or else a sentence that says why there is none."""
@@ -84,7 +84,7 @@ def to_html(characters: int, **content: Any) -> str:
         _environment()
         .get_template("page.html")
         .render(
-            press=Press(characters),
+            press=Press(characters, MOST_FIGURES),
             style=Markup(_asset("page.css")),
             script=Markup(script),
             script_hash=digest,

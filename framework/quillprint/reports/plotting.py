@@ -3,6 +3,7 @@
 import io
 import threading
 import warnings
+from functools import cache
 from typing import Any, Literal
 
 import matplotlib
@@ -54,12 +55,32 @@ _STYLE: dict[Any, Any] = {
 _SETTINGS_LOCK = threading.Lock()
 
 
+@cache
+def _chinese_font() -> list[str]:
+    """The name of one, or none."""
+
+    def listed() -> list[str]:
+        names = {font.name for font in font_manager.fontManager.ttflist}
+        return [name for name in _CHINESE_FONTS if name in names][:1]
+
+    # matplotlib lists the system's fonts once, and so misses one that was installed on our advice.
+    for path in () if listed() else font_manager.findSystemFonts():
+        if "NotoSansCJK" in path:
+            font_manager.fontManager.addfont(path)
+    return listed()
+
+
 def render(figure: Figure, format: Literal["svg", "png"], salt: str = "") -> bytes:
     """The same bytes for the same figure. Figures that share a page need a `salt` each."""
-    installed = {font.name for font in font_manager.fontManager.ttflist}
-    chinese = [name for name in _CHINESE_FONTS if name in installed][:1]
-    own = {"font.family": ["DejaVu Sans", *chinese, "sans-serif"], "svg.hashsalt": f"q{salt}"}
-    defaults = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"}
+    with _SETTINGS_LOCK:
+        chinese = _chinese_font()
+    own: dict[Any, Any] = {
+        "font.family": ["DejaVu Sans", *chinese, "sans-serif"],
+        "svg.hashsalt": f"q{salt}",
+    }
+    defaults: dict[Any, Any] = {
+        key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"
+    }
     file = io.BytesIO()
     with _SETTINGS_LOCK, matplotlib.rc_context(defaults | _STYLE | own), warnings.catch_warnings():
         # An SVG's viewer finds a font for any letter, but a PNG would show empty boxes.

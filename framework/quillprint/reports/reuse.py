@@ -50,7 +50,8 @@ def sheet(results: Sequence[Result], characters: int) -> Sheet:
         finding = f"{counted(len(pairs), 'pair')} with shared passages "
         finding += f"{'was' if len(pairs) == 1 else 'were'} found{scope}."
         top = max(pairs, key=lambda pair: pair.score)
-        said = f"The highest score is that of {names[top.a]} and {names[top.b]}"
+        said = "The highest score is that of" if len(pairs) > 1 else "It is"
+        said += f" {names[top.a]} and {names[top.b]}"
         if top.passages:
             said += f", whose passages cover {percent(top.a_share)} of the one and "
             said += f"{percent(top.b_share)} of the other"

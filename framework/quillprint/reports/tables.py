@@ -30,7 +30,7 @@ def lay_out(table: Table) -> Layout:
     columns = list(zip_longest(table.columns, *table.rows))
     cells = [_cells(values, name == table.bars, table.full_bar) for name, *values in columns]
     heads = [
-        (name or "", any(cell.value is not None for cell in own))
+        (str(name or ""), any(cell.value is not None for cell in own))
         for (name, *_), own in zip(columns, cells, strict=True)
     ]
     return Layout(heads, list(zip(*cells, strict=True)))

@@ -201,8 +201,9 @@ def _scores(opinion: Opinion | Verification, axes: "Axes") -> None:
     ):
         if len(scores):
             shares = np.histogram(scores, edges)[0] / len(scores)
-            style = {"facecolor": f"{colour}40", "edgecolor": colour, "linestyle": dashes}
-            entries.append((axes.stairs(shares, edges, fill=True, linewidth=1.2, **style), name))
+            heap = axes.stairs(shares, edges, fill=True, linewidth=1.2, linestyle=dashes)
+            heap.set(facecolor=f"{colour}40", edgecolor=colour)
+            entries.append((heap, name))
     charts.mark_case(axes, opinion.score)
     axes.use_sticky_edges = False
     axes.set(xlabel="Score (higher is more alike)", ylabel="Share of the trials", ylim=(0, None))

@@ -46,7 +46,7 @@ def decimals_for(values: Sequence[float]) -> int:
     sizes = sorted(abs(value) for value in values if value)
     if not sizes:
         return 0
-    most = min(max(2 - math.floor(math.log10(sizes[len(sizes) // 2])), 0), _MOST_DECIMALS)
+    most = min(max(2 - math.floor(math.log10(sizes[len(sizes) // 2])), 1), _MOST_DECIMALS)
     return next((n for n in range(most) if all(round(size, n) == size for size in sizes)), most)
 
 

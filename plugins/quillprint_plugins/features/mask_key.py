@@ -8,7 +8,6 @@ _MEANINGS = {
     "[word]": "any less common word",
     "[Word]": "a less common word with a capital",
     "[number]": "any number",
-    "[mark]": "a less common punctuation mark",
 }
 
 

@@ -50,6 +50,12 @@ for (const figure of document.querySelectorAll("figure:has(svg)")) {
   const buttons = ["svg", "png"].map((format) =>
     element("button", { onclick: () => saveFigure(figure, format) }, format.toUpperCase()));
   figure.lastElementChild.append(" ", element("span", { className: "save" }, "Save as", ...buttons));
+  if (figure.classList.contains("wide")) {
+    const onclick = ({ target }) => {
+      target.textContent = figure.classList.toggle("enlarged") ? "Fit to the screen" : "Enlarge";
+    };
+    figure.lastElementChild.append(element("button", { className: "enlarge", onclick }, "Enlarge"));
+  }
 }
 
 // Paper cannot be clicked, so folded tables and the recipe are opened for it.

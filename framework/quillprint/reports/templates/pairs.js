@@ -29,7 +29,7 @@ function startViewer({ documents, pairs }) {
         if (owners.length) {
           const mark = element("mark", { className: passages[owners[0]][2], owners }, part);
           const opening = owners.filter((n) => spans[n][0] === reached).map((n) => n + 1);
-          if (opening.length) pane.append(element("sup", {}, opening.join(",")));
+          if (opening.length) pane.append(element("sup", { title: opening.join(",") }));
           mark.tabIndex = 0;
           // Where passages overlap, each click goes on to the next of them.
           onActivate(mark, () => choose(owners[(owners.indexOf(passage) + 1) % owners.length], pane));
