@@ -33,6 +33,7 @@ LENGTHS = (
     (100, 10_000),
     (10_000, 250),
 )
+UNLIKE = ((1000, 3000), (250, 250), (100, 3000))
 KINDS = {
     "novels": "authors/en",
     "essays": "verify/pan14-en-essays",
@@ -79,9 +80,8 @@ def measure_lengths(bench):
             (others, [p for words in LENGTHS for p in problems_of(tested, 20, 50, words)])
             for others, tested in splits
         )
-        cells = np.tile(np.repeat(np.arange(len(LENGTHS)), 70), 2)
-        for cell, words in enumerate(LENGTHS):
-            found[words].append(Answers(*(part[cells == cell] for part in vars(answers).values())))
+        for words, cell in zip(LENGTHS, answers.split(len(LENGTHS), 70), strict=True):
+            found[words].append(cell)
     for (questioned, known), answers in found.items():
         yield Row(
             f"{questioned:,} words against {known:,}", _MEASURES, _figures(answers), "", "-; 2%"
@@ -89,14 +89,18 @@ def measure_lengths(bench):
 
 
 def measure_wrong_kind(bench):
-    for pair in product(("novels", "essays"), ("news", "Federalist")):
-        for case, reference in (pair, pair[::-1]):
-            tested, others = (authors_in(bench.data / KINDS[kind]) for kind in (case, reference))
-            found = Answers.of([(others, problems_of(tested, 0, 100))])
-            figures = f"{found.false_same:.0%}; {found.withheld:.0%}"
-            yield Row(
-                f"{case}, with {reference} as reference", "false same; withheld", figures, "", "5%"
-            )
+    authors = {kind: authors_in(bench.data / folder) for kind, folder in KINDS.items()}
+    pairs = list(product(("novels", "essays"), ("news", "Federalist")))
+    for case, reference in pairs + [pair[::-1] for pair in pairs]:
+        others = dict(list(authors[reference].items())[:25])
+        if reference == "Federalist":
+            # Three authors would be refused for their number, so each paper passes for one.
+            others = {text.document.id: [text] for works in others.values() for text in works}
+        problems = [p for words in UNLIKE for p in problems_of(authors[case], 0, 50, words)]
+        cells = Answers.of([(others, problems)]).split(len(UNLIKE), 50)
+        figures = "; ".join(f"{found.false_same:.0%}" for found in cells)
+        measure = "false same at " + "; ".join(f"{q:,} against {k:,}" for q, k in UNLIKE)
+        yield Row(f"{case}, with {reference} as reference", measure, figures, "", "5%")
 
 
 def measure_small_references(bench):
@@ -107,7 +111,7 @@ def measure_small_references(bench):
             for seed, (others, problems) in enumerate(_folds(bench, name, 25, 50)):
                 names = Random(seed).sample(list(others), min(count, len(others)))
                 folds.append(({name: others[name][:works] for name in names}, problems))
-            answers.append(Answers.of(folds, overrides={"guards.min_authors": 4}))
+            answers.append(Answers.of(folds))
         size = f"{count} authors" if count < 100 else "all authors"
         yield Row(
             f"reference of {size}{', one work each' * bool(works)}", _MEASURES, _figures(answers)

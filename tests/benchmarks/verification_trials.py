@@ -5,6 +5,7 @@ from functools import cache
 from random import Random
 
 import numpy as np
+from attrs import evolve
 
 import quillprint as qp
 from quillprint.evaluation import measures
@@ -40,7 +41,7 @@ def halves(authors, seed=0):
 
 
 def documents_of(authors):
-    return [text.document for works in authors.values() for text in works]
+    return [evolve(text.document, author=name) for name, works in authors.items() for text in works]
 
 
 def problems_of(authors, same, different, words=(1000, 3000), seed=0):
@@ -89,6 +90,13 @@ class Answers:
         ]
         same, scores, ratios = np.array(rows, float).T
         return cls(same.astype(bool), scores, ratios)
+
+    def split(self, count, size):
+        """Where each fold's problems are `count` runs of `size`: the answers to each run."""
+        runs = np.arange(len(self.same)) // size % count
+        return [
+            Answers(*(part[runs == run] for part in vars(self).values())) for run in range(count)
+        ]
 
     @property
     def error(self):

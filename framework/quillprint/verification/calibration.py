@@ -21,13 +21,13 @@ from quillprint.verification.verdicts import DECISIVE
 from quillprint.verification.verifier import Scorer
 
 # How many authors' trials a built-in curve is worth: a verifier's own, and the general one.
-_OWN_LINE_AUTHORS, _GENERAL_LINE_AUTHORS = 10, 1
+_OWN_LINE_AUTHORS, _GENERAL_LINE_AUTHORS = 6, 1
 # A built-in curve was not measured on this reference, so alone it never claims more than 20.
 _BUILT_IN_BOUND = math.log10(20)
 # No more than this share of the different-author trials may reach a ratio of 10.
 _FALSE_SAME, _JUST_ABOVE = 0.015, 0.01
 # Few authors may happen to hold no two alike, so this over their number is asked in addition.
-_UNSEEN_AUTHORS = 2
+_UNSEEN_AUTHORS = 1.5
 # With fewer different-author trials, their errors cannot be told from none.
 FEWEST_TRIALS = 20
 
@@ -79,7 +79,7 @@ class Blend:
 
     def log10_lr(self, scores: Floats) -> Floats:
         parts = zip(self.curves, self.weights, strict=True)
-        return np.sum([weight * curve.log10_lr(scores) for curve, weight in parts], axis=0)
+        return np.asarray(sum(weight * curve.log10_lr(scores) for curve, weight in parts))
 
 
 @stored("rank line")
@@ -99,7 +99,7 @@ class RankLine:
         ranks = sum(np.searchsorted(self.different, scores, side) for side in ("left", "right"))
         shares = (np.ravel(ranks) + 1) / (2 * len(self.different) + 2)
         deviates = np.reshape([NormalDist().inv_cdf(p) for p in shares.tolist()], np.shape(scores))
-        return (self.distance * deviates - self.distance**2 / 2) / math.log(10)
+        return np.asarray((self.distance * deviates - self.distance**2 / 2) / math.log(10))
 
 
 @stored("tempered curve")

@@ -15,23 +15,19 @@ from quillprint.storage import stored
 from quillprint.text.slicing import windows
 from quillprint.text.tokens import Tokens
 from quillprint.verification.calibration import FEWEST_TRIALS, Calibration, calibrate
+from quillprint.verification.findings import Finding, faded, together, with_ratio, withheld
 from quillprint.verification.guards import NO_REFERENCE
 from quillprint.verification.lengths import USUAL, WIDEST_STEP, Lengths
 from quillprint.verification.reference import Reference
-from quillprint.verification.result import Opinion, Opinions
+from quillprint.verification.result import Opinion
 from quillprint.verification.suitability import Norms, Standing
 from quillprint.verification.trials import SelfTesting, run_trials
-from quillprint.verification.verdicts import verdict_of, wording_of
 from quillprint.verification.verifier import Case, Score, Scorer
 from quillprint.workers import batched
 
 if TYPE_CHECKING:
     from quillprint.verification.recipe import VerifyRecipe
 
-Finding = tuple[Opinion, tuple[str, ...]]  # with its warnings
-
-# In log10; further digits would be rounding, which differs between machines.
-_DIGITS = 3
 _SIDES_TOGETHER = 100
 
 
@@ -65,19 +61,20 @@ class Examiner:
                 for number in range(len(self.scorers)):
                     self._calibration(number, self.reference.trial_lengths(lengths))
 
-    def examine(self, cases: Sequence[Case], reasons: Sequence[str | None]) -> list[Finding]:
-        """`reasons` says for each case why its ratio is withheld already, if it is."""
-        reasons = [
-            r or self._reference_fault(c.lengths) for c, r in zip(cases, reasons, strict=True)
-        ]
+    def examine(self, cases: Sequence[Case], given: Sequence[str | None]) -> list[Finding]:
+        """`given` says for each case why its ratio is withheld already, if it is."""
+        reasons = [r or self._reference_fault(c.lengths) for c, r in zip(cases, given, strict=True)]
         standings = self._standings([c for c, r in zip(cases, reasons, strict=True) if not r])
-        unsuitable = self.recipe.guards.unsuitable
-        reasons = [
-            reason or unsuitable(standings[case.questioned,], standings[case.known])
-            for case, reason in zip(cases, reasons, strict=True)
+        guards, trusts = self.recipe.guards, [1.0] * len(cases)
+        for n, case in enumerate(cases):
+            if not reasons[n]:
+                sides = standings[case.questioned,], standings[case.known]
+                reasons[n], trusts[n] = guards.unsuitable(*sides), guards.trust(*sides)
+        found = [
+            list(map(faded, self._opinions(number, cases, reasons), trusts))
+            for number in range(len(self.scorers))
         ]
-        found = [self._opinions(number, cases, reasons) for number in range(len(self.scorers))]
-        return found[0] if len(found) == 1 else list(map(_together, *found))
+        return found[0] if len(found) == 1 else list(map(together, *found))
 
     def _standings(self, cases: Sequence[Case]) -> dict[tuple[Tokens, ...], Standing]:
         """Each side is judged in the longest slices that it fills."""
@@ -139,14 +136,14 @@ class Examiner:
                 findings.append(self._unscored(name, case, reason))
                 continue
             if reason or not (calibration := self._calibration(number, lengths)):
-                findings.append(_withheld(name, score, reason or _no_trials(name)))
+                findings.append(withheld(name, score, reason or _no_trials(name)))
                 continue
-            ratio = round(float(calibration.curve.log10_lr(score.value)), _DIGITS)
+            ratio = float(calibration.curve.log10_lr(score.value))
             opinion = Opinion(
                 verifier=name, score=score.value, calibration=calibration, details=score.details
             )
             warnings = (*score.warnings, *_caveats(case, used, calibration))
-            findings.append((_with_ratio(opinion, ratio), warnings))
+            findings.append((with_ratio(opinion, ratio), warnings))
         return findings
 
     def _unscored(self, name: str, case: Case, reason: str) -> Finding:
@@ -154,8 +151,8 @@ class Examiner:
         if (other := self.recipe.without_reference) and len(self.reference.oeuvres) < 2:
             (score,) = _scores(other.fit(()), [case])
             if isinstance(score, Score):
-                return _withheld(name_of(other), score, reason)
-        return _withheld(name, Score(0.0), reason)
+                return withheld(name_of(other), score, reason)
+        return withheld(name, Score(0.0), reason)
 
 
 def _scores(scorer: Scorer | str, cases: Sequence[Case]) -> list[Score | InputError]:
@@ -201,36 +198,3 @@ def _no_trials(name: str) -> str:
         f'The reference\'s texts are too short or too few to try "{name}" on. Supply texts as '
         "long as the case's, two or more by each author."
     )
-
-
-def _withheld(name: str, score: Score, reason: str) -> Finding:
-    opinion = Opinion(
-        verifier=name,
-        score=score.value,
-        verdict="inconclusive",
-        reason=reason,
-        details=score.details,
-    )
-    return opinion, score.warnings
-
-
-def _with_ratio(opinion: Opinion, ratio: float) -> Opinion:
-    return attrs.evolve(
-        opinion, log10_lr=ratio, verdict=verdict_of(ratio), wording=wording_of(ratio)
-    )
-
-
-def _together(*findings: Finding) -> Finding:
-    """Two methods on the same texts are not independent, so their ratios are not multiplied."""
-    opinions = tuple(opinion for opinion, _ in findings)
-    warnings = tuple(dict.fromkeys(warning for _, own in findings for warning in own))
-    ratios = [opinion.log10_lr for opinion in opinions if opinion.log10_lr is not None]
-    if len(ratios) < len(opinions):
-        chosen, agree = next(o for o in opinions if o.log10_lr is None), None
-    else:
-        chosen = min(opinions, key=lambda opinion: abs(opinion.log10_lr or 0))
-        if not (agree := min(ratios) >= 0 or max(ratios) <= 0):
-            chosen = _with_ratio(chosen, 0.0)
-    return attrs.evolve(
-        chosen, score=opinions[0].score, details=Opinions(opinions, agree)
-    ), warnings

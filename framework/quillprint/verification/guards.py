@@ -8,7 +8,7 @@ from quillprint.components import option
 from quillprint.text.detection import Guess, detect_language, language_conflict
 from quillprint.text.tokens import Tokens
 from quillprint.verification.lengths import Lengths
-from quillprint.verification.suitability import Standing
+from quillprint.verification.suitability import Standing, strangeness_of
 
 NO_REFERENCE = (
     "There is no reference, so nothing shows how common this style is. Supply texts of the same "
@@ -16,9 +16,8 @@ NO_REFERENCE = (
 )
 # Text in the reference's language has over half of its share of common words, whatever its kind.
 _LEAST_COVERAGE = 1 / 3
-# Both sides far out makes strangers look alike, and counts most. One side far out makes one
-# author look like two, but may just be an unusual author.
-_WEIGHT_OF_THE_FURTHER = 0.25
+# From this share of the limit on, a ratio for one author fades, so that there is no cliff.
+_FADES_FROM = 0.6
 _CONFLICT = "different languages: "
 _SIDES = "The questioned text is", "The known texts are"
 
@@ -28,9 +27,9 @@ class Guards:
     """The limits within which a ratio is given."""
 
     min_words: int = option(60, "The fewest words on each side.", at_least=1)
-    min_authors: int = option(5, "The fewest authors in the reference.", at_least=4)
+    min_authors: int = option(4, "The fewest authors in the reference.", at_least=4)
     max_strangeness: float | None = option(
-        1.0, "How unlike the reference a case may be; 1 passes 97 in 100 good cases.", above=0
+        1.0, "How unlike the reference a case may be; 1 passes 98 in 100 good cases.", above=0
     )
     same_language: bool = option(True, "Withhold the ratio where the languages differ.")
     cut_overlap: bool = option(True, "Cut out passages that both sides have.")
@@ -76,13 +75,13 @@ class Guards:
                 f"{subject} not in the language of the reference, as its common words are "
                 "missing. Supply questioned, known and reference texts in one language."
             )
-        nearer, further = sorted((questioned.strangeness, known.strangeness))
-        strangeness = nearer + _WEIGHT_OF_THE_FURTHER * (further - nearer)
-        if self.max_strangeness is None or strangeness <= self.max_strangeness:
+        limit = self.max_strangeness
+        if limit is None or strangeness_of(questioned, known) <= limit:
             return None
-        if nearer > self.max_strangeness / 2:
+        nearer, further = sorted((questioned, known), key=lambda side: side.strangeness)
+        if nearer.strangeness > limit / 2 or nearer.words < further.words:
             return (
-                "The reference is unsuitable: the questioned and the known texts are both unlike "
+                "The reference is unsuitable: the case's texts are unlike "
                 "it, which would make any two authors look alike. Supply a reference of the same "
                 "genre, period and spelling."
             )
@@ -91,6 +90,13 @@ class Guards:
             "reference and the other side, which would make even one author look like two. "
             "Supply known texts and a reference of the questioned text's genre and period."
         )
+
+    def trust(self, questioned: Standing, known: Standing) -> float:
+        """The share of a positive log ratio that stands: 1, down to 0 at the limit."""
+        if self.max_strangeness is None:
+            return 1.0
+        room = 1 - strangeness_of(questioned, known) / self.max_strangeness
+        return min(max(room / (1 - _FADES_FROM), 0), 1)
 
 
 def _language(text: Tokens) -> Guess:

@@ -17,7 +17,8 @@ from quillprint.results import Provenance, corpus_hash
 from quillprint.storage import stored
 from quillprint.text.language import Language, choose_language
 from quillprint.verification.calibrator import Calibrator
-from quillprint.verification.examiner import Examiner, Finding
+from quillprint.verification.examiner import Examiner
+from quillprint.verification.findings import Finding
 from quillprint.verification.guards import Guards
 from quillprint.verification.preparation import Prepared, notes_on, prepare, require_words, weed
 from quillprint.verification.problems import Problem, problem_of

@@ -121,7 +121,8 @@ class Reference(Sequence[Tokens]):
         sizes = [[round(work.word_count / words) for work in works] for works in packed]
         totals = list(map(sum, sizes))
         largest = int(_LARGEST_SHARE * median(totals or [0]))
-        texts, owners = [], []
+        texts: list[Tokens] = []
+        owners: list[tuple[int, int]] = []
         for author, quota in enumerate(_share_out([min(t, largest) for t in totals], most)):
             counts = _share_out(sizes[author], quota)
             for work, count in zip(packed[author], counts, strict=True):

@@ -27,16 +27,21 @@ _WEIGHTS = np.array([0.5, 0.25, 0.25])
 _NORMAL = 1.4826
 # Keeps a reference of near copies from making every other text infinitely strange.
 _LEAST_SPREAD = 0.005
+# Both sides far out makes strangers look alike, and counts most. One side far out makes one
+# author look like two, but may just be an unusual author.
+_NEARER_AND_FURTHER = 0.75, 0.25
 
 
 @attrs.frozen
 class Standing:
     """How one side of a case stands to the reference."""
 
-    # 0 for a typical reference text. Two sides at 1 are further out than 97 in 100 good cases.
+    # 0 for a typical reference text. Two sides at 1 are further out than 98 in 100 good cases.
     strangeness: float
     # Its share of the reference's common words, over the reference's own share of them.
     coverage: float
+    # The length of the slices that it was judged in.
+    words: int
 
 
 @stored("suitability norms")
@@ -63,7 +68,9 @@ class Norms:
         unseen = np.bincount(shares.row, shares.data * (first == last)[shares.col], len(counts))
         profiles = _profiles(counts)
         others = slices.authors[:, None] != slices.authors
-        measures = _measures(unseen, profiles, profiles, others.astype(np.float64))
+        measures = _measures(
+            unseen.astype(np.float64), profiles, profiles, others.astype(np.float64)
+        )
         medians = np.median(measures, axis=0)
         spreads = np.maximum(_NORMAL * np.median(np.abs(measures - medians), axis=0), _LEAST_SPREAD)
         return cls(words, counts.names, profiles, medians, spreads)
@@ -76,16 +83,26 @@ class Norms:
         profiles, everyone = _profiles(counts), np.ones((len(counts), len(self.profiles)))
         measures = _measures(unseen, profiles, self.profiles, everyone)
         # In short slices chance widens the spread, and a real difference is fewer spreads.
-        usual = 0.9 * (self.words / 900) ** 0.25
+        usual = (self.words / 900) ** (1 / 3)
         strangeness = (measures - self.medians) / self.spreads @ _WEIGHTS / usual
         names = (self.vocabulary[i] for i in range(profiles.shape[1]))
         is_word = np.array([any(map(str.isalpha, name)) for name in names])
         theirs = (self.profiles**2 @ is_word).mean()
         coverage = profiles**2 @ is_word / theirs if theirs else np.ones(len(profiles))
-        parts = np.split(
-            np.stack([strangeness, coverage], 1), np.cumsum(list(map(len, slices)))[:-1]
-        )
-        return [Standing(*part.mean(axis=0).tolist()) for part in parts]
+        parts = np.split(np.arange(len(counts)), np.cumsum(list(map(len, slices)))[:-1])
+        return [
+            Standing(float(strangeness[own].mean()), float(coverage[own].mean()), self.words)
+            for own in parts
+        ]
+
+
+def strangeness_of(questioned: Standing, known: Standing) -> float:
+    """The case's. A side counts for the more, the longer its slices are."""
+    sides = sorted((questioned, known), key=lambda side: side.strangeness)
+    weights = [
+        share * side.words**0.75 for share, side in zip(_NEARER_AND_FURTHER, sides, strict=True)
+    ]
+    return float(np.average([side.strangeness for side in sides], weights=weights))
 
 
 def _counted(slices: Sequence[Tokens]) -> Features:
@@ -93,7 +110,8 @@ def _counted(slices: Sequence[Tokens]) -> Features:
 
 
 def _profiles(counts: Features) -> Floats:
-    return np.sqrt(counts.relative().sparse()[:, :_COMMON].toarray())
+    roots: Floats = np.sqrt(counts.relative().sparse()[:, :_COMMON].toarray())
+    return roots
 
 
 def _measures(unseen: Floats, profiles: Floats, reference: Floats, allowed: Floats) -> Floats:

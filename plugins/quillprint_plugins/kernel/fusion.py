@@ -83,7 +83,7 @@ class FittedKernel:
         for v, (view, viewed) in enumerate(zip(self.views, seen, strict=True)):
             products, values, ours = view.products(viewed), viewed.values, self.centres[v]
             centres[v] = products.mean(axis=1, dtype=np.float64)
-            squares = np.bincount(values.indices, values.data**2, len(slices))
+            squares = np.bincount(values.indices, values.data**2, len(slices)).astype(np.float64)
             lengths[v] = _lengths(squares, centres[v], ours)
             cosines = _cosines(products, centres[v], ours, ours, lengths[v], self.lengths[v])
             fused += view.weight * cosines
@@ -101,7 +101,8 @@ class FittedKernel:
 
 
 def _lengths(squares: Floats, centres: Floats, reference: Floats) -> Floats:
-    return np.sqrt(np.maximum(squares - 2 * centres + reference.mean(), _LEAST_SQUARED_LENGTH))
+    about_centre = squares - 2 * centres + reference.mean()
+    return np.asarray(np.sqrt(np.maximum(about_centre, _LEAST_SQUARED_LENGTH)))
 
 
 def _cosines(

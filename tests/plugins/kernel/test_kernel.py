@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+
+from invented import prose, tokenize
+from quillprint_plugins.features.clause_shapes import ClauseShapes
+from quillprint_plugins.features.frames import Frames
+from quillprint_plugins.features.prefixes import Prefixes
+from quillprint_plugins.features.words import Words
+from quillprint_plugins.kernel.fusion import Kernel
+from quillprint_plugins.kernel.views import View
+from quillprint_plugins.transforms.zscore import ZScore
+
+REFERENCE = tokenize(*(prose(n // 5, n, 80 + n) for n in range(40)))
+OTHERS = tokenize(*(prose(20 + n // 2, n, 100) for n in range(4)))
+
+
+def plain_kernel(kernel):
+    """Dense, over every feature of every text, reference first."""
+    size, fused = len(REFERENCE), 0
+    for view in kernel.views:
+        counted = view.features.adapt(REFERENCE).measure(REFERENCE + OTHERS)
+        x = np.sqrt(counted.dense() * counted.totals[:size].mean() / counted.totals[:, None])
+        z = (x - x[:size].mean(axis=0)) / np.sqrt(x[:size].var(axis=0) + kernel.smoothing)
+        z = z.clip(-kernel.clip, kernel.clip)
+        z -= z[:size].mean(axis=0)
+        z /= np.linalg.norm(z, axis=1, keepdims=True)
+        fused += view.weight * z @ z.T
+    return fused / sum(view.weight for view in kernel.views)
+
+
+def test_agrees_with_the_dense_formula():
+    fitted, gram = Kernel().fit(REFERENCE)
+    seen, expected = fitted.see(OTHERS), plain_kernel(Kernel())
+    assert gram == pytest.approx(expected[:40, :40], abs=1e-4)
+    assert seen.to_reference == pytest.approx(expected[40:, :40], abs=1e-4)
+    some = np.array([3, 1])
+    assert fitted.among(seen, some) == pytest.approx(
+        expected[np.ix_(40 + some, 40 + some)], abs=1e-4
+    )
+
+
+@pytest.mark.parametrize("features", [Words(top=30), Words(top=30, scale=ZScore())])
+def test_a_view_may_choose_and_scale_its_features(features):
+    fitted, gram = Kernel(views=(View(features),)).fit(REFERENCE)
+    assert len(fitted.views[0].names) == 30
+    assert fitted.see(REFERENCE[:3]).to_reference == pytest.approx(gram[:3], abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("extractor", "symbols"),
+    [
+        (Frames(keep=2), "the [word] of [Word] , the [number] [word] ."),
+        (Frames(vocabulary=("roses",)), "[Word] roses [word] [Word] , [word] [number] [word] ."),
+        (Prefixes(letters=3), "the ros of kew , the 12 bes ."),
+        (ClauseShapes(), "[Word] , [word] ."),
+    ],
+)
+def test_symbols(extractor, symbols):
+    texts = tokenize("The roses of Kew, the 12 best.", "The end of it")
+    assert extractor.adapt(texts).symbols(texts[0]).strings() == symbols.split()

@@ -1,0 +1,50 @@
+import numpy as np
+import pytest
+
+import quillprint as qp
+from invented import corpus, prose
+from quillprint_plugins.verifiers import residuals
+
+RIDGE, AUTHOR_RIDGE = 0.05, 1.0
+
+
+def test_the_algebra_agrees_with_a_regression_for_each_stranger():
+    points = np.random.default_rng(0).normal(size=(14, 40)) / 6
+    kernel, authors = points @ points.T, np.repeat(np.arange(4), [3, 1, 4, 3])
+
+    def partial(given):
+        """The partial correlations of all points, given some reference points."""
+        k, own = kernel + residuals._CENTRE, authors[given]
+        noisy = k[np.ix_(given, given)] + RIDGE * np.eye(len(given))
+        noisy += AUTHOR_RIDGE * (own[:, None] == own)
+        left = k - k[:, given] @ np.linalg.solve(noisy, k[given])
+        return left / np.sqrt(np.outer(left.diagonal(), left.diagonal()))
+
+    strangers = np.array(
+        [partial(np.flatnonzero(authors != a))[11:, n] for n, a in enumerate(authors)]
+    ).T
+    cohort = residuals.Cohort.of(kernel[:11, :11], authors, RIDGE, AUTHOR_RIDGE)
+    found = cohort.compare(kernel[11:, :11], kernel[11:, 11:])
+    assert found.correlations == pytest.approx(partial(np.arange(11))[11:, 11:])
+
+    ours, theirs = strangers[0], strangers[1:].mean(axis=0)
+    lead = found.correlations[0, 1:].mean() - (ours.mean() + theirs.mean()) / 2
+    score = found.scores(np.array([[1.0, 0, 0]]), np.array([[0, 0.5, 0.5]]), kinship=0)
+    assert score.item() == pytest.approx(lead / np.sqrt((ours.var() + theirs.var()) / 2))
+
+
+def test_a_habit_is_named_for_or_against():
+    def with_habit(text, habit):
+        return " ".join(f"{w} {habit}" if n % 50 == 0 else w for n, w in enumerate(text.split()))
+
+    fitted = qp.load_recipe("verify").fit(corpus(range(8), words=500))
+    questioned, known = (with_habit(prose(20, work, 500), "whilst") for work in (0, 1))
+    found = fitted.verify(questioned, known).details
+    whilst = next(reason for reason in found.features_for if reason.feature == "whilst")
+    assert whilst.questioned == pytest.approx(17, abs=2) and whilst.reference == 0
+    assert all(r.weight > 0 for r in found.features_for) and len(found.features_for) == 10
+    against = fitted.verify(prose(21, 0, 500), known).details.features_against
+    assert all(reason.weight < 0 for reason in against)
+    assert (against[0].questioned > against[0].reference) != (
+        against[0].known > against[0].reference
+    )
