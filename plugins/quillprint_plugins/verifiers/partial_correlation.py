@@ -17,6 +17,7 @@ import numpy as np
 
 from quillprint import InputError, option
 from quillprint.arrays import Floats, Ints
+from quillprint.reports.exhibits import Exhibit, Subject
 from quillprint.storage import stored
 from quillprint.text.slicing import cover
 from quillprint.text.tokens import Tokens
@@ -33,6 +34,7 @@ from quillprint.verification.trials import (
 )
 from quillprint.verification.verifier import Case, Score, Verifier
 from quillprint_plugins.kernel.fusion import FittedKernel, Kernel, Seen
+from quillprint_plugins.verifiers.exhibits import reason_exhibits
 from quillprint_plugins.verifiers.reasons import Reason, reasons_of
 from quillprint_plugins.verifiers.residuals import Cohort, Comparison
 
@@ -62,6 +64,9 @@ class CorrelationDetails:
             for side, reasons in lists
             if reasons
         )
+
+    def exhibits(self, subject: Subject) -> Iterator[Exhibit]:
+        return reason_exhibits(subject, self.features_for, self.features_against)
 
 
 @attrs.frozen

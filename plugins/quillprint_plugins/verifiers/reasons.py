@@ -4,6 +4,8 @@ import attrs
 import numpy as np
 
 from quillprint.arrays import Floats, Ints
+from quillprint.features.extractor import FeatureExtractor
+from quillprint.results import NOT_IN_JSON
 from quillprint_plugins.kernel.fusion import FittedKernel, Seen
 from quillprint_plugins.kernel.views import FittedView, Viewed
 
@@ -19,6 +21,10 @@ class Reason:
     questioned: float
     known: float
     reference: float
+    # A report finds the feature in the text with it.
+    extractor: FeatureExtractor | None = attrs.field(
+        default=None, eq=False, repr=False, kw_only=True, metadata=NOT_IN_JSON
+    )
 
     @property
     def summary(self) -> str:
@@ -44,7 +50,8 @@ def reasons_of(
                     name, usual = viewed.measured.names[int(own[feature])], 0.0
                 usual *= 1 if view.scaling.total is None else _PER
                 weight = float(f"{weights[feature]:.3g}")
-                found.append(Reason(name, weight, questioned, known, round(usual, 2)))
+                uses = questioned, known, round(usual, 2)
+                found.append(Reason(name, weight, *uses, extractor=view.extractor))
     found.sort(key=lambda reason: (-abs(reason.weight), reason.feature))
     return (
         tuple([reason for reason in found if reason.weight > 0][:count]),
