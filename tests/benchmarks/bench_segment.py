@@ -84,6 +84,20 @@ def measure_insertions(bench):
     yield Row(job, "that, and the two outer parts in one group", errors["grouped"] / count)
 
 
+def measure_joins(bench):
+    for words in (500, 1500, 5000):
+        counts = []
+        for language in LANGUAGES:
+            shelf = Shelf(bench.data, language, "benchmark")
+            cases = [shelf.joined([words, words]) for _ in range(12)]
+            for case, result in zip(cases, _each([c.text for c in cases], "line"), strict=True):
+                counts.append((match_changes(case.changes, result.changes, 2), len(result.cuts)))
+        matched, cuts = np.sum(counts, axis=0).tolist()
+        job = f"{len(counts)} pairs of authors, {words:,} words each"
+        found = f"{matched / len(counts):.2f}; {(cuts - matched) / len(counts):.2f}"
+        yield Row(job, "joins found within 2 paragraphs; other cuts a pair", found)
+
+
 def measure_long(bench):
     chapters = [document.text for document in qp.read(bench.data / "hongloumeng")]
     bare = [re.sub(r"[^\w\n]", " ", chapter) for chapter in chapters]

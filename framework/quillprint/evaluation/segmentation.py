@@ -66,12 +66,17 @@ def fit(recipe: SegmentRecipe, study: Study) -> FittedSegmenter:
 def evaluate(recipe: SegmentRecipe | FittedSegmenter, study: Study) -> Outcome:
     dataset = study.test or study.data
     if isinstance(recipe, FittedSegmenter) or not recipe.segmenter.learns:
-        rounds, how = [(recipe, _sample(recipe, dataset, study))], "with no fitting"
+        sample = _sample(recipe, dataset, study)
+        # Spliced documents are those of the folds, so that every recipe is tested on the same.
+        by_fold = not study.test and len({work.document.author for work in sample.works}) >= 4
+        parts = [held for _, held in _folds(sample, study)] if by_fold else [sample]
+        rounds, how = [(recipe, part) for part in parts], "with no fitting"
     elif study.test:
         rounds = [(fit(recipe, study), _sample(recipe, dataset, study))]
         how = f"after fitting on {study.data}"
     else:
-        rounds = [(_fit(recipe, known, dataset), held) for known, held in _folds(recipe, study)]
+        folds = _folds(_sample(recipe, dataset, study), study)
+        rounds = [(_fit(recipe, known, dataset), held) for known, held in folds]
         how = f"by {len(rounds)}-fold cross-validation"
     tested: list[tuple[Truth, Bools]] = []
     for model, sample in rounds:
@@ -149,9 +154,9 @@ def _spliced(works: Sequence[Tokens], study: Study) -> _Sample:
     return _Sample(splice(works, study.seed, study.words or UNIT_WORDS), works)
 
 
-def _folds(recipe: SegmentRecipe, study: Study) -> Iterator[tuple[_Sample, _Sample]]:
+def _folds(sample: _Sample, study: Study) -> Iterator[tuple[_Sample, _Sample]]:
     """What to fit on and what to test on. No author, or else no document, is on both sides."""
-    sample, count = _sample(recipe, study.data, study), study.folds or _FOLDS
+    count = study.folds or _FOLDS
     groups = [work.document.author for work in sample.works]
     if groups:
         count = min(count, len(set(groups)) // 2)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import attrs
 import numpy as np
 
 from quillprint.arrays import Floats, Ints
@@ -21,7 +22,7 @@ def differences(
     """For each pair of neighbours: counts ranked by Dunning's G², other values by their ratio."""
     if len(segments) < 2:
         return []
-    features = extractor.adapt(segments).measure(segments)
+    _, features = attrs.evolve(extractor, scale=None, transforms=()).fit(segments)
     rows = features.sparse()
     found = []
     for left in range(len(segments) - 1):

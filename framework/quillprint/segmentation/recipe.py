@@ -17,6 +17,7 @@ from quillprint.segmentation.result import Segmentation
 from quillprint.segmentation.segmenter import Changes, Finder, Segmenter
 from quillprint.segmentation.units import Layout, Unit, check_unit, join, lay_out
 from quillprint.storage import stored
+from quillprint.text.detection import detect_language, language_warnings
 from quillprint.text.language import Language, choose_language
 from quillprint.workers import Workers, batched
 
@@ -55,7 +56,10 @@ class _Segmenting:
                 yield from answers
         elif documents:
             language = self.language_of(documents)
-            yield from self._answer([join(language.tokenizer.tokenize(documents))], language)
+            files = join(
+                language.tokenizer.tokenize(documents), language_warnings(documents).values()
+            )
+            yield from self._answer([files], language)
         else:
             yield InputError("text: there are no files to segment.")
 
@@ -93,7 +97,12 @@ class _Segmenting:
             if isinstance(found, InputError):
                 yield found
             else:
-                yield assemble(layout, found, self._recipe.differences, provenance)
+                warnings = (*self._doubts(layout.tokens.document), *found.warnings)
+                changes = attrs.evolve(found, warnings=warnings)
+                yield assemble(layout, changes, self._recipe.differences, provenance)
+
+    def _doubts(self, document: Document) -> tuple[str, ...]:
+        return ()
 
 
 @attrs.frozen(kw_only=True)
@@ -141,6 +150,15 @@ class FittedSegmenter(_Segmenting, Fitted):
 
     def provenance(self, language: Language) -> Provenance:
         return Provenance.of(self.recipe, language, training=self.training_hash)
+
+    def _doubts(self, document: Document) -> tuple[str, ...]:
+        guess = detect_language(document)
+        if not guess.sure or self.language.code in (None, guess.code):
+            return ()
+        return (
+            f'{document.id}: it is in {guess}, but this was fitted on "{self.language.code}". '
+            "Fit it on texts like this one before you rely on its cuts.",
+        )
 
     @property
     def _recipe(self) -> SegmentRecipe:

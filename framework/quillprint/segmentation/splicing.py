@@ -29,7 +29,10 @@ def splice(works: Sequence[Tokens], seed: int, words: int = UNIT_WORDS) -> list[
 
     def passage(author: int, passages: int = 1) -> list[str]:
         lines = authors[author][random.integers(len(authors[author]))]
-        size = min(int(random.integers(*_UNITS, passages, endpoint=True).sum()), len(lines))
+        size = int(random.integers(*_UNITS, passages, endpoint=True).sum())
+        # Were short works taken whole, a gap's position alone would tell the changes.
+        if size > len(lines):
+            size = int(random.integers(min(passages, 2), len(lines), endpoint=True))
         start = int(random.integers(len(lines) - size + 1))
         return lines[start : start + size]
 

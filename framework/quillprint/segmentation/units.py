@@ -1,7 +1,7 @@
 """Cutting a document into the units between which its style may change."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import takewhile
 from pathlib import PurePath
@@ -69,14 +69,14 @@ def lay_out(tokens: Tokens, unit: Unit) -> Layout:
     return Layout(tokens, unit, bounds, spans)
 
 
-def join(files: Sequence[Tokens]) -> Layout:
+def join(files: Sequence[Tokens], warnings: Iterable[str] = ()) -> Layout:
     """Make texts that were tokenized together the units of one document."""
     documents = [file.document for file in files]
     names = tuple(document.id for document in documents)
     whole = Document(
         _shared_name(names),
         _BETWEEN_FILES.join(document.text for document in documents),
-        warnings=tuple(warning for document in documents for warning in document.warnings),
+        warnings=(*(note for document in documents for note in document.warnings), *warnings),
     )
     lengths = np.array([len(document.text) for document in documents])
     starts = np.cumsum(lengths + len(_BETWEEN_FILES)) - (lengths + len(_BETWEEN_FILES))

@@ -19,6 +19,7 @@ from quillprint_plugins.segmenters.likeness import FEWEST_BLOCKS
 from quillprint_plugins.segmenters.placing import place
 from quillprint_plugins.segmenters.seams import Weights, find_seams
 from quillprint_plugins.segmenters.shifts import find_shifts
+from quillprint_plugins.segmenters.views import counts_in, require_unscaled
 from quillprint_plugins.segmenters.window import Profile, Views
 
 # A short text gets smaller blocks, down to this, so as to have about this many.
@@ -60,6 +61,9 @@ class Cohesion(Segmenter):
     names: FeatureExtractor = option(Names(), "The view of who and what the text is about.")
     weights: Weights = option(Weights(), "Of the measures that decide on a seam.")
 
+    def __attrs_post_init__(self) -> None:
+        require_unscaled({view.name: getattr(self, view.name) for view in attrs.fields(Views)})
+
     def segment(self, documents: Sequence[Units]) -> list[Changes]:
         return [self._segment(units) for units in documents]
 
@@ -70,7 +74,7 @@ class Cohesion(Segmenter):
     def profile(self, blocks: Blocks) -> Profile:
         texts = blocks.texts()
         views = Views(self.letter_pairs, self.wording, self.words, self.habits, self.names)
-        counts = (view.adapt(texts).measure(texts).sparse() for view in views.all())
+        counts = (counts_in(view, texts) for view in views.all())
         return Profile.of(blocks, Views(*counts))
 
     def _segment(self, units: Units) -> Changes:

@@ -7,6 +7,7 @@ import numpy as np
 
 from quillprint.features.extractor import FeatureExtractor
 from quillprint_plugins.segmenters.blocks import Blocks
+from quillprint_plugins.segmenters.views import counts_in
 
 WeightedViews: TypeAlias = Sequence[tuple[FeatureExtractor, float]]
 
@@ -54,7 +55,7 @@ def _best_gap(
     texts = samples + units.tokens.split(np.array([first, *units.bounds[choices], last]))
     leanings = np.zeros(len(choices) + 1)
     for view, weight in views:
-        counts = view.adapt(texts).measure(texts).sparse()
+        counts = counts_in(view, texts)
         uses = np.abs(counts[:2].toarray())
         shares = (uses.sum(axis=1, keepdims=True) + 1) / (uses.sum() + 2)
         rates = np.log(uses / shares + _PRIOR)

@@ -25,6 +25,8 @@ _WHOLE = 160
 _WINDOW, _MARGIN = 128, 24
 # What the hurdle rises by for each factor e in the number of windows.
 _BY_WINDOWS = 2.5
+# The measures of punctuation. It may be an editor's, so it adds at most this share to the rest.
+_HABITS, _MARKS_ADD = slice(10, 12), 0.5
 # The length, in blocks, at which `Weights.first` holds as it stands.
 USUAL = 40
 # The blocks on either side over which the contrast at a bound is taken.
@@ -61,7 +63,10 @@ class Weights:
         return attrs.astuple(self)
 
     def evidence(self, measures: tuple[float, ...]) -> float:
-        return math.fsum(map(operator.mul, self._values, measures)) + self.each
+        terms = list(map(operator.mul, self._values, measures))
+        marks = sum(terms[_HABITS])
+        words = sum(terms) - marks + self.each
+        return words + min(marks, _MARKS_ADD * max(words, 0))
 
     def of_cut(self, window: Window, start: int, cut: int, end: int) -> float:
         return self.evidence(window.measure(start, cut, end))

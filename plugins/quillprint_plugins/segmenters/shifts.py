@@ -22,7 +22,7 @@ _WORDS = 150
 _PENALTY, _SHORTEST = 4.0, 4
 # The contrast, times the root of the segments' effective size, that a shift must have. It is
 # set above the drift within novels by one author.
-_THRESHOLD = 4.6
+_THRESHOLD = 5.0
 # Brings the excess over the threshold to the scale of a seam's evidence.
 _SCALE = 3.0
 

@@ -20,6 +20,7 @@ from quillprint_plugins.features.names import Names
 from quillprint_plugins.features.words import Words
 from quillprint_plugins.segmenters.gap_measures import Gaps, surface
 from quillprint_plugins.segmenters.predictors import Regression, Trees, fit_sparse
+from quillprint_plugins.segmenters.views import require_unscaled
 from quillprint_plugins.segmenters.vocabulary import Vocabulary, learn_subjects
 
 _VIEWS = (
@@ -63,6 +64,7 @@ class Trained(Segmenter):
     def __attrs_post_init__(self) -> None:
         if not self.views:
             raise RecipeError("views: give at least one.")
+        require_unscaled({f"views.{number}": view for number, view in enumerate(self.views)})
 
     def segment(self, documents: Sequence[Units]) -> list[Changes]:
         raise RecipeError(

@@ -23,6 +23,8 @@ class Vocabulary:
     # One row: the number of training units with each feature, the most widespread first.
     spreads: Features
     units: int
+    # Whether the extractor keeps only some features, as with `top`.
+    is_closed: bool
 
     @classmethod
     def learn(
@@ -31,14 +33,15 @@ class Vocabulary:
         """Also returns the texts' own counts."""
         adapted = extractor.adapt(texts)
         counts = adapted.measure(texts)
-        spreads = Features(counts.document_frequencies()[None].astype(np.float64), counts.names)
-        order = np.argsort(-spreads.dense()[0], kind="stable")[:_MOST_FEATURES]
-        return cls(
-            adapted, spreads.columns(order[spreads.dense()[0, order] > 1]), len(texts)
-        ), counts
+        spreads, chosen = counts.document_frequencies(), adapted.select(counts)
+        order = chosen[np.argsort(-spreads[chosen], kind="stable")][:_MOST_FEATURES]
+        row = Features(spreads[None].astype(np.float64), counts.names)
+        is_closed = len(chosen) < len(spreads)
+        return cls(adapted, row.columns(order[spreads[order] > 1]), len(texts), is_closed), counts
 
     def weigh(self, counts: Features) -> Features:
         """Tf-idf in rows of length 1. New features stay, as a rare one shared says most."""
+        counts = counts.aligned(self.spreads.names) if self.is_closed else counts
         spreads = self.spreads.aligned(counts.names).sparse().toarray()[0].clip(min=1)
         rows = sparse.csr_array(counts.sparse(), dtype=np.float64, copy=True)
         rows.data = np.log1p(np.abs(rows.data)) * np.log((self.units + 1) / spreads)[rows.indices]

@@ -101,7 +101,7 @@ class Window:
         )
 
     def _threads(self, start: int, cut: int, end: int) -> tuple[float, float, float]:
-        """Above the likeness across a cut: that of neighbours, of a whole side, and of its edges."""
+        """Above the likeness across a cut: that of neighbours, of a side, and of its edges."""
         likeness = self.levelled
         far = float(likeness.across(start, cut, end))
         sides = likeness.values[start:cut, start:cut], likeness.values[cut:end, cut:end]
