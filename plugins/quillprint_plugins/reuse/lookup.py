@@ -12,6 +12,7 @@ from quillprint_plugins.reuse.words import PHRASE, Words, phrase_keys
 
 # Words looked up together. Sorted, their keys walk through the postings in order.
 _BLOCK = 2**19
+_MOST_TABLE_BITS = 26
 # Shared phrases belong together with up to this many words between them. Two books share
 # hundreds by chance, but far apart.
 _GAP = 20
@@ -42,17 +43,21 @@ def postings_of(documents: Sequence[Words]) -> Postings:
 def look_up(documents: Sequence[Words], postings: Postings) -> Iterator[Hits]:
     if not len(postings):
         return
+    # Most phrases are in no posting. A table of the keys' first bits rules them out unsearched.
+    bits = min(len(postings).bit_length() + 3, _MOST_TABLE_BITS)
+    possible = np.zeros(2**bits, bool)
+    possible[postings.entries >> 63 - bits] = True
     for numbers in batched(range(len(documents)), lambda number: len(documents[number]), _BLOCK):
         block = documents[numbers[0] : numbers[-1] + 1]
         keys = phrase_keys(np.concatenate([words.stems for words in block]))
-        starts, counts = postings.find(keys)
-        found = np.flatnonzero(counts)
+        found = np.flatnonzero(possible.take(keys >> Postings.KEY_BITS - bits))
         bounds = np.cumsum([0, *map(len, block)])
         owners = np.searchsorted(bounds, found, "right") - 1
-        inside = found + PHRASE <= bounds[owners + 1]
-        found, owners = found[inside], owners[inside]
-        places = found - bounds[owners]
-        yield Hits(owners + numbers[0], places, keys[found], starts[found], counts[found])
+        starts, counts = postings.find(keys.take(found))
+        kept = np.flatnonzero((counts > 0) & (found + PHRASE <= bounds.take(owners + 1)))
+        found, owners = found.take(kept), owners.take(kept)
+        places = found - bounds.take(owners)
+        yield Hits(owners + numbers[0], places, keys[found], starts[kept], counts[kept])
 
 
 def candidates(
