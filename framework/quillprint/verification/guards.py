@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import attrs
+import numpy as np
 
 from quillprint.components import option
 from quillprint.text.detection import Guess, detect_language, language_conflict
@@ -18,6 +19,8 @@ NO_REFERENCE = (
 _LEAST_COVERAGE = 1 / 3
 # From this share of the limit on, a ratio for one author fades, so that there is no cliff.
 _FADES_FROM = 0.6
+# Texts that share so many of their words are in one language, which is slower to detect.
+_ONE_LANGUAGE = 0.35
 _CONFLICT = "different languages: "
 _SIDES = "The questioned text is", "The known texts are"
 
@@ -32,13 +35,13 @@ class Guards:
         1.0, "How unlike the reference a case may be; 1 passes 98 in 100 good cases.", above=0
     )
     same_language: bool = option(True, "Withhold the ratio where the languages differ.")
-    cut_overlap: bool = option(True, "Cut out passages that both sides have.")
+    cut_overlap: bool = option(True, "Cut out passages that both sides have, or one repeats.")
 
     def too_short(self, lengths: Lengths, was_cut: bool) -> str | None:
         if lengths.shorter >= self.min_words:
             return None
         return (
-            f"There is too little text{', once the overlap is cut out' * was_cut}: "
+            f"There is too little text{', once overlap and repeats are cut out' * was_cut}: "
             f"{lengths.questioned:,} questioned and {lengths.known:,} known words, where each "
             f"side needs {self.min_words}. Supply more; short messages by one hand can count as "
             "one text (--join)."
@@ -55,10 +58,11 @@ class Guards:
     def mixed_languages(self, questioned: Tokens, known: Sequence[Tokens]) -> str | None:
         if not self.same_language:
             return None
-        # A text that stands in many cases is looked at once.
-        ours, *theirs = (t.memo("language", _language) for t in (questioned, *known))
         others = [
-            t.document for t, guess in zip(known, theirs, strict=True) if ours.differs_from(guess)
+            text.document
+            for text in known
+            if _shared_words(questioned, text) < _ONE_LANGUAGE
+            and _language(questioned).differs_from(_language(text))
         ]
         if not (others and (conflict := language_conflict(questioned.document, others))):
             return None
@@ -100,4 +104,11 @@ class Guards:
 
 
 def _language(text: Tokens) -> Guess:
-    return detect_language(text.document)
+    return text.memo("language", lambda whole: detect_language(whole.document))
+
+
+def _shared_words(text: Tokens, other: Tokens) -> float:
+    """The share of a text's words that the other uses too."""
+    used = np.zeros(len(other.lexicon.forms), bool)
+    used[other.ids] = True
+    return np.count_nonzero(used.take(text.ids) & text.is_word) / text.word_count

@@ -18,6 +18,8 @@ _GAP = 25
 _FEWEST_WORDS = 12
 # A known text is the questioned text itself where each holds this share of the other.
 _SAME_TEXT = 0.9
+# Prose repeats a twentieth of its shingles at most; forms and quoted replies repeat far more.
+_MOST_REPEATED = 0.25
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -53,10 +55,10 @@ def word_hashes(text: Tokens) -> Ints:
 
 def shingles(text: Tokens) -> Ints:
     """A hash of the `SHINGLE` words from each word on."""
-    words = word_hashes(text)
+    words = word_hashes(text).astype(np.uint64)
     size = max(len(words) - SHINGLE + 1, 0)
-    keys = np.zeros(size, np.uint64)
-    for step in range(SHINGLE):
+    keys = words[:size] * _MULTIPLIER
+    for step in range(1, SHINGLE):
         keys += words[step : step + size]
         keys *= _MULTIPLIER
     return keys
@@ -111,6 +113,26 @@ def _separate(questioned: Tokens, known: Sequence[Tokens], shared: Ints) -> Sepa
         if (rest := _without(text, there)).word_count:
             kept.append(rest)
     return Separated(_without(questioned, copied), tuple(kept), tuple(passages), tuple(warnings))
+
+
+def without_repeats(case: Separated) -> Separated:
+    """A paragraph pasted ten times is one paragraph's evidence."""
+    texts, warnings = [], []
+    for text in (case.questioned, *case.known):
+        ordered = sorted_shingles(text)
+        if np.count_nonzero(ordered[1:] == ordered[:-1]) > _MOST_REPEATED * len(ordered):
+            keys = shingles(text)
+            later = np.delete(np.arange(len(keys)), np.unique(keys, return_index=True)[1])
+            repeated = np.zeros(text.word_count, bool)
+            repeated[later[:, None] + np.arange(SHINGLE)] = True
+            if repeated.any():
+                warnings.append(
+                    f"{text.document.id} repeats itself, so {repeated.sum():,} of its words were "
+                    "not counted again."
+                )
+            text = _without(text, repeated)
+        texts.append(text)
+    return Separated(texts[0], tuple(texts[1:]), case.passages, (*case.warnings, *warnings))
 
 
 def _among(keys: Ints, ordered: Ints) -> Bools:

@@ -9,7 +9,7 @@ from quillprint.errors import InputError
 from quillprint.text.detection import language_warnings
 from quillprint.text.tokens import Tokens
 from quillprint.verification.guards import Guards
-from quillprint.verification.overlap import KnownTexts, Separated, SharedPassage
+from quillprint.verification.overlap import KnownTexts, Separated, SharedPassage, without_repeats
 from quillprint.verification.problems import Problem
 from quillprint.verification.roster import Roster, fingerprint
 from quillprint.verification.verifier import Case
@@ -26,8 +26,14 @@ class Prepared:
 
 
 def prepare(
-    problems: Sequence[Problem], texts: Mapping[Document, Tokens], roster: Roster, guards: Guards
+    problems: Sequence[Problem],
+    texts: Mapping[Document, Tokens],
+    roster: Roster,
+    guards: Guards,
+    *,
+    rated: bool,
 ) -> list[Prepared | InputError]:
+    """`rated` says that the scores will become ratios, which depend on the lengths."""
     candidates: dict[tuple[Document, ...], _Candidate] = {}
     prepared: list[Prepared | InputError] = []
     for problem in problems:
@@ -47,10 +53,11 @@ def prepare(
             if guards.cut_overlap
             else Separated(questioned, known.texts)
         )
+        apart = without_repeats(apart) if rated and guards.cut_overlap else apart
         copies, of_copies = roster.copies_of(questioned)
         case = Case(apart.questioned, apart.known, candidate.left_out | copies)
-        reason = guards.mixed_languages(questioned, known.texts)
-        reason = reason or guards.too_short(case.lengths, was_cut=bool(apart.warnings))
+        reason = guards.too_short(case.lengths, was_cut=bool(apart.warnings))
+        reason = reason or guards.mixed_languages(questioned, known.texts)
         warnings = *questioned.document.warnings, *candidate.warnings, *apart.warnings, *of_copies
         prepared.append(Prepared(problem, case, apart.passages, warnings, reason))
     return prepared

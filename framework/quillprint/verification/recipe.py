@@ -137,9 +137,10 @@ class FittedVerifier(Fitted):
             ]
         documents = list(dict.fromkeys(d for problem in problems for d in problem.documents))
         texts = dict(zip(documents, self.language.tokenizer.tokenize(documents), strict=True))
-        prepared = prepare(problems, texts, self.roster, self.recipe.guards)
+        rated = self.recipe.calibrator is not None
+        prepared = prepare(problems, texts, self.roster, self.recipe.guards, rated=rated)
         ready = [one for one in prepared if isinstance(one, Prepared)]
-        findings = self._examine(ready) if self.recipe.calibrator else self._score(ready)
+        findings = self._examine(ready) if rated else self._score(ready)
         return [
             one if isinstance(one, InputError) else self._result(one, findings[one])
             for one in prepared

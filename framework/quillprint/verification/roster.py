@@ -50,8 +50,8 @@ class Roster:
             return []
         places = self._places.get(fingerprint(text), [])
         sketch = _sketch(text)
-        firsts = np.searchsorted(self.keys, sketch)
-        counts = np.searchsorted(self.keys, sketch, "right") - firsts
+        firsts = self.keys.searchsorted(sketch)
+        counts = self.keys.searchsorted(sketch, "right") - firsts
         counts[counts > _MOST_HOLDERS] = 0
         if counts.sum() < _FEWEST_SHINGLES:
             return places
@@ -87,7 +87,7 @@ class Roster:
         own.update(place for author in authors for place in self._works[author])
         if not own:
             return frozenset(), []
-        whose = f"all by {', '.join(authors)}" if authors else self.ids[min(own)]
+        whose = f"all by {', '.join(authors)}" if authors else f"such as {self.ids[min(own)]}"
         return frozenset(own), [
             f"{cause} also in the reference, so {len(own)} of its texts ({whose}) were left out "
             "of it."
@@ -109,8 +109,8 @@ def fingerprint(text: Tokens) -> str:
 
 def _sketch(text: Tokens) -> Ints:
     keys = sorted_shingles(text)
-    kept = keys[: np.searchsorted(keys, _KEPT_BELOW)]
-    return np.append(kept[:1], kept[1:][kept[1:] != kept[:-1]])
+    kept = keys[: keys.searchsorted(_KEPT_BELOW)]
+    return np.concatenate([kept[:1], kept[1:][kept[1:] != kept[:-1]]])
 
 
 def _index(keys: Sequence[str | None]) -> dict[str | None, list[int]]:

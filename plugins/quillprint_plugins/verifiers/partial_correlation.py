@@ -17,7 +17,6 @@ import numpy as np
 
 from quillprint import InputError, option
 from quillprint.arrays import Floats, Ints
-from quillprint.reports.exhibits import Exhibit, Subject
 from quillprint.storage import stored
 from quillprint.text.slicing import cover
 from quillprint.text.tokens import Tokens
@@ -34,8 +33,7 @@ from quillprint.verification.trials import (
 )
 from quillprint.verification.verifier import Case, Score, Verifier
 from quillprint_plugins.kernel.fusion import FittedKernel, Kernel, Seen
-from quillprint_plugins.verifiers.exhibits import reason_exhibits
-from quillprint_plugins.verifiers.reasons import Reason, reasons_of
+from quillprint_plugins.verifiers.reasons import CorrelationDetails, reasons_of
 from quillprint_plugins.verifiers.residuals import Cohort, Comparison
 
 # Trials are cheap here, so each sample meets several others.
@@ -44,29 +42,6 @@ _RIVALS = 4
 _DIGITS = 4
 # Enough to spread the cost of each call; more would make the products wider and slower.
 _SLICES_TOGETHER = 128
-
-
-@attrs.frozen
-class CorrelationDetails:
-    correlation: float
-    slice_words: int
-    questioned_slices: int
-    known_slices: int
-    reference_slices: int
-    features_for: tuple[Reason, ...]
-    features_against: tuple[Reason, ...]
-
-    @property
-    def summary(self) -> str:
-        lists = ("for one author", self.features_for), ("against", self.features_against)
-        return " ".join(
-            f"Weighing most {side}: {'; '.join(reason.summary for reason in reasons[:5])}."
-            for side, reasons in lists
-            if reasons
-        )
-
-    def exhibits(self, subject: Subject) -> Iterator[Exhibit]:
-        return reason_exhibits(subject, self.features_for, self.features_against)
 
 
 @attrs.frozen
@@ -199,10 +174,13 @@ class CorrelationScorer:
     models: dict[int, Model | None] = attrs.Factory(dict)
 
     def score(self, cases: Sequence[Case]) -> list[Score | InputError]:
+        scores: dict[Case, Score | InputError] = dict.fromkeys(cases, InputError(_TOO_SMALL))
         groups: dict[frozenset[int], list[Case]] = {}
         for case in cases:
-            groups.setdefault(case.left_out, []).append(case)
-        scores: dict[Case, Score | InputError] = dict.fromkeys(cases, InputError(_TOO_SMALL))
+            if case.lengths.shorter < SLICE_RUNGS[0]:
+                scores[case] = InputError(f"a side has under {SLICE_RUNGS[0]} words to score.")
+            else:
+                groups.setdefault(case.left_out, []).append(case)
         for left_out, group in groups.items():
             scorer = self.method.fit(self.reference.without(left_out)) if left_out else self
             models: dict[Model | None, list[Case]] = {}

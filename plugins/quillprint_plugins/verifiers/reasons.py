@@ -1,10 +1,13 @@
 """The features behind a partial correlation: it is a sum over them of residual times residual."""
 
+from collections.abc import Iterator
+
 import attrs
 import numpy as np
 
 from quillprint.arrays import Floats, Ints
 from quillprint.features.extractor import FeatureExtractor
+from quillprint.reports.exhibits import Exhibit, Subject
 from quillprint.results import NOT_IN_JSON
 from quillprint_plugins.kernel.fusion import FittedKernel, Seen
 from quillprint_plugins.kernel.views import FittedView, Viewed
@@ -29,6 +32,31 @@ class Reason:
     @property
     def summary(self) -> str:
         return f"‹{self.feature}›" if self.questioned or self.known else f"no ‹{self.feature}›"
+
+
+@attrs.frozen
+class CorrelationDetails:
+    correlation: float
+    slice_words: int
+    questioned_slices: int
+    known_slices: int
+    reference_slices: int
+    features_for: tuple[Reason, ...]
+    features_against: tuple[Reason, ...]
+
+    @property
+    def summary(self) -> str:
+        lists = ("for one author", self.features_for), ("against", self.features_against)
+        return " ".join(
+            f"Weighing most {side}: {', '.join(reason.summary for reason in reasons[:5])}."
+            for side, reasons in lists
+            if reasons
+        )
+
+    def exhibits(self, subject: Subject) -> Iterator[Exhibit]:
+        from quillprint_plugins.verifiers.exhibits import reason_exhibits
+
+        return reason_exhibits(subject, self.features_for, self.features_against)
 
 
 def reasons_of(

@@ -52,6 +52,13 @@ def test_twenty_words_against_twenty(fitted):
     assert withheld(result, "too little text") and "--join" in result.reason
 
 
+def test_repeating_a_text_adds_no_evidence(fitted):
+    assert withheld(fitted.verify(f"{words(QUESTIONED, 0, 20)} " * 50, KNOWN), "repeats")
+    once, often = (fitted.verify(f"{words(QUESTIONED, 0, 100)} " * n, KNOWN) for n in (1, 10))
+    assert often.log10_lr == once.log10_lr and "repeats itself" in often.warnings[0]
+    assert fitted.verify("ba", "ba").score == 0
+
+
 def test_a_reference_of_another_kind(fitted):
     def dialect(text):
         """Half of the words are spelt otherwise, by both authors."""
