@@ -20,11 +20,13 @@ if TYPE_CHECKING:
     from quillprint.hookspecs import hookimpl as hookimpl
     from quillprint.reading.files import read as read
     from quillprint.recipes.loading import load_recipe as load_recipe
+    from quillprint.reports.page import Report as Report
     from quillprint.scikit import estimator as estimator
     from quillprint.text_reuse.pan import read_pairs as read_pairs
     from quillprint.text_reuse.task import Index as Index
     from quillprint.text_reuse.task import align as align
     from quillprint.text_reuse.task import reuse as reuse
+    from quillprint.verification.problems import Problem as Problem
     from quillprint.verification.problems import read_problems as read_problems
     from quillprint.verification.task import verify as verify
     from quillprint.workers import Workers as Workers
@@ -34,8 +36,10 @@ _HOMES = {
     "Index": "text_reuse.task",
     "InputError": "errors",
     "PluginError": "errors",
+    "Problem": "verification.problems",
     "QuillprintError": "errors",
     "RecipeError": "errors",
+    "Report": "reports.page",
     "Workers": "workers",
     "align": "text_reuse.task",
     "attribute": "attribution.task",

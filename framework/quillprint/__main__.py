@@ -1,6 +1,6 @@
 """`python -m quillprint` is the command line."""
 
-from quillprint.cli.main import main
+from quillprint.cli.main import program
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    raise SystemExit(program())

@@ -1,6 +1,7 @@
 """The entry point: choose the command, import it alone, and turn errors into exit codes."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -24,6 +25,15 @@ COMMANDS = {
 
 # As a shell reports a process that SIGINT or SIGPIPE ended.
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
+
+
+def program() -> int:
+    """`main` as a whole process, which may tune the interpreter as a library must not."""
+    # Imports and results make many objects and few cycles; collecting costs a tenth of a short run.
+    gc.set_threshold(200_000)
+    code = main()
+    gc.freeze()
+    return code
 
 
 def main(argv: Sequence[str] | None = None) -> int:
