@@ -125,7 +125,8 @@ def _evidence(result: Attribution, ranked: int) -> Iterator[Block]:
             "The candidates along the text",
             partial(_rolling, result, leaders),
             f"The text was attributed anew in {counted(len(result.windows), 'window')}. The strip "
-            "at the top shows who leads, in grey if it is none of these. Short windows err more often than the whole text does.",
+            "at the top shows who leads, in grey if it is none of these. "
+            "Short windows err more often than the whole text does.",
             wide=True,
         )
     sides = ranking[0].author, ranking[1].author

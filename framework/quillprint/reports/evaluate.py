@@ -60,21 +60,21 @@ def _finding(results: Sequence[Evaluation]) -> str:
     best = max(measured, key=lambda result: result.metrics[main])
     figure = f"{best.metrics[main]:.3f}"
     if len(results) == 1:
-        return f"The recipe “{best.label}” scores {figure} on {name}."
+        return f"The recipe “{_label(best)}” scores {figure} on {name}."
     if (level := sum(r.metrics[main] == best.metrics[main] for r in measured)) > 1:
         return f"{level} of {len(results)} recipes share the highest {name}, {figure}."
-    return f"Of {len(results)} recipes, “{best.label}” has the highest {name}, {figure}."
+    return f"Of {len(results)} recipes, “{_label(best)}” has the highest {name}, {figure}."
 
 
 def _evidence(results: Sequence[Evaluation]) -> Iterator[Block]:
     values = [pair for result in results for pair in result.metrics.items()]
     metrics = list(dict.fromkeys(name for name, value in values if not math.isnan(value)))
-    labels, caption = [r.label for r in results], "Brackets hold 95% confidence intervals."
+    labels, caption = [_label(r) for r in results], "Brackets hold 95% confidence intervals."
     if len(results) <= _MOST_ACROSS:
         rows = [(name_of(m), *(_cell(r, m) for r in results), meaning_of(m)) for m in metrics]
         yield Table("The measures", ("Measure", *labels, "Meaning"), rows, caption)
     else:
-        rows = [(r.label, *(_cell(r, m) for m in metrics)) for r in results]
+        rows = [(_label(r), *(_cell(r, m) for m in metrics)) for r in results]
         yield Table("The measures", ("Recipe", *map(name_of, metrics)), rows, caption)
         meanings = [(name_of(metric), meaning_of(metric)) for metric in metrics]
         yield Table("What the measures mean", ("Measure", "Meaning"), meanings, folded=True)
@@ -98,8 +98,18 @@ def _evidence(results: Sequence[Evaluation]) -> Iterator[Block]:
             * (len(answered) > _MOST_LINES),
             3.6 + 0.2 * min(len(answered), _MOST_LINES),
         )
-    for result in results:
-        yield from _details(result, f": {result.label}" * (len(results) > 1))
+    detailed = results
+    if len(results) > _MOST_ACROSS and metrics:
+        detailed = [results[np.nanargmax([r.metrics.get(metrics[0], math.nan) for r in results])]]
+        yield Note("Of so many recipes, only the best is shown in detail.")
+    for result in detailed:
+        yield from _details(result, f": {_label(result)}" * (len(results) > 1))
+
+
+def _label(result: Evaluation) -> str:
+    """With only the last part of each swept key, which leaves a figure room for the values."""
+    swept = (f"{key.rpartition('.')[2]}={value}" for key, value in result.settings.items())
+    return " ".join([result.recipe, *swept])
 
 
 def _cell(result: Evaluation, metric: str) -> Formatted | None:
@@ -155,7 +165,7 @@ def _details(result: Evaluation, suffix: str) -> Iterator[Block]:
 
 def _side_by_side(results: Sequence[Evaluation], metric: str, axes: "Axes") -> None:
     values = [result.metrics.get(metric, math.nan) for result in results]
-    charts.dots(axes, [result.label for result in results], values, int(np.nanargmax(values)))
+    charts.dots(axes, [_label(result) for result in results], values, int(np.nanargmax(values)))
     for row, result in enumerate(results):
         if metric in result.intervals:
             axes.plot(result.intervals[metric], (row, row), color=charts.GREY)
@@ -176,7 +186,9 @@ def _roc(results: Sequence[Evaluation], axes: "Axes") -> None:
         counts = (np.bincount(ranks, kind)[::-1] for kind in (~same, same))
         x, y = (np.r_[0, own.cumsum() / own.sum()] for own in counts)
         kept = charts.thinned(len(x))
-        entries.append((axes.plot(x[kept], y[kept], **charts.line_style(series))[0], result.label))
+        entries.append(
+            (axes.plot(x[kept], y[kept], **charts.line_style(series))[0], _label(result))
+        )
     charts.legend(axes, entries, 1)
 
 

@@ -10,9 +10,10 @@ import numpy as np
 
 from quillprint.arrays import Floats
 from quillprint.exploration.result import Exploration
+from quillprint.exploration.trees import Tree
 from quillprint.exploration.zeta import Zeta
 from quillprint.reports import charts, trees
-from quillprint.reports.exhibits import Figure, Table
+from quillprint.reports.exhibits import Figure, Note, Table
 from quillprint.reports.sheet import Block, Formatted, Heading, Sheet
 from quillprint.reports.wording import counted, percent
 
@@ -91,16 +92,20 @@ def sheet(results: Sequence[Exploration]) -> Sheet:
 
 
 def _figures(found: Exploration, authors: _Authors) -> Iterator[Block]:
-    unnamed = " There are too many texts to name." * (len(found.labels) > trees.MOST_NAMED)
-    captions = {
-        "The cluster tree": "Texts that join further right are more alike.",
-        "The consensus tree": "The groups that most trees agree on, over vocabularies of several "
-        "sizes. A number is the share of trees that have the group, where not all do.",
-    }
-    for (title, caption), tree in zip(captions.items(), (found.tree, found.consensus), strict=True):
-        if tree:
-            draw = partial(trees.draw_tree, tree, authors.series)
-            yield Figure(title, draw, caption + unnamed, trees.height_of(tree), wide=True)
+    def drawn(title: str, tree: Tree, caption: str) -> Figure:
+        draw = partial(trees.draw_tree, tree, authors.series)
+        return Figure(title, draw, caption, trees.height_of(tree), wide=True)
+
+    yield drawn("The cluster tree", found.tree, "Texts that join further right are more alike.")
+    if len(found.labels) > trees.MOST_NAMED:
+        yield Note("There are too many texts to name them, or to draw their consensus tree.")
+    elif found.consensus:
+        yield drawn(
+            "The consensus tree",
+            found.consensus,
+            "The groups that most trees agree on, over vocabularies of several sizes. A number is "
+            "the share of trees that have the group, where not all do.",
+        )
     method = "Multidimensional scaling" if found.map.loadings is None else "Principal components"
     yield Figure(
         "The map",

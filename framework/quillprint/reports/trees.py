@@ -47,7 +47,7 @@ def draw_tree(tree: Tree, series: Sequence[int | None], axes: "Axes") -> None:
         path += [point for end in below for point in (end, (depth, end[1]), lift)]
         rows.append((top + bottom) / 2)
         depths.append(depth)
-        if branch.support is not None and branch.support < 1 and count <= MOST_NAMED:
+        if branch.support is not None and branch.support < 1:
             place, share = (depth, rows[-1]), f"{branch.support:.0%}"
             axes.annotate(share, place, (-2, 2), textcoords="offset points", ha="right", size=7.5)
     named = count <= MOST_NAMED

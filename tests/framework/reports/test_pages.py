@@ -6,7 +6,7 @@ import attrs
 import pytest
 
 import quillprint as qp
-from invented import corpus, prose
+from invented import corpus, prose, write
 
 CASE = "verify letters/questioned.txt --known letters/known"
 COMMANDS = {
@@ -41,6 +41,11 @@ COMMANDS = {
         "evaluate letters/others --recipe cosine-delta",
         "on accuracy",
         ["Who was taken for whom"],
+    ),
+    "evaluate a sweep": (
+        "evaluate letters/others --recipe cosine-delta --sweep attributor.features.top=1,2,3,4,300",
+        "Of 5 recipes, “cosine-delta top=300” has the highest accuracy",
+        ["The recipes side by side", "Who was taken for whom: cosine-delta top=300"],
     ),
     "evaluate verification": (
         "evaluate letters/others --recipe verify --recipe impostors --words 150 --trials 3 "
@@ -180,6 +185,13 @@ def test_batches_of_verifications_and_segmentations_are_counted(verified, exampl
     assert "one author in 2 and to different authors in none; it is inconclusive in 1." in html
     results = qp.segment(examples / "mixed.txt"), qp.segment("One line only.")
     assert "found in 1 of 2 documents" in qp.Report(results).html()
+
+
+def test_reuse_is_evaluated_at_each_threshold(tmp_path):
+    write([qp.Document(f"documents/{n}.txt", prose(n // 2, 0, 300)) for n in range(4)], tmp_path)
+    (tmp_path / "truth.csv").write_text("a,b,relation\n0.txt,1.txt,copied\n")
+    html = qp.Report(qp.evaluate(tmp_path)).html()
+    assert "scores 0.667 on F1" in html and "Threshold on the score" in html
 
 
 def test_print_shows_what_the_screen_folds(verified, visit):

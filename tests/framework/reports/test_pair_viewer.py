@@ -64,6 +64,16 @@ def test_pairs_sort_and_the_buttons_follow_the_order(found, visit):
     assert page.inner_text("tr.chosen a") == "a"
 
 
+def test_print_sets_each_passage_beside_its_twin(found, visit):
+    page, pair = visit(found), next(pair for pair in found if pair.a == "a")
+    page.click("a:text-is('a')")
+    page.emulate_media(media="print")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    assert page.locator(".text:visible").all_text_contents() == [
+        text for passage in pair.passages for text in pair.texts(passage)
+    ]
+
+
 def test_overlapping_reworded_and_missing_passages(found, visit):
     documents = qp.Document("x", "one two three 你好 five"), qp.Document("y", "one two 你们 five")
     passages = Passage((0, 21), (0, 15)), Passage((4, 7), (4, 7), "verbatim", a_quoted=True)

@@ -50,9 +50,11 @@ function startViewer({ documents, pairs }) {
     for (const old of document.querySelectorAll(".panes .changed")) old.replaceWith(old.textContent);
     chosen.forEach((marks, side) => reworded && marks.forEach((mark) => {
       const parts = mark.textContent.split(WORD); // Words are at the odd places.
+      const lacks = (n) => parts[n] && !words[1 - side].has(parts[n].toLowerCase());
+      const changed = (n) => (n % 2 ? lacks(n) : parts[n] && lacks(n - 1) && lacks(n + 1));
       mark.replaceChildren();
-      parts.forEach((part, n) => mark.append(n % 2 && !words[1 - side].has(part.toLowerCase())
-        ? element("span", { className: "changed" }, part) : part));
+      parts.forEach((part, n) =>
+        mark.append(changed(n) ? element("span", { className: "changed" }, part) : part));
       mark.normalize();
     }));
   }
@@ -95,6 +97,18 @@ function startViewer({ documents, pairs }) {
     show(links.indexOf(order.at((order.indexOf(links[pair]) + by) % order.length)));
   }
 
+  // On paper nothing scrolls, so each passage is set beside its twin.
+  addEventListener("beforeprint", () => {
+    const marks = panes.map((pane) => Array.from(pane.querySelectorAll("mark")));
+    byId("twins").replaceChildren(...pairs[pair].passages.flatMap((entry, n) => [
+      element("p", { className: "caption" }, `Passage ${n + 1}: ${entry[3]}.`),
+      element("div", { className: "panes" }, ...marks.map((own) => {
+        const parts = own.filter((mark) => mark.owners.includes(n)).map((mark) => mark.textContent);
+        return element("div", { className: "text", dir: "auto" }, parts.join(""));
+      })),
+    ]));
+  });
+  addEventListener("afterprint", () => byId("twins").replaceChildren());
   byId("previous-pair").addEventListener("click", () => step(-1));
   byId("next-pair").addEventListener("click", () => step(1));
   byId("previous-pair").disabled = byId("next-pair").disabled = pairs.length < 2;

@@ -54,6 +54,11 @@ function addPaging(table) {
   };
   search.addEventListener("input", refresh);
   more.addEventListener("click", () => { limit += MORE_ROWS; refresh(); });
+  // Paper gets a short table whole, and of a long one what is on show.
+  if (rows().length <= MORE_ROWS) {
+    addEventListener("beforeprint", () => { limit += MORE_ROWS; refresh(); });
+    addEventListener("afterprint", () => { limit -= MORE_ROWS; refresh(); });
+  }
   table.parentNode.after(element("p", { className: "controls" }, search, more, count));
   refresh();
   return refresh;
