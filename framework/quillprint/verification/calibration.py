@@ -60,7 +60,7 @@ class Calibration:
     @property
     def summary(self) -> str:
         start = (
-            f"In trials on the reference's {self.authors} authors, {self.false_same_rate:.1%} of "
+            f"In trials on {self.authors} reference authors, {self.false_same_rate:.1%} of "
             f"{self.different_trials:,} different-author pairs were called the same"
         )
         if self.false_different_rate is None:
@@ -122,7 +122,7 @@ class Tempered:
 
 
 def calibrate(
-    scorer: Scorer, calibrator: Calibrator, trials: TrialScores, lengths: Lengths, authors: int
+    scorer: Scorer, calibrator: Calibrator, trials: TrialScores, lengths: Lengths
 ) -> Calibration:
     built_in = scorer.built_in_curve(lengths) if isinstance(scorer, SelfTesting) else None
     worth = _OWN_LINE_AUTHORS
@@ -140,14 +140,16 @@ def calibrate(
         return max(math.log10(max(pairs, 1)) if weight else 0, _BUILT_IN_BOUND)
 
     rarest = float(np.quantile(blend.log10_lr(trials.different), 1 - _FALSE_SAME, method="higher"))
-    tempered = Tempered(blend, max(rarest + _JUST_ABOVE, DECISIVE + _UNSEEN_AUTHORS / authors))
+    tempered = Tempered(
+        blend, max(rarest + _JUST_ABOVE, DECISIVE + _UNSEEN_AUTHORS / trials.authors)
+    )
     curve = Bounded(tempered, -bound(trials.same_pairs), bound(trials.different_pairs))
     same, different = curve.log10_lr(trials.same), curve.log10_lr(trials.different)
     costs = [np.log2(1 + 10**ratios).mean() for ratios in (-same, different) if weight]
     return Calibration(
         basis="trials and built-in line" if weight else "built-in line",
         trial_weight=round(weight, 3),
-        authors=authors,
+        authors=trials.authors,
         authors_with_several_works=trials.same_authors,
         questioned_words=lengths.questioned,
         known_words=lengths.known,

@@ -91,11 +91,9 @@ class Examiner:
     def _reference_fault(self, lengths: Lengths) -> str | None:
         if not self.reference:
             return NO_REFERENCE
-        return self.recipe.guards.too_few_authors(self._authors(lengths))
-
-    def _authors(self, lengths: Lengths) -> int:
         words = max(self.reference.slice_words(lengths.shorter), self.recipe.guards.min_words)
-        return sum(total >= words for total in self.reference.author_words)
+        authors = sum(total >= words for total in self.reference.author_words)
+        return self.recipe.guards.too_few_authors(authors)
 
     def _norms(self, words: int) -> Norms:
         words = self.reference.slice_words(words)
@@ -110,8 +108,7 @@ class Examiner:
             if recipe.calibrator and not isinstance(scorer, str):
                 trials = run_trials(scorer, self.reference, lengths, recipe.trials, recipe.seed)
                 if len(trials.different) >= FEWEST_TRIALS:
-                    authors = self._authors(lengths)
-                    calibration = calibrate(scorer, recipe.calibrator, trials, lengths, authors)
+                    calibration = calibrate(scorer, recipe.calibrator, trials, lengths)
             self.calibrations.setdefault((number, lengths), calibration)
         return self.calibrations[number, lengths]
 

@@ -74,8 +74,9 @@ class TrialScores:
     # Trials reuse texts, so what they can show goes by the distinct pairs of works in them.
     same_pairs: int
     different_pairs: int
-    # The authors behind the same-author trials.
+    # The authors behind the same-author trials, and behind all.
     same_authors: int
+    authors: int
 
     @classmethod
     def of(cls, pairs: Sequence[tuple[Sample, Sample]], scores: Floats) -> "TrialScores":
@@ -84,7 +85,7 @@ class TrialScores:
         works = {(a.author, b.author, a.questioned[0].work, b.known[0].work) for a, b in pairs}
         authors = [a for a, b, _, _ in works if a == b]
         counts = len(authors), len(works) - len(authors), len(set(authors))
-        return cls(scores[same], scores[~same], *counts)
+        return cls(scores[same], scores[~same], *counts, len({work[0] for work in works}))
 
 
 @runtime_checkable

@@ -59,9 +59,9 @@ def test_no_author_crowds_the_others_out_of_the_slices():
 def test_like_authors_raise_the_bar_for_same():
     random = np.random.default_rng(0)
     same, different = random.normal(4, 1, 300), random.normal(0, 1, 1000)
-    trials = TrialScores(same, different, 300, 1000, 30)
+    trials = TrialScores(same, different, 300, 1000, 30, 30)
     twins = attrs.evolve(trials, different=np.append(different, random.normal(4.5, 0.5, 50)))
-    plain, wary = (calibrate(None, Logistic(), t, Lengths(900, 900), 30) for t in (trials, twins))
+    plain, wary = (calibrate(None, Logistic(), t, Lengths(900, 900)) for t in (trials, twins))
     assert wary.false_same_rate <= 0.015
     assert plain.curve.log10_lr(4.0) > 1 > wary.curve.log10_lr(4.0) > 0
 
