@@ -11,7 +11,7 @@ from quillprint.attribution.result import Attribution
 from quillprint.labels import short_ids
 from quillprint.reports import charts
 from quillprint.reports.details import blocks_of, subject_of
-from quillprint.reports.exhibits import Figure, Note, Table
+from quillprint.reports.exhibits import Figure, Table
 from quillprint.reports.sheet import Band, BandedText, Block, Heading, ShadedText, Sheet, part_link
 from quillprint.reports.verify import trials_of
 from quillprint.reports.wording import counted, written
@@ -140,9 +140,8 @@ def _evidence(result: Attribution, ranked: int) -> Iterator[Block]:
         yield BandedText("The text, by who leads", result.document, bands)
     elif not any(isinstance(block, ShadedText) for block in blocks):
         yield ShadedText("The questioned text", result.document)
-    if check := result.verification:
+    if (check := result.verification) and check.log10_lr is not None:
         yield Heading(f"Is it by {sides[0]} at all?")
-        yield Note(check.summary)
         yield from trials_of(check)
 
 

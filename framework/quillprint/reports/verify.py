@@ -75,8 +75,9 @@ def trials_of(opinion: Opinion | Verification) -> Iterator[Block]:
         if len(scores)
     ]
     yield Note(
-        "To learn what a score is worth, the method was tried on pairs of reference texts whose "
-        f"authors are known. In these trials, {' and '.join(reached)} scored as high as this case."
+        "To learn what a score is worth, the method was tried on the reference: other people's "
+        f"texts, whose authors are known. In these trials, {' and '.join(reached)} scored as high "
+        "as this case."
     )
     yield Figure(
         "This case among the trials",
