@@ -89,10 +89,10 @@ def usable(works: Sequence[Tokens]) -> tuple[list[Tokens], list[str]]:
     """The works that can stand for their author, and a warning for each of the others."""
     twins: dict[str, list[Tokens]] = {}
     for work in works:
-        if not work.word_count:
-            raise InputError(f"{work.document.id}: there are no words in this text.")
-        twins.setdefault(fingerprint(work), []).append(work)
-    kept, warnings = [], []
+        if work.word_count:
+            twins.setdefault(fingerprint(work), []).append(work)
+    wordless = [work.document.id for work in works if not work.word_count]
+    kept, warnings = [], [f"{name} has no words, and was not used." for name in wordless]
     for same in twins.values():
         is_disputed = len({work.document.author for work in same}) > 1
         if not is_disputed:
@@ -102,7 +102,7 @@ def usable(works: Sequence[Tokens]) -> tuple[list[Tokens], list[str]]:
             warnings.append(f"{listed(w.document.id for w in same)} are the same text, {fate}.")
     if lost := {w.document.author or "" for w in works} - {w.document.author for w in kept}:
         raise InputError(
-            f"candidates: every text by {listed(sorted(lost))} also stands under another author."
+            f"candidates: every text by {listed(sorted(lost))} is wordless or stands under another author too."
         )
     # An order that depends neither on the files' names nor on their typesetting.
     kept.sort(key=lambda work: (work.document.author, fingerprint(work)))

@@ -96,7 +96,8 @@ def _show_many(results: Sequence["Attribution"], terminal: Terminal) -> None:
     for name, result in zip(ids, results, strict=True):
         if result.reason:
             terminal.say(f"{name}: nobody is named. {result.reason}")
-    for trust in filter(None, dict.fromkeys(getattr(r.details, "trust", None) for r in results)):
+    said = dict.fromkeys(getattr(result.details, "overall_trust", None) for result in results)
+    for trust in filter(None, said):
         terminal.say(trust)
 
 

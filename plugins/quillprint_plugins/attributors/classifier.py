@@ -42,6 +42,11 @@ class Classifier(Attributor):
     def fit(self, candidates: Candidates) -> "ClassifierRanker":
         cut = [[p for work in own for p in self.cut(work)] for own in candidates.values()]
         authors = np.repeat(np.arange(len(cut)), [len(own) for own in cut])
+        if len(authors) == len(cut):
+            raise InputError(
+                f"candidates: each gives one slice, too little to train {self.name}. Add texts, "
+                "lower attributor.slice_words, or use the default recipe."
+            )
         vectorizer, features = self.features.fit([piece for own in cut for piece in own])
         ranker = ClassifierRanker(self, vectorizer, features, authors)
         _ = ranker.trained

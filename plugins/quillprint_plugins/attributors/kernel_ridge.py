@@ -68,6 +68,15 @@ class RidgeDetails:
 
     @property
     def trust(self) -> str:
+        """How far to trust this answer."""
+        tested = self.cross_validation
+        if tested is None or tested.accuracy_at_margin is None:
+            return self.overall_trust
+        share = tested.accuracy_at_margin
+        return f"{self.overall_trust} Of those with a margin like this one, {share:.0%} did."
+
+    @property
+    def overall_trust(self) -> str:
         if (tested := self.cross_validation) is None:
             return "How often this is right cannot be tested: no candidate has two works to spare."
         some = f" ({tested.candidates_tested} of {tested.candidates} have a work to spare)"

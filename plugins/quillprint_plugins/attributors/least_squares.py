@@ -17,8 +17,9 @@ from quillprint.storage import stored
 
 # Without any intercept a border runs through the centre of all slices, which lies among those of
 # the largest candidate. With all of it, the border runs halfway between the candidates' own
-# slices, and a text from a new work gets only a part of the way there. This is that part.
-_INTERCEPT_KEPT = 0.2
+# slices, and a text from a new work gets only a part of the way there: this part at most, and
+# half of it where the smallest candidate has this many slices.
+_MOST_REACH, _SLICES_FOR_HALF = 0.25, 5
 # A weight vector this short is rounding error: its candidate looks like all the others.
 _LEAST_SQUARED_LENGTH = 1e-9
 
@@ -113,5 +114,6 @@ def _lengths(fitted: Floats, squares: Floats, penalty: float) -> Floats:
 
 
 def _borders(sizes: Ints) -> Floats:
-    borders: Floats = (1 - _INTERCEPT_KEPT) * sizes / sizes.sum() + _INTERCEPT_KEPT / len(sizes)
+    reach = _MOST_REACH * sizes.min() / (sizes.min() + _SLICES_FOR_HALF)
+    borders: Floats = (1 - reach) * sizes / sizes.sum() + reach / len(sizes)
     return borders

@@ -63,8 +63,8 @@ def test_a_fitted_folder_serves_every_length(fitted, tmp_path):
         (corpus([0]), "only one, a0.*verify"),
         ([prose(0), prose(1)], "author is not known"),
         ({"ann": prose(0), "bob": "Just three words."}, r"too few words by bob \(3\)"),
-        ({"ann": prose(0), "bob": [prose(1), "12 ?"]}, "no words"),
-        ({"ann": prose(0), "bob": [prose(0), prose(1)]}, "every text by ann also stands"),
+        ({"ann": prose(0), "bob": "12 ?"}, "by bob is wordless"),
+        ({"ann": prose(0), "bob": [prose(0), prose(1)]}, "by ann .* under another author"),
         ({"ann": prose(0), "bob": prose(1), "cy": []}, "cy"),
     ],
 )
@@ -79,9 +79,15 @@ def test_one_text_each_gets_an_answer_and_no_claim_of_accuracy():
 
 
 def test_a_thin_candidate_and_a_doubled_text_are_named():
-    known = [*KNOWN, attrs.evolve(KNOWN[0], id="again"), *corpus([7], works=1, words=300)]
+    known = [
+        *KNOWN,
+        attrs.evolve(KNOWN[0], id="again"),
+        qp.Document("blank", "?", "a0"),
+        *corpus([7], works=1, words=300),
+    ]
     said = " ".join(qp.attribute(prose(1, 9), known, recipe="cosine-delta").warnings)
     assert "little text by a7 (300 words)" in said
+    assert "blank has no words" in said
     assert "a0/0.txt and again are the same text" in said
 
 
@@ -174,5 +180,5 @@ def test_the_command_speaks_plainly(cli, tmp_path):
     both = cli("attribute", asked, "--candidates", known).out
     assert "Most like a2" in one
     assert "b.txt: nobody is named" in both
-    assert all("among the candidates" in out and "one left out" in out for out in (one, both))
+    assert all("among the candidates" in out and "Tested on" in out for out in (one, both))
     assert cli("attribute", asked).code == 2

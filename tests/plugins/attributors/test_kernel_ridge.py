@@ -26,7 +26,8 @@ def plain_ridge(rows, authors, others):
 
     targets = np.eye(authors.max() + 1)[authors]
     ridge = Ridge(alpha=0.1).fit(rows, targets)
-    borders = 0.8 * targets.mean(axis=0) + 0.2 / targets.shape[1]
+    reach = 0.25 / (1 + 5 / targets.sum(axis=0).min())
+    borders = (1 - reach) * targets.mean(axis=0) + reach / targets.shape[1]
     return (ridge.predict(others) - borders) / np.linalg.norm(ridge.coef_, axis=1)
 
 
