@@ -5,7 +5,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 import venv
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,6 +13,14 @@ from pathlib import Path
 HERE = Path(__file__).parent
 # The most trials of a command; the fastest counts. A slow command is run once.
 _REPEATS, _SECONDS_WORTH_REPEATING = 3, 5
+# A child's peak memory starts from its parent's, so a small process of its own starts each command.
+_STOPWATCH = """
+import os, sys, time
+started = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+cost = time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000
+print("\\n", os.waitstatus_to_exitcode(status), *cost, file=sys.stderr)
+"""
 
 
 @dataclass(frozen=True)
@@ -49,19 +56,19 @@ class Bench:
     data: Path
     scratch: Path
 
-    def quillprint(self, *words):
-        return self.run(Path(sys.executable).with_name("quillprint"), *words)
+    def quillprint(self, *words, once=False):
+        return self.run(Path(sys.executable).with_name("quillprint"), *words, once=once)
 
-    def python(self, *words):
-        return self.run(sys.executable, *words)
+    def python(self, *words, once=False):
+        return self.run(sys.executable, *words, once=once)
 
     def peer(self, script, *words):
         """Run tests/benchmarks/peers/SCRIPT in the peers' environment."""
         return self.run(self.peers / "bin" / "python", HERE / "peers" / script, *words)
 
-    def run(self, *words):
+    def run(self, *words, once=False):
         runs = [_timed(words)]
-        while len(runs) < _REPEATS and runs[0].seconds < _SECONDS_WORTH_REPEATING:
+        while not once and len(runs) < _REPEATS and runs[0].seconds < _SECONDS_WORTH_REPEATING:
             runs.append(_timed(words))
         return min(runs, key=lambda run: run.seconds)
 
@@ -80,14 +87,12 @@ class Bench:
 
 
 def _timed(words):
-    with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
-        started = time.perf_counter()
-        process = subprocess.Popen(list(map(str, words)), stdout=out, stderr=err)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - started
-        process.returncode = os.waitstatus_to_exitcode(status)
+    with tempfile.TemporaryFile("w+") as out:
+        command = [sys.executable, "-S", "-c", _STOPWATCH, *map(str, words)]
+        ran = subprocess.run(command, stdout=out, stderr=subprocess.PIPE, text=True)
+        said, _, figures = ran.stderr.rstrip().rpartition("\n")
+        code, *cost = map(float, figures.split())
+        if code:
+            raise RuntimeError(f"{words} ended with {code:.0f}:\n{said[-3000:]}")
         out.seek(0)
-        err.seek(0)
-        if process.returncode:
-            raise RuntimeError(f"{words} ended with {process.returncode}:\n{err.read()[-3000:]}")
-        return Run(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000, out.read())
+        return Run(*cost, out.read())

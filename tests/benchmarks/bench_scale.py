@@ -1,0 +1,85 @@
+"""Scale.
+
+The documents are drawn from the word bigrams of English novels, 400 words each, in one JSON Lines
+file. `verify` and `attribute` hold them against the novels' 16 authors. Growth and the gain of a
+second core are whole-process times with `--json`. The estimate for ten million documents extends
+the cost of each further document, on one core; no run of that size was made.
+"""
+
+import json
+
+from benchmarks.bench_reuse import invent
+from benchmarks.harness import Row
+
+# Each task's usual batch.
+USUAL = {"verify": 1000, "attribute": 1000, "segment": 1000, "reuse": 5000}
+CALLS = """
+import resource, sys, time, pathlib, quillprint as qp
+task, authors, calls = sys.argv[1], qp.read(sys.argv[2]), int(sys.argv[3])
+known = [d for d in authors if d.author == authors[0].author]
+words = " ".join(d.text for d in qp.read(sys.argv[4])).split()
+if task == "verify":
+    fitted = qp.load_recipe(task).fit(authors[len(known):])
+    own = " ".join(known[0].text.split()[:1500])
+    ask = lambda text: fitted.verify(text, own)
+else:
+    recipe = qp.load_recipe(task)
+    ask = getattr(recipe.fit(authors) if task == "attribute" else recipe, task)
+peaks, started = [], 0
+for call in range(-calls // 10, calls):
+    start = call * 37 % (len(words) - 400)
+    ask("\\n\\n".join(" ".join(words[at : at + 50]) for at in range(start, start + 400, 50)))
+    if call in (-1, calls - 1):
+        peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000)
+        started = started or time.perf_counter()
+print((time.perf_counter() - started) / calls * 1000, *peaks)
+"""
+
+
+def corpus(bench, size):
+    path = bench.scratch / f"{size}.jsonl"
+    if not path.exists():
+        with path.open("w") as file:
+            for number, text in enumerate(invent(bench.data, size)):
+                words = text.split()
+                paragraphs = (" ".join(words[at : at + 50]) for at in range(0, len(words), 50))
+                print(json.dumps({"id": str(number), "text": "\n\n".join(paragraphs)}), file=file)
+    return path
+
+
+def run(bench, task, size, jobs):
+    authors = bench.data / "authors" / "en"
+    against = {
+        "verify": ("--known", min(min(authors.iterdir()).iterdir()), "--reference", authors),
+        "attribute": ("--candidates", authors),
+    }
+    words = task, corpus(bench, size), *against.get(task, ()), "--json", "--jobs", jobs
+    return bench.quillprint(*words, once=True)
+
+
+def measure_speed_growth(bench):
+    for task, size in USUAL.items():
+        usual, tenfold, shared = (
+            run(bench, task, n, j) for n, j in [(size, 1), (10 * size, 1), (10 * size, 2)]
+        )
+        assert shared.out == tenfold.out
+        job = f"`{task}`, {10 * size:,} documents"
+        time, memory = tenfold.seconds / usual.seconds, tenfold.megabytes / usual.megabytes
+        figures = f"{tenfold.seconds:.1f} s: {time:.1f}×; {tenfold.megabytes:.0f} MB: {memory:.1f}×"
+        yield Row(job, f"against {size:,}", figures, "", "12× at most")
+        gain = f"{shared.seconds:.1f} s: {tenfold.seconds / shared.seconds:.2f}×"
+        yield Row(job, "two cores against one", gain, "", "1.6×")
+        further = 10_000_000 / (9 * size)
+        hours = (tenfold.seconds - usual.seconds) * further / 3600
+        gigabytes = max(tenfold.megabytes - usual.megabytes, 0) * further / 1000
+        estimate = f"{hours:.1f} core-hours; {gigabytes:.0f} GB if given as one run"
+        yield Row(f"`{task}`, 10 million documents", "estimate", estimate)
+
+
+def measure_speed_calls(bench):
+    authors, other = bench.data / "authors" / "en", bench.data / "federalist"
+    for task in ("verify", "attribute", "segment"):
+        ran = bench.python("-c", CALLS, task, authors, 10_000, other, once=True)
+        each, before, after = map(float, ran.out.split())
+        figures = f"{each:.1f} ms a call; {before:.0f} MB before, {after:.0f} MB after"
+        yield Row(f"`{task}`, 10,000 calls from Python", "time, peak memory", figures, "", "flat")
