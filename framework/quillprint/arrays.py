@@ -13,6 +13,8 @@ Bools: TypeAlias = NDArray[np.bool_]
 _SPREAD = np.uint64(0x9E3779B97F4A7C15)
 # Work on this many numbers at a time stays in the processor's cache.
 _BLOCK = 2**17
+# So few keys are sorted sooner than a hash table is set up for them.
+_FEW = 4000
 
 
 def factorize(*columns: Ints) -> tuple[Ints, Ints]:
@@ -22,6 +24,8 @@ def factorize(*columns: Ints) -> tuple[Ints, Ints]:
     a row's twin; the keys are then compared, so two different rows are never merged.
     """
     size = len(columns[0])
+    if size <= _FEW and len(columns) == 1:
+        return rank(columns[0])
     if size <= 2 * _BLOCK:
         return _factorize(*columns)
     numbers, examples, found = np.empty(size, np.int32), [], 0
@@ -78,6 +82,12 @@ def rank(keys: Ints) -> tuple[Ints, Ints]:
         places = np.full(int(keys.max()) + 1, -1)
         places[keys] = np.arange(len(keys))
         return look_up(np.cumsum(places >= 0, dtype=np.int32) - 1, keys), places[places >= 0]
+    if len(keys) <= _FEW:
+        order, is_new = np.argsort(keys), np.ones(len(keys), bool)
+        np.not_equal(keys[order[1:]], keys[order[:-1]], out=is_new[1:])
+        ranks = np.empty(len(keys), np.int32)
+        ranks[order] = np.cumsum(is_new) - 1
+        return ranks, order[is_new]
     numbers, examples = factorize(keys)
     order = np.argsort(keys.take(examples))
     ranks = np.empty(len(order), np.int32)

@@ -21,15 +21,19 @@ def test_rows_share_a_number_exactly_when_they_are_equal(rows, repeats, block):
 
 def test_keys_whose_hashes_all_collide_are_still_told_apart(monkeypatch):
     monkeypatch.setattr(arrays, "_SPREAD", np.uint64(1))
+    monkeypatch.setattr(arrays, "_FEW", 0)
     numbers, examples = factorize(np.arange(50) % 17)
     assert len(examples) == 17
     assert (examples[numbers] % 17 == np.arange(50) % 17).all()
 
 
-@given(st.lists(KEYS, max_size=200) | st.lists(st.integers(-1, 6), max_size=30))
-def test_rank_is_numpys_unique(keys):
+@given(st.lists(KEYS, max_size=200) | st.lists(st.integers(-1, 6), max_size=30), st.booleans())
+def test_rank_is_numpys_unique(keys, hashed):
     keys = np.array(keys, np.int64)
-    assert rank(keys)[0].tolist() == np.unique(keys, return_inverse=True)[1].tolist()
+    with mock.patch.object(arrays, "_FEW", 0 if hashed else 4000):
+        ranks, examples = rank(keys)
+    distinct, inverse = np.unique(keys, return_inverse=True)
+    assert (ranks.tolist(), keys[examples].tolist()) == (inverse.tolist(), distinct.tolist())
 
 
 def test_ranges():

@@ -1,6 +1,7 @@
 """Counting n-grams of symbols into a sparse matrix: characters, words, classes, anything."""
 
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 import numpy as np
 from scipy import sparse
@@ -28,11 +29,13 @@ def count_ngrams(
     narrowed = {key: table.astype(narrow) for key, table in {id(t): t for t in tables}.items()}
     rows = [look_up(narrowed[id(t)], s.ids) for t, s in zip(tables, sequences, strict=True)]
     matrices, grams = zip(*(_count(rows, size, max(len(labels), 1)) for size in sizes), strict=True)
-    padded = [np.pad(g, ((0, 0), (0, sizes[-1] - g.shape[1])), constant_values=-1) for g in grams]
+    table = np.full((sum(map(len, grams)), sizes[-1]), -1, np.int32)
+    for end, part in zip(accumulate(map(len, grams)), grams, strict=True):
+        table[end - len(part) : end, : part.shape[1]] = part
     lengths = np.array([len(row) for row in rows], np.float64)
     return Features(
         matrices[0] if len(sizes) == 1 else sparse.csr_array(sparse.hstack(matrices, "csr")),
-        Ngrams(labels, np.concatenate(padded), separator),
+        Ngrams(labels, table, separator),
         np.maximum(lengths[:, None] - sizes + 1, 0).sum(axis=1),
     )
 
