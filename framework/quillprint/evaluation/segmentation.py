@@ -3,6 +3,7 @@
 import hashlib
 import math
 from collections.abc import Iterator, Sequence
+from itertools import compress
 
 import attrs
 import numpy as np
@@ -168,8 +169,8 @@ def _folds(sample: _Sample, study: Study) -> Iterator[tuple[_Sample, _Sample]]:
 
     def part(chosen: Bools) -> _Sample:
         if groups:
-            return _spliced([sample.works[i] for i in np.flatnonzero(chosen)], study)
-        return _Sample([sample.truths[i] for i in np.flatnonzero(chosen)])
+            return _spliced(list(compress(sample.works, chosen)), study)
+        return _Sample(list(compress(sample.truths, chosen)))
 
     for fold in range(folds.max() + 1):
         yield part(folds != fold), part(folds == fold)

@@ -122,4 +122,4 @@ class Cohesion(Segmenter):
 def _below_one(contrasts: Floats) -> Floats:
     """A contrast of 3, which seams often have, becomes a half."""
     positive = contrasts.clip(0, 1000)
-    return positive / (positive + 3)
+    return np.asarray(positive / (positive + 3))

@@ -62,7 +62,8 @@ class Likeness:
     def without(self, trait: Floats) -> "Likeness":
         """Take out the likeness that comes of two blocks both being high, or low, in a trait."""
         pattern = Likeness.of(np.outer(trait, trait)).values
-        weight = max(np.vdot(self.values, pattern), 0) / max(np.vdot(pattern, pattern), 1e-9)
+        overlap, size = float(np.vdot(self.values, pattern)), float(np.vdot(pattern, pattern))
+        weight = max(overlap, 0) / max(size, 1e-9)
         return Likeness.of(self.values - weight * pattern)
 
     @cached_property

@@ -59,5 +59,5 @@ def _best_gap(
         uses = np.abs(counts[:2].toarray())
         shares = (uses.sum(axis=1, keepdims=True) + 1) / (uses.sum() + 2)
         rates = np.log(uses / shares + _PRIOR)
-        leanings += weight * ((counts[2:] != 0) @ (rates[0] - rates[1]))
+        leanings += weight * (counts[2:].astype(bool) @ (rates[0] - rates[1]))
     return int(choices[np.cumsum(leanings)[:-1].argmax()])

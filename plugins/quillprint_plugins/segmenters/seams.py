@@ -27,6 +27,8 @@ _WINDOW, _MARGIN = 128, 24
 _BY_WINDOWS = 2.5
 # The measures of punctuation. It may be an editor's, so it adds at most this share to the rest.
 _HABITS, _MARKS_ADD = slice(10, 12), 0.5
+# Marks show in other views too, so the contrast in words, times this, caps all the evidence.
+_WORDS, _BY_WORDS = 2, 20.0
 # The length, in blocks, at which `Weights.first` holds as it stands.
 USUAL = 40
 # The blocks on either side over which the contrast at a bound is taken.
@@ -65,8 +67,8 @@ class Weights:
     def evidence(self, measures: tuple[float, ...]) -> float:
         terms = list(map(operator.mul, self._values, measures))
         marks = sum(terms[_HABITS])
-        words = sum(terms) - marks + self.each
-        return words + min(marks, _MARKS_ADD * max(words, 0))
+        rest = sum(terms) - marks + self.each
+        return min(rest + min(marks, _MARKS_ADD * max(rest, 0)), _BY_WORDS * measures[_WORDS])
 
     def of_cut(self, window: Window, start: int, cut: int, end: int) -> float:
         return self.evidence(window.measure(start, cut, end))

@@ -43,7 +43,7 @@ class Vocabulary:
         """Tf-idf in rows of length 1. New features stay, as a rare one shared says most."""
         counts = counts.aligned(self.spreads.names) if self.is_closed else counts
         spreads = self.spreads.aligned(counts.names).sparse().toarray()[0].clip(min=1)
-        rows = sparse.csr_array(counts.sparse(), dtype=np.float64, copy=True)
+        rows = counts.sparse().astype(np.float64)
         rows.data = np.log1p(np.abs(rows.data)) * np.log((self.units + 1) / spreads)[rows.indices]
         lengths = np.sqrt(rows.power(2).sum(axis=1)).clip(min=1e-12)
         return Features(rows, counts.names).scaled(1 / lengths)

@@ -8,7 +8,9 @@ def names(text, **options):
 
 
 def test_a_name_is_always_capitalised_and_once_inside_a_sentence():
-    text = "Anna came in. Then Anna saw Anna's hat, and Rose with a rose. Well, I'll ask Wilhelmina."
+    text = (
+        "Anna came in. Then Anna saw Anna's hat, and Rose with a rose. Well, I'll ask Wilhelmina."
+    )
     assert names(text + " And so it went on" * 5) == ["anna", "anna", "anna", "wilhe"]
 
 
