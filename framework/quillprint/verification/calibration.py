@@ -25,7 +25,7 @@ _OWN_LINE_AUTHORS, _GENERAL_LINE_AUTHORS = 6, 1
 # A built-in curve was not measured on this reference, so alone it never claims more than 20.
 _BUILT_IN_BOUND = math.log10(20)
 # No more than this share of the different-author trials may reach a ratio of 10.
-_FALSE_SAME, _JUST_ABOVE = 0.015, 0.01
+_FALSE_SAME, _JUST_ABOVE = 0.01, 0.01
 # Few authors may happen to hold no two alike, so this over their number is asked in addition.
 _UNSEEN_AUTHORS = 1.5
 # With fewer different-author trials, their errors cannot be told from none.

@@ -38,7 +38,7 @@ def test_tells_the_author_from_a_stranger(fitted):
     same, different = (fitted.verify(text, KNOWN) for text in (QUESTIONED, STRANGER))
     assert (same.verdict, different.verdict) == ("same", "different")
     assert same.log10_lr >= 1 and "support for the same author" in same.wording
-    assert same.calibration.false_same_rate <= 0.015 and not same.warnings
+    assert same.calibration.false_same_rate <= 0.01 and not same.warnings
 
 
 @pytest.mark.parametrize("known", ["", " \n", KNOWN])
@@ -146,7 +146,7 @@ def test_one_work_an_author(fitted):
     result = qp.verify(QUESTIONED, KNOWN, corpus(range(10), works=1, words=1500))
     found = result.calibration
     assert result.verdict == "same" and found.basis == "built-in line"
-    assert found.false_different_rate is None and found.false_same_rate <= 0.015
+    assert found.false_different_rate is None and found.false_same_rate <= 0.01
     assert result.log10_lr <= 1.302 < fitted.verify(QUESTIONED, KNOWN).log10_lr
     assert "only the different-author error was measured" in result.warnings[0]
 

@@ -62,7 +62,7 @@ def test_like_authors_raise_the_bar_for_same():
     trials = TrialScores(same, different, 300, 1000, 30, 30)
     twins = attrs.evolve(trials, different=np.append(different, random.normal(4.5, 0.5, 50)))
     plain, wary = (calibrate(None, Logistic(), t, Lengths(900, 900)) for t in (trials, twins))
-    assert wary.false_same_rate <= 0.015
+    assert wary.false_same_rate <= 0.01
     assert plain.curve.log10_lr(4.0) > 1 > wary.curve.log10_lr(4.0) > 0
 
 
