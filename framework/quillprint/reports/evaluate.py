@@ -100,7 +100,8 @@ def _evidence(results: Sequence[Evaluation]) -> Iterator[Block]:
         )
     detailed = results
     if len(results) > _MOST_ACROSS and metrics:
-        detailed = [results[np.nanargmax([r.metrics.get(metrics[0], math.nan) for r in results])]]
+        main = [result.metrics.get(metrics[0], math.nan) for result in results]
+        detailed = [results[int(np.nanargmax(main))]]
         yield Note("Of so many recipes, only the best is shown in detail.")
     for result in detailed:
         yield from _details(result, f": {_label(result)}" * (len(results) > 1))
