@@ -102,7 +102,8 @@ def usable(works: Sequence[Tokens]) -> tuple[list[Tokens], list[str]]:
             warnings.append(f"{listed(w.document.id for w in same)} are the same text, {fate}.")
     if lost := {w.document.author or "" for w in works} - {w.document.author for w in kept}:
         raise InputError(
-            f"candidates: every text by {listed(sorted(lost))} is wordless or stands under another author too."
+            f"candidates: every text by {listed(sorted(lost))} is wordless or stands under "
+            "another author too."
         )
     # An order that depends neither on the files' names nor on their typesetting.
     kept.sort(key=lambda work: (work.document.author, fingerprint(work)))

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 
@@ -58,7 +57,7 @@ def check_can_be_saved(attributor: Attributor) -> None:
     require(close(again, _scores(ranker, texts)), "a saved fit must give the same scores")
 
 
-@lru_cache(maxsize=1)
+@samples.once
 def _fitted(attributor: Attributor) -> tuple[Candidates, Ranker, list[Tokens]]:
     """The candidates, the fit on them, and one more work by each."""
     documents = samples.corpus(_AUTHORS, 4, _WORDS, samples.vocabulary_for(attributor))

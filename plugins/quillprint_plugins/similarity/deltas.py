@@ -5,7 +5,9 @@ from typing import ClassVar
 import attrs
 import numpy as np
 
+from quillprint import RecipeError
 from quillprint.arrays import Floats
+from quillprint.features.extractor import FeatureExtractor, NgramExtractor
 from quillprint.features.similarity import Similarity
 
 
@@ -28,6 +30,12 @@ class Eder(Similarity):
     """
 
     identical: ClassVar[float] = 0.0
+
+    def check(self, features: FeatureExtractor) -> None:
+        if isinstance(features, NgramExtractor) and features.top is None:
+            raise RecipeError(
+                "similarity: eder weighs features by their rank in frequency. Set features.top."
+            )
 
     def between(self, a: Floats, b: Floats) -> Floats:
         weights = np.arange(a.shape[-1], 0, -1.0)
