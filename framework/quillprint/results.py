@@ -2,7 +2,8 @@
 
 import hashlib
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 # Metadata for a field that a report needs but the JSON line does not, such as a whole text.
 NOT_IN_JSON = {"json": False}
+_PLAIN = frozenset({str, int, bool, type(None)})
 
 
 @attrs.frozen
@@ -81,18 +83,27 @@ def corpus_hash(documents: Iterable[Document]) -> str:
 
 def plain(value: Any) -> Any:
     """A value in JSON's own types; a number that is not finite becomes None."""
-    if value is None or isinstance(value, str | int):
-        return value
-    if isinstance(value, float):
-        return float(value) if math.isfinite(value) else None
-    if isinstance(value, Mapping):
-        return {str(key): plain(item) for key, item in value.items()}
-    if isinstance(value, np.ndarray | np.generic):
-        is_ready = value.dtype.kind in "biu" or (
-            value.dtype.kind == "f" and np.isfinite(value).all()
-        )
-        return value.tolist() if is_ready else plain(value.tolist())
-    if isinstance(value, Sequence):
-        return [plain(item) for item in value]
-    fields = [field for field in attrs.fields(type(value)) if field.metadata.get("json", True)]
-    return {field.name: plain(getattr(value, field.name)) for field in fields}
+    cls: type = type(value)
+    return value if cls in _PLAIN else _converter(cls)(value)
+
+
+@cache
+def _converter(cls: type) -> Callable[[Any], Any]:
+    """Chosen once for each class, as a batch's lines hold millions of values."""
+    if issubclass(cls, np.ndarray | np.generic):
+        return _plain_array
+    if issubclass(cls, str | int):
+        return lambda value: value
+    if issubclass(cls, float):
+        return lambda value: value if math.isfinite(value) else None
+    if issubclass(cls, Mapping):
+        return lambda table: {str(key): plain(item) for key, item in table.items()}
+    if issubclass(cls, Sequence):
+        return lambda items: [item if type(item) in _PLAIN else plain(item) for item in items]
+    names = [field.name for field in attrs.fields(cls) if field.metadata.get("json", True)]
+    return lambda value: {name: plain(getattr(value, name)) for name in names}
+
+
+def _plain_array(array: Any) -> Any:
+    is_ready = array.dtype.kind in "biu" or (array.dtype.kind == "f" and np.isfinite(array).all())
+    return array.tolist() if is_ready else plain(array.tolist())
