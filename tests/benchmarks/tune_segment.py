@@ -88,7 +88,7 @@ def samples(data, language):
         known = Truth(text.document, np.array(case.changes, bool)).labelled(lay_out(text, "line"))
         blocks = Cohesion().blocks(known.units)
         if len(blocks) >= FEWEST_BLOCKS and len(list(seams.windows(len(blocks)))) == 1:
-            profile = Cohesion().profile(blocks)
+            (profile,) = Cohesion().profiles([blocks])
             truth = np.zeros(len(blocks) + 1, bool)
             for bound in known.units.bounds[1:-1][known.changes]:
                 truth[np.abs(blocks.bounds - bound).argmin()] = True

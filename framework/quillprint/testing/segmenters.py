@@ -1,7 +1,6 @@
 """What a segmenter must do."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 
@@ -57,7 +56,7 @@ def check_can_be_saved(segmenter: Segmenter) -> None:
     require(_same(again, _answers(finder, documents[:1])[0]), "a saved fit must answer the same")
 
 
-@lru_cache(maxsize=1)
+@samples.once
 def _fitted(segmenter: Segmenter) -> tuple[Finder, list[Units]]:
     """The fit, and two documents by authors whom it has not seen."""
     vocabulary = samples.vocabulary_for(segmenter)

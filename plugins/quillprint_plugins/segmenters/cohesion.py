@@ -19,7 +19,7 @@ from quillprint_plugins.segmenters.likeness import FEWEST_BLOCKS
 from quillprint_plugins.segmenters.placing import place
 from quillprint_plugins.segmenters.seams import Weights, find_seams
 from quillprint_plugins.segmenters.shifts import find_shifts
-from quillprint_plugins.segmenters.views import counts_in, require_unscaled
+from quillprint_plugins.segmenters.views import counts_in_each, require_unscaled
 from quillprint_plugins.segmenters.window import Profile, Views
 
 # A short text gets smaller blocks, down to this, so as to have about this many.
@@ -65,27 +65,26 @@ class Cohesion(Segmenter):
         require_unscaled({view.name: getattr(self, view.name) for view in attrs.fields(Views)})
 
     def segment(self, documents: Sequence[Units]) -> list[Changes]:
-        return [self._segment(units) for units in documents]
+        blocked = [self.blocks(units) for units in documents]
+        profiles = iter(self.profiles([each for each in blocked if len(each) >= FEWEST_BLOCKS]))
+        return [
+            self._segment(next(profiles)) if len(each) >= FEWEST_BLOCKS else _too_short(each.units)
+            for each in blocked
+        ]
 
     def blocks(self, units: Units) -> Blocks:
         least = min(self.block, max(units.tokens.word_count // _BLOCKS_WANTED, _SMALLEST_BLOCK))
         return Blocks.of(units, least, piece=2 * least + 10)
 
-    def profile(self, blocks: Blocks) -> Profile:
-        texts = blocks.texts()
+    def profiles(self, documents: Sequence[Blocks]) -> list[Profile]:
+        texts = [blocks.texts() for blocks in documents]
         views = Views(self.letter_pairs, self.wording, self.words, self.habits, self.names)
-        counts = (counts_in(view, texts) for view in views.all())
-        return Profile.of(blocks, Views(*counts))
+        counts = zip(*(counts_in_each(view, texts) for view in views.all()), strict=True)
+        return [Profile.of(b, Views(*own)) for b, own in zip(documents, counts, strict=True)]
 
-    def _segment(self, units: Units) -> Changes:
+    def _segment(self, profile: Profile) -> Changes:
+        blocks, units = profile.blocks, profile.blocks.units
         found = np.zeros(len(units) - 1, bool)
-        if len(blocks := self.blocks(units)) < FEWEST_BLOCKS:
-            warning = (
-                f"{units.tokens.document.id}: {units.tokens.word_count} words in {len(units)} "
-                "units are too few to show a change of style, so finding none says nothing."
-            )
-            return Changes(found, np.zeros(len(found)), None, Details(), (warning,))
-        profile = self.profile(blocks)
         bounds, contrasts = find_seams(profile, self.weights, self.caution)
         ordered = sorted(bounds)
         groups = group(profile, ordered, self.weights)
@@ -117,6 +116,15 @@ class Cohesion(Segmenter):
             shifts.append(min(near, key=lambda seam: abs(seam - first), default=first))
             cuts[shifts[-1]] = max(bounds[bound], cuts.get(shifts[-1], 0))
         return cuts, shifts
+
+
+def _too_short(units: Units) -> Changes:
+    warning = (
+        f"{units.tokens.document.id}: {units.tokens.word_count} words in {len(units)} "
+        "units are too few to show a change of style, so finding none says nothing."
+    )
+    gaps = len(units) - 1
+    return Changes(np.zeros(gaps, bool), np.zeros(gaps), None, Details(), (warning,))
 
 
 def _below_one(contrasts: Floats) -> Floats:

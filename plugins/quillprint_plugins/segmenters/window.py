@@ -7,7 +7,7 @@ import attrs
 import numpy as np
 from scipy import sparse
 
-from quillprint.arrays import Bools, Floats, Ints, factorize
+from quillprint.arrays import Bools, Floats, Ints, rank
 from quillprint_plugins.segmenters.blocks import Blocks
 from quillprint_plugins.segmenters.likeness import Likeness
 from quillprint_plugins.segmenters.speech import speech_marks, without_speech
@@ -151,9 +151,9 @@ def _count(present: Bools, blocks: range) -> Ints:
 
 
 def _repeated(counts: sparse.csr_array) -> Bools:
-    """Where each feature that is in two rows or more is present."""
+    """Where each feature that is in two rows or more is present, in the columns' order."""
     rows = np.repeat(np.arange(len(counts.indptr) - 1), np.diff(counts.indptr))[counts.data != 0]
-    features, _ = factorize(counts.indices[counts.data != 0])
+    features, _ = rank(counts.indices[counts.data != 0])
     is_kept = np.bincount(features) > 1
     present = np.zeros((len(counts.indptr) - 1, np.count_nonzero(is_kept)), bool)
     entries = np.flatnonzero(is_kept[features])
