@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import TypeAlias
 
@@ -39,17 +40,7 @@ def read(
     `Austen_Emma.txt`. A file that cannot be used raises `InputError`, unless `on_error` is given
     to take the error; then the rest is read. With `workers`, large folders use several cores.
     """
-    return list(iter_read(*paths, encoding=encoding, on_error=on_error, workers=workers))
-
-
-def iter_read(
-    *paths: str | os.PathLike[str],
-    encoding: str | None = None,
-    on_error: OnError = None,
-    workers: Workers | None = None,
-) -> Iterator[Document]:
-    """As `read`, without holding all the documents at once."""
-    files = [found for path in paths for found in _files(Path(path))]
+    files = [found for path in paths for found in _files(path)]
     batches = batched(files, _weight, _BATCH) if workers and workers.jobs != 1 else []
     answers: Iterable[Iterable[Document | InputError]]
     if workers and len(batches) >= _BATCHES_WORTH_SHARING:
@@ -57,12 +48,13 @@ def iter_read(
         answers = attrs.evolve(workers, scheduler=None).map(_read_batch, encoding, batches)
     else:
         answers = (_documents(found, encoding) for found in files)
-    for answer in answers:
-        for found in answer:
-            if isinstance(found, InputError):
-                report(found, on_error)
-            else:
-                yield found
+    documents = []
+    for found in chain.from_iterable(answers):
+        if isinstance(found, InputError):
+            report(found, on_error)
+        else:
+            documents.append(found)
+    return documents
 
 
 def read_file(path: Path, encoding: str | None = None) -> list[Document]:
@@ -91,7 +83,10 @@ def visible(folder: Path) -> list[os.DirEntry[str]]:
     return sorted(shown, key=lambda entry: natural_order(entry.name))
 
 
-def _files(root: Path) -> list[_Found]:
+def _files(path: str | os.PathLike[str]) -> list[_Found]:
+    if path == "":  # As a shell gives an unset variable; Path would make it the current folder.
+        return [InputError('"": an empty name is no file or folder.')]
+    root = Path(path)
     # Unlike Path.is_dir, this does not raise where a whole text was given in place of a name.
     if not os.path.isdir(root):  # noqa: PTH112
         return [(root, None)]

@@ -22,6 +22,8 @@ _USUAL_ENCODINGS = (
     *("iso8859-2", "iso8859-5", "iso8859-7", "koi8-r", "koi8-u", "mac-roman"),
     *("gb18030", "big5", "euc-jp", "iso-2022-jp"),
 )
+# From this length on, chardet is several times as sure of prose in the right encoding.
+_LEAST_CONFIDENCE, _BYTES_TO_JUDGE = 0.05, 500
 
 
 @attrs.frozen
@@ -65,6 +67,11 @@ class Source:
             is_picture = str(found.get("mime_type")).startswith("image/")
             cause = "a picture, not text. Run OCR on it first" if is_picture else "not a text file"
             raise InputError(f"{self.name}: {cause}.")
+        if found["confidence"] < _LEAST_CONFIDENCE and len(self.data) >= _BYTES_TO_JUDGE:
+            raise InputError(
+                f"{self.name}: reads as text in no usual encoding; it may be damaged, or mix two. "
+                "Save it again as UTF-8, or name its encoding with --encoding."
+            )
         return found["encoding"]
 
 

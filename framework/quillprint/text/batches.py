@@ -9,10 +9,12 @@ import numpy as np
 
 from quillprint.documents import Document
 from quillprint.errors import InputError
+from quillprint.text.hyphens import soften_hyphens
 from quillprint.text.lexicon import Lexicon
 from quillprint.text.spellings import Spelt, number_tokens
 from quillprint.text.symbols import Symbols
 from quillprint.text.tokens import Tokens
+from quillprint.text.typography import with_line_feeds
 
 if TYPE_CHECKING:
     from quillprint.text.tokenizer import Tokenizer
@@ -34,7 +36,13 @@ def tokenize_together(tokenizer: "Tokenizer", documents: Sequence[Document]) -> 
 
 def _scan(tokenizer: "Tokenizer", documents: Sequence[Document]) -> tuple[str, list[Spelt]]:
     """The tokens in the authors' own stretches of the texts."""
-    stretches = [d.text[start:end] for d in documents for start, end in d.own_ranges]
+    listed = tokenizer.word_list("function_words") if "function_words" in tokenizer.offers else ()
+    compounds = [word for word in listed if "-" in word]
+    stretches = [
+        soften_hyphens(with_line_feeds(document.text[start:end]), compounds)
+        for document in documents
+        for start, end in document.own_ranges
+    ]
     spellings, spelt = number_tokens(stretches, tokenizer.spans)
     found = iter(spelt)
     return spellings, [

@@ -2,6 +2,8 @@
 
 import re
 
+from quillprint.text.typography import with_line_feeds
+
 # Every marker names the project in capitals; looking for that first costs next to nothing.
 _SIGN = "GUTENBERG"
 _START = re.compile(
@@ -25,6 +27,7 @@ def own_ranges(text: str) -> tuple[tuple[int, int], ...]:
     """The (start, end) of each stretch of the text outside headers and licences."""
     if _SIGN not in text:
         return ((0, len(text)),)
+    text = with_line_feeds(text)
     markers = sorted([*_START.finditer(text), *_END.finditer(text)], key=re.Match.start)
     earliest = [0, *(marker.end() for marker in markers)]
     latest = [*(marker.start() for marker in markers[1:]), len(text)]

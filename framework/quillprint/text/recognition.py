@@ -31,7 +31,8 @@ def script_of(character: str) -> str:
     """The first word of a letter's Unicode name, such as LATIN or CJK; empty for a non-letter."""
     if not character.isalpha():
         return ""
-    return unicodedata.name(character, "").removeprefix("HALFWIDTH ").partition(" ")[0]
+    name = unicodedata.name(character, "").removeprefix("HALFWIDTH ").removeprefix("FULLWIDTH ")
+    return name.partition(" ")[0]
 
 
 @attrs.frozen(eq=False)

@@ -5,6 +5,7 @@ import unicodedata
 import numpy as np
 
 from quillprint.arrays import Bools, Ints, look_up
+from quillprint.text.typography import RADICALS
 
 # The classes from LETTER on make up words. ALONE is a letter of a script without spaces.
 UNKNOWN, SPACE, PUNCTUATION, RUN, ALONE, LETTER, DIGIT, MARK, INVISIBLE = range(9)
@@ -24,6 +25,8 @@ UNSPACED_SCRIPTS = (
 # "..." and "--" are each one mark, typed with what the keyboard has.
 _RUNS = ".-—…"
 _SOFT_HYPHEN = 0xAD
+# The Hangul fillers are letters to Unicode, and spaces to the eye.
+_BLANK_LETTERS = "\u3164\uffa0"
 # Texts that are scanned together are joined by this, which is never part of a token.
 BETWEEN_TEXTS = "\0"
 
@@ -45,8 +48,9 @@ def character_classes(codes: Ints) -> Ints:
 
 
 def _classify(character: str) -> int:
+    character = RADICALS.get(character, character)
     category = unicodedata.category(character)
-    if character.isspace() or category in ("Cc", "Cs"):
+    if character.isspace() or category in ("Cc", "Cs") or character in _BLANK_LETTERS:
         return SPACE
     if category == "Cf":
         return INVISIBLE

@@ -41,7 +41,7 @@ class Tokenizer(Component):
     # Text with a smaller share of its function words is not taken for this language.
     least_function_share: ClassVar[float] = 0.15
     # The characters that belong to a word when they stand between two of its letters.
-    joiners: ClassVar[str] = "'’‘`´"
+    joiners: ClassVar[str] = "'’‘`´·׳״՞՜՛"
     # Whether a full stop makes a number an ordinal, as in "5. května".
     ordinal_stop: ClassVar[bool] = True
     # A word up to this long, between a full stop and lower case, is taken for an abbreviation.

@@ -20,15 +20,42 @@ _RUNS = (
     ("……", re.compile("……+"), "…"),
     ("--", re.compile("--+"), "-"),
 )
+# Many PDFs, and text pasted from them, give a Han character as the radical of the same shape.
+RADICALS = {
+    **{chr(code): unicodedata.normalize("NFKC", chr(code)) for code in range(0x2F00, 0x2FD6)},
+    **dict(
+        zip(
+            "⺠⻄⻅⻆⻉⻋⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻬⻮⻰⻳",
+            "民西见角贝车长门青韦页风飞食马骨鬼鱼鸟卤麦黄齐齿龙龟",
+            strict=True,
+        )
+    ),
+}
+_RADICAL = re.compile("[\u2e80-\u2fd5]")
+_LONE_RETURN = re.compile(r"\r(?!\r?\n)")
+# Arabic stretches a word to fill a line, and Armenian sets its ? and ! on the stressed vowel.
+_WITHIN_WORD = re.compile(r"[\u0640՞՜՛](?<=[\w\u064b-\u0652].)(?=\w)")
+
+
+def with_line_feeds(text: str) -> str:
+    """The text with LF for each line end that is a CR alone, as on old Macs. Offsets stay."""
+    return _LONE_RETURN.sub("\n", text) if "\r" in text else text
+
+
+def without_radicals(text: str) -> str:
+    """The text with each radical as the character that it stands for. Offsets stay."""
+    return _RADICAL.sub(lambda found: RADICALS.get(found[0], found[0]), text)
 
 
 def normalize(text: str) -> str:
     """Return the spelling that all ways of typesetting a text have in common."""
     # Looking for a string is many times quicker than trying a pattern, and most are absent.
     if not text.isascii():
-        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", without_radicals(text)))
         if "\u0300" in text or "\u0301" in text:
             text = _STRESS.sub("", text)
+        if any(mark in text for mark in "\u0640՞՜՛"):
+            text = _WITHIN_WORD.sub("", text)
     for variant, plain in _VARIANTS.items():
         text = text.replace(variant, plain)
     for start, run, plain in _RUNS:

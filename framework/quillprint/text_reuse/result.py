@@ -60,6 +60,11 @@ class CommonText:
     span: Span
 
 
+def is_common_text(record: object) -> bool:
+    """Whether a JSON value is a line of the file that `reuse --common` writes."""
+    return isinstance(record, dict) and record.keys() == attrs.fields_dict(CommonText).keys()
+
+
 @attrs.frozen(kw_only=True)
 class Reuse(Result):
     """All that one search found. Iterating over it gives the pairs, the highest score first."""

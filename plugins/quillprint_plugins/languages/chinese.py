@@ -12,9 +12,10 @@ from quillprint.arrays import Ints
 from quillprint.text.recognition import Sample
 from quillprint.text.scanning import code_points, line_wraps
 from quillprint.text.tokenizer import Tokenizer
+from quillprint.text.typography import without_radicals
 from quillprint_plugins.languages.dictionary import WORDS
 
-_HAN = ((0x3400, 0x9FFF), (0xF900, 0xFAFF), (0x20000, 0x323AF))
+_HAN = ((0x2E80, 0x2FD5), (0x3400, 0x9FFF), (0xF900, 0xFAFF), (0x20000, 0x323AF))
 _COUNTING = code_points("一二两三四五六七八九十几这那哪每各某该此多兩幾這該")
 _MEASURE_WORDS = code_points("个种位件条张项座支次名本句场批份颗辆個種條張項場顆輛")
 # Taiwan writes the particle 着 as 著, which OpenCC leaves, as it also means "work" or "notable".
@@ -69,7 +70,8 @@ class Chinese(Tokenizer):
         runs = np.full(places[-1] + 1, ord(" "), np.uint32)
         runs[places] = first[characters]
 
-        words = _jieba().cut(_simplify(runs.tobytes().decode("utf-32-le")), self.guess_words)
+        plain = without_radicals(runs.tobytes().decode("utf-32-le"))
+        runs, words = code_points(plain), _jieba().cut(_simplify(plain), self.guess_words)
         begins = np.zeros(len(runs) + 1, bool)
         begins[np.cumsum(np.fromiter(map(len, words), np.int32, len(words)))] = begins[0] = True
         # jieba's dictionary has 一个 and 这种, but not 五个; the measure word is a word in all.

@@ -30,12 +30,17 @@ _CLASSES = {
 # Bulgarian has no letter that Russian lacks, but writes ъ as a vowel in every tenth word.
 _VOWEL_YER = re.compile("ъ[бвгджзклмнпрстфхцчшщ]")
 _MOST_YERS = 0.01
-_RESPELT = tuple(zip("ёѣѳѵЁѢѲѴ", "еефиЕЕФИ", strict=True))
+_RESPELT = tuple(zip("ёѣѳѵѐѝЁѢѲѴЀЍ", "еефиеиЕЕФИЕИ", strict=True))
 _RESPELT_IN_PLACES = (
     ("ъ", re.compile(r"ъ(?<=\w.)\b"), ""),
     ("Ъ", re.compile(r"Ъ(?<=\w.)\b"), ""),
     ("і", re.compile("і(?=[аеиойуэюя])|і(?<=[мМ].)(?=р)"), "и"),
     ("І", re.compile("І(?=[аеиойуэюяАЕИОЙУЭЮЯ])"), "И"),
+    # Keyboards have no stressed Cyrillic vowels, so Latin ones stand in: бóльшая.
+    *(
+        (latin, re.compile(f"{latin}(?:(?=[а-я])|(?<=[А-я].))"), vowel)
+        for latin, vowel in zip("áéóýÁÉÓ", "аеоуАЕО", strict=True)
+    ),
 )
 _NAMES = frozenset({"Name", "Surn", "Patr", "Geox", "Orgn"})
 # Lemmas and classes share one analysis. This holds the vocabulary of a shelf of novels.

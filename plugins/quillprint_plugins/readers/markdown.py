@@ -1,13 +1,16 @@
 """Markdown: the prose as it is rendered."""
 
+import html
 import re
 from collections.abc import Iterator
 
 import attrs
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 from quillprint import Document, InputError
 from quillprint.reading.source import Reader, Source
+from quillprint.text.typography import with_line_feeds
 from quillprint_plugins.readers import limits
 from quillprint_plugins.readers.html import RULES, html_text, parse_html
 from quillprint_plugins.readers.markup import Role
@@ -21,6 +24,10 @@ _MARKS = "\n\r*_[<>|`~&\\"
 _FOOTNOTE = re.compile(
     r"^\[\^[^\]\s]{1,40}\]:.*(?:\n[ \t]+\S.*)*|\[\^[^\]\s]{1,40}\]", re.MULTILINE
 )
+# Writers part scenes with a row of tildes. It is a fence only where one names a language.
+_TILDES = re.compile(r"^ {0,3}~{3,}[ \t]*(?=\r?$)", re.MULTILINE)
+_TILDE_FENCE = re.compile(r"^ {0,3}~{3,}[ \t]*[\w{][^~\n]*$", re.MULTILINE)
+_START_TAG, _END_TAG = re.compile(r"<(\w+)"), re.compile(r"</(\w+)")
 
 
 @attrs.frozen
@@ -29,7 +36,9 @@ class Markdown(Reader):
 
     def read(self, source: Source) -> Iterator[Document]:
         limits.check_size(source, limits.MOST_MARKDOWN_BYTES, "Markdown")
-        text = _FOOTNOTE.sub("", _FRONT_MATTER.sub("", source.text()))
+        text = _FOOTNOTE.sub("", _FRONT_MATTER.sub("", with_line_feeds(source.text())))
+        if not _TILDE_FENCE.search(text):
+            text = _TILDES.sub("\n***", text)
         if sum(map(text.count, _MARKS)) > limits.MOST_MARKDOWN_MARKS:
             raise InputError(
                 f"{source.name}: has more than the limit of {limits.MOST_MARKDOWN_MARKS:,} lines "
@@ -37,5 +46,15 @@ class Markdown(Reader):
             )
         # Writers of prose indent a paragraph without meaning it to be code.
         parser = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("code")
+        closed = {name.lower() for name in _END_TAG.findall(text)}
+        parser.add_render_rule("html_inline", lambda _, tokens, i, *__: _tag(tokens[i], closed))
         page = parse_html(source.name, parser.render(text))
         yield Document(source.name, html_text(page, RULES | {"pre": Role.SKIP}))
+
+
+def _tag(token: Token, closed: set[str]) -> str:
+    """A tag that is only mentioned, such as <title>, would hide all the text after it."""
+    start = _START_TAG.match(token.content)
+    name = start[1].lower() if start else ""
+    is_mention = name not in closed and name != "br" and name in RULES
+    return html.escape(token.content) if is_mention else token.content

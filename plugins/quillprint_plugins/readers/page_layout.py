@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import attrs
 
-from quillprint_plugins.readers.hyphens import LINE_END_HYPHEN
+from quillprint.text.hyphens import LINE_END_HYPHEN
 from quillprint_plugins.readers.paragraphs import PARAGRAPH
 
 _PARAGRAPH_GAP = 1.2  # in line spacings; Word's smallest usual space after a paragraph gives 1.3

@@ -2,6 +2,8 @@
 
 import re
 
+from quillprint.text.typography import with_line_feeds
+
 PARAGRAPH = "\u2029"
 LINE = "\u2028"
 
@@ -24,7 +26,7 @@ def lay_out(marked: str, *, collapse: bool = False) -> str:
     HTML, and each run of them counts as one space.
     """
     if collapse:
-        marked = re.sub(_UNSPACED_WRAP, "", marked.replace("\r\n", "\n"))
+        marked = re.sub(_UNSPACED_WRAP, "", with_line_feeds(marked).replace("\r\n", "\n"))
         for space in "\n\r\t\f":
             marked = marked.replace(space, " ")
         marked = _SPACES.sub(" ", marked)

@@ -11,8 +11,8 @@ import pypdfium2.raw as pdfium
 
 from quillprint import Document, InputError
 from quillprint.reading.source import Reader, Source
+from quillprint.text.hyphens import rejoin_words
 from quillprint_plugins.readers import limits
-from quillprint_plugins.readers.hyphens import rejoin_words
 from quillprint_plugins.readers.page_layout import Line, flow, without_footnotes
 from quillprint_plugins.readers.paragraphs import lay_out
 from quillprint_plugins.readers.pdf_lines import printed_lines

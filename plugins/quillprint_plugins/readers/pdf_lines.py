@@ -9,7 +9,7 @@ from typing import Any
 
 import pypdfium2.raw as pdfium
 
-from quillprint_plugins.readers.hyphens import LINE_END_HYPHEN
+from quillprint.text.hyphens import LINE_END_HYPHEN
 from quillprint_plugins.readers.page_layout import Line
 
 _LINE = re.compile(f"[^\\s{LINE_END_HYPHEN}][^\r\n{LINE_END_HYPHEN}]*{LINE_END_HYPHEN}?")

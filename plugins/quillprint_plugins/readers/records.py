@@ -11,6 +11,7 @@ import attrs
 
 from quillprint import Document, InputError
 from quillprint.reading.source import Reader, Source
+from quillprint.text_reuse.result import is_common_text
 
 _DELIMITERS = ",;\t|"
 # Exports put a title, a date or Excel's "sep=;" above the header, but not many lines of them.
@@ -72,10 +73,26 @@ def _header(name: str, text: str) -> tuple[str, int]:
     )
 
 
+def _is_unquoted(lines: Sequence[str]) -> bool:
+    """Whether these are tab-separated values as scripts write them, in which a quote is text."""
+    full = [line for line in lines if "\t" in line or line.strip()]
+    if len({line.count("\t") for line in full}) > 1:
+        return False
+    try:
+        for _ in csv.reader(full, delimiter="\t", strict=True):
+            pass
+    except csv.Error:
+        return True
+    return False
+
+
 def _rows(name: str, text: str) -> Iterator[_Record | InputError]:
     delimiter, above = _header(name, text)
-    lines = islice(_lines(text), above, None)
-    rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    lines = list(islice(_lines(text), above, None))
+    quote = None if delimiter == "\t" and _is_unquoted(lines) else '"'
+    rows = csv.reader(
+        lines, delimiter=delimiter, quotechar=quote, skipinitialspace=True, strict=True
+    )
     line = above + 1
     try:
         header = next(rows)
@@ -118,6 +135,11 @@ def _objects(name: str, text: str) -> Iterator[_Record | InputError]:
             if (position := text.find("\n{", start)) < 0:
                 return
             continue
+        if is_common_text(value):
+            raise InputError(
+                f"{name}: is quillprint's list of common text, not a corpus. "
+                "Keep it outside the folders of texts."
+            )
         if isinstance(value, dict):
             yield line, value.items()
         else:

@@ -5,10 +5,12 @@ from quillprint.reading.source import Reader, Source
 from quillprint_plugins.readers.archive import Archive
 from quillprint_plugins.readers.docx import Docx
 from quillprint_plugins.readers.epub import Epub
+from quillprint_plugins.readers.html import Html
 from quillprint_plugins.readers.odt import Odt
 from quillprint_plugins.readers.package import Package
 from quillprint_plugins.readers.pdf import Pdf
 from quillprint_plugins.readers.rtf import Rtf
+from quillprint_plugins.readers.xml import Xml
 
 # A part that each kind of ZIP package has, and its reader or why there is none.
 _PACKAGES: dict[str, Reader | str] = {
@@ -22,11 +24,13 @@ _PACKAGES: dict[str, Reader | str] = {
 
 
 def reader_for(source: Source) -> Reader:
-    """The reader of a PDF, RTF or ZIP-based file."""
+    """The reader of a PDF, RTF, HTML, XML or ZIP-based file."""
     if source.data.startswith(b"%PDF-"):
         return Pdf()
     if source.data.startswith(b"{\\rtf"):
         return Rtf()
+    if (start := source.data.lstrip(b"\xef\xbb\xbf \t\r\n\f\v")).startswith(b"<"):
+        return Xml() if start.startswith(b"<?") else Html()
     package = Package(source, "ZIP")
     found = next((found for part, found in _PACKAGES.items() if part in package), Archive())
     if isinstance(found, str):

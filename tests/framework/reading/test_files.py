@@ -122,3 +122,25 @@ def test_several_processes_read_what_one_does(tmp_path, monkeypatch):
     assert shared == qp.read(tmp_path, on_error=errors.append)
     assert len(batches) == len(shared) + 1
     assert str(errors[0]) == str(errors[1])
+
+
+@pytest.mark.parametrize("text", [CZECH, RUSSIAN, SIMPLIFIED])
+def test_utf8_with_a_stray_byte_is_refused_not_read_as_gibberish(text):
+    data = (text * 5).encode() + b"\x92" + (text * 5).encode()
+    with pytest.raises(qp.InputError, match=r"a\.txt: .* may be damaged, or mix two"):
+        Source("a.txt", data).text()
+
+
+@pytest.mark.parametrize("code_page", [None, "cp1252", "mac-roman"])
+def test_garbled_characters_are_named(tmp_path, code_page):
+    data = "I don’t know, and she doesn’t either, so we won’t go to the café.\n".encode() * 3
+    (tmp_path / "a.txt").write_bytes(
+        data.decode(code_page).encode() if code_page else data + b"\x92."
+    )
+    (document,) = qp.read(tmp_path)
+    assert 'garbled characters, as in "I don' in document.warnings[0]
+
+
+def test_an_empty_name_is_not_the_current_folder():
+    with pytest.raises(qp.InputError, match="an empty name"):
+        qp.read("")

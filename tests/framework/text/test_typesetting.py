@@ -1,5 +1,6 @@
 """Text as people type and save it gives the same words, sentences and features."""
 
+import re
 import textwrap
 import unicodedata
 
@@ -43,6 +44,8 @@ def test_a_clause_without_spaces_is_never_one_word(text):
         "don't don’t don´t donʼt",
         "ещё еще ЕЩЁ еще\u0308 еще\u0301",
         "уже уже\u0301 у\u0301же",
+        "ինչու ինչո՞ւ ինչո՜ւ",
+        "كتاب كتـــاب",
         "office of\u00adfice of\u200bfice oﬃce o\u2060ffice of\u00ad\r\nfice",
     ],
 )
@@ -57,7 +60,7 @@ def test_russian_in_the_spelling_before_1918():
     assert words(old) == words("Он сказал, что в России все уже знают об этом объявлении.")
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("width", [23, 40, 61, 72])
 @pytest.mark.parametrize("code", [*SERVED, "de", "ja"])
 def test_hard_wrapping_is_not_style(code, width, line_end):
@@ -114,3 +117,56 @@ def test_a_mention_of_gutenberg_is_the_authors():
     document = qp.Document("essay", "On PROJECT GUTENBERG.\n\nEnd of Project Gutenberg? Hardly.")
     assert document.own_ranges == ((0, len(document.text)),)
     assert not document.warnings
+
+
+def hyphenated(text, hyphen, line_end):
+    """Set a text in lines of about 30 characters, breaking long words at the margin."""
+    lines, line = [], ""
+    for word in text.split():
+        if len(line) + len(word) < 30:
+            line += f"{word} "
+        elif re.fullmatch(r"\w{6,}", word) and word[4:].islower():
+            lines.append(line + word[:4] + hyphen)
+            line = f"{word[4:]} "
+        else:
+            lines.append(line.rstrip())
+            line = f"{word} "
+    return line_end.join([*lines, line])
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", " \n  "])
+@pytest.mark.parametrize("hyphen", "-\u2010¬\xad")
+@pytest.mark.parametrize("code", ["cs", "en", "ru", "tr", "de"])
+def test_hyphenation_is_not_style(code, hyphen, line_end):
+    text = " ".join(f"{'la ' * shift}{PASSAGES[code]}" for shift in range(9))
+    typeset = hyphenated(text, hyphen, line_end)
+    assert typeset.count(hyphen + line_end) > 2
+    assert everything(typeset)[:3] == everything(text)[:3]
+    assert words(unicodedata.normalize("NFD", typeset)) == words(text)
+
+
+def test_a_compound_at_a_line_end_keeps_its_hyphen():
+    assert words("It is a well-\nknown fact.") == words("It is a well-known fact.")
+    text = "An example, an exam-\nple, a half-hearted and half-\nhearted one."
+    assert words(text) == words("An example, an example, a half-hearted and half-hearted one.")
+
+
+def test_hyphens_are_judged_by_their_own_text_alone():
+    texts = ["It is an exam-\nple of it.", "It is an example of it."]
+    assert qp.tokenize(texts)[0].words.tolist() == qp.tokenize(texts[0])[0].words.tolist()
+
+
+@pytest.mark.parametrize("language", ["zh", "xx"])
+def test_radicals_from_a_pdf_are_the_characters_that_they_look_like(language):
+    text = "一个大人在长江西边看见了日出。"
+    printed = text.translate(str.maketrans("一大人长西见日", "⼀⼤⼈⻓⻄⻅⽇"))
+    assert everything(printed, language) == everything(text, language)
+
+
+def test_russian_stress_typed_with_other_letters():
+    assert words("бóльшая всѐ ужé", "ru") == ["большая", "все", "уже"]
+
+
+@pytest.mark.parametrize("word", ["col·lecció", "צה״ל", "ג׳ון"])
+def test_marks_that_belong_to_a_word(word):
+    assert words(word) == [word]

@@ -122,3 +122,28 @@ def test_an_entity_is_never_fetched(tmp_path):
     message = refusal("a.xml", declaration + tei("<p>&other;</p>"))
     assert "&other;" in message
     assert "private" not in message
+
+
+@pytest.mark.parametrize("name", ["essay", "essay.doc"])
+def test_markup_under_another_name_is_known_by_its_start(name):
+    assert text_of(name, "<!DOCTYPE html><p>Only <b>this</b><script>x</script>") == "Only this"
+    assert text_of(name, '<?xml version="1.0"?>' + tei("<p>Only this</p>")) == "Only this"
+    assert "<svg>" in refusal(name, '<?xml version="1.0"?><svg/>')
+
+
+@pytest.mark.parametrize("suffix", ["mht", "mbox", "tex", "ipynb", "gdoc"])
+def test_markup_without_a_reader_is_not_counted_as_words(suffix):
+    assert "rename it to .txt" in refusal(f"a.{suffix}", "Some words")
+
+
+@pytest.mark.parametrize(
+    ("markdown", "text"),
+    [
+        ("A <title> tag.\n\nMore <del>old </del>text", "A <title> tag.\n\nMore text"),
+        ("One\n~~~\nTwo\n\n~~~\n\nThree", "One\n\nTwo\n\nThree"),
+        ("One\n\n~~~python\ncode\n~~~\n\nTwo", "One\n\nTwo"),
+        ("---\rtitle: x\r---\rOne[^1]\r\r[^1]: note\r\rTwo", "One\n\nTwo"),
+    ],
+)
+def test_markdown_loses_no_prose_and_keeps_nothing_else(markdown, text):
+    assert text_of("a.md", markdown) == text

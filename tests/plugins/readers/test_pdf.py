@@ -6,7 +6,7 @@ import pytest
 
 from invented import prose
 from made_files import outcomes, pdf, refusal, text_of, typeset
-from quillprint_plugins.readers.hyphens import LINE_END_HYPHEN, rejoin_words
+from quillprint.text.hyphens import LINE_END_HYPHEN, rejoin_words
 
 PARAGRAPHS = prose(2, words=1500).strip().split("\n\n")
 

@@ -91,3 +91,9 @@ def test_one_author_typed_in_two_ways_is_one_author():
     first, second = outcomes("a.csv", "author,text\nAnn Lee,a\nann\xa0lee.,b".encode("utf-8-sig"))
     assert first.author == second.author == "Ann Lee"
     assert "taken to be" in second.warnings[0]
+
+
+def test_a_quote_is_text_in_a_table_that_a_script_joined_with_tabs():
+    texts = ['"Well," she said.', '"Never closed', "Plain"]
+    table = "author\ttext\n" + "".join(f"ann\t{text}\n" for text in texts)
+    assert [document.text for document in outcomes("a.tsv", table)] == texts
