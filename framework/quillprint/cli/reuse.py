@@ -50,6 +50,11 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
     if bool(arguments.paths) == bool(arguments.pairs):
         raise InputError("reuse: give the texts to check, or else --pairs.")
     if arguments.common:
+        if (
+            arguments.report
+            and Path(arguments.report).resolve() == Path(arguments.common).resolve()
+        ):
+            raise InputError(f"{arguments.common}: --common and --report need a file each.")
         _refuse_to_overwrite(Path(arguments.common))
     with _search(arguments, job) as search:
         unwritten = job.results(search.pairs())
@@ -120,16 +125,21 @@ def _kinds(pair: "Pair") -> str:
 
 def _refuse_to_overwrite(path: Path) -> None:
     """`--common` is easily taken for `--ignore`, which would cost the user their prompt."""
+    from quillprint.text_reuse.result import is_common_text
+
     if not path.parent.is_dir() or path.is_dir():
         raise InputError(f"{path}: --common needs the name of a file in a folder that exists.")
     if not path.is_file():
         return
     try:
         with path.open("rb") as file:
-            start = file.read(64)
+            first = file.readline()
+        is_ours = not first or is_common_text(json.loads(first))
     except OSError as error:
         raise InputError(f"{path}: cannot be used: {error.strerror}.") from error
-    if start and not start.startswith(b'{"documents": ['):
+    except (ValueError, RecursionError):
+        is_ours = False
+    if not is_ours:
         raise InputError(
             f"{path}: exists, and --common would write over it. Name a new file; a template to "
             "leave out goes with --ignore."
@@ -139,8 +149,7 @@ def _refuse_to_overwrite(path: Path) -> None:
 def _write_common(result: "Reuse", path: Path) -> None:
     from quillprint.results import plain
 
-    records = ({"documents": common.documents} | plain(common) for common in result.common)
-    lines = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+    lines = "".join(json.dumps(plain(text), ensure_ascii=False) + "\n" for text in result.common)
     for separator in "\x85\u2028\u2029":  # Some readers end a line at these.
         lines = lines.replace(separator, json.dumps(separator)[1:-1])
     try:

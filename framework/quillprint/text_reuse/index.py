@@ -15,6 +15,7 @@ from quillprint.recipes.loading import RecipeLike, resolve
 from quillprint.recipes.tables import name_of
 from quillprint.text.tokenizer import Tokenizer
 from quillprint.text_reuse.detector import ReuseDetector
+from quillprint.text_reuse.identity import each_once, origin
 from quillprint.text_reuse.postings import Postings, distinct
 from quillprint.text_reuse.store import FILE, Store, pack, reading, writing
 from quillprint.workers import Workers, batched
@@ -88,14 +89,7 @@ class Index:
                     f'"{scheme}". Add to it with the recipe that built it.'
                 )
             removed = {_number_of(id, store, self.path) for id in removals}
-            replaced, new = set(), []
-            for document in documents:
-                number = store.find(document.id)
-                if number is None or number in removed:
-                    new.append(document)
-                elif store.sha256(number) != document.sha256:
-                    replaced.add(number)
-                    new.append(document)
+            new, replaced = _changes(documents, store, removed)
             _delete(sorted(removed | replaced), store, filer, workers)
             warnings = _insert(new, store, filer, workers)
             return IndexUpdate(
@@ -139,6 +133,25 @@ def _named(texts: Texts) -> list[Document]:
         if documents.setdefault(document.id, document).text != document.text:
             raise InputError(f"{document.id}: two different texts have this id; rename one.")
     return list(documents.values())
+
+
+def _changes(
+    documents: Sequence[Document], store: Store, removed: set[int]
+) -> tuple[list[Document], set[int]]:
+    """The documents to insert, and the numbers of those that they replace."""
+    fresh, changed, replaced = [], [], set()
+    for document in documents:
+        number = store.find(document.id)
+        if number is None or number in removed:
+            fresh.append(document)
+        elif store.sha256(number) != document.sha256:
+            replaced.add(number)
+            changed.append(document)
+    # A file that is there already may now come under another spelling of its path.
+    alike = set(store.holding({document.sha256 for document in fresh})) - removed - replaced
+    held = {(store.sha256(number), origin(store.id(number))) for number in alike}
+    fresh = [d for d in each_once(fresh)[0] if not held or (d.sha256, origin(d.id)) not in held]
+    return changed + fresh, replaced
 
 
 def _number_of(id: str, store: Store, path: Path) -> int:

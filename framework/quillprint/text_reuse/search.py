@@ -1,8 +1,8 @@
 """One search: from documents to a detector's comparison, and from its findings to results."""
 
-import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain, pairwise
 from pathlib import Path
 
 import attrs
@@ -12,6 +12,7 @@ from quillprint.errors import InputError
 from quillprint.results import Provenance, corpus_hash
 from quillprint.text.detection import language_warnings
 from quillprint.text_reuse.detector import Comparison, Match, Notice
+from quillprint.text_reuse.identity import are_one, each_once, origin
 from quillprint.text_reuse.recipe import ReuseRecipe
 from quillprint.text_reuse.result import CommonText, Pair, Reuse, covered
 from quillprint.workers import Workers
@@ -27,8 +28,10 @@ class Search:
     recipe: ReuseRecipe
     comparison: Comparison
     provenance: Provenance
-    _common: list[CommonText] = attrs.Factory(list)
     _warnings: list[str] = attrs.Factory(list)
+    _common: list[CommonText] = attrs.Factory(list)
+    # The ids of disguised copies, which look like another language and are not.
+    _disguised: set[str] = attrs.Factory(set)
 
     @classmethod
     def of(
@@ -39,22 +42,26 @@ class Search:
         ignore: Sequence[Document] = (),
         workers: Workers | None = None,
     ) -> "Search":
-        documents = _in_order(documents)
+        documents, repeats = each_once(documents)
         if not documents:
             raise InputError("reuse: there is no text to check.")
         if sources is None and len(documents) == 1:
+            twice = "is given twice, and " * bool(repeats)
             raise InputError(
-                f"{documents[0].id}: there is nothing to compare it with. Give more texts, "
+                f"{documents[0].id}: {twice}there is nothing to compare it with. Give more texts, "
                 "sources (--sources) or an index (--index)."
             )
-        sources = None if sources is None else _in_order(sources)
+        warnings = _doubles(documents, repeats)
+        if sources is not None:
+            sources, repeats = each_once(sources)
+            warnings += _doubles(sources, repeats)
         language = recipe.language_of(documents)
         comparison = Comparison(
             documents, language.tokenizer, sources, ignore=ignore, workers=workers or Workers()
         )
         given = {"checked": documents, "sources": sources, "ignored": ignore}
         hashes = {role: corpus_hash(texts) for role, texts in given.items() if texts}
-        return cls(recipe, comparison, Provenance.of(recipe, language, **hashes))
+        return cls(recipe, comparison, Provenance.of(recipe, language, **hashes), warnings)
 
     @classmethod
     def of_pairs(
@@ -69,8 +76,8 @@ class Search:
         sides = search.comparison.documents, search.comparison.sources or ()
         in_a, in_b = ({_identity(d): n for n, d in enumerate(side)} for side in sides)
         numbers = sorted({(in_a[_identity(a)], in_b[_identity(b)]) for a, b in pairs})
-        search.comparison = attrs.evolve(search.comparison, pairs=numbers)
-        return search
+        # A document may well stand in many pairs, so the warnings about repeats are dropped.
+        return cls(recipe, attrs.evolve(search.comparison, pairs=numbers), search.provenance)
 
     @contextmanager
     def against(self, index: Path) -> Iterator["Search"]:
@@ -82,27 +89,31 @@ class Search:
             if store.scheme == scheme_of(self.recipe.detector, self.comparison.tokenizer):
                 comparison = attrs.evolve(self.comparison, sources=None, archive=store)
             else:
-                sources = _in_order(map(store.document, store.numbers()))
+                sources, _ = each_once(map(store.document, store.numbers()))
                 comparison = attrs.evolve(self.comparison, sources=sources)
-            yield Search(self.recipe, comparison, self.provenance)
+            yield Search(self.recipe, comparison, self.provenance, list(self._warnings))
 
     def pairs(self) -> Iterator[Pair]:
-        for found in self.recipe.detector.detect(self.comparison):
+        own = []
+        findings = map(self.recipe.detector.detect, _parts(self.comparison))
+        for found in chain.from_iterable(findings):
             if isinstance(found, Notice):
                 self._warnings.append(found.message)
             elif isinstance(found, CommonText):
                 self._common.append(found)
-            elif self.comparison.pairs is None and _are_one(found.a, found.b):
-                self._warnings.append(f"{found.a.id}: is given twice, and is no copy of itself.")
+            elif self.comparison.pairs is None and are_one(found.a, found.b):
+                own.append(found.a.id)
             else:
                 yield self._pair(found)
+        self._warnings += _first_of(own, "is among the sources too, and is no copy of itself.")
 
     def result(self, pairs: Iterable[Pair]) -> Reuse:
         ranked = sorted(pairs, key=lambda pair: (-pair.score, pair.a, pair.b))
         comparison = self.comparison
         sources = comparison.sources if comparison.archive is None else comparison.archive
         notes = [note for document in comparison.documents for note in document.warnings]
-        notes += _other_languages([*comparison.documents, *(comparison.sources or ())])
+        texts = [*comparison.documents, *(comparison.sources or ())]
+        notes += _other_languages([text for text in texts if text.id not in self._disguised])
         return Reuse(
             pairs=tuple(ranked),
             common=tuple(self._common),
@@ -119,6 +130,8 @@ class Search:
             min(1.0, covered(p.b for p in passages) / max(len(b.text.strip()), 1)),
         )
         tricks = dict.fromkeys(trick for passage in passages for trick in passage.disguises)
+        if tricks:
+            self._disguised |= {a.id, b.id}
         notes = [f"{a.id} and {b.id}: {trick} in one of them may hide a copy." for trick in tricks]
         return Pair(
             a=a.id,
@@ -133,22 +146,34 @@ class Search:
         )
 
 
-def _identity(document: Document) -> tuple[str, str]:
-    return document.id, document.sha256
+def _parts(comparison: Comparison) -> list[Comparison]:
+    """Sources that are also being checked go apart, or their copies would hide the true source."""
+    if not comparison.sources or comparison.pairs is not None:
+        return [comparison]
+    hashes = {document.sha256 for document in comparison.documents}
+    suspects = [source for source in comparison.sources if source.sha256 in hashes]
+    checked = set(map(_identity, comparison.documents)) if suspects else set()
+    own = {id(source) for source in suspects if _identity(source) in checked}
+    sides = ([s for s in comparison.sources if (id(s) in own) == side] for side in (False, True))
+    return [attrs.evolve(comparison, sources=sources) for sources in sides if sources]
 
 
-def _in_order(documents: Iterable[Document]) -> list[Document]:
-    """Each document once, in an order that does not depend on the one they came in."""
-    return sorted({_identity(d): d for d in documents}.values(), key=_identity)
+def _identity(document: Document) -> tuple[str, Hashable]:
+    return document.sha256, origin(document.id)
 
 
-def _are_one(a: Document, b: Document) -> bool:
-    if a.text != b.text:
-        return False
-    try:
-        return a.id == b.id or os.path.samefile(a.id, b.id)  # noqa: PTH121 - ids need not be paths
-    except (OSError, ValueError):
-        return False
+def _doubles(documents: Sequence[Document], repeats: Sequence[Document]) -> list[str]:
+    """Name what is given twice, and the ids that do not tell which text a pair is about."""
+    shared = [a.id for a, b in pairwise(documents) if a.id == b.id]
+    return [
+        *_first_of([document.id for document in repeats], "is given twice, and counts once."),
+        *_first_of(shared, "different texts have this id, so a pair may mean either."),
+    ]
+
+
+def _first_of(ids: Sequence[str], problem: str) -> list[str]:
+    others = f" The same goes for {len(ids) - 1:,} more." * (len(ids) > 1)
+    return [f"{id}: {problem}{others}" for id in ids[:1]]
 
 
 def _other_languages(documents: Sequence[Document]) -> list[str]:

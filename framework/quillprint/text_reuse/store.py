@@ -166,6 +166,11 @@ class Store:
             raise DamageError("a record is altered")
         return row[0] if row else None
 
+    def holding(self, hashes: set[str]) -> list[int]:
+        """The numbers of the documents whose text has one of these hashes."""
+        rows = self._execute("SELECT number, sha256 FROM documents") if hashes else ()
+        return [number for number, sha256 in rows if sha256 in hashes]
+
     def id(self, number: int) -> str:
         return _decoded(self._row(number)[1])
 

@@ -1,6 +1,7 @@
 """What the bundled detectors share: reading, putting common text aside, and aligning pairs."""
 
 from collections.abc import Callable, Generator, Iterator, Sequence
+from itertools import chain
 from typing import TypeAlias
 
 import attrs
@@ -62,8 +63,7 @@ class AligningDetector(ReuseDetector):
     def read(self, documents: Sequence[Document], comparison: Comparison) -> list[Text]:
         batches = batched(documents, lambda document: len(document.text), READING_BATCH)
         answers = comparison.workers.map(_read, comparison.tokenizer, batches)
-        read = zip(documents, (answer for batch in answers for answer in batch), strict=True)
-        return [self.text(warned(document, notes), words) for document, (words, notes) in read]
+        return list(map(self.text, documents, chain.from_iterable(answers)))
 
     def without_templates(self, texts: list[Text], comparison: Comparison) -> list[Text]:
         if not comparison.ignore:
@@ -103,14 +103,8 @@ def notices(texts: Sequence[Text], shortest: int = PHRASE) -> Iterator[Notice]:
             yield Notice(f"{text.document.id}: too short to compare, at under {shortest} words.")
 
 
-def warned(document: Document, warnings: tuple[str, ...]) -> Document:
-    """The document with what its tokenizer had to say, which may have run in another process."""
-    return document if warnings == document.warnings else attrs.evolve(document, warnings=warnings)
-
-
-def _read(tokenizer: Tokenizer, documents: list[Document]) -> list[tuple[Words, tuple[str, ...]]]:
-    texts = tokenizer.tokenize(documents)
-    return list(zip(words_of(texts), (text.document.warnings for text in texts), strict=True))
+def _read(tokenizer: Tokenizer, documents: list[Document]) -> list[Words]:
+    return words_of(tokenizer.tokenize(documents))
 
 
 def _with(texts: Sequence[Text], words: Sequence[Words]) -> list[Text]:

@@ -10,6 +10,7 @@ import numpy as np
 
 from quillprint.arrays import Bools
 from quillprint.documents import Document
+from quillprint.text.typography import with_line_feeds
 from quillprint.text_reuse.result import Passage, Span
 from quillprint_plugins.reuse import citations
 from quillprint_plugins.reuse.alignment import Aligned
@@ -34,7 +35,7 @@ class Text:
 
     @cached_property
     def quoted(self) -> Bools:
-        return self.words.within(citations.quotations(self.document.text))
+        return self.words.within(citations.quotations(with_line_feeds(self.document.text)))
 
     @cached_property
     def counted(self) -> Bools:
@@ -42,7 +43,8 @@ class Text:
         if not self.quotations:
             counted &= ~self.quoted
         if not self.bibliography:
-            counted &= ~self.words.within(citations.bibliographies(self.document.text))
+            lists = citations.bibliographies(with_line_feeds(self.document.text))
+            counted &= ~self.words.within(lists)
         return counted
 
     def covered(self, ranges: Iterable[tuple[int, int]]) -> float:

@@ -25,7 +25,9 @@ _DISGUISES = {
     "look-alike letters": re.compile(
         f"[{_OTHER}](?:(?=[{_LATIN}])|(?<=[{_LATIN}].))|[\U0001d400-\U0001d6a3]"
     ),
-    "invisible characters": re.compile("[\u034f\u180e\u200b-\u200d\u2060-\u2064\ufeff]"),
+    "invisible characters": re.compile(
+        "[\u034f\u180e\u200b-\u200d\u2060-\u2064\u3164\ufeff\uffa0]"
+    ),
     "soft hyphens": re.compile("\u00ad"),
 }
 # A stray one is a slip of the keyboard or of a converter.

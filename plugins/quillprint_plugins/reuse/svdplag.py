@@ -25,7 +25,6 @@ from quillprint_plugins.reuse.aligning_detector import (
     AligningDetector,
     Pair,
     notices,
-    warned,
 )
 from quillprint_plugins.reuse.describing import Text
 from quillprint_plugins.reuse.lookup import postings_of
@@ -94,8 +93,8 @@ class SvdPlag(AligningDetector):
         documents = [*comparison.documents, *(comparison.sources or ())]
         batches = batched(documents, lambda document: len(document.text), READING_BATCH)
         answers = comparison.workers.map(_preprocess, (self, comparison.tokenizer), batches)
-        words, terms, notes = zip(*(answer for batch in answers for answer in batch), strict=True)
-        texts = list(map(self.text, map(warned, documents, notes), words))
+        words, terms = zip(*(answer for batch in answers for answer in batch), strict=True)
+        texts = list(map(self.text, documents, words))
         yield from notices(texts, 0)
         for document, own in zip(documents, terms, strict=True):
             if len(own.symbols) < self.n:
@@ -155,7 +154,7 @@ class SvdPlag(AligningDetector):
 
 def _preprocess(
     shared: tuple[SvdPlag, Tokenizer], documents: Sequence[Document]
-) -> list[tuple[Words, _Terms, tuple[str, ...]]]:
+) -> list[tuple[Words, _Terms]]:
     """Layer 1, and the words that the aligner will need."""
     detector, tokenizer = shared
     texts = tokenizer.tokenize(documents)
@@ -168,7 +167,7 @@ def _preprocess(
     for text, words in zip(texts, words_of(texts), strict=True):
         kept = wanted.take(text.ids)
         terms = _Terms(text.layer(layer)[kept], text.starts[kept])
-        answers.append((words, terms, text.document.warnings))
+        answers.append((words, terms))
     return answers
 
 

@@ -11,6 +11,7 @@ from quillprint.arrays import Bools, Ints
 from quillprint.text.lexicon import Lexicon
 from quillprint.text.scanning import code_points
 from quillprint.text.tokens import Tokens
+from quillprint.text.typography import with_line_feeds
 from quillprint.text_reuse.postings import Postings
 from quillprint_plugins.reuse.folding import TERMINAL_MARKS, fold
 from quillprint_plugins.reuse.hashing import hash_ngrams, hash_ranges, scramble
@@ -77,7 +78,8 @@ def words_of(batch: Sequence[Tokens]) -> list[Words]:
     opens[1:] = types.is_terminal.take(ids)
     opens[bounds] = True
     for tokens, first in zip(batch, bounds.tolist(), strict=False):
-        if blanks := [blank.end() for blank in _BLANK_LINE.finditer(tokens.document.text)]:
+        text = with_line_feeds(tokens.document.text)
+        if blanks := [blank.end() for blank in _BLANK_LINE.finditer(text)]:
             opens[first + tokens.starts.searchsorted(blanks)] = True
 
     firsts = lasts = np.flatnonzero(types.is_word.take(ids))
@@ -135,9 +137,8 @@ class _Types:
         is_han = lexicon.is_unspaced & (codes[starts] >= _FIRST_HAN)
         # A number or a code has no ending to drop.
         has_digit = np.zeros(len(forms), bool)
-        has_digit[ends.searchsorted(np.flatnonzero((codes >= ord("0")) & (codes <= ord("9"))))] = (
-            True
-        )
+        digits = np.flatnonzero((codes >= ord("0")) & (codes <= ord("9")))
+        has_digit[ends.searchsorted(digits)] = True
         return cls(
             stems=hash_ranges(
                 codes, starts, np.where(has_digit, lengths, np.minimum(lengths, _STEM))

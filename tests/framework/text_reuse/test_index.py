@@ -259,3 +259,13 @@ def test_bytes_that_are_no_text_are_damage(index, text):
     file.write_bytes(file.read_bytes().replace(text, text[:-5] + b"\xff" + text[-4:]))
     with pytest.raises(qp.InputError, match="damaged"):
         found(index)
+
+
+def test_a_file_under_another_spelling_of_its_path_changes_nothing(tmp_path, monkeypatch):
+    monkeypatch.chdir(write(ARCHIVE[:3], tmp_path))
+    index = qp.Index("index")
+    assert index.add(qp.read("old", tmp_path / "old")).documents == 3
+    update = index.add(qp.read(tmp_path / "old"))
+    assert (update.documents, update.added, update.unchanged) == (3, 0, 3)
+    shutil.copy("old/00.txt", "twin.txt")
+    assert index.add(qp.read("twin.txt")).added == 1

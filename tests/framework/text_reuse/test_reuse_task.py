@@ -56,7 +56,57 @@ def test_an_unusable_file_is_named_and_the_rest_is_done(cli, folder):
 
 def test_a_file_given_twice_is_no_copy_of_itself(cli, folder):
     ran = cli("reuse", "essays/07.txt", "essays/07.txt", folder / "essays/07.txt", "--json")
-    assert (ran.code, ran.lines) == (0, [])
+    assert (ran.code, ran.lines) == (2, [])
+    assert "is given twice, and there is nothing to compare" in ran.err
+
+
+def test_a_folder_given_under_two_names_counts_once(cli, folder):
+    ran = cli("reuse", folder / "essays", "essays", "--json")
+    assert (ran.code, ran.lines) == (0, cli("reuse", "essays", "--json").lines)
+    assert ran.err.count("is given twice") == 1
+    assert "12 documents hold" in ran.err
+
+
+def test_two_files_with_one_text_are_a_pair_and_one_file_on_both_sides_is_not(cli, folder):
+    (folder / "twin.txt").write_text(PROMPT)
+    ran = cli("reuse", "prompt.txt", "--sources", folder / "prompt.txt", "twin.txt", "--json")
+    assert [line["b"] for line in ran.lines] == ["twin.txt"]
+    assert "no copy of itself" in ran.err
+
+
+def test_checked_texts_among_the_sources_do_not_hide_the_true_source():
+    result = qp.reuse(ESSAYS, sources=[*ESSAYS, qp.Document("book", prose(77, 1, 300) + PROMPT)])
+    assert sorted(pair.a for pair in result if pair.b == "book") == [e.id for e in ESSAYS]
+    assert {pair.a for pair in result if pair.b != "book"} == {e.id for e in ESSAYS[:4]}
+
+
+def test_an_id_that_two_texts_have_is_named():
+    result = qp.reuse([qp.Document("7", prose(n, 0, 100)) for n in (1, 2)])
+    assert any(note.startswith("7: different texts have this id") for note in result.warnings)
+
+
+def test_common_text_is_not_read_back_as_an_essay(cli, folder):
+    first = cli("reuse", "essays", "--json", "--common", "essays/common.jsonl")
+    again = cli("reuse", "essays", "--json")
+    assert (again.code, again.lines) == (2, first.lines)
+    assert "list of common text" in again.err
+
+
+def test_common_text_is_not_written_over_other_json(cli, folder):
+    (folder / "mine.json").write_text(mine := '{"documents": ["one", "two"]}')
+    assert cli("reuse", "essays", "--common", "mine.json").code == 2
+    assert (folder / "mine.json").read_text() == mine
+
+
+@pytest.mark.parametrize(
+    ("swaps", "trick"),
+    [(("aeop", "аеор"), "look-alike letters"), ((" ", "\u3164"), "invisible characters")],
+)
+def test_a_disguised_copy_is_not_called_a_translation(examples, swaps, trick):
+    source = (examples / "letters/questioned.txt").read_text("utf-8")
+    result = qp.reuse(source.translate(str.maketrans(*swaps)), sources=source)
+    assert [passage.disguises for passage in result[0].passages] == [(trick,)]
+    assert result.warnings == ()
 
 
 @pytest.mark.parametrize(
@@ -67,6 +117,7 @@ def test_a_file_given_twice_is_no_copy_of_itself(cli, folder):
         (["essays", "--index", "essays"], "no index here"),
         (["--pairs", "essays"], "no file `pairs`"),
         (["essays", "--common", "prompt.txt"], "would write over it"),
+        (["essays", "--common", "a.html", "--report", "a.html"], "a file each"),
         (["essays", "--common", "no/such.jsonl"], "folder that exists"),
         (["essays", "--sources", "essays", "--index", "x"], "not allowed with"),
     ],
