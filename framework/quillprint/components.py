@@ -3,7 +3,8 @@
 import operator
 from abc import ABC
 from collections.abc import Iterator
-from typing import Any, ClassVar, TypeVar
+from functools import cache
+from typing import Any, ClassVar, TypeVar, get_type_hints
 
 import attrs
 
@@ -19,6 +20,8 @@ _BOUNDS = {
     "at most": operator.le,
     "below": operator.lt,
 }
+
+hints_of = cache(get_type_hints)
 
 
 class Component(ABC):

@@ -7,10 +7,10 @@ from typing import Any
 
 import attrs
 
-from quillprint.components import DEFAULT_SEED, Component
+from quillprint.components import DEFAULT_SEED, Component, hints_of
 from quillprint.discovery import Entry
 from quillprint.errors import QuillprintError
-from quillprint.recipes.building import default_of, expected, hints_of
+from quillprint.recipes.building import default_of, expected
 from quillprint.recipes.loading import table_of
 from quillprint.recipes.tables import as_written, keys_of
 
@@ -53,10 +53,11 @@ class RecipeDescription:
 def describe_component(entry: Entry) -> ComponentDescription:
     try:
         cls = entry.load()
-    except QuillprintError as error:
+        options = describe_options(cls)
+    except Exception as error:  # Whatever one plugin's defaults raise, the others are listed.
         return ComponentDescription(entry.name, entry.kind, entry.plugin, error=str(error))
     help = _SOFT_BREAK.sub(" ", inspect.cleandoc(cls.__doc__ or ""))
-    return ComponentDescription(entry.name, entry.kind, entry.plugin, help, describe_options(cls))
+    return ComponentDescription(entry.name, entry.kind, entry.plugin, help, options)
 
 
 def describe_options(cls: type, prefix: str = "") -> tuple[OptionDescription, ...]:

@@ -1,18 +1,19 @@
 """Finding plugins by entry point, one at a time, and loading a component when it is named."""
 
 import re
+import sys
 from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib import import_module
-from importlib.metadata import EntryPoint, entry_points
+from importlib.metadata import Distribution, EntryPoint, entry_points
 from typing import Any, cast
 
 import attrs
 import pluggy
 
 from quillprint import hookspecs
-from quillprint.components import Component
-from quillprint.errors import PluginError, RecipeError, suggest
+from quillprint.components import Component, hints_of
+from quillprint.errors import PluginError, RecipeError, a_or_an, suggest
 
 BUNDLED = "quillprint"
 RECIPE = "recipe"
@@ -29,6 +30,7 @@ KINDS = (
     "segmenter",
 )
 
+_NAME = re.compile(r"\w[\w.+-]*")
 _IMPORT_PATH = re.compile(r"\w[.:]\w")
 
 
@@ -50,12 +52,15 @@ class Entry:
         module, _, name = self.target.partition(":")
         try:
             loaded = getattr(import_module(module), name)
+            hints_of(loaded)  # An annotation that cannot be resolved would fail later, and worse.
         except (Exception, SystemExit) as error:
             cause = f"{type(error).__name__}: {error}"
             raise PluginError(f'"{self.full_name}" cannot be loaded: {cause}') from error
         is_component = isinstance(loaded, type) and issubclass(loaded, Component)
         if not (is_component and attrs.has(loaded) and getattr(loaded, "kind", "") == self.kind):
             raise PluginError(f'"{self.full_name}" is not an attrs class of the kind {self.kind}.')
+        if missing := ", ".join(sorted(loaded.__abstractmethods__)):
+            raise PluginError(f'"{self.full_name}" does not define {missing}.')
         return cast("type[Component]", loaded)
 
 
@@ -75,10 +80,11 @@ class Catalogue:
         found = [entry for entry in found if entry.plugin == BUNDLED] or found
         if len(found) == 1:
             return found[0]
-        label = kind.replace("_", " ")
         if found:
             choices = " or ".join(f'"{entry.full_name}"' for entry in found)
-            raise RecipeError(f'several plugins offer a {label} named "{name}". Write {choices}.')
+            raise RecipeError(
+                f'several plugins offer {a_or_an(kind)} named "{name}". Write {choices}.'
+            )
         if kind != RECIPE and _IMPORT_PATH.search(name):
             raise RecipeError(
                 f'"{name}" looks like an import path. A recipe names installed components only; '
@@ -87,7 +93,7 @@ class Catalogue:
         hint = suggest(name, map(self.short_name, self.of_kind(kind)))
         for plugin, error in self.broken.items():
             hint += f' The plugin "{plugin}" could not be loaded: {error}'
-        raise RecipeError(f'no {label} is named "{name}".{hint}')
+        raise RecipeError(f'no {kind.replace("_", " ")} is named "{name}".{hint}')
 
     def short_name(self, entry: Entry) -> str:
         """The name that means this entry and no other."""
@@ -99,8 +105,8 @@ class Catalogue:
         cls = type(component)
         for entry in self.of_kind(component.kind):
             module, _, name = entry.target.partition(":")
-            # A package may offer a class that one of its modules defines.
-            if name == cls.__name__ and f"{cls.__module__}.".startswith(f"{module}."):
+            # A package may offer a class that any of its modules defines, under any name.
+            if getattr(sys.modules.get(module), name, None) is cls:
                 return entry
         return None
 
@@ -114,21 +120,40 @@ def catalogue() -> Catalogue:
 def discover(points: Iterable[EntryPoint]) -> Catalogue:
     entries: list[Entry] = []
     broken: dict[str, str] = {}
-    versions: dict[str, str] = {}
+    # Reading a package's metadata takes a millisecond, and one package has many entry points.
+    about = cache(_name_and_version)
     for point in points:
-        plugin = BUNDLED if point.name.startswith(f"{BUNDLED}.") else point.name
-        if plugin not in versions:
-            versions[plugin] = point.dist.version if point.dist else "unknown"
         try:
-            entries += [
-                Entry(kind, name, plugin, versions[plugin], str(target))
+            package, version = about(point.dist)
+            # By its package, so that no choice of name lets a stranger's plugin pass for bundled.
+            plugin = BUNDLED if package == BUNDLED else point.name
+            if plugin == BUNDLED != package:
+                raise PluginError(f"{package} must give its entry point a name of its own.")
+            found = [
+                Entry(kind, _checked(name), plugin, version, str(target))
                 for kind, offered in _ask(point.load())
                 for name, target in offered.items()
             ]
+            if not found:
+                raise PluginError("it offers nothing. Mark each hook with @hookimpl.")
+            entries += found
         except (Exception, SystemExit) as error:
             broken[point.name] = f"{type(error).__name__}: {error}"
     entries.sort(key=lambda entry: (entry.plugin != BUNDLED, entry.plugin))
     return Catalogue(tuple(entries), broken)
+
+
+def _name_and_version(package: Distribution | None) -> tuple[str, str]:
+    metadata = package.metadata if package else None
+    return (metadata["Name"], metadata["Version"]) if metadata else ("", "unknown")
+
+
+def _checked(name: object) -> str:
+    if not (isinstance(name, str) and _NAME.fullmatch(name)) or name == "none":
+        raise PluginError(
+            f'{name!r} cannot be a name; use letters, digits and hyphens, not "none".'
+        )
+    return name
 
 
 def _ask(plugin: object) -> list[tuple[str, Mapping[str, Any]]]:

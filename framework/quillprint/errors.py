@@ -23,6 +23,11 @@ class PluginError(QuillprintError):
     """A component that the job needs cannot be loaded."""
 
 
+def a_or_an(kind: str) -> str:
+    """A kind of component in words, with its article: "an attributor"."""
+    return f"{'an' if kind[0] in 'aeiou' else 'a'} {kind.replace('_', ' ')}"
+
+
 def suggest(name: str, valid: Iterable[str]) -> str:
     """Return a sentence, with a space before it, that leads from a wrong name to a right one."""
     names = sorted(set(valid))

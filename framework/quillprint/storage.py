@@ -17,9 +17,11 @@ TAGS: dict[type, tuple[str, int]] = {}
 def stored(tag: str, revision: int = 1) -> Callable[[T], T]:
     """Let instances of an attrs class be saved; put it above `@attrs.frozen`.
 
-    Fields may hold numbers, strings, None, lists, tuples, frozensets, dictionaries, NumPy and
-    sparse arrays, components, and other stored classes. The tag and the fields' names are part
-    of the format. Raise `revision` when older folders would give wrong numbers.
+    Fields may hold numbers, strings, None, lists, tuples, sets, dictionaries, NumPy and sparse
+    arrays, components, and other stored classes, each as its annotation says. The tag and the
+    fields' names are part of the format.
+
+    Raise `revision` when older folders would give wrong numbers.
     """
 
     def mark(cls: T) -> T:

@@ -12,7 +12,8 @@ from quillprint import hookimpl
 
 @hookimpl
 def quillprint_similarity_measures():
-    return {{"cosine": "{0}_parts:Flat", "flat": "{0}_parts:Flat", "lost": "nowhere:Lost"}}
+    return {{"cosine": "{0}_parts:Flat", "flat": "{0}_parts:Flat", "lost": "nowhere:Lost",
+            "vague": "{0}_parts:Vague", "partial": "{0}_parts:Partial"}}
 """
 PARTS = '''
 import attrs
@@ -24,10 +25,21 @@ class Flat(Similarity):
 
     def between(self, a, b):
         return (a * b).sum(axis=-1) * 0
+
+@attrs.frozen
+class Vague(Flat):
+    size: "Undefined" = 1
+
+@attrs.frozen
+class Partial(Similarity):
+    pass
 '''
 PLUGINS = {
     "first": HOOK.format("first"),
     "second": HOOK.format("second"),
+    "unmarked": "def quillprint_readers(): return {'a': 'a:A'}",
+    "misnamed": HOOK.replace('"flat"', "1").format("misnamed"),
+    "quillprint": HOOK.format("first"),
     "cracked": "raise ImportError('no such library')",
     "raising": HOOK.replace("return", "return 1 / 0,").format("raising"),
 }
@@ -36,12 +48,13 @@ PLUGINS = {
 @pytest.fixture(scope="module")
 def run(tmp_path_factory, examples):
     site = tmp_path_factory.mktemp("site")
-    for name, source in PLUGINS.items():
+    for point, source in PLUGINS.items():
+        name = point.replace("quillprint", "stranger")
         (site / f"{name}.py").write_text(source)
         (site / f"{name}_parts.py").write_text(PARTS)
         (info := site / f"{name}-2.5.dist-info").mkdir()
         (info / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {name}\nVersion: 2.5\n")
-        (info / "entry_points.txt").write_text(f"[quillprint]\n{name} = {name}\n")
+        (info / "entry_points.txt").write_text(f"[quillprint]\n{point} = {name}\n")
 
     def run(*words):
         command = [sys.executable, "-m", "quillprint", *words, "--json"]
@@ -86,4 +99,9 @@ def test_broken_plugins_are_listed_with_their_errors(run):
     }
     assert "no such library" in errors["cracked"]
     assert "ZeroDivisionError" in errors["raising"]
+    assert "Undefined" in errors["vague"]
+    assert "does not define between" in errors["partial"]
+    assert "@hookimpl" in errors["unmarked"]
+    assert "1 cannot be a name" in errors["misnamed"]
+    assert "a name of its own" in errors["quillprint"]
     assert errors["impostors"] is None

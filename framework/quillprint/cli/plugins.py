@@ -32,7 +32,9 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
         if name in (None, plugin)
     ]
     if not found:
-        hint = suggest(name, (entry.name for entry in entries))
+        hint = suggest(
+            name, (n for entry in entries for n in (entry.name, entry.kind, entry.plugin))
+        )
         raise InputError(f'no component is named "{name}".{hint}')
     if job.json:
         for component in found:
@@ -45,4 +47,6 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
             job.terminal.say(f"{c.name} ({c.kind}, from {c.plugin})\n\n{c.error or c.help}\n")
             for o in c.options:
                 default = json.dumps(o.default, ensure_ascii=False)
-                job.terminal.say(f"  {o.name} = {default}\n      {o.help}\n      Takes {o.type}.")
+                value = "(required)" if o.default is None else f"= {default}"
+                lines = filter(None, (f"  {o.name} {value}", o.help, f"Takes {o.type}."))
+                job.terminal.say("\n      ".join(lines))

@@ -2,24 +2,21 @@
 
 import json
 import math
-from functools import cache
 from types import NoneType, UnionType
-from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+from typing import Any, Literal, Union, get_args, get_origin
 
 import attrs
 
-from quillprint.components import DEFAULT_SEED, Component
+from quillprint.components import DEFAULT_SEED, Component, hints_of
 from quillprint.discovery import catalogue
-from quillprint.errors import QuillprintError, suggest
-from quillprint.recipes.tables import as_written, keys_of
+from quillprint.errors import QuillprintError, a_or_an, suggest
+from quillprint.recipes.tables import keys_of
 
 # Real recipes nest five or six deep.
 MOST_DEPTH = 40
 
 _PLAIN = {bool: "true or false", int: "a whole number", float: "a number", str: "a string"}
 _FAILED: Any = object()
-
-hints_of = cache(get_type_hints)
 
 
 @attrs.define
@@ -29,8 +26,13 @@ class Builder:
     seed: int = DEFAULT_SEED
     problems: list[str] = attrs.Factory(list)
 
-    def instance(self, cls: Any, table: dict[str, Any], path: str = "", **fixed: Any) -> Any:
-        """Build an attrs class. The result means nothing if `problems` has grown."""
+    def instance(
+        self, cls: Any, table: dict[str, Any], path: str = "", base: Any = None, **fixed: Any
+    ) -> Any:
+        """Build an attrs class, with `base`'s value for each key that the table leaves out.
+
+        The result means nothing if `problems` has grown.
+        """
         if path.count(".") > MOST_DEPTH:
             return self._fail(path[:60], f"is nested more than {MOST_DEPTH} deep.")
         known = len(self.problems)
@@ -39,9 +41,10 @@ class Builder:
             if key not in fields:
                 self._fail(_join(path, key), f"there is no such key.{suggest(key, fields)}")
         for key, field in fields.items():
-            where, default = _join(path, key), default_of(field)
+            where = _join(path, key)
+            default = getattr(base, key) if type(base) is cls else default_of(field)
             if key in table:
-                values[key] = self._field(cls, field, table[key], where)
+                values[key] = self._field(cls, field, table[key], where, default)
             elif key == "seed":
                 values[key] = self.seed
             elif default is attrs.NOTHING:
@@ -51,14 +54,21 @@ class Builder:
         if len(self.problems) > known:
             return _FAILED
         try:
-            return cls(**values, **fixed)
-        except (QuillprintError, ValueError) as error:
+            return cls(**{fields[key].alias or key: v for key, v in values.items()}, **fixed)
+        except (QuillprintError, ValueError, TypeError) as error:  # attrs's validators raise both.
             return self._refused(path, error, fields)
 
     def value(self, hint: Any, value: Any, path: str, default: Any = None) -> Any:
         choices = _alternatives(hint)
-        if NoneType in choices and value == "none":
+        if NoneType in choices and isinstance(value, str) and value == "none":
             return None
+        if isinstance(value, Component) and any(
+            _is_component(choice) and isinstance(value, choice) for choice in choices
+        ):
+            return value
+        defaults = default if isinstance(default, tuple) else ()
+        if defaults and isinstance(value, dict) and value:
+            return self._items_changed(choices, value, path, defaults)
         hint = next((choice for choice in choices if _has_shape(choice, value)), _FAILED)
         if hint is _FAILED:
             names = [arg for c in choices if get_origin(c) is Literal for arg in get_args(c)]
@@ -74,12 +84,27 @@ class Builder:
         if _is_component(hint):
             return self._component(hint, value, path, default)
         if attrs.has(hint):
-            return self.instance(hint, _over(default, value), path)
+            return self.instance(hint, value, path, default)
         return float(value) if hint is float else value
 
-    def _field(self, cls: type, field: "attrs.Attribute[Any]", written: Any, path: str) -> Any:
+    def _items_changed(
+        self, choices: tuple[Any, ...], changes: dict[str, Any], path: str, default: tuple[Any, ...]
+    ) -> Any:
+        """A table whose keys are places, as `--set` makes, changes those items of the default."""
+        hints = get_args(next(choice for choice in choices if get_origin(choice) is tuple))
+        items = {str(place): item for place, item in enumerate(self._reseeded(default))}
+        for place, change in changes.items():
+            if place not in items:
+                return self._fail(path, f'"{place}" is no place in a list of {len(items)}, from 0.')
+            hint = hints[0 if hints[-1] is ... else int(place)]
+            items[place] = self.value(hint, change, _join(path, place), items[place])
+        return tuple(items.values())
+
+    def _field(
+        self, cls: type, field: "attrs.Attribute[Any]", written: Any, path: str, default: Any
+    ) -> Any:
         known = len(self.problems)
-        value = self.value(hints_of(cls)[field.name], written, path, default_of(field))
+        value = self.value(hints_of(cls)[field.name], written, path, default)
         if len(self.problems) == known and field.validator and "help" in field.metadata:
             try:
                 field.validator(None, field, value)
@@ -89,8 +114,8 @@ class Builder:
 
     def _component(self, hint: type[Component], value: Any, path: str, default: Any) -> Any:
         table = {"use": value} if isinstance(value, str) else dict(value)
-        if "use" not in table:
-            table = _over(default, table)
+        if "use" not in table and isinstance(default, Component):
+            return self.instance(type(default), table, path, default)
         name = table.pop("use", None)
         if not isinstance(name, str):
             return self._fail(_join(path, "use"), f"must name {expected(hint)}.")
@@ -110,7 +135,8 @@ class Builder:
             return tuple(map(self._reseeded, default))
         if not attrs.has(type(default)):
             return default
-        values = {key: self._reseeded(getattr(default, key)) for key in keys_of(type(default))}
+        fields = keys_of(type(default)).items()
+        values = {f.alias or key: self._reseeded(getattr(default, key)) for key, f in fields}
         return attrs.evolve(default, **values | ({"seed": self.seed} if "seed" in values else {}))
 
     def _refused(self, path: str, error: Exception, fields: dict[str, Any]) -> Any:
@@ -136,9 +162,17 @@ def expected(hint: Any) -> str:
         size = "" if arguments[-1] is ... else f" of {len(arguments)}"
         return f"a list{size} (each {expected(arguments[0])})"
     if _is_component(hint):
-        label = hint.kind.replace("_", " ")
-        return f"{'an' if label[0] in 'aeiou' else 'a'} {label}"
+        return a_or_an(hint.kind)
     return '"none"' if hint is NoneType else _PLAIN.get(hint, "a table")
+
+
+def can_be_written(hint: Any) -> bool:
+    """Whether a recipe has a way to write the values of this type."""
+    origin = get_origin(hint)
+    if origin in (Union, UnionType, tuple):
+        return all(can_be_written(part) for part in get_args(hint) if part is not ...)
+    is_table = origin is None and (_is_component(hint) or attrs.has(hint))
+    return is_table or origin in (Literal, dict) or hint in (*_PLAIN, dict, NoneType)
 
 
 def _alternatives(hint: Any) -> tuple[Any, ...]:
@@ -170,18 +204,11 @@ def default_of(field: "attrs.Attribute[Any]") -> Any:
     return factory() if factory else field.default
 
 
-def _over(default: Any, table: dict[str, Any]) -> dict[str, Any]:
-    """A table that names no component changes the default's options."""
-    return {**as_written(default, DEFAULT_SEED), **table} if attrs.has(type(default)) else table
-
-
 def _join(path: str, key: str) -> str:
     return f"{path}.{key}" if path else key
 
 
 def _shown(value: Any) -> str:
-    return (
-        "a table"
-        if isinstance(value, dict)
-        else json.dumps(value, ensure_ascii=False, default=str)[:60]
-    )
+    if isinstance(value, dict):
+        return "a table"
+    return json.dumps(value, ensure_ascii=False, default=str, skipkeys=True)[:60]

@@ -33,6 +33,7 @@ def write_folder(fitted: Fitted, folder: Path) -> None:
             new, old = Path(scratch, "new"), Path(scratch, "old")
             new.mkdir()
             _write_files(fitted, new)
+            _read_files(new)  # A folder that would not open must not replace one that does.
             try:
                 if target.exists():
                     target.rename(old)
@@ -46,9 +47,12 @@ def write_folder(fitted: Fitted, folder: Path) -> None:
 
 def check_target(folder: Path) -> None:
     """Only an empty folder or an earlier fitted one may be replaced."""
-    if not folder.exists():
+    try:
+        held = {path.name for path in folder.iterdir()} - _LITTER
+    except FileNotFoundError:
         return
-    held = {path.name for path in folder.iterdir()} - _LITTER if folder.is_dir() else None
+    except OSError as error:
+        raise RecipeError(f"{folder}: cannot be written: {error.strerror}.") from error
     if held not in (set(), {MANIFEST, STATE, ARRAYS}):
         raise RecipeError(f"{folder}: holds other things than a fitted recipe. Name a new folder.")
 
@@ -91,6 +95,9 @@ def _read_files(folder: Path) -> Fitted:
     manifest = json.loads((folder / MANIFEST).read_bytes())
     if manifest["format"] != FORMAT:
         raise RecipeError(f"it is in format {manifest['format']}, and needs a newer quillprint.")
+    for name in (STATE, ARRAYS):
+        if not (folder / name).is_file():
+            raise RecipeError(f"its {name} is missing. Copy the whole folder, or fit it again.")
     hashes = {name: _sha256(folder / name) for name in (STATE, ARRAYS)}
     for name, found in (hashes | {"recipe": _recipe_hash(manifest["recipe"])}).items():
         if found != manifest["sha256"][name]:
@@ -100,13 +107,21 @@ def _read_files(folder: Path) -> Fitted:
         if catalogue().find(kind, name).load().revision != revision:
             raise RecipeError(f'"{name}" has changed, so its numbers would be wrong. Fit it again.')
     recipe = build_recipe(manifest["recipe"], str(folder))
-    with np.load(folder / ARRAYS, allow_pickle=False) as arrays:
-        if any(member.compress_type for member in arrays.zip.infolist()):
-            raise RecipeError(f"its {ARRAYS} is compressed, which quillprint never writes.")
-        fitted = thaw(json.loads((folder / STATE).read_bytes()), arrays, recipe)
+    fitted = thaw(json.loads((folder / STATE).read_bytes()), _read_arrays(folder / ARRAYS), recipe)
     if not isinstance(fitted, Fitted):
         raise RecipeError(f"its {STATE} holds no fitted recipe.")
     return fitted
+
+
+def _read_arrays(path: Path) -> dict[str, Any]:
+    """They take no more memory than the file takes on disk."""
+    with np.load(path, allow_pickle=False) as file:
+        members = file.zip.infolist()
+        if sum(member.file_size for member in members) > path.stat().st_size or any(
+            member.compress_type for member in members
+        ):
+            raise RecipeError(f"its {ARRAYS} is compressed, which quillprint never writes.")
+        return dict(file)
 
 
 def _full_name(component: Component) -> str:

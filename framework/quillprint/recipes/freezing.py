@@ -1,7 +1,8 @@
 """A fitted state as JSON and plain arrays, and back. An object held twice is written once."""
 
 from collections.abc import Mapping
-from typing import Any
+from types import NoneType, UnionType
+from typing import Any, Union, get_args, get_origin
 
 import attrs
 import numpy as np
@@ -9,16 +10,20 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from quillprint import storage
-from quillprint.components import DEFAULT_SEED, Component
+from quillprint.components import DEFAULT_SEED, Component, hints_of
 from quillprint.discovery import catalogue
 from quillprint.errors import RecipeError
 from quillprint.recipes.building import Builder
 from quillprint.recipes.recipe import Recipe
 from quillprint.recipes.tables import as_written
 
-_COLLECTIONS = {"list": list, "tuple": tuple, "frozenset": frozenset}
+_COLLECTIONS = {"list": list, "tuple": tuple, "set": set, "frozenset": frozenset}
 _SPARSE = {"csr": sparse.csr_array, "csc": sparse.csc_array}
-_PLAIN = (str, int, float, bool, type(None))
+_PLAIN = (str, int, float, bool, NoneType)
+# Real states are about ten deep. Hashing tuples that nest by the thousand ends the interpreter.
+_MOST_DEPTH = 100
+# Nodes that each hold the last one twice would stand for more values than any machine can visit.
+_MOST_SHARING = 1000
 
 
 @attrs.define
@@ -62,11 +67,12 @@ class Freezer:
             items = [self.freeze(part) for pair in value.items() for part in pair]
             return {"type": "dict", "items": items}
         if type(value).__name__ in _COLLECTIONS:
-            items = sorted(value) if isinstance(value, frozenset) else value
+            items = sorted(value, key=repr) if isinstance(value, set | frozenset) else value
             return {"type": type(value).__name__, "items": list(map(self.freeze, items))}
         if type(value) not in storage.TAGS:
             raise RecipeError(
-                f"this recipe cannot be saved: {type(value).__qualname__} is not marked `@stored`."
+                f"this recipe cannot be saved: {type(value).__qualname__} is not marked `@stored`. "
+                "Keep what was learnt as arrays, and texts as a `Reference`."
             )
         tag, revision = storage.TAGS[type(value)]
         fields = [field for field in attrs.fields(type(value)) if field.init]
@@ -76,6 +82,7 @@ class Freezer:
 
 def thaw(nodes: list[dict[str, Any]], arrays: Mapping[str, NDArray[Any]], recipe: Recipe) -> Any:
     """Make the nodes' objects, and return the last."""
+    _check_growth(nodes)
     made: list[Any] = []
 
     def value(written: Any) -> Any:
@@ -96,10 +103,24 @@ def thaw(nodes: list[dict[str, Any]], arrays: Mapping[str, NDArray[Any]], recipe
             made.append(dict(zip(items[::2], items[1::2], strict=True)))
         elif kind == "object":
             fields = {name: value(written) for name, written in node["fields"].items()}
-            made.append(_class(node["tag"], node["revision"])(**fields))
+            made.append(_object(node["tag"], node["revision"], fields))
         else:
             made.append(_COLLECTIONS[kind](items))
     return made[-1]
+
+
+def _check_growth(nodes: list[dict[str, Any]]) -> None:
+    depths: list[int] = []
+    sizes: list[int] = []
+    written = 0
+    for node in nodes:
+        parts = [*node.get("items", ()), *node.get("fields", {}).values()]
+        held = [part[0] for part in parts if isinstance(part, list)]
+        written += 1 + len(parts)
+        depths.append(1 + max((depths[number] for number in held), default=0))
+        sizes.append(1 + len(parts) + sum(sizes[number] for number in held))
+        if depths[-1] > _MOST_DEPTH or sizes[-1] > _MOST_SHARING * written:
+            raise RecipeError("its state is nested beyond what any fit writes.")
 
 
 def _component(kind: str, table: dict[str, Any]) -> Any:
@@ -110,9 +131,38 @@ def _component(kind: str, table: dict[str, Any]) -> Any:
     return component
 
 
-def _class(tag: str, revision: int) -> type:
+def _object(tag: str, revision: int, values: dict[str, Any]) -> Any:
     if tag not in storage.CLASSES:
         raise RecipeError(f'it holds a "{tag}", which none of its components knows.')
     if storage.TAGS[storage.CLASSES[tag]][1] != revision:
         raise RecipeError(f'"{tag}" has changed, so its numbers would be wrong. Fit it again.')
-    return storage.CLASSES[tag]
+    cls = storage.CLASSES[tag]
+    hints = _field_hints(cls)
+    for name, value in values.items():
+        if not _suits(value, hints.get(name)):
+            raise RecipeError(f'the {name} of its "{tag}" is not of the type that is declared.')
+    return cls(**values)
+
+
+def _field_hints(cls: type) -> dict[str, Any]:
+    try:
+        return hints_of(cls)
+    except NameError:  # A name that is imported for type checkers alone.
+        return {}
+
+
+def _suits(value: Any, hint: Any) -> bool:
+    """Whether a value is the sort of thing that its annotation names; unusual hints pass."""
+    origin, parts = get_origin(hint) or hint, get_args(hint)
+    if origin in (Union, UnionType):
+        return any(_suits(value, part) for part in parts)
+    if origin in (int, float, bool):
+        return isinstance(value, int | float)
+    if origin in _COLLECTIONS.values():
+        is_uniform = len(parts) == 1 or ... in parts
+        return isinstance(value, list | tuple | set | frozenset) and (
+            not is_uniform or all(_suits(item, parts[0]) for item in value)
+        )
+    if getattr(origin, "_is_protocol", False):
+        return not isinstance(value, _PLAIN)
+    return isinstance(value, origin) if isinstance(origin, type) and origin is not Any else True

@@ -1,6 +1,8 @@
 """Loading a recipe by name, from a file or from a fitted folder, with `extends` and overrides."""
 
 import copy
+import os
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -10,20 +12,25 @@ from quillprint.components import DEFAULT_SEED
 from quillprint.discovery import RECIPE, catalogue
 from quillprint.errors import RecipeError, suggest
 from quillprint.reading.source import Source
-from quillprint.recipes.building import Builder
+from quillprint.recipes.building import MOST_DEPTH, Builder
 from quillprint.recipes.recipe import FORMAT, TASKS, Fitted, Recipe, recipe_class
 
 RecipeLike: TypeAlias = str | Path | Recipe | Fitted
 
 # A recipe with long word lists in it is a few tens of kilobytes.
-MOST_RECIPE_BYTES = 10_000_000
+MOST_RECIPE_BYTES = 1_000_000
+# TOML's parser takes time and memory by the square of a dotted key's length.
+_ENDLESS_KEY = re.compile(
+    r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){100}"""
+)
 
 
 def load_recipe(source: str | Path, overrides: Mapping[str, Any] | None = None) -> Any:
     """Load the recipe with that name, or the TOML file or the fitted folder at that path.
 
-    `overrides` maps dotted keys to values, as `--set` does. The result is the recipe class of
-    the file's task, or for a folder that task's fitted recipe.
+    `overrides` maps dotted keys to values, as `--set` does; a value may also be a component
+    itself, installed or not. The result is the recipe class of the file's task, or for a folder
+    that task's fitted recipe.
     """
     path = _locate(source, Path())
     if path.is_dir():
@@ -33,17 +40,34 @@ def load_recipe(source: str | Path, overrides: Mapping[str, Any] | None = None) 
     return build_recipe(table_of(path), str(source), overrides)
 
 
-def resolve(recipe: RecipeLike, task: str, overrides: Mapping[str, Any] | None = None) -> Any:
-    """Take whatever a caller gave as `recipe=`, and see that it is one for the task."""
+def is_fitted(recipe: RecipeLike) -> bool:
+    return (
+        _locate(recipe, Path()).is_dir()
+        if isinstance(recipe, str | Path)
+        else isinstance(recipe, Fitted)
+    )
+
+
+def is_named(name: str) -> bool:
+    """Whether an installed recipe has this name, which then hides a file or folder."""
+    return any(name in (entry.name, entry.full_name) for entry in catalogue().of_kind(RECIPE))
+
+
+def resolve(
+    recipe: RecipeLike, task: str | None, overrides: Mapping[str, Any] | None = None
+) -> Any:
+    """Take whatever a caller gave as `recipe=`, and see that it is one for the task, if any."""
     if isinstance(recipe, str | Path):
         recipe = load_recipe(recipe, overrides)
     elif isinstance(recipe, Fitted):
         recipe = _unchanged(recipe, overrides)
+    elif not isinstance(recipe, Recipe):
+        raise RecipeError(f"recipe: must be a name, a path or a loaded recipe, not {recipe!r:.60}.")
     elif overrides:
         recipe = build_recipe(recipe.to_dict(), recipe.name, overrides)
     plain = recipe.recipe if isinstance(recipe, Fitted) else recipe
     assert isinstance(plain, Recipe)
-    if plain.task != task:
+    if task not in (None, plain.task):
         raise RecipeError(f'{plain.name}: this recipe is for "{plain.task}", not for "{task}".')
     return recipe
 
@@ -51,9 +75,15 @@ def resolve(recipe: RecipeLike, task: str, overrides: Mapping[str, Any] | None =
 def build_recipe(
     table: Mapping[str, Any], name: str, overrides: Mapping[str, Any] | None = None
 ) -> Recipe:
-    keys = copy.deepcopy(dict(table))
-    for key, value in (overrides or {}).items():
-        _set(keys, key, value)
+    try:
+        return _build(copy.deepcopy(dict(table)), name, overrides or {})
+    except RecursionError:
+        raise RecipeError(f"{name}: nested too deeply for a recipe.") from None
+
+
+def _build(keys: dict[str, Any], name: str, overrides: Mapping[str, Any]) -> Recipe:
+    for key, value in overrides.items():
+        _set(keys, key, _as_in_a_file(value))
     _check_format(keys.pop("format", FORMAT), name)
     task = keys.pop("task", None)
     if not isinstance(task, str) or task not in TASKS:
@@ -84,7 +114,9 @@ def _read_table(path: Path) -> dict[str, Any]:
     installed = any(entry.target == str(path) for entry in catalogue().of_kind(RECIPE))
     try:
         source = Source.of(path, "utf-8" if installed else None, MOST_RECIPE_BYTES)
-        return tomllib.loads(source.text())
+        if _ENDLESS_KEY.search(text := source.text()):
+            raise RecursionError
+        return tomllib.loads(text)
     except RecursionError:
         raise RecipeError(f"{path}: nested too deeply for a recipe.") from None
     except ValueError as error:
@@ -94,11 +126,10 @@ def _read_table(path: Path) -> dict[str, Any]:
 
 def _locate(source: str | Path, beside: Path) -> Path:
     """A name comes first: a folder of data that is called `verify` must not hide the recipe."""
-    if isinstance(source, str):
-        named = any(source in (e.name, e.full_name) for e in catalogue().of_kind(RECIPE))
-        if named or not (source.endswith(".toml") or (beside / source).exists()):
-            return Path(catalogue().find(RECIPE, source).target)
-    if not (beside / source).exists():
+    exists = bool(source) and os.path.exists(beside / source)  # noqa: PTH110, for any string
+    if isinstance(source, str) and (is_named(source) or not (exists or source.endswith(".toml"))):
+        return Path(catalogue().find(RECIPE, source).target)
+    if not exists:
         raise RecipeError(f"{beside / source}: no such recipe file or fitted folder.")
     return beside / source
 
@@ -107,6 +138,8 @@ def table_of(path: Path, extending: tuple[Path, ...] = ()) -> dict[str, Any]:
     """A recipe file's keys, over those of the recipe that it extends."""
     if path.resolve() in extending:
         raise RecipeError(f"{path}: extends: this recipe comes back to itself.")
+    if len(extending) > MOST_DEPTH:
+        raise RecipeError(f"{path}: extends: more than {MOST_DEPTH} recipes extend one another.")
     table = _read_table(path)
     _check_format(table.get("format", FORMAT), str(path))
     parent = table.pop("extends", None)
@@ -116,9 +149,12 @@ def table_of(path: Path, extending: tuple[Path, ...] = ()) -> dict[str, Any]:
         raise RecipeError(f"{path}: extends: must be the name or the path of one recipe.")
     try:
         parent_path = _locate(parent, path.parent)
-    except (RecipeError, OSError, ValueError) as error:
+    except RecipeError as error:
         raise RecipeError(f"{path}: extends: {error}") from None
-    merged: dict[str, Any] = _merge(table_of(parent_path, (*extending, path.resolve())), table)
+    try:
+        merged: dict[str, Any] = _merge(table_of(parent_path, (*extending, path.resolve())), table)
+    except RecursionError:
+        raise RecipeError(f"{path}: nested too deeply for a recipe.") from None
     return merged
 
 
@@ -138,6 +174,17 @@ def _merge(old: Any, new: Any) -> Any:
     return old | {key: _merge(old.get(key), value) for key, value in new.items()}
 
 
+def _as_in_a_file(value: Any) -> Any:
+    """A copy of a caller's value, with NumPy's numbers, paths and None as TOML would hold them."""
+    if isinstance(value, Mapping):
+        return {str(key): _as_in_a_file(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | range):
+        return [_as_in_a_file(item) for item in value]
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    return "none" if value is None else value.tolist() if hasattr(value, "tolist") else value
+
+
 def _set(table: dict[str, Any], dotted: str, value: Any) -> None:
     holder: Any = table
     *parents, last = dotted.split(".")
@@ -146,7 +193,7 @@ def _set(table: dict[str, Any], dotted: str, value: Any) -> None:
         inner = holder[key] if isinstance(holder, list) else holder.get(key, {})
         holder[key] = {"use": inner} if isinstance(inner, str) else inner
         holder = holder[key]
-    holder[_key_in(holder, last, dotted)] = "none" if value is None else value
+    holder[_key_in(holder, last, dotted)] = value
 
 
 def _key_in(holder: object, part: str, dotted: str) -> Any:
@@ -154,13 +201,16 @@ def _key_in(holder: object, part: str, dotted: str) -> Any:
         return part
     if not isinstance(holder, list):
         raise RecipeError(f'{dotted}: the key before "{part}" holds a value, not a table.')
-    if not (part.isdecimal() and int(part) < len(holder)):
+    if part not in map(str, range(len(holder))):
         raise RecipeError(f'{dotted}: "{part}" is no place in a list of {len(holder)}, from 0.')
     return int(part)
 
 
 def _unchanged(fitted: Fitted, overrides: Mapping[str, Any] | None) -> Fitted:
-    recipe = fitted.recipe
+    recipe, overrides = fitted.recipe, dict(overrides or {})
+    # To name the language that it found for itself changes nothing.
+    if (found := getattr(fitted, "language", None)) and overrides.get("language") == found.code:
+        overrides.pop("language", None)
     if overrides and build_recipe(recipe.to_dict(), recipe.name, overrides) != recipe:
         raise RecipeError(
             f"{recipe.name}: {', '.join(overrides)}: a fitted recipe cannot be changed, as its "

@@ -5,7 +5,7 @@ from typing import Any
 import attrs
 
 from quillprint.components import Component, components_in
-from quillprint.discovery import catalogue
+from quillprint.discovery import BUNDLED, catalogue
 
 
 def keys_of(cls: type) -> "dict[str, attrs.Attribute[Any]]":
@@ -16,6 +16,12 @@ def keys_of(cls: type) -> "dict[str, attrs.Attribute[Any]]":
 def name_of(component: Component) -> str:
     entry = catalogue().entry_of(component)
     return catalogue().short_name(entry) if entry else type(component).__name__
+
+
+def lasting_name_of(component: Component) -> str:
+    """The name that will mean this component whatever else is installed later."""
+    entry = catalogue().entry_of(component)
+    return entry.full_name if entry and entry.plugin != BUNDLED else name_of(component)
 
 
 def options_of(owner: object, seed: int) -> dict[str, Any]:
@@ -31,7 +37,7 @@ def options_of(owner: object, seed: int) -> dict[str, Any]:
 
 def as_written(value: object, seed: int) -> Any:
     if isinstance(value, Component):
-        return {"use": name_of(value), **options_of(value, seed)}
+        return {"use": lasting_name_of(value), **options_of(value, seed)}
     if attrs.has(type(value)):
         return options_of(value, seed)
     if isinstance(value, tuple | list):

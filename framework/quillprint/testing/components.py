@@ -1,14 +1,13 @@
 """What a component of any kind must do."""
 
 import pickle
-import typing
 
 import attrs
 
-from quillprint.components import DEFAULT_SEED, Component
+from quillprint.components import DEFAULT_SEED, Component, components_in, hints_of
 from quillprint.discovery import catalogue
-from quillprint.recipes.building import Builder
-from quillprint.recipes.tables import options_of
+from quillprint.recipes.building import Builder, can_be_written
+from quillprint.recipes.tables import keys_of, options_of
 from quillprint.testing.contract import ContractError, require
 
 
@@ -28,7 +27,16 @@ def check_has_help(component: Component) -> None:
 
 
 def check_options_fit_in_a_recipe(component: Component) -> None:
-    typing.get_type_hints(type(component))
+    for name in keys_of(type(component)):
+        require(
+            can_be_written(hints_of(type(component)).get(name, object)),
+            f"annotate `{name}` as bool, int, float, str, a Literal, a tuple, a dict, a component, "
+            "an attrs class, or a union of these and None",
+        )
+    # Until a component is installed, the parts that come with it have no names for a recipe.
+    entries = [catalogue().entry_of(part) for part in components_in(component)]
+    if not entries[0] and not all(entries[1:]):
+        return
     builder = Builder()
     rebuilt = builder.instance(type(component), options_of(component, DEFAULT_SEED))
     require(not builder.problems, f"a recipe must be able to set each option: {builder.problems}")

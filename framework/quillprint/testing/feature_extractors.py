@@ -1,7 +1,5 @@
 """What a feature extractor must do."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from quillprint.documents import Document
@@ -57,7 +55,7 @@ def check_can_be_saved(extractor: FeatureExtractor) -> None:
     require(close(again.dense(), features.dense()), "a saved fit must give the same features")
 
 
-@lru_cache(maxsize=1)
+@samples.once
 def _texts(extractor: FeatureExtractor) -> list[Tokens]:
     vocabulary = samples.vocabulary_for(extractor)
     return samples.tokenized(extractor, samples.corpus(3, 2, 200, vocabulary))

@@ -10,7 +10,7 @@ import attrs
 
 from quillprint.components import Component, components_in
 from quillprint.discovery import KINDS, RECIPE, Entry, catalogue
-from quillprint.errors import QuillprintError, suggest
+from quillprint.errors import QuillprintError, a_or_an, suggest
 from quillprint.recipes.loading import load_recipe
 from quillprint.recipes.tables import keys_of
 from quillprint.testing.contract import ContractError, require
@@ -30,7 +30,10 @@ def check(component: Component | type[Component]) -> None:
         for duty in _checks(module)
         if (failure := _failure(duty, instance))
     ]
-    require(not failures, "\n".join([f"{name} breaks the contract of a {kind}:", *failures]))
+    require(
+        not failures,
+        "\n".join([f"{name} breaks the contract of {a_or_an(instance.kind)}:", *failures]),
+    )
 
 
 def check_plugin(name: str) -> list[str]:
@@ -42,10 +45,8 @@ def check_plugin(name: str) -> list[str]:
     require(entries, f'no installed plugin is named "{name}", or it offers nothing.{hint}')
     failures = []
     for entry in entries:
-        try:
-            check_entry(entry)
-        except (ContractError, QuillprintError) as error:
-            failures.append(f"{entry.kind} {entry.name}: {error}")
+        if failure := _failure(check_entry, entry):
+            failures.append(f"{entry.kind} {entry.name}: {failure}")
     require(not failures, "\n".join(failures))
     return [f"{entry.kind.replace('_', ' ')} {entry.name}" for entry in entries]
 
@@ -55,6 +56,10 @@ def check_entry(entry: Entry) -> None:
     if entry.kind == RECIPE:
         require(load_recipe(Path(entry.target)).description, "a recipe must have a description")
         return
+    is_suffix = entry.name == entry.name.lower() and "." not in entry.name
+    require(
+        entry.kind != "reader" or is_suffix, "name it for its suffix, in lower case, with no dot"
+    )
     cls = entry.load()
     required = [name for name, field in keys_of(cls).items() if field.default is attrs.NOTHING]
     example = _as_a_recipe_uses_it(cls, entry.plugin) if required else cls()
@@ -79,10 +84,10 @@ def _checks(module_name: str) -> Iterator[Callable[[Any], None]]:
             yield value
 
 
-def _failure(duty: Callable[[Any], None], component: Component) -> str | None:
+def _failure(duty: Callable[[Any], None], subject: Component | Entry) -> str | None:
     try:
-        duty(component)
-    except ContractError as error:
+        duty(subject)
+    except (ContractError, QuillprintError) as error:
         return str(error)
     except Exception as error:
         frame = traceback.extract_tb(error.__traceback__)[-1]

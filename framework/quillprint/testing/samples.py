@@ -1,6 +1,6 @@
 """Made-up texts to check components on. They are random words, by authors with known habits."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 import numpy as np
@@ -16,6 +16,7 @@ from quillprint.text.tokenizer import Tokenizer
 from quillprint.text.tokens import Tokens
 
 T = TypeVar("T")
+C = TypeVar("C", bound=Component)
 
 _SYLLABLES = [consonant + vowel for consonant in "bdfgklmprvz" for vowel in "aeiou"]
 _WORDS = [first + second for second in ("", *_SYLLABLES[:30]) for first in _SYLLABLES]
@@ -89,6 +90,18 @@ def word_lists(tokenizer: Tokenizer) -> frozenset[str]:
 
 def tokenized(component: Component, documents: Sequence[Document]) -> list[Tokens]:
     return tokenizer_for(component).tokenize(documents)
+
+
+def once(make: Callable[[C], T]) -> Callable[[C], T]:
+    """Keep the last component's samples for its other checks. A component need not be hashable."""
+    last: list[tuple[C, T]] = []
+
+    def kept(component: C) -> T:
+        found = [made for owner, made in last if owner is component] or [make(component)]
+        last[:] = [(component, found[0])]
+        return found[0]
+
+    return kept
 
 
 def reloaded(state: T) -> T:

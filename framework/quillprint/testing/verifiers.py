@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
 
 from quillprint.documents import Document
 from quillprint.errors import InputError
@@ -36,7 +35,15 @@ def check_leaves_texts_out(verifier: Verifier) -> None:
     case = Case(cases[0].questioned, cases[0].known, frozenset([len(reference)]))
     with_it = _values(verifier.fit([*reference, case.known[0]]), [case])
     without = _values(verifier.fit(reference), cases[:1])
-    require(close(with_it, without), "a text in `left_out` must count as never fitted on")
+    require(
+        close(with_it, without),
+        "a text in `left_out` must count as never fitted on; see `Reference.without`",
+    )
+
+
+def check_works_without_a_reference_if_it_says_so(verifier: Verifier) -> None:
+    if not verifier.needs_reference:
+        _values(verifier.fit([]), _fitted(verifier)[2][:1])
 
 
 def check_refuses_or_scores_tiny_texts(verifier: Verifier) -> None:
@@ -55,7 +62,7 @@ def check_can_be_saved(verifier: Verifier) -> None:
     require(close(again, _values(scorer, cases[:1])), "a saved fit must give the same scores")
 
 
-@lru_cache(maxsize=1)
+@samples.once
 def _fitted(verifier: Verifier) -> tuple[list[Tokens], Scorer, list[Case]]:
     """A reference, the fit on it, and a same-author and a different-author case."""
     vocabulary = samples.vocabulary_for(verifier)

@@ -2,6 +2,7 @@ import hashlib
 import json
 import random
 
+import attrs
 import numpy as np
 import pytest
 
@@ -92,3 +93,16 @@ def test_damage_is_refused_or_harmless(fitted, folder, name):
             assert str(error).startswith(str(folder))
             refused += 1
     assert refused > 15
+
+
+def test_naming_the_language_that_it_found_changes_nothing(examples, tmp_path):
+    qp.fit(examples / "letters" / "others", "impostors").save(tmp_path)
+    assert qp.load_recipe(tmp_path, {"language": "en"}).language.code == "en"
+    with pytest.raises(qp.RecipeError, match="cannot be changed"):
+        qp.load_recipe(tmp_path, {"language": "cs"})
+
+
+def test_a_state_that_would_not_open_never_replaces_one_that_does(fitted, folder):
+    with pytest.raises(qp.RecipeError, match="reference_hash"):
+        attrs.evolve(fitted, reference_hash=5).save(folder)
+    assert qp.load_recipe(folder).reference_hash == fitted.reference_hash

@@ -1,5 +1,6 @@
 import json
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 import quillprint as qp
 from quillprint.discovery import RECIPE, catalogue
 from quillprint.recipes.loading import build_recipe, parse_setting
+from quillprint_plugins.similarity.minkowski import Euclidean
 
 HEAD = 'format = 1\ntask = "verify"\n'
 
@@ -134,3 +136,46 @@ def test_any_value_at_any_key_is_taken_or_refused_clearly(name, choices):
         assert str(error).startswith(("fuzzed: ", key))
     else:
         assert build_recipe(recipe.to_dict(), "again") == recipe
+
+
+def test_a_setting_reaches_into_defaults_that_the_file_does_not_write():
+    overrides = {"verifier": "impostors", "verifier.features.scale.sample": True}
+    features = qp.load_recipe("verify", overrides).verifier.features
+    assert (features.top, features.scale.sample) == (200, True)
+
+    overrides = {"segmenter": "kmeans", "segmenter.function_words.transforms.0.top": 7}
+    pruning, tfidf = qp.load_recipe("segment", overrides).segmenter.function_words.transforms
+    assert (pruning.top, tfidf.smooth) == (7, True)
+    with pytest.raises(qp.RecipeError, match='transforms: "2" is no place in a list of 2'):
+        qp.load_recipe("segment", overrides | {"segmenter.function_words.transforms.2.top": 7})
+
+
+def test_overrides_take_pythons_own_values_and_are_left_as_they_were():
+    table, measure = {"use": "words", "n": np.arange(1, 3)}, Euclidean()
+    overrides = {"verifier.features": table, "verifier.features.top": np.int64(5)}
+    verifier = qp.load_recipe("impostors", overrides | {"verifier.similarity": measure}).verifier
+    assert (verifier.features.n, verifier.features.top) == ((1, 2), 5)
+    assert verifier.similarity is measure
+    assert "top" not in table
+    with pytest.raises(qp.RecipeError, match="must be a feature extractor"):
+        qp.load_recipe("impostors", {"verifier.features": measure})
+
+
+@pytest.mark.parametrize(
+    ("name", "overrides", "cause"),
+    [
+        ("eder-delta", {"attributor.features.top": None}, "rank in frequency"),
+        ("unmasking", {"verifier.max_chunks": 2}, "at least min_chunks"),
+        ("lambdag", {"verifier.discount": 1e-300}, "at least 0.01"),
+    ],
+)
+def test_options_that_would_give_wrong_numbers_are_refused(name, overrides, cause):
+    with pytest.raises(qp.RecipeError, match=cause):
+        qp.load_recipe(name, overrides)
+
+
+@pytest.mark.parametrize(("name", "key"), [("synonyms", "thesaurus"), ("sentiment", "lexicon")])
+def test_a_word_list_in_nobodys_home_is_a_missing_file(name, key):
+    overrides = {"features": {"use": name, key: "~no-such-user/list"}, "language": "en"}
+    with pytest.raises(qp.InputError, match="cannot be read"):
+        qp.extract_features("A good day.", overrides=overrides)

@@ -72,6 +72,11 @@ class Unwritable(Distance):
 
 
 @attrs.frozen
+class Listed(Distance):
+    powers: list[int] = attrs.Factory(list)
+
+
+@attrs.frozen
 class Posterior(Calibrator):
     def learn(self, same, different):
         return Line(1 / np.log(10), np.log10(len(same) / len(different)))
@@ -94,6 +99,7 @@ class Changeable(Similarity):
         (Forgetful, ["higher against its own author", "`left_out`"]),
         (Changeable, ["@attrs.frozen"]),
         (Unwritable, ["a recipe must be able to set each option"]),
+        (Listed, ["annotate `powers` as"]),
         (Posterior, ["the share of same-author trials"]),
         (object, ["subclass of one kind"]),
     ],
@@ -118,3 +124,17 @@ def test_a_sound_component_passes_without_being_installed():
 def test_a_misspelt_plugin_does_not_pass():
     with pytest.raises(ContractError, match='Did you mean "quillprint"'):
         check_plugin("quilprint")
+
+
+def test_a_component_may_have_a_table_as_an_option():
+    @attrs.frozen
+    class Weighted(FeatureExtractor):
+        """The number of tokens, weighted."""
+
+        weights: dict[str, float] = attrs.Factory(lambda: {"length": 2.0})
+
+        def measure(self, texts):
+            lengths = [[len(text) * self.weights["length"]] for text in texts]
+            return Features(np.array(lengths), ["length"])
+
+    assert check(Weighted) is None

@@ -1,0 +1,152 @@
+"""Opens damaged and forged recipes and fitted folders in a process with capped memory and time.
+
+Run as `python hostile.py recipes|folders [SEED [ROUNDS]]`. Each must open, or be refused with one
+of quillprint's own errors.
+"""
+
+import contextlib
+import hashlib
+import io
+import json
+import os
+import random
+import re
+import resource
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+import numpy as np
+
+import quillprint as qp
+from invented import corpus
+from quillprint.discovery import RECIPE, catalogue
+from quillprint.recipes.loading import parse_setting
+
+MEMORY, SECONDS = 1_500_000_000, 60
+
+_VALUES = r"""0 -1 1.5 nan inf 1e999 9223372036854775807 true "" "none" "\u0000" "words" "a.b:C"
+    [] [[]] [1,"a"] {} {use=1} {use="words"} {0=1} {9={}} 1979-05-27 07:32:00"""
+VALUES = _VALUES.split()
+FORGED = [None, True, -1, 2**70, 0.5, "", "x", [], [0], [-1], [10**9], ["a"], {}, {"a": 1}]
+
+
+def refusal(opening, *arguments):
+    try:
+        opening(*arguments)
+    except qp.QuillprintError as error:
+        return str(error)
+    raise AssertionError(f"not refused: {arguments!r:.200}")
+
+
+def keys_in(table, path=()):
+    for key, value in table.items() if isinstance(table, dict) else enumerate(table):
+        yield (*path, key)
+        if isinstance(value, dict | list):
+            yield from keys_in(value, (*path, key))
+
+
+def recipes(seed=0, rounds=12):
+    file, draw = Path("my.toml"), random.Random(seed)
+    for entry in catalogue().of_kind(RECIPE):
+        text = Path(entry.target).read_text("utf-8")
+        keys = [".".join(map(str, key)) for key in keys_in(qp.load_recipe(entry.name).to_dict())]
+        for _ in range(rounds):
+            start, end = draw.choice(list(re.finditer(r'"[^"]*"|[\w-]+|\S', text))).span()
+            file.write_text(text[:start] + draw.choice(["", *VALUES]) + text[end:], "utf-8")
+            with contextlib.suppress(qp.QuillprintError):
+                qp.load_recipe(file)
+            key = draw.choice(keys) + draw.choice(["", "", "", ".0", ".use", ".", ".²"])
+            with contextlib.suppress(qp.QuillprintError):
+                qp.load_recipe(entry.name, dict([parse_setting(f"{key}={draw.choice(VALUES)}")]))
+
+    head, deep = 'extends = "impostors"\n', "nested too deeply"
+    for text, cause in [
+        ("a." * 200_000 + "a = 1", deep),
+        ("[" + '"a" . ' * 100_000 + "a]", deep),
+        ("a = " + "[" * 100_000, deep),
+        ("a = " + ("{" + "a." * 90 + "a = ") * 100 + "1" + "}" * 100, deep),
+        ("seed = " + "9" * 100_000, "not a valid TOML"),
+        ("#" * 1_000_001, "larger than the limit"),
+    ]:
+        file.write_text(head + text)
+        assert cause in refusal(qp.load_recipe, file), text[:40]
+    for number in range(2000):
+        Path(f"{number}.toml").write_text(f'extends = "{number + 1}.toml"')
+    assert "extend one another" in refusal(qp.load_recipe, "0.toml")
+    for name in ("", "\0", "a" * 5000, Path("a" * 5000), "a" * 5000 + ".toml"):
+        refusal(qp.load_recipe, name)
+    refusal(
+        qp.load_recipe, "style-cracks", {"segmenter.function_words.transforms." + "9" * 5000: 1}
+    )
+    assert deep in refusal(qp.load_recipe, "impostors", {"a": {}, "b": _nested(5000)})
+
+
+def _nested(depth):
+    value = []
+    for _ in range(depth):
+        value = [value]
+    return value
+
+
+def forge(folder, name, data):
+    """Replace a file, and make its checksum match."""
+    (folder / name).write_bytes(data)
+    manifest = json.loads((folder / "fitted.json").read_text())
+    manifest["sha256"][name] = hashlib.sha256(data).hexdigest()
+    (folder / "fitted.json").write_text(json.dumps(manifest))
+
+
+def folders(seed=0, rounds=60):
+    draw, authors = random.Random(seed), corpus(range(4), 2, 300)
+    for name in ("features", "cosine-delta", "lambdag", "impostors"):
+        overrides = {"calibrator": None} if name == "lambdag" else {}
+        qp.fit(authors, name, overrides=overrides).save(folder := Path(f"{name}.fit"))
+        whole = (folder / "state.json").read_bytes()
+        places = [key for key in keys_in(json.loads(whole)) if len(key) < 4 or key[-1] == 0]
+        for _ in range(rounds):
+            holder = nodes = json.loads(whole)
+            *parents, last = draw.choice(places)
+            for key in parents:
+                holder = holder[key]
+            holder[last] = draw.choice(FORGED)
+            forge(folder, "state.json", json.dumps(nodes).encode())
+            with contextlib.suppress(qp.RecipeError):
+                qp.load_recipe(folder)
+
+    def with_state(nodes):
+        forge(folder, "state.json", json.dumps(nodes).encode())
+        return refusal(qp.load_recipe, folder)
+
+    for width, depth in ((1, 300_000), (2, 80)):
+        chain = [{"type": "tuple", "items": [[n - 1]] * width if n else []} for n in range(depth)]
+        assert "nested" in with_state([*chain, {"type": "frozenset", "items": [[depth - 1]]}])
+    nodes = json.loads(whole)
+    nodes[-1]["fields"]["scorer"] = "nothing"
+    assert "scorer" in with_state(nodes)
+
+    np.savez(large := io.BytesIO(), a0=np.zeros(2**20))
+    forge(folder, "arrays.npz", large.getvalue())
+    assert "no fitted recipe" in with_state([{"type": "array", "name": "a0"}] * 1000)
+    np.savez_compressed(packed := io.BytesIO(), a0=np.zeros(2**20))
+    np.savez(pickled := io.BytesIO(), a0=np.array([print], object))
+    with (
+        zipfile.ZipFile(boastful := io.BytesIO(), "w") as archive,
+        archive.open("a0.npy", "w") as a,
+    ):
+        header = {"descr": "<f8", "fortran_order": False, "shape": (10**12,)}
+        np.lib.format.write_array_header_1_0(a, header)
+    for file in (packed, pickled, boastful):
+        forge(folder, "arrays.npz", file.getvalue())
+        assert "no fitted recipe" not in refusal(qp.load_recipe, folder)
+    (folder / "arrays.npz").unlink()
+    os.mkfifo(folder / "arrays.npz")  # Reading it would wait for ever.
+    assert "missing" in refusal(qp.load_recipe, folder)
+
+
+if __name__ == "__main__":
+    resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
+    resource.setrlimit(resource.RLIMIT_CPU, (SECONDS, SECONDS))
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        {"recipes": recipes, "folders": folders}[sys.argv[1]](*map(int, sys.argv[2:]))
