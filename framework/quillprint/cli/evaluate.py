@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from quillprint.cli.job import Job
 from quillprint.cli.options import add_options
-from quillprint.errors import RecipeError
+from quillprint.errors import InputError, QuillprintError, RecipeError
 
 if TYPE_CHECKING:
     from quillprint.evaluation.result import Evaluation
@@ -59,7 +59,12 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
     given = {name: getattr(arguments, name) for name in (*_DESIGN, "seed")}
     study = Study(data, test, job.workers, **{k: v for k, v in given.items() if v is not None})
     runs = plan(arguments.recipe, study, job.overrides, _sweep(arguments.sweep))
-    results = job.results(carry_out(runs, study))
+    answers = carry_out(runs, study)
+    # A recipe that does not suit the data is named like a bad file, and the others are measured.
+    results = job.results(
+        InputError(str(answer)) if isinstance(answer, QuillprintError) else answer
+        for answer in answers
+    )
     for number, task in enumerate(dict.fromkeys(result.task for result in results)):
         if number:
             job.terminal.say("")

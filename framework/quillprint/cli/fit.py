@@ -1,6 +1,7 @@
 """`quillprint fit`."""
 
 import argparse
+import shlex
 from pathlib import Path
 
 from quillprint.cli.job import Job
@@ -25,7 +26,13 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
     from quillprint.evaluation.study import Study
     from quillprint.evaluation.task import default_recipes, fit_on
     from quillprint.recipes.fitted_folder import check_target
+    from quillprint.recipes.loading import is_named
 
+    if is_named(arguments.output):
+        raise InputError(
+            f"{arguments.output}: `--recipe {arguments.output}` would mean the named recipe, not "
+            f"this fit. Name another folder, or write ./{arguments.output} in both places."
+        )
     check_target(Path(arguments.output))
     data = Dataset.of(arguments.data, arguments.encoding, job.fail, job.workers)
     names = [arguments.recipe] if arguments.recipe else default_recipes(data)
@@ -39,4 +46,5 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
     if job.json:
         job.line({"recipe": names[0], "task": task, "path": arguments.output, "warnings": warnings})
     else:
-        job.terminal.say(f"Fitted. Use it with: quillprint {task} ... --recipe {arguments.output}")
+        folder = shlex.quote(arguments.output)
+        job.terminal.show(f"Fitted. Use it with: quillprint {task} ... --recipe {folder}")

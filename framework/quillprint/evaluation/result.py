@@ -9,6 +9,11 @@ import attrs
 from quillprint.results import Result
 
 
+def label_of(recipe: str, settings: Mapping[str, Any]) -> str:
+    """A recipe's name with a sweep's values."""
+    return " ".join([recipe, *(f"{key}={value}" for key, value in settings.items())])
+
+
 @attrs.frozen
 class Difference:
     """A recipe's metrics less those of the run's first recipe, on the same items."""
@@ -40,8 +45,7 @@ class Evaluation(Result):
 
     @property
     def label(self) -> str:
-        """The recipe's name with the sweep's values."""
-        return " ".join([self.recipe, *(f"{key}={value}" for key, value in self.settings.items())])
+        return label_of(self.recipe, self.settings)
 
     @property
     def comparison(self) -> str | None:

@@ -7,8 +7,6 @@ import attrs
 import numpy as np
 
 from quillprint.arrays import Ints
-from quillprint.errors import InputError
-from quillprint.evaluation.datasets import Shape
 from quillprint.evaluation.study import Outcome, Study
 from quillprint.text_reuse.plagdet import plagdet, tally
 from quillprint.text_reuse.recipe import ReuseRecipe
@@ -56,8 +54,6 @@ class ReuseDetails:
 
 def evaluate(recipe: ReuseRecipe, study: Study) -> Outcome:
     data = study.test or study.data
-    if data.shape is not Shape.REUSE:
-        raise InputError(f"{data}: a recipe for reuse is measured on {Shape.REUSE.value}.")
     if (data.path / "pairs").is_file():
         return _on_passages(recipe, read_alignments(data.path, data.encoding, data.on_error), study)
     return _on_pairs(recipe, read_pair_truth(data.path, data.encoding, data.on_error), study)

@@ -28,7 +28,9 @@ class Study:
     folds: int | None = option(None, "The number of folds.", at_least=2)
     words: int | None = option(None, "The words in each text cut from a work.", at_least=1)
     known: int | None = option(None, "Known texts in a verification trial.", at_least=1)
-    trials: int | None = option(None, "Trials of each kind for an author.", at_least=1)
+    trials: int | None = option(
+        None, "Trials of each kind for an author.", at_least=1, at_most=10_000
+    )
     tolerance: int | None = option(None, "Units by which a change may be misplaced.", at_least=0)
     seed: int = option(DEFAULT_SEED, "For folds, trials and intervals.", at_least=0, below=2**32)
 

@@ -1,7 +1,7 @@
 """Evaluating and fitting in one call, for every task."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Sized
 from importlib import import_module
 from itertools import product
 from types import ModuleType
@@ -12,7 +12,7 @@ import numpy as np
 
 from quillprint.arrays import Floats
 from quillprint.components import DEFAULT_SEED
-from quillprint.errors import InputError, RecipeError
+from quillprint.errors import InputError, QuillprintError, RecipeError
 from quillprint.evaluation.datasets import Data, Dataset, Shape
 from quillprint.evaluation.intervals import (
     FEWEST_GROUPS,
@@ -21,18 +21,29 @@ from quillprint.evaluation.intervals import (
     resample,
     widened,
 )
-from quillprint.evaluation.result import Difference, Evaluation
+from quillprint.evaluation.result import Difference, Evaluation, label_of
 from quillprint.evaluation.study import Outcome, Study
-from quillprint.recipes.loading import RecipeLike, load_recipe, resolve
+from quillprint.recipes.loading import RecipeLike, is_fitted, resolve
 from quillprint.recipes.recipe import Fitted, Recipe
 from quillprint.workers import Workers
 
-# Each task's module in this package, and the shapes of data that it takes, its own first.
+
+@attrs.frozen
+class _Task:
+    module: str  # in this package
+    shapes: tuple[Shape, ...]  # of the data that it takes, its own first
+    design: tuple[str, ...]  # the options of a `Study` that it heeds
+
+
 _TASKS = {
-    "verify": ("verification", (Shape.AUTHORS, Shape.PROBLEMS)),
-    "attribute": ("attribution", (Shape.AUTHORS,)),
-    "reuse": ("reuse", (Shape.REUSE,)),
-    "segment": ("segmentation", (Shape.CHANGES, Shape.AUTHORS)),
+    "verify": _Task(
+        "verification", (Shape.AUTHORS, Shape.PROBLEMS), ("folds", "words", "known", "trials")
+    ),
+    "attribute": _Task("attribution", (Shape.AUTHORS,), ("folds", "words")),
+    "reuse": _Task("reuse", (Shape.REUSE,), ()),
+    "segment": _Task(
+        "segmentation", (Shape.CHANGES, Shape.AUTHORS), ("folds", "words", "tolerance")
+    ),
 }
 # A grid beyond this is a slip of the hand, and would run for days.
 MOST_RUNS = 1000
@@ -82,7 +93,7 @@ def evaluate(
     study = Study(learnt, tested, workers or Workers(), tolerance=tolerance, seed=seed, **design)
     evaluations = []
     for answer in carry_out(plan(recipes, study, overrides, sweep), study):
-        if isinstance(answer, InputError):
+        if isinstance(answer, QuillprintError):
             raise answer
         evaluations.append(answer)
     return evaluations
@@ -94,25 +105,21 @@ def fit(data: Data, recipe: RecipeLike, *, overrides: Mapping[str, Any] | None =
 
 
 def fit_on(study: Study, recipe: RecipeLike, overrides: Mapping[str, Any] | None) -> Fitted:
-    loaded = _load(recipe, overrides)
+    loaded: Recipe | Fitted = resolve(recipe, None, overrides)
     if isinstance(loaded, Fitted):
         raise RecipeError(f"{loaded.recipe.name}: is fitted already. Name the recipe itself.")
     if loaded.task not in _TASKS:  # It needs no labels, and refuses if it has nothing to fit.
         return loaded.fit(study.data.documents)
-    if not hasattr(module := _module(loaded, study), "fit"):
+    if not hasattr(import_module(f"{__package__}.{_TASKS[loaded.task].module}"), "fit"):
         raise RecipeError(f'{loaded.name}: a recipe for "{loaded.task}" has nothing to fit.')
-    fitted: Fitted = module.fit(loaded, study)
+    fitted: Fitted = _module(loaded, study).fit(loaded, attrs.evolve(study, seed=loaded.seed))
     return fitted
 
 
 def default_recipes(data: Dataset) -> list[str]:
     """The default recipe of each task that the data is made for."""
-    tasks = [task for task, (_, shapes) in _TASKS.items() if data.shape is shapes[0]]
-    return (
-        tasks
-        or [task for task, (_, shapes) in _TASKS.items() if data.shape in shapes]
-        or ["verify"]
-    )
+    own = [name for name, task in _TASKS.items() if data.shape is task.shapes[0]]
+    return own or [name for name, task in _TASKS.items() if data.shape in task.shapes] or ["verify"]
 
 
 def plan(
@@ -124,37 +131,52 @@ def plan(
     """Load every recipe with every setting first, so that a slip does not end a long run."""
     given = [recipes] if isinstance(recipes, RecipeLike) else list(recipes)
     if study.data.shape is Shape.ANSWERS and not (given or sweep or study.test):
+        if unheeded := sorted(set(overrides or ()) - {"seed"}):
+            raise RecipeError(f"{unheeded[0]}: {study.data} holds answers, so no recipe is run.")
+        _check_design(study, ())
         return [Run(_GivenAnswers(name=str(study.data)), {})]
     given = given or list(default_recipes(study.data))
     grid = dict(sweep or {})
     for key, values in grid.items():
-        if isinstance(values, str) or not len(values):
+        if isinstance(values, str) or not isinstance(values, Sized) or not len(values):
             raise RecipeError(f"{key}: a sweep needs a list of values, not {values!r}.")
     if (count := len(given) * math.prod(map(len, grid.values()))) > MOST_RUNS:
         raise RecipeError(f"the sweep makes {count:,} runs; the most is {MOST_RUNS:,}.")
     runs = []
     for recipe, *values in product(given, *grid.values()):
         plain_values = (v.item() if isinstance(v, np.generic) else v for v in values)
-        settings = dict(zip(grid, plain_values, strict=True))
-        runs.append(Run(_load(recipe, {**(overrides or {}), **settings}), settings))
+        settings, shared = dict(zip(grid, plain_values, strict=True)), dict(overrides or {})
+        if is_fitted(recipe) and shared.get("seed") == study.seed:
+            del shared["seed"]  # It serves the trials; the fit keeps its own.
+        runs.append(Run(resolve(recipe, None, shared | settings), settings))
         _module(_unfitted(runs[-1].recipe), study)
         if study.test and isinstance(runs[-1].recipe, Fitted):
             raise RecipeError(
                 f"{_unfitted(runs[-1].recipe).name}: is fitted already, and learns nothing from "
                 f"{study.data}. Give the test data in its place."
             )
+    _check_design(study, [_TASKS[_unfitted(run.recipe).task] for run in runs])
     return runs
 
 
-def carry_out(runs: Sequence[Run], study: Study) -> Iterator[Evaluation | InputError]:
+def _check_design(study: Study, tasks: Sequence[_Task]) -> None:
+    """An option that no run heeds would leave the user believing in a test that was not made."""
+    for name in sorted({name for task in _TASKS.values() for name in task.design}):
+        if getattr(study, name) is not None and not any(name in task.design for task in tasks):
+            users = " or ".join(key for key, task in _TASKS.items() if name in task.design)
+            raise InputError(f"{name}: only a recipe for {users} takes this option.")
+
+
+def carry_out(runs: Sequence[Run], study: Study) -> Iterator[Evaluation | QuillprintError]:
     """Yield each run's result, or why it has none. Each is compared with its task's first."""
     firsts: dict[str, tuple[Evaluation, list[Any], dict[str, Floats]]] = {}
     for run in runs:
         recipe = _unfitted(run.recipe)
         try:
             outcome: Outcome = _module(recipe, study).evaluate(run.recipe, study)
-        except InputError as error:
-            yield InputError(f"{recipe.name}: {error}") if len(runs) > 1 else error
+        except (InputError, RecipeError) as error:
+            label = label_of(recipe.name, run.settings)
+            yield type(error)(f"{label}: {error}") if len(runs) > 1 else error
             continue
         result, draws = _summarize(run, outcome, study.seed)
         groups = list(outcome.groups)
@@ -209,15 +231,6 @@ def _intervals(draws: Mapping[str, Floats], outcome: Outcome) -> dict[str, Inter
     return {name: ends for name, row in draws.items() if (ends := percentile_interval(row, groups))}
 
 
-def _load(recipe: RecipeLike, overrides: Mapping[str, Any] | None) -> Recipe | Fitted:
-    loaded: Recipe | Fitted = (
-        resolve(recipe, _unfitted(recipe).task, overrides)
-        if isinstance(recipe, Recipe | Fitted)
-        else load_recipe(recipe, overrides)
-    )
-    return loaded
-
-
 def _unfitted(recipe: Recipe | Fitted) -> Recipe:
     return recipe.recipe if isinstance(recipe, Fitted) else recipe
 
@@ -228,7 +241,7 @@ def _module(recipe: Recipe, study: Study) -> ModuleType:
         return import_module(f"{__package__}.answers")
     if recipe.task not in _TASKS:
         raise RecipeError(f'{recipe.name}: "{recipe.task}" has no truth to be measured against.')
-    module, shapes = _TASKS[recipe.task]
+    module, shapes = _TASKS[recipe.task].module, _TASKS[recipe.task].shapes
     for dataset in filter(None, (study.data, study.test)):
         if dataset.shape not in shapes:
             raise InputError(

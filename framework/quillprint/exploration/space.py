@@ -22,7 +22,7 @@ class Space:
 
     def features(self) -> Features:
         _, features = self.extractor.fit_measured(self.measured)
-        if not len(features.names):
+        if not np.ptp(features.dense(), axis=0).any():
             raise InputError("no feature varies among these texts, so they cannot be compared.")
         return features
 

@@ -108,3 +108,9 @@ def test_the_export_reads_back_and_holds_no_formula(tmp_path, cli):
     np.testing.assert_allclose(np.array(rows)[:, 1:].astype(float), expected.distances, atol=1e-8)
     assert (tmp_path / "out" / "tree.nwk").read_text() == expected.tree.to_newick() + "\n"
     assert cli("explore", folder, "--export", folder / "=1+1.txt").code == 2
+
+
+def test_features_that_never_vary_give_no_tree(examples):
+    overrides = {"features.top": 1, "features.scale": "binary"}
+    with pytest.raises(qp.InputError, match="no feature varies"):
+        qp.explore(examples / "letters" / "others", overrides=overrides)
