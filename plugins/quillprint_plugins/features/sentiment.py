@@ -1,7 +1,6 @@
 """Sentiment from a lexicon, degree words and negations: algorithm 1 of Liu and others."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import ClassVar, Self, TypeAlias
 
 import attrs
@@ -16,6 +15,7 @@ from quillprint.text.lexicon import Lexicon
 from quillprint.text.tokenizer import Tokenizer
 from quillprint.text.tokens import Tokens
 from quillprint_plugins.features.sentiment_roles import Roles
+from quillprint_plugins.features.thesaurus import user_path
 from quillprint_plugins.features.token_stream import TokenStream
 from quillprint_plugins.features.valued_words import parse_valued_words
 
@@ -124,7 +124,7 @@ class Sentiment(FeatureExtractor):
                     f"`{key}` to a file of your own, or to [] to do without."
                 )
             return tuple(tokenizer.word_lines(_WORD_LISTS[key]))
-        source = Source.of(Path(given).expanduser(), most_bytes=MOST_LEXICON_BYTES)
+        source = Source.of(user_path(given), most_bytes=MOST_LEXICON_BYTES)
         lines = source.text().splitlines()
         if key != "negations":
             lines = [f"{' '.join(w.split())}\t{v}" for w, v in parse_valued_words(lines, given)]

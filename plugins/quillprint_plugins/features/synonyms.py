@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import chain, pairwise
-from pathlib import Path
 from typing import ClassVar, Self
 
 import attrs
@@ -16,7 +15,7 @@ from quillprint.features.matrix import Features
 from quillprint.text.lexicon import Lexicon
 from quillprint.text.tokens import Tokens
 from quillprint_plugins.features.phrases import Phrases, folded
-from quillprint_plugins.features.thesaurus import Group, plain_groups, read_thesaurus
+from quillprint_plugins.features.thesaurus import Group, plain_groups, read_thesaurus, user_path
 from quillprint_plugins.features.token_stream import TokenStream
 
 WORD_LIST = "synonyms"
@@ -108,7 +107,7 @@ class Synonyms(FeatureExtractor):
         if self.groups is not None:
             groups = self.groups
         elif self.thesaurus is not None:
-            groups = read_thesaurus(Path(self.thesaurus).expanduser())
+            groups = read_thesaurus(user_path(self.thesaurus))
         elif self.required or WORD_LIST in tokenizer.offers:
             groups = plain_groups(tokenizer.word_lines(WORD_LIST), WORD_LIST)
         words = list(set(chain(*groups)))

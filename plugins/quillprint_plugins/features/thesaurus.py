@@ -1,6 +1,7 @@
 """Reading groups of synonyms: from Cilin, from a MyThes `.dat` file, or from a plain list."""
 
 import csv
+import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -30,6 +31,11 @@ _OTHER_RELATION = re.compile(
 _REMARK = re.compile(r"\([^()]*\)")
 _LINE_END = re.compile(r"\r\n?|\n")
 _SEPARATORS = str.maketrans(dict.fromkeys("\t;，、；", ","))
+
+
+def user_path(written: str) -> Path:
+    """A word list's path as a recipe gives it. No shell has expanded its `~`."""
+    return Path(os.path.expanduser(written))  # noqa: PTH111, as `Path`'s raises for an unknown user
 
 
 def read_thesaurus(path: Path) -> list[Group]:

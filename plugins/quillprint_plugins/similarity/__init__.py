@@ -10,4 +10,7 @@ def quillprint_similarity_measures() -> dict[str, str]:
         "minmax": f"{__name__}.minmax:MinMax",
         "euclidean": f"{__name__}.minkowski:Euclidean",
         "manhattan": f"{__name__}.minkowski:Manhattan",
+        "burrows": f"{__name__}.deltas:Burrows",
+        "eder": f"{__name__}.deltas:Eder",
+        "quadratic": f"{__name__}.deltas:Quadratic",
     }

@@ -1,13 +1,18 @@
 """The curve of unmasking: how a linear classifier's accuracy falls as its best features go."""
 
-from collections.abc import Callable
-from functools import partial
-from typing import Any, Protocol, TypeAlias
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from typing import Any, ClassVar, Protocol, Self, TypeAlias
 
+import attrs
 import numpy as np
 
-from quillprint import RecipeError
+from quillprint import InputError, RecipeError, option
 from quillprint.arrays import Bools, Floats, Ints
+from quillprint.components import DEFAULT_SEED
+from quillprint.text.tokens import Tokens
+from quillprint.verification.verifier import Case, Score, Verifier
 from quillprint_plugins.classifiers import classifier_named
 
 RIDGE = "ridge"
@@ -23,6 +28,33 @@ class Model(Protocol):
 
 # From chunks (runs, chunks, features), their labels ±1, and the chunks that each fold holds out.
 Trainer: TypeAlias = Callable[[Floats, Floats, list[Ints]], Model]
+
+
+@attrs.frozen
+class Unmasker(Verifier):
+    """What both kinds of unmasking share: a classifier, and each case worked out on its own."""
+
+    needs_reference: ClassVar[bool] = False
+
+    classifier: str = option(RIDGE, 'Or a linear one of scikit-learn, such as "LinearSVC".')
+    penalty: float = option(3.0, "For ridge, relative to the chunks' total variance.", above=0)
+    seed: int = option(DEFAULT_SEED, "For the draws; the recipe's otherwise.", at_least=0)
+
+    def __attrs_post_init__(self) -> None:
+        _ = self.trainer
+
+    @cached_property
+    def trainer(self) -> Trainer:
+        return trainer_named(self.classifier, self.penalty, self.seed)
+
+    def fit(self, reference: Sequence[Tokens]) -> Self:
+        return self
+
+    def score(self, cases: Sequence[Case]) -> list[Score | InputError]:
+        return [self.unmask(case) for case in cases]
+
+    @abstractmethod
+    def unmask(self, case: Case) -> Score | InputError: ...
 
 
 def trainer_named(name: str, penalty: float, seed: int) -> Trainer:

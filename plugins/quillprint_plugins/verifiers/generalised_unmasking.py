@@ -6,23 +6,19 @@ falls, the more alike the texts are.
 """
 
 import math
-from collections.abc import Iterator, Sequence
-from functools import cached_property
-from typing import ClassVar, Self
+from collections.abc import Iterator
 
 import attrs
 import numpy as np
 
 from quillprint import InputError, option
-from quillprint.components import DEFAULT_SEED
 from quillprint.features.extractor import NgramExtractor
 from quillprint.features.matrix import Features
 from quillprint.reports.exhibits import Exhibit, Subject
-from quillprint.text.tokens import Tokens
-from quillprint.verification.verifier import Case, Score, Verifier
+from quillprint.verification.verifier import Case, Score
 from quillprint_plugins.features.words import Words
 from quillprint_plugins.transforms.zscore import ZScore
-from quillprint_plugins.verifiers.degradation import RIDGE, Trainer, degrade, trainer_named
+from quillprint_plugins.verifiers.degradation import Unmasker, degrade
 from quillprint_plugins.verifiers.exhibits import curve_exhibits
 
 # Without `top` every word of a book would be a feature, and a round would go to each ten of them.
@@ -44,13 +40,11 @@ class GeneralisedUnmaskingDetails:
 
 
 @attrs.frozen
-class GeneralisedUnmasking(Verifier):
+class GeneralisedUnmasking(Unmasker):
     """Generalised unmasking: how soon a classifier fails on chunks drawn from two bags of words.
 
     The score needs no reference, but it rises with the texts' length, so it takes one to read it.
     """
-
-    needs_reference: ClassVar[bool] = False
 
     chunks: int = option(30, "The chunks drawn from each side.", at_least=2, at_most=500)
     chunk_words: int = option(700, "The words in a chunk.", at_least=1, at_most=1_000_000)
@@ -60,25 +54,10 @@ class GeneralisedUnmasking(Verifier):
         None, "Until the features run out otherwise.", at_least=2, at_most=1000
     )
     folds: int = option(10, "For cross-validation.", at_least=2)
-    classifier: str = option(RIDGE, 'Or a linear one of scikit-learn, such as "LinearSVC".')
     penalty: float = option(0.1, "For ridge, relative to the chunks' total variance.", above=0)
     features: NgramExtractor = option(Words(top=250, scale=ZScore()), "Chosen on both sides alike.")
-    seed: int = option(DEFAULT_SEED, "For the draws; the recipe's otherwise.", at_least=0)
 
-    def __attrs_post_init__(self) -> None:
-        _ = self._trainer
-
-    def fit(self, reference: Sequence[Tokens]) -> Self:
-        return self
-
-    def score(self, cases: Sequence[Case]) -> list[Score | InputError]:
-        return [self._unmask(case) for case in cases]
-
-    @cached_property
-    def _trainer(self) -> Trainer:
-        return trainer_named(self.classifier, self.penalty, self.seed)
-
-    def _unmask(self, case: Case) -> Score | InputError:
+    def unmask(self, case: Case) -> Score | InputError:
         texts = (case.questioned, *case.known)
         extractor = self.features.adapt(texts)
         measured = extractor.measure(texts)
@@ -105,7 +84,7 @@ class GeneralisedUnmasking(Verifier):
             min(extractor.top or width, MOST_FEATURES) / (2 * self.eliminate)
         )
         chunks = features.dense().reshape(self.runs, 2 * self.chunks, width)
-        curve, dropped = degrade(chunks, self.folds, rounds, self.eliminate, self._trainer, random)
+        curve, dropped = degrade(chunks, self.folds, rounds, self.eliminate, self.trainer, random)
         names = tuple(tuple(features.names[i] for i in columns[0].tolist()) for columns in dropped)
         drop = curve[0] - curve[-1]
         details = GeneralisedUnmaskingDetails(tuple(curve), drop, names, self.runs, width)

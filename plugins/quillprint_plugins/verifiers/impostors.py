@@ -124,6 +124,7 @@ class ImpostorPool:
             raise InputError("no feature varies among the reference texts. Add other texts to it.")
         method, random = self.method, np.random.default_rng(self.method.seed)
         columns = _subsets(random, method.iterations, width, round(method.feature_share * width))
+        columns.sort()  # A measure such as Eder's weighs the columns by their order.
         in_round = method.impostors or math.ceil(math.sqrt(len(kept)))
         rivals = _subsets(random, method.iterations, len(kept), in_round)
         return _Rounds(vectorizer, pool.dense(), columns, rivals)

@@ -65,7 +65,7 @@ class LambdaG(Verifier):
     drifts_with_length: ClassVar[bool] = False
 
     order: int = option(10, "The longest n-gram of the models.", at_least=1, at_most=32)
-    discount: float = option(0.75, "Kneser-Ney's discount.", above=0, at_most=1)
+    discount: float = option(0.75, "Kneser-Ney's discount.", at_least=0.01, at_most=1)
     references: int = option(30, "The number of reference models.", at_least=1, at_most=1000)
     masking: NgramExtractor = option(
         Masked(), "An extractor with a symbol for each token; only its symbols are used."

@@ -4,22 +4,19 @@ Two texts by one author differ in a few features only, so a classifier that tell
 apart breaks down once those are taken away. The score is how far its accuracy drops.
 """
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
-from typing import ClassVar, Self
+from collections.abc import Iterator
 
 import attrs
 import numpy as np
 
-from quillprint import InputError, option
-from quillprint.components import DEFAULT_SEED
+from quillprint import InputError, RecipeError, option
 from quillprint.features.extractor import FeatureExtractor
 from quillprint.reports.exhibits import Exhibit, Subject
 from quillprint.text.tokens import Tokens
-from quillprint.verification.verifier import Case, Score, Verifier
+from quillprint.verification.verifier import Case, Score
 from quillprint_plugins.features.words import Words
 from quillprint_plugins.transforms.zscore import ZScore
-from quillprint_plugins.verifiers.degradation import RIDGE, Trainer, degrade, trainer_named
+from quillprint_plugins.verifiers.degradation import Unmasker, degrade
 from quillprint_plugins.verifiers.exhibits import curve_exhibits
 
 
@@ -39,13 +36,11 @@ class UnmaskingDetails:
 
 
 @attrs.frozen
-class Unmasking(Verifier):
+class Unmasking(Unmasker):
     """Unmasking: how far a classifier's accuracy drops as its strongest features are removed.
 
     It needs no reference, but some thousands of words on each side.
     """
-
-    needs_reference: ClassVar[bool] = False
 
     chunk_words: int = option(500, "The words in a chunk.", at_least=1)
     rounds: int = option(10, "How often a classifier is trained.", at_least=2, at_most=1000)
@@ -55,25 +50,14 @@ class Unmasking(Verifier):
     max_chunks: int = option(
         250, "The most chunks used of a side, evenly spaced.", at_least=2, at_most=5000
     )
-    classifier: str = option(RIDGE, 'Or a linear one of scikit-learn, such as "LinearSVC".')
-    penalty: float = option(3.0, "For ridge, relative to the chunks' total variance.", above=0)
     features: FeatureExtractor = option(Words(top=200, scale=ZScore()), "Fitted on the chunks.")
-    seed: int = option(DEFAULT_SEED, "For the folds; the recipe's otherwise.", at_least=0)
 
     def __attrs_post_init__(self) -> None:
-        _ = self._trainer
+        super().__attrs_post_init__()
+        if self.max_chunks < self.min_chunks:
+            raise RecipeError(f"max_chunks: must be at least min_chunks, {self.min_chunks}.")
 
-    def fit(self, reference: Sequence[Tokens]) -> Self:
-        return self
-
-    def score(self, cases: Sequence[Case]) -> list[Score | InputError]:
-        return [self._unmask(case) for case in cases]
-
-    @cached_property
-    def _trainer(self) -> Trainer:
-        return trainer_named(self.classifier, self.penalty, self.seed)
-
-    def _unmask(self, case: Case) -> Score | InputError:
+    def unmask(self, case: Case) -> Score | InputError:
         questioned = case.questioned.chunks(self.chunk_words)
         known = [chunk for text in case.known for chunk in text.chunks(self.chunk_words)]
         for side, chunks in (("questioned text gives", questioned), ("known texts give", known)):
@@ -87,7 +71,7 @@ class Unmasking(Verifier):
         _, features = self.features.fit(_spread(questioned, used) + _spread(known, used))
         random = np.random.default_rng(self.seed)
         curve, dropped = degrade(
-            features.dense(), self.folds, self.rounds, self.eliminate, self._trainer, random
+            features.dense(), self.folds, self.rounds, self.eliminate, self.trainer, random
         )
         drop = curve[0] - curve[-1]
         names = tuple(tuple(features.names[i] for i in columns.tolist()) for columns in dropped)

@@ -8,6 +8,9 @@ from scipy.spatial.distance import braycurtis, cosine
 import quillprint as qp
 from invented import corpus, prose, tokenize
 from quillprint.verification.verifier import Case
+from quillprint_plugins.features.words import Words
+from quillprint_plugins.similarity.cosine import Cosine
+from quillprint_plugins.verifiers.impostors import Impostors
 
 REFERENCE = corpus(range(1, 7), words=300)
 
@@ -70,3 +73,20 @@ def test_the_disputed_federalist_papers_lean_to_madison(cli, data):
     madison, hamilton = scores("madison"), scores("hamilton")
     assert len(madison) == 12
     assert {paper for paper in madison if madison[paper] <= hamilton[paper]} <= {"55.txt"}
+
+
+def test_a_measure_meets_each_rounds_columns_in_their_order():
+    seen = []
+
+    @attrs.frozen
+    class Watching(Cosine):
+        def between(self, a, b):
+            seen.append(a)
+            return super().between(a, b)
+
+    text = " ".join(word for count, word in enumerate("hgfedcba", 1) for _ in range(count))
+    asked, known, *others = tokenize(*[text] * 4)
+    verifier = Impostors(similarity=Watching(), features=Words(top=8))
+    verifier.fit(others).score([Case(asked, (known,))])
+    assert seen
+    assert all((np.diff(rows) < 0).all() for rows in seen)
