@@ -37,10 +37,9 @@ class Email(Reader):
             message = email.message_from_bytes(data, EmailMessage, policy=email.policy.default)
             if not any(header in message for header in ("From", "Date", "Content-Type")):
                 raise InputError(f"{source.name}: not an e-mail: it has no From or Date header.")
-            body = message.get_body(("plain", "html"))
-            if body is None:
+            if not (bodies := _bodies(message)):
                 raise InputError(f"{source.name}: this e-mail has no text, or it is encrypted.")
-            text = _body_text(source, body)
+            text = "\n".join(_body_text(source, body) for body in bodies)
             attached = [part.get_filename() for part in message.walk() if part.is_attachment()]
         except InputError:
             raise
@@ -52,6 +51,16 @@ class Email(Reader):
             f"{source.name}: the attachment {name} was not read." for name in attached if name
         )
         yield Document(source.name, text, warnings=warnings)
+
+
+def _bodies(message: MIMEPart) -> list[MIMEPart]:
+    """Apple Mail parts the text wherever a picture or a file stands in it."""
+    if message.get_content_type() == "multipart/mixed" and not message.is_attachment():
+        # A text file may be sent inline too, and is then known by its name.
+        parts = [part for part in message.iter_parts() if not part.get_filename()]
+        return [body for part in parts for body in _bodies(part)]
+    body = message.get_body(("plain", "html"))
+    return [] if body is None else [body]
 
 
 def _body_text(source: Source, body: MIMEPart) -> str:
@@ -71,7 +80,9 @@ def _body_text(source: Source, body: MIMEPart) -> str:
 
 def _division(division: Element) -> Role:
     marks = f"{division.get('class', '')} {division.get('id', '')}"
-    return Role.SKIP if _NOT_THE_SENDERS.search(marks) else Role.BLOCK
+    # Gmail keeps answers beside the block quotes of a reply; a forwarded message has none.
+    forwarded = "gmail_quote" in marks.split() and division.find("blockquote") is None
+    return Role.SKIP if forwarded or _NOT_THE_SENDERS.search(marks) else Role.BLOCK
 
 
 def _unwrap(text: str, *, delete_space: bool) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from quillprint import Document
+from quillprint.text.hyphens import LINE_END_HYPHEN, rejoin_words
 from quillprint_plugins.readers.markup import Element, Role, Rule, local_name, marked_text, rules
 from quillprint_plugins.readers.paragraphs import lay_out
 
@@ -11,11 +12,14 @@ _XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 _EDITORS_DIVISIONS = ("notes", "editorial", "titlepage", "contents", "toc", "index", "liminal")
 # Marks where a word runs on over a line or a page. XML cannot hold this character.
 _RUN_ON = "\x00"
-_BROKEN_WORD = re.compile(r"(?:(?<=\S)[-¬\xad]?\s*)?\x00[\s\x00]*")
+# Marks a line's end of which the editor has not said whether it parts a word.
+_LINE_END = "\x01"
+_HYPHENATED = re.compile(r"[-¬\xad](?<=[^\W\d_].)\s*\x01[\s\x01]*(?=[^\W\d_])")
+_BROKEN_WORD = re.compile(r"(?:(?<=\S)[-¬\xad]?[\s\x01]*)?\x00[\s\x00\x01]*")
 
 
 def _break(milestone: Element) -> str:
-    return _RUN_ON if milestone.get("break") == "no" else " "
+    return _RUN_ON if milestone.get("break") == "no" else _LINE_END
 
 
 def _division(division: Element) -> Role:
@@ -77,4 +81,7 @@ def _text(work: Element) -> str:
     marked = "".join(marked_text(text, _RULES) for text in work.iterfind("{*}text"))
     if _RUN_ON in marked:
         marked = _BROKEN_WORD.sub("", marked)
-    return lay_out(marked, collapse=True)
+    marked, hyphens = _HYPHENATED.subn(LINE_END_HYPHEN, marked)
+    if hyphens:
+        marked = rejoin_words(marked, lines=hyphens + marked.count(_LINE_END))
+    return lay_out(marked.replace(_LINE_END, " "), collapse=True)

@@ -74,3 +74,21 @@ def test_encodings_and_attachments(transfer):
 
 def test_a_mail_with_nothing_of_the_senders():
     assert "only quoted" in refusal("a.eml", mail("> All of it.\n"))
+
+
+def test_text_goes_on_after_a_picture():
+    parts = [
+        "text/plain\n\nBefore it",
+        "image/png\nContent-Disposition: inline; filename=a.png\n\nxx",
+        "text/plain\nContent-Disposition: inline\n\nand after it.",
+        "text/plain\nContent-Disposition: inline; filename=theirs.txt\n\nA file.",
+        "message/rfc822\n\nFrom: bob@example.org\n\nForwarded.",
+    ]
+    body = "".join(f"--X\nContent-Type: {part}\n" for part in parts)
+    mail = f"From: ann@example.org\nContent-Type: multipart/mixed; boundary=X\n\n{body}--X--\n"
+    assert text_of("a.eml", mail) == "Before it\nand after it."
+
+
+def test_what_gmail_forwards_in_html_is_not_the_senders():
+    page = '<p>Mine<div class="gmail_quote"><div class="gmail_attr">Forwarded</div>Theirs</div>'
+    assert text_of("a.eml", f"From: ann@example.org\nContent-Type: text/html\n\n{page}") == "Mine"

@@ -147,3 +147,8 @@ def test_markup_without_a_reader_is_not_counted_as_words(suffix):
 )
 def test_markdown_loses_no_prose_and_keeps_nothing_else(markdown, text):
     assert text_of("a.md", markdown) == text
+
+
+def test_tei_mends_the_printers_hyphens_and_keeps_the_authors():
+    body = "<p>An exam-<lb/>\n  ple, a half-<lb/>made<lb/>and a half-made ques¬<pb/><lb/>tion</p>"
+    assert text_of("a.xml", tei(body)) == "An example, a half-made and a half-made question"
