@@ -11,8 +11,9 @@ import numpy as np
 from quillprint.arrays import Ints
 from quillprint.documents import Document
 from quillprint.storage import stored
-from quillprint.text.annotation import Annotation
+from quillprint.text.annotation import Annotation, Syntax
 from quillprint.text.slicing import pack, stretches, windows
+from quillprint.text.symbols import Symbols
 from quillprint.text.tokenizer import Tokenizer
 from quillprint.text.tokens import Tokens
 from quillprint.verification.lengths import SLICE_RUNGS, Lengths, rung
@@ -33,6 +34,29 @@ class Slices:
     works: Ints
 
 
+@stored("kept annotation")
+@attrs.frozen(eq=False)
+class _Kept:
+    """An annotation as plain arrays and lists."""
+
+    arrays: tuple[Ints, ...]
+    columns: tuple[tuple[Ints, Sequence[str]], ...]
+
+    @classmethod
+    def of(cls, given: Annotation | None) -> "_Kept | None":
+        if given is None:
+            return None
+        syntax = given.syntax
+        columns = given.lemmas, syntax.relations, syntax.classes, syntax.morphology
+        arrays = given.starts, given.ends, given.sentences, syntax.heads
+        return cls(arrays, tuple((column.ids, column.labels) for column in columns))
+
+    def annotation(self) -> Annotation:
+        starts, ends, sentences, heads = self.arrays
+        lemmas, *rest = (Symbols(*column) for column in self.columns)
+        return Annotation(starts, ends, sentences, lemmas, Syntax(heads, *rest))
+
+
 @stored("reference")
 @attrs.frozen(eq=False, repr=False)
 class Reference(Sequence[Tokens]):
@@ -43,7 +67,7 @@ class Reference(Sequence[Tokens]):
     texts: tuple[str, ...]
     authors: tuple[str | None, ...]
     word_counts: tuple[int, ...]
-    annotations: tuple[Annotation | None, ...]
+    annotations: tuple[_Kept | None, ...]
     _tokens: dict[None, Sequence[Tokens]] = attrs.field(factory=dict, init=False)
 
     @classmethod
@@ -58,7 +82,7 @@ class Reference(Sequence[Tokens]):
             tuple(text.document.text if whole else text.text for text in texts),
             tuple(text.document.author for text in texts),
             tuple(text.word_count for text in texts),
-            tuple(text.document.annotation if whole else None for text in texts),
+            tuple(_Kept.of(text.document.annotation) if whole else None for text in texts),
         )
         reference._tokens[None] = texts
         return reference
@@ -74,7 +98,10 @@ class Reference(Sequence[Tokens]):
         if None not in self._tokens:
             assert self.tokenizer
             parts = zip(self.ids, self.texts, self.authors, self.annotations, strict=True)
-            documents = [Document(*part[:3], annotation=part[3]) for part in parts]
+            documents = [
+                Document(name, text, author, annotation=kept.annotation() if kept else None)
+                for name, text, author, kept in parts
+            ]
             self._tokens.setdefault(None, self.tokenizer.tokenize(documents))
         return self._tokens[None][where]
 

@@ -61,6 +61,14 @@ def test_a_fitted_folder_serves_any_case(fitted, answers, tmp_path):
     assert "all by a3" in loaded.verify(*insider).warnings[0]
 
 
+def test_a_fitted_folder_keeps_the_reference_s_annotation(examples, tmp_path):
+    fitted = qp.load_recipe("verify").fit(examples / "languages" / "bridge.conllu")
+    fitted.save(tmp_path / "fitted")
+    before, after = (f.scorer.reference[0] for f in (fitted, qp.load_recipe(tmp_path / "fitted")))
+    assert after.layer("lemma").strings() == before.layer("lemma").strings()
+    assert after.syntax.relations.strings() == before.syntax.relations.strings()
+
+
 def test_trials_match_the_case_as_far_as_the_reference_allows(answers):
     lengths = [(a.calibration.questioned_words, a.calibration.known_words) for a in answers]
     assert lengths == [(320, 650), (320, 650), (90, 650), (450, 650)]
