@@ -1,0 +1,57 @@
+site_name: Quillprint
+# Pages then open from the folder site/ with no server, and fetch nothing.
+use_directory_urls: false
+theme:
+  name: readthedocs
+  highlightjs: false
+plugins: []
+exclude_docs: |
+  /reference/generate.py
+  /examples/*/
+  __pycache__/
+validation:
+  omitted_files: warn
+  anchors: warn
+nav:
+  - README.md
+  - Tasks:
+      - guides/verify.md
+      - guides/attribute.md
+      - guides/reuse.md
+      - guides/segment.md
+      - guides/explore.md
+      - guides/evaluate.md
+  - In and out:
+      - guides/files.md
+      - guides/languages.md
+      - guides/features.md
+      - guides/feature-tables.md
+      - guides/reports.md
+      - examples/README.md
+  - Building on it:
+      - guides/research.md
+      - guides/applications.md
+      - guides/plugins.md
+      - recipes.md
+      - scale.md
+      - architecture.md
+  - Methods:
+      - methods/partial-correlation.md
+      - methods/calibration.md
+      - methods/impostors-and-unmasking.md
+      - methods/further-verifiers.md
+      - methods/kernel-ridge.md
+      - methods/marusenko.md
+      - methods/delta.md
+      - methods/reuse.md
+      - methods/reuse-index.md
+      - methods/svdplag.md
+      - methods/segmentation.md
+      - methods/style-cracks.md
+      - methods/explore.md
+      - methods/evaluation.md
+  - Reference:
+      - reference/commands.md
+      - reference/components.md
+      - reference/recipes.md
+      - benchmarks.md
