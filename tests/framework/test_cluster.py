@@ -6,10 +6,10 @@ import sys
 from pathlib import Path
 
 import pytest
-from chores import where
-from invented import corpus, write
 
 import quillprint as qp
+from chores import where
+from invented import corpus, write
 from quillprint import cluster
 from quillprint.workers import Workers
 
