@@ -55,7 +55,7 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
 
     reading = arguments.encoding, job.fail, job.workers
     data = Dataset.of(arguments.data, *reading)
-    test = Dataset.of(arguments.test, *reading) if arguments.test else None
+    test = Dataset.of(arguments.test, *reading) if arguments.test is not None else None
     given = {name: getattr(arguments, name) for name in (*_DESIGN, "seed")}
     study = Study(data, test, job.workers, **{k: v for k, v in given.items() if v is not None})
     runs = plan(arguments.recipe, study, job.overrides, _sweep(arguments.sweep))

@@ -39,7 +39,7 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
         job.read(arguments.paths), zeta=arguments.zeta, recipe=recipe, on_error=job.fail
     )
     job.warn(*found.warnings)
-    written = found.export(arguments.export) if arguments.export else []
+    written = found.export(arguments.export) if arguments.export is not None else []
     if job.results(found.placements):
         _show(found, job)
         if found.zeta:

@@ -35,7 +35,7 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
         )
     check_target(Path(arguments.output))
     data = Dataset.of(arguments.data, arguments.encoding, job.fail, job.workers)
-    names = [arguments.recipe] if arguments.recipe else default_recipes(data)
+    names = default_recipes(data) if arguments.recipe is None else [arguments.recipe]
     if len(names) > 1:
         raise InputError(f"fit: say what for, with --recipe {' or --recipe '.join(names)}.")
     fitted = fit_on(Study(data, workers=job.workers), names[0], job.overrides)

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import attrs
 
@@ -17,6 +17,8 @@ from quillprint.reading.source import Source
 from quillprint.reading.texts import as_documents
 from quillprint.verification.problems import TRUTH, Problem, read_problems
 from quillprint.workers import Workers
+
+T = TypeVar("T")
 
 # A path, documents with their authors, a mapping from authors to texts, or problems.
 Data: TypeAlias = (
@@ -82,9 +84,10 @@ class Dataset:
     @cached_property
     def documents(self) -> list[Document]:
         if isinstance(self.source, Path):
-            return read(
+            found = read(
                 self.source, encoding=self.encoding, on_error=self.on_error, workers=self.workers
             )
+            return self._unless_empty(found)
         return [item for item in self.source if isinstance(item, Document)]
 
     @cached_property
@@ -99,7 +102,13 @@ class Dataset:
                 f"{self}: {TRUTH} has no answer for {len(unlabelled)} of the problems, such as "
                 f'"{unlabelled[0]}". Give each a line with its name, then Y or N.'
             )
-        return sorted(found, key=lambda problem: problem.id)
+        return sorted(self._unless_empty(found), key=lambda problem: problem.id)
+
+    def _unless_empty(self, found: list[T]) -> list[T]:
+        """Where `on_error` took every file, a fit on nothing must not replace a good one."""
+        if not found:
+            raise InputError(f"{self}: there is nothing in it that can be used.")
+        return found
 
 
 def _shape_of(path: Path, encoding: str | None) -> Shape:

@@ -13,6 +13,7 @@ from quillprint.evaluation.folds import whole_folds
 from quillprint.evaluation.problems import Copies, authors_behind, tokenized
 from quillprint.evaluation.study import Study
 from quillprint.reading.texts import by_author
+from quillprint.text.detection import language_warnings
 from quillprint.text.slicing import stretches
 from quillprint.text.tokens import Tokens
 from quillprint.verification.problems import Problem
@@ -47,7 +48,8 @@ def design(study: Study, learning: bool) -> Design:
     """Without `learning`, as for a fitted recipe, there is one fold and no reference."""
     tested = study.test or study.data
     taught = _documents(study.data) if learning else []
-    copies = Copies.among([*taught, *_documents(tested)])
+    documents = list(dict.fromkeys([*taught, *_documents(tested)]))
+    copies = Copies.among(documents)
     if tested.shape is Shape.PROBLEMS:
         if given := [key for key in ("words", "known", "trials") if getattr(study, key)]:
             raise InputError(f"{given[0]}: is for a folder of authors; problems are as they are.")
@@ -65,6 +67,11 @@ def design(study: Study, learning: bool) -> Design:
         warnings.append(
             f"{dropped} texts of {study.data} are also tested, and were left out of it."
         )
+    if tested.shape is Shape.PROBLEMS and len({p.same for p in tested.problems}) < 2:
+        warnings.append("All problems have the same truth, so most measures are undefined.")
+    # Trials are cut from these texts, and their own warnings are about excerpts.
+    warnings += sorted({warning for document in documents for warning in document.warnings})
+    warnings += sorted(language_warnings(documents).values())
     if not learning:
         source = "The fitted recipe was used as it is"
     elif study.test:
@@ -211,9 +218,5 @@ def _size(runs: Sequence[Run]) -> int:
 
 def _documents(data: Dataset) -> list[Document]:
     if data.shape is Shape.PROBLEMS:
-        found = [document for problem in data.problems for document in problem.documents]
-    else:
-        found = data.documents
-    if not found:
-        raise InputError(f"{data}: there is nothing in it that can be used.")
-    return found
+        return [document for problem in data.problems for document in problem.documents]
+    return data.documents

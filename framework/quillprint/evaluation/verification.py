@@ -28,11 +28,20 @@ class _Answer:
 
 
 def fit(recipe: VerifyRecipe, study: Study) -> FittedVerifier:
-    return recipe.fit(reference_of(study.data))
+    reference = reference_of(study.data)
+    if recipe.uses_reference and len(reference) < 2:
+        raise InputError(f"{study.data}: one text is no reference. Give texts by several authors.")
+    return recipe.fit(reference)
 
 
 def evaluate(recipe: VerifyRecipe | FittedVerifier, study: Study) -> Outcome:
     plan = design(study, learning=isinstance(recipe, VerifyRecipe))
+    needs_reference = isinstance(recipe, VerifyRecipe) and recipe.verifier.needs_reference
+    if needs_reference and not all(fold.reference for fold in plan.folds):
+        raise InputError(
+            f"{study.data}: none of its texts is left as a reference once those that are tested "
+            "are taken out. Add texts by other authors."
+        )
     done = list(study.workers.map(_solve, recipe, plan.folds))
     found = [answer for answers, _ in done for answer in answers]
     problems = [problem for fold in plan.folds for problem in fold.problems]

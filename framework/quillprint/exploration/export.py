@@ -15,8 +15,10 @@ _Table: TypeAlias = tuple[str, Sequence[str], Iterable[Sequence[Any]]]
 _DECIMALS = 8
 
 
-def export(found: Exploration, folder: Path) -> list[Path]:
-    written = []
+def export(found: Exploration, place: str | Path) -> list[Path]:
+    if place == "":
+        raise InputError("export: the folder's name is empty.")
+    folder, written = Path(place), []
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for name, header, rows in _tables(found):

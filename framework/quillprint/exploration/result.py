@@ -97,7 +97,7 @@ class Exploration(Result):
         """Write the tables as CSV and the trees as Newick; return the files."""
         from quillprint.exploration.export import export
 
-        return export(self, Path(folder))
+        return export(self, folder)
 
     def to_dict(self) -> dict[str, Any]:
         trees = {"tree": self.tree, "consensus": self.consensus}

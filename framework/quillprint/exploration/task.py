@@ -42,9 +42,10 @@ def explore(
     used raises `InputError`, unless `on_error` is given to take the error.
     """
     loaded: ExploreRecipe = resolve(recipe, "explore", overrides)
-    documents = sorted(
-        set(as_documents(texts, "text")), key=lambda d: (natural_order(d.id), d.sha256)
-    )
+    # A file that was named twice is one text, with its author if either way gives one.
+    given = sorted(as_documents(texts, "text"), key=lambda d: d.author or "")
+    distinct = {(document.id, document.sha256): document for document in given}
+    documents = sorted(distinct.values(), key=lambda d: (natural_order(d.id), d.sha256))
     _check_count(len(documents), least=1)
     language = choose_language(loaded, documents)
     cut = list(_cut(language.tokenizer.tokenize(documents), loaded.chunk_words, on_error))

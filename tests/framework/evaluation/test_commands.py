@@ -49,3 +49,39 @@ def test_the_seed_of_a_fit_also_splices_its_documents(authors, monkeypatch):
 
     monkeypatch.setattr(segmentation, "fit", lambda recipe, study: study.seed)
     assert qp.fit(authors, "segment-trained", overrides={"seed": 7}) == 7
+
+
+@pytest.mark.parametrize("texts", [{}, {"a.txt": ""}, {"a.txt": "One text is no reference."}])
+def test_a_fit_on_next_to_nothing_leaves_the_earlier_one(cli, authors, tmp_path, texts):
+    assert cli("fit", authors, "--recipe", "impostors", "-o", "kept").code == 0
+    (tmp_path / "data").mkdir()
+    for name, text in texts.items():
+        (tmp_path / "data" / name).write_text(text)
+    ran = cli("fit", "data", "--recipe", "verify", "-o", "kept")
+    assert (ran.code, ran.out) == (2, "")
+    assert len(qp.load_recipe("kept").roster.ids) > 20
+
+
+@pytest.mark.parametrize(
+    "call", ["evaluate --recipe impostors --test", "fit -o new --recipe", "explore --export"]
+)
+def test_an_unset_shell_variable_is_not_taken_for_no_option(cli, authors, call):
+    command, *options = call.split()
+    assert cli(command, authors, *options, "").code == 2
+
+
+def test_a_text_in_another_language_is_named(authors, examples):
+    czech = qp.Document("most", qp.read(examples / "languages" / "most.txt")[0].text, "cook")
+    (result,) = qp.evaluate([*qp.read(authors), czech], "impostors", trials=1)
+    assert any("most is in" in warning for warning in result.warnings)
+
+
+def test_problems_of_one_truth_and_a_reference_that_is_all_tested(authors):
+    texts = qp.read(authors)
+    problems = [
+        qp.Problem(a.id, a, (b, c), True) for a, b, c in zip(*[iter(texts)] * 3, strict=True)
+    ]
+    (result,) = qp.evaluate(problems, "impostors")
+    assert "same truth" in result.warnings[0]
+    with pytest.raises(qp.InputError, match="left as a reference"):
+        qp.evaluate(texts, "impostors", test=problems)

@@ -114,3 +114,9 @@ def test_features_that_never_vary_give_no_tree(examples):
     overrides = {"features.top": 1, "features.scale": "binary"}
     with pytest.raises(qp.InputError, match="no feature varies"):
         qp.explore(examples / "letters" / "others", overrides=overrides)
+
+
+def test_a_file_named_twice_is_one_text(examples):
+    others = examples / "letters" / "others"
+    twice = qp.explore([others / "cook", others])
+    assert twice.samples == qp.explore(others).samples
