@@ -1,15 +1,20 @@
 """Features as a table with a row for each text, to take to other tools."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TextIO
+from html import escape
+from typing import Any, TextIO
 
 import attrs
+import numpy as np
 
 from quillprint.arrays import Floats
 from quillprint.documents import Document
 from quillprint.features.matrix import Features
-from quillprint.results import Provenance, Result
+from quillprint.results import Provenance, Result, plain
 from quillprint.spreadsheet import write_csv
+
+# The corner of the table that a notebook shows.
+_ROWS_SHOWN, _COLUMNS_SHOWN = 10, 12
 
 
 @attrs.frozen(kw_only=True)
@@ -66,6 +71,21 @@ class FeatureTable:
                 warnings=document.warnings,
                 provenance=self.provenance.with_inputs([document]),
             )
+
+    def to_dict(self) -> dict[str, Any]:
+        keys = "ids", "authors", "names", "values", "warnings", "provenance"
+        return {key: plain(getattr(self, key)) for key in keys}
+
+    def _repr_html_(self) -> str:
+        corner = self.features.rows(np.arange(len(self))[:_ROWS_SHOWN])
+        corner = corner.columns(np.arange(len(corner.names))[:_COLUMNS_SHOWN])
+        head = "".join(f"<th>{escape(name)}</th>" for name in ("", *corner.names))
+        rows = "".join(
+            f"<tr><th>{escape(name)}</th>{''.join(f'<td>{value:.4g}</td>' for value in row)}</tr>"
+            for name, row in zip(self.ids, corner.dense().tolist(), strict=False)
+        )
+        caption = escape(repr(self)[1:-1])
+        return f"<table><caption>{caption}</caption><tr>{head}</tr>{rows}</table>"
 
     def write_csv(self, stream: TextIO) -> None:
         """A column `id`, and then one for each feature."""

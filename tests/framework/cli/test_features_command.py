@@ -58,3 +58,9 @@ def test_text_is_never_a_formula_and_numbers_stay_numbers():
         '''"'=1+1","' @a","''=1+1","\\t=2","a;=b"''',
         '''-1.5,"'+x","\\x1b[2J"''',
     ]
+
+
+def test_the_table_has_a_json_form_and_shows_in_a_notebook_as_text():
+    table = qp.extract_features([qp.Document("<b>", "one one two three")])
+    assert table.to_dict()["values"] == [[0.5, 0.25, 0.25]]
+    assert "<th>&lt;b&gt;</th><td>0.5</td>" in table._repr_html_()
