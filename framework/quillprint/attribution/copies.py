@@ -18,6 +18,10 @@ from quillprint.verification.overlap import word_hashes
 _BLOCK = 8
 # Blocks are one passage while they follow within this many words, so light edits do not hide it.
 _GAP = 4 * _BLOCK
+# Or within this many, if they are as far apart in the work, give or take a share: a poor scan.
+_WIDE_GAP, _DRIFT = 50 * _BLOCK, 0.1
+# Where few blocks survive, a passage runs on unseen for up to this many of its mean gaps.
+_GAPS_BEYOND = 3
 # No turn of phrase is four blocks long.
 _COPIED_WORDS = 4 * _BLOCK
 _POWERS = np.uint64(0x9E3779B97F4A7C15) ** np.arange(1, _BLOCK + 1, dtype=np.uint64)
@@ -58,7 +62,9 @@ class BlockIndex:
         # A passage's blocks follow one another in one work too; chance matches do not.
         hits = hits[np.argsort(self.works[places[hits]], kind="stable")]
         here, there = np.diff(hits), np.diff(self.numbers[places[hits]]) * _BLOCK
-        follows = (np.minimum(here, there) > 0) & (np.maximum(here, there) <= _GAP)
+        near, far = np.minimum(here, there), np.maximum(here, there)
+        in_step = (far <= _WIDE_GAP) & (far - near <= _DRIFT * far)
+        follows = (near > 0) & ((far <= _GAP) | in_step)
         firsts = np.flatnonzero(np.append(True, ~follows))
         counts = np.diff(firsts, append=len(hits))
         starts, ends = hits[firsts], hits[firsts + counts - 1] + _BLOCK
@@ -66,10 +72,12 @@ class BlockIndex:
         if not long.any():
             return None
         # A passage may begin and end anywhere within the blocks beside those that were found.
+        unseen = (ends - starts - counts * _BLOCK).clip(min=0) // counts
+        beyond = _BLOCK - 1 + _GAPS_BEYOND * unseen
         bounds = np.append(np.flatnonzero(text.is_word), len(text))
         bounds[0] = 0
         is_copied = np.zeros(len(text), bool)
-        for start, end in zip(starts[long] - _BLOCK + 1, ends[long] + _BLOCK - 1, strict=True):
+        for start, end in zip((starts - beyond)[long], (ends + beyond)[long], strict=True):
             is_copied[bounds[max(start, 0)] : bounds[min(end, text.word_count)]] = True
         return Copies(is_copied, self._holders(wanted[hits[np.repeat(long, counts)]], least))
 
@@ -80,6 +88,17 @@ class BlockIndex:
         works, counts = np.unique(np.concatenate(owners), return_counts=True)
         order = np.argsort(-counts, kind="stable")
         return tuple(works[order][counts[order] >= min(least // _BLOCK, counts.max())].tolist())
+
+
+def omitted_from(text: Tokens) -> tuple[tuple[int, int], ...]:
+    """The offsets of each run of the document's tokens that a text lacks."""
+    whole = text.whole
+    if len(text) == len(whole):
+        return ()
+    lacks = np.ones(len(whole), bool)
+    lacks[text.positions] = False
+    firsts, ends = np.flatnonzero(np.diff(lacks, prepend=False, append=False)).reshape(-1, 2).T
+    return tuple(zip(whole.starts[firsts].tolist(), whole.ends[ends - 1].tolist(), strict=True))
 
 
 def _blocks(text: Tokens) -> Ints:

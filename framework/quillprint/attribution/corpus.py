@@ -1,11 +1,12 @@
 """The candidates' works: put in order, checked, and without those that are there twice."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 import attrs
 
 from quillprint.attribution.attributor import Candidates
+from quillprint.attribution.editions import repeats
 from quillprint.documents import Document
 from quillprint.errors import InputError
 from quillprint.reading.texts import Texts, as_documents, by_author
@@ -60,14 +61,20 @@ class Corpus:
     def named(self, works: Iterable[int]) -> str:
         return listed(f"{self.ids[work]} ({self.authors[work]})" for work in works)
 
-    def in_another_language(self, document: Document, author: str) -> str | None:
-        """Why a text cannot be compared with an author's works, if that is so."""
-        some = self.works[author][:_WORKS_FOR_LANGUAGE]
-        if author not in self._languages:
-            self._languages.setdefault(author, list(map(detect_language, some)))
-        if all(map(detect_language(document).differs_from, self._languages[author])):
-            return language_conflict(document, some)
+    def decided_by_language(self, document: Document, ranking: Iterable[str]) -> str | None:
+        """Why a ranking says nothing of style: the winner, or all else, is in another language."""
+        guess, (winner, *others) = detect_language(document), ranking
+        if self._is_foreign(guess, winner):
+            return language_conflict(document, self.works[winner][:_WORKS_FOR_LANGUAGE])
+        if all(self._is_foreign(guess, author) for author in others):
+            return f"Only {winner} has texts in its language, so it is compared with nobody else."
         return None
+
+    def _is_foreign(self, guess: Guess, author: str) -> bool:
+        if author not in self._languages:
+            some = self.works[author][:_WORKS_FOR_LANGUAGE]
+            self._languages.setdefault(author, list(map(detect_language, some)))
+        return all(map(guess.differs_from, self._languages[author]))
 
 
 def as_candidates(texts: Texts) -> list[Document]:
@@ -81,7 +88,13 @@ def as_candidates(texts: Texts) -> list[Document]:
 def in_order(documents: Sequence[Document]) -> list[Document]:
     """By author and then by name; there must be two authors."""
     groups = by_author(documents)
-    _require_two(groups)
+    if not groups:
+        raise InputError("candidates: there are none. Give texts by at least two authors.")
+    if len(groups) == 1:
+        raise InputError(
+            f"candidates: there is only one, {listed(groups)}, and attribution chooses among "
+            "several. To ask whether one person wrote a text, use `verify`."
+        )
     return [d for own in groups.values() for d in sorted(own, key=lambda d: d.id)]
 
 
@@ -100,14 +113,32 @@ def usable(works: Sequence[Tokens]) -> tuple[list[Tokens], list[str]]:
         if len(same) > 1:
             fate = "under different authors, so none was used" if is_disputed else "and count once"
             warnings.append(f"{listed(w.document.id for w in same)} are the same text, {fate}.")
+    # An order that depends neither on the files' names nor on their typesetting.
+    kept.sort(key=lambda work: (work.document.author, fingerprint(work)))
+    kept = _without_editions(kept, warnings)
     if lost := {w.document.author or "" for w in works} - {w.document.author for w in kept}:
         raise InputError(
             f"candidates: every text by {listed(sorted(lost))} is wordless or stands under "
             "another author too."
         )
-    # An order that depends neither on the files' names nor on their typesetting.
-    kept.sort(key=lambda work: (work.document.author, fingerprint(work)))
     return kept, warnings
+
+
+def _without_editions(works: list[Tokens], warnings: list[str]) -> list[Tokens]:
+    found, disputed, named = repeats(works), set(), []
+    for place, (other, is_whole) in found.items():
+        ours, theirs = works[place].document, works[other].document
+        if is_whole and ours.author != theirs.author:
+            disputed.add(other)
+            warnings.append(
+                f"{ours.id} and {theirs.id} are nearly the same text, under different authors, "
+                "so neither was used."
+            )
+        else:
+            named.append(f"{ours.id} (in {theirs.id})")
+    if named:
+        warnings.append(f"Not used, as most of it stands in a longer text: {listed(named)}.")
+    return [w for place, w in enumerate(works) if place not in found and place not in disputed]
 
 
 def grouped(works: Sequence[Tokens]) -> Candidates:
@@ -136,13 +167,3 @@ def listed(names: Iterable[str]) -> str:
     if len(every) > _MOST_NAMED:
         every[_MOST_NAMED - 1 :] = [f"{len(every) - _MOST_NAMED + 1:,} more"]
     return " and ".join(filter(None, (", ".join(every[:-1]), *every[-1:])))
-
-
-def _require_two(authors: Collection[str]) -> None:
-    if not authors:
-        raise InputError("candidates: there are none. Give texts by at least two authors.")
-    if len(authors) == 1:
-        raise InputError(
-            f"candidates: there is only one, {listed(authors)}, and attribution chooses among "
-            "several. To ask whether one person wrote a text, use `verify`."
-        )

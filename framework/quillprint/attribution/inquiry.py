@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING
 import attrs
 
 from quillprint.attribution.attributor import Decision, LeavesWorksOut, best_first
+from quillprint.attribution.copies import omitted_from
 from quillprint.attribution.corpus import listed
 from quillprint.attribution.result import Attribution, Ranked, Window
 from quillprint.attribution.rolling import Rolling, stretches_of
 from quillprint.documents import Document
 from quillprint.errors import InputError
 from quillprint.text.tokens import Tokens
+from quillprint.verification.overlap import Separated, without_repeats
 from quillprint.workers import Workers, batched
 
 if TYPE_CHECKING:
@@ -39,6 +41,8 @@ class _Question:
     warnings: tuple[str, ...] = ()
     # The works that it is a copy of, where `fitted` still holds them.
     copy_of: tuple[int, ...] = ()
+    # Says so where the text repeated itself.
+    repeats: tuple[str, ...] = ()
 
 
 @attrs.frozen(eq=False)
@@ -46,6 +50,11 @@ class Inquiry:
     fitted: "FittedAttributor"
     verifier: "FittedVerifier | None"
     rolling: Rolling | None
+
+    def __attrs_post_init__(self) -> None:
+        least = self.fitted.recipe.min_words
+        if self.rolling and self.rolling.window < least:
+            raise InputError(f"window: must be at least {least} words, not {self.rolling.window}.")
 
     def answer(self, documents: Sequence[Document]) -> list[Attribution | InputError]:
         texts = self.fitted.language.tokenizer.tokenize(documents)
@@ -62,9 +71,15 @@ class Inquiry:
         return [answers[place] for place in range(len(texts))]
 
     def _question(self, text: Tokens) -> _Question:
+        once = without_repeats(Separated(text, ()))
+        # Where one word is all there is, its first use overlaps the repeats.
+        text = once.questioned if once.questioned.word_count else text[: text.is_word.argmax() + 1]
+        return attrs.evolve(self._without_copies(text), repeats=once.warnings)
+
+    def _without_copies(self, text: Tokens) -> _Question:
         fitted, corpus, least = self.fitted, self.fitted.corpus, self.fitted.recipe.min_words
         if text.word_count < least:
-            reason = f"It has {text.word_count} words, and a style needs at least {least} to show."
+            reason = f"A style needs at least {least} words to show, and it has {text.word_count}."
             return _Question(text, fitted, reason)
         if (copies := fitted.blocks.find(text)) is None:
             return _Question(text, fitted)
@@ -112,10 +127,8 @@ class Inquiry:
             ):
                 if found:
                     note = self._left_out(copy.text, copy.copy_of)
-                    questions[place], decisions[place] = (
-                        _Question(copy.text, fitted, None, (note,)),
-                        found,
-                    )
+                    questions[place] = attrs.evolve(copy, declined=None, warnings=(note,))
+                    decisions[place] = found
         if rest := [place for place in range(len(questions)) if place not in decisions]:
             decisions.update(zip(rest, ranker.rank([questions[p].text for p in rest]), strict=True))
         answers: list[Attribution | InputError] = []
@@ -132,10 +145,12 @@ class Inquiry:
     def _result(self, question: _Question, decision: Decision) -> Attribution:
         fitted, document = question.fitted, question.text.document
         ranking, margin, reason = _choose(fitted.authors, decision)
-        foreign = fitted.corpus.in_another_language(document, ranking[0].author)
+        foreign = fitted.corpus.decided_by_language(document, (e.author for e in ranking))
         question = attrs.evolve(question, declined=question.declined or foreign)
         reason = question.declined or reason
         windows = _roll(question, self.rolling) if self.rolling else ()
+        omitted = omitted_from(question.text)
+        notes = *document.warnings, *question.repeats, *question.warnings
         return Attribution(
             id=document.id,
             author=None if reason else ranking[0].author,
@@ -143,11 +158,12 @@ class Inquiry:
             margin=margin,
             ranking=ranking,
             words=question.text.word_count,
+            omitted=omitted,
             details=decision.details,
             windows=windows,
-            stretches=stretches_of(windows, question.text) if windows else (),
+            stretches=stretches_of(windows, question.text, omitted) if windows else (),
             document=document,
-            warnings=(*document.warnings, *question.warnings, *decision.warnings, *fitted.warnings),
+            warnings=(*notes, *decision.warnings, *fitted.warnings),
             provenance=self.fitted.provenance.with_inputs([document]),
         )
 
@@ -171,8 +187,6 @@ def _choose(
 
 def _roll(question: _Question, rolling: Rolling) -> tuple[Window, ...]:
     fitted, windows = question.fitted, []
-    if rolling.window < (least := fitted.recipe.min_words):
-        raise InputError(f"a window needs at least {least} words, not {rolling.window}.")
     for parts in batched(rolling.cut(question.text), len, _WINDOW_TOKENS):
         for part, decision in zip(parts, fitted.ranker.rank(parts), strict=True):
             if isinstance(decision, InputError):

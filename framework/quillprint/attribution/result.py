@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from quillprint.verification.result import Verification
 
 ASSUMPTION = "This assumes that the author is among the candidates."
+UNTESTED = "This method does not say how often it is right; `evaluate` tests it on the candidates."
 
 
 @attrs.frozen
@@ -33,7 +34,10 @@ class Window:
 
 @attrs.frozen
 class Stretch:
-    """Neighbouring windows with one author. Stretches do not overlap."""
+    """Neighbouring windows with one author, or a passage that was left out and has none.
+
+    Stretches do not overlap.
+    """
 
     start: int
     end: int
@@ -53,6 +57,8 @@ class Attribution(Result):
     ranking: tuple[Ranked, ...] = attrs.field(metadata=NOT_IN_JSON)
     assumption: str = ASSUMPTION
     words: int
+    # The start and end of each passage that was copied or repeated, and so did not count.
+    omitted: tuple[tuple[int, int], ...] = ()
     details: Any = None
     # With a reference: the text against the best candidate's works.
     verification: "Verification | None" = attrs.field(
@@ -61,6 +67,11 @@ class Attribution(Result):
     windows: tuple[Window, ...] = attrs.field(default=(), repr=False)
     stretches: tuple[Stretch, ...] = ()
     document: Document = attrs.field(repr=False, metadata=NOT_IN_JSON)
+
+    @property
+    def trust(self) -> str:
+        """How far to trust this answer, in a sentence or two."""
+        return str(getattr(self.details, "trust", UNTESTED))
 
     def to_dict(self) -> dict[str, Any]:
         line, checked = super().to_dict(), self.verification

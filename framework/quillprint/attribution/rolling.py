@@ -1,7 +1,8 @@
 """Rolling attribution (Eder 2016): overlapping windows along a text, each attributed alone."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 
 import attrs
 
@@ -48,13 +49,20 @@ class Rolling:
         return stretches(text, [*range(0, last, self.step), last], size)
 
 
-def stretches_of(windows: Sequence[Window], text: Tokens) -> tuple[Stretch, ...]:
+def stretches_of(
+    windows: Sequence[Window], text: Tokens, omitted: Sequence[tuple[int, int]]
+) -> tuple[Stretch, ...]:
     """Where the author changes, the border is in the middle of what the two windows share."""
     runs = [list(run) for _, run in groupby(windows, lambda window: window.author)]
     middles = [(run[-1].end + after[0].start) // 2 for run, after in pairwise(runs)]
     inner = text.starts[text.starts.searchsorted(middles).clip(max=len(text) - 1)].tolist()
-    borders = [windows[0].start, *inner, windows[-1].end]
-    return tuple(
-        Stretch(start, end, run[0].author, len(run))
-        for run, start, end in zip(runs, borders, borders[1:], strict=False)
-    )
+    outer = windows[0].start, windows[-1].end
+    found, left_out = [], dict(omitted)
+    for start, end in pairwise(sorted({*outer, *inner, *chain(*omitted)})):
+        if start in left_out:
+            found.append(Stretch(start, end, None, 0))
+        elif text.document.text[start:end].strip():
+            run = runs[bisect_right(inner, start)]
+            count = sum(window.start < end and start < window.end for window in run)
+            found.append(Stretch(start, end, run[0].author, count))
+    return tuple(found)

@@ -68,9 +68,8 @@ def _show_one(result: "Attribution", terminal: Terminal) -> None:
     )
     if check := result.verification:
         ratio = "" if check.log10_lr is None else f" (log10 LR {check.log10_lr:+.1f})"
-        terminal.say(f"Verified against the reference: {check.verdict}{ratio}.")
-    if trust := getattr(result.details, "trust", None):
-        terminal.say(trust)
+        terminal.say(f"Verification of {result.author}: {check.verdict}{ratio}.")
+    terminal.say(result.trust)
 
 
 def _show_many(results: Sequence["Attribution"], terminal: Terminal) -> None:
@@ -96,8 +95,7 @@ def _show_many(results: Sequence["Attribution"], terminal: Terminal) -> None:
     for name, result in zip(ids, results, strict=True):
         if result.reason:
             terminal.say(f"{name}: nobody is named. {result.reason}")
-    said = dict.fromkeys(getattr(result.details, "overall_trust", None) for result in results)
-    for trust in filter(None, said):
+    for trust in dict.fromkeys(getattr(r.details, "overall_trust", r.trust) for r in results):
         terminal.say(trust)
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import compress
 
 import attrs
 import numpy as np
@@ -23,6 +24,8 @@ from quillprint.workers import batched
 
 FOLDS, WORDS = 5, 1000
 _TOKENS_AT_A_TIME = 2_000_000
+# A test text is one of the candidates' own where they hold more than this share of it.
+_KNOWN_SHARE = 0.5
 # With more candidates the terminal shows the commonest confusions and not the matrix.
 _MOST_COLUMNS, _MOST_CONFUSIONS = 6, 10
 
@@ -56,6 +59,7 @@ class _Trial:
     named: int
     # The true author's place in the ranking, from 1; the last of those that share a score.
     place: int
+    warnings: tuple[str, ...] = ()
 
 
 def fit(recipe: AttributeRecipe, study: Study) -> FittedAttributor:
@@ -111,10 +115,11 @@ def _on_test(fitted: FittedAttributor, study: Study, method: str) -> Outcome:
         warnings.append(f"Texts by {listed(outsiders)} were not tested: they are no candidates.")
     documents = [d for name in fitted.authors for d in groups.get(name, ())]
     works, notes = usable(tokenizer.tokenize(documents))
-    known = set(map(fingerprint, tokenizer.tokenize(fitted.corpus.documents)))
-    if seen := [work.document.id for work in works if fingerprint(work) in known]:
+    copies = map(fitted.blocks.find, works)
+    is_known = [bool(found and found.is_copied.mean() > _KNOWN_SHARE) for found in copies]
+    if seen := [work.document.id for work in compress(works, is_known)]:
         notes.append(f"{listed(seen)}: among the candidates' texts too, and so not tested.")
-    works = [work for work in works if fingerprint(work) not in known]
+    works = [work for work, known in zip(works, is_known, strict=True) if not known]
     if not works:
         raise InputError(f"{data}: has no text by a candidate that the candidates' texts lack.")
     words, least = study.words or WORDS, fitted.recipe.min_words
@@ -138,7 +143,8 @@ def _trials(
             scores = decision.scores
             nobody = text.word_count < least or declined(decision, authors)
             named = len(authors) if nobody else int(scores.argmax())
-            yield _Trial(work, author, named, int((scores >= scores[author]).sum()))
+            place = int((scores >= scores[author]).sum())
+            yield _Trial(work, author, named, place, decision.warnings)
 
 
 def _outcome(
@@ -172,6 +178,6 @@ def _outcome(
         method,
         provenance,
         Confusion(authors, matrix),
-        tuple(warnings),
+        (*warnings, *sorted({warning for trial in trials for warning in trial.warnings})),
         dict.fromkeys(("accuracy", "declined", "ranked_first"), len(trials)),
     )

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from quillprint.attribution.result import Attribution
+from quillprint.attribution.result import Attribution, Stretch
 from quillprint.labels import short_ids
 from quillprint.reports import charts
 from quillprint.reports.details import blocks_of, subject_of
@@ -86,10 +86,10 @@ def _one(result: Attribution, name: str, ranked: int) -> Sheet:
         explanation = [f"{margin} {result.assumption}"]
     if len(leaders := {stretch.author for stretch in result.stretches} - {None}) > 1:
         explanation.append(f"Along the text, {len(leaders)} candidates lead in turn.")
-    if isinstance(trust := getattr(result.details, "trust", None), str):
-        explanation.append(trust)
+    if result.author is not None:
+        explanation.append(result.trust)
     if check := result.verification:
-        explanation.append(f"Checked against {first}'s texts and other authors': {check.summary}")
+        explanation.append(f"The text was also verified against {first}'s. {check.summary}")
     return Sheet(
         finding=finding,
         explanation=explanation,
@@ -134,15 +134,19 @@ def _evidence(result: Attribution, ranked: int) -> Iterator[Block]:
     yield from blocks
     if result.stretches:
         bands = [
-            Band(s.start, s.end, s.author or _NOBODY, leaders.index(s.author) if s.author else None)
+            Band(s.start, s.end, _name(s), leaders.index(s.author) if s.author else None)
             for s in result.stretches
         ]
         yield BandedText("The text, by who leads", result.document, bands)
     elif not any(isinstance(block, ShadedText) for block in blocks):
-        yield ShadedText("The questioned text", result.document)
+        yield ShadedText("The questioned text", result.document, omitted=result.omitted)
     if (check := result.verification) and check.log10_lr is not None:
         yield Heading(f"Is it by {sides[0]} at all?")
         yield from trials_of(check)
+
+
+def _name(stretch: Stretch) -> str:
+    return stretch.author or (_NOBODY if stretch.windows else "left out")
 
 
 def _ranking(result: Attribution, axes: "Axes") -> None:
@@ -170,7 +174,7 @@ def _rolling(result: Attribution, leaders: Sequence[str], axes: "Axes") -> None:
         transform=axes.get_xaxis_transform(),
     )
     for stretch in result.stretches:
-        name = charts.label(stretch.author or _NOBODY)
+        name = charts.label(_name(stretch))
         if (stretch.end - stretch.start) / length > charts.width_of(name) / _LETTERS_ACROSS:
             middle, across = (stretch.start + stretch.end) / 2 / length, axes.get_xaxis_transform()
             axes.text(middle, 1.02, name, transform=across, ha="center", size=9)

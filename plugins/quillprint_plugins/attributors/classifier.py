@@ -1,7 +1,9 @@
 """Any of scikit-learn's classifiers as an attributor."""
 
+import warnings
 from collections.abc import Sequence
 from functools import cached_property
+from threading import Lock
 from typing import Any
 
 import attrs
@@ -22,6 +24,10 @@ from quillprint_plugins.transforms.zscore import ZScore
 
 # A matrix product's last digits depend on the rows that come with it.
 _DECIMALS = 9
+# Python keeps one list of warning filters for all threads.
+_LISTENING = Lock()
+# Nearest centroids says this of any word that no candidate varies in, and copes with it.
+_HARMLESS = "self.within_class_std_dev_"
 
 
 @attrs.frozen
@@ -67,33 +73,48 @@ class ClassifierRanker:
     authors: Ints
 
     @cached_property
-    def trained(self) -> Any:
+    def trained(self) -> tuple[Any, tuple[str, ...]]:
+        """The classifier, and what scikit-learn warned of while it learnt."""
         options = self.options
         classifier = classifier_named(options.name, options.seed, **options.parameters)
         if not any(hasattr(classifier, way) for way in ("decision_function", "predict_proba")):
             raise RecipeError(f'attributor.name: "{options.name}" gives no scores to rank by.')
         try:
-            return classifier.fit(_matrix(self.features, classifier), self.authors)
+            with _LISTENING, warnings.catch_warnings(record=True) as caught:
+                warnings.simplefilter("always", UserWarning)
+                warnings.filterwarnings("ignore", _HARMLESS)
+                classifier.fit(_matrix(self.features, classifier), self.authors)
         except (ValueError, TypeError, np.linalg.LinAlgError) as error:
             raise InputError(f"{options.name} cannot be trained so: {error}") from error
+        said = (f"{options.name}: {' '.join(str(entry.message).split())}" for entry in caught)
+        return classifier, tuple(dict.fromkeys(said))
 
     def rank(self, texts: Sequence[Tokens]) -> list[Decision]:
         cut = [self.options.cut(text) for text in texts]
         features = self.vectorizer.transform([piece for own in cut for piece in own])
+        classifier, said = self.trained
         try:
-            scores = self._scores(_matrix(features, self.trained))
+            scores = _scores(classifier, features)
         except ValueError as error:
             raise InputError(f"{self.options.name} cannot be used so: {error}") from error
         if not np.isfinite(scores).all():
             raise InputError(f"{self.options.name} gives no scores with so little text.")
         bounds = np.cumsum([len(own) for own in cut])[:-1]
-        return [Decision(own.mean(axis=0).round(_DECIMALS)) for own in np.split(scores, bounds)]
+        means = [own.mean(axis=0).round(_DECIMALS) for own in np.split(scores, bounds)]
+        return [Decision(mean, warnings=said) for mean in means]
 
-    def _scores(self, matrix: Any) -> Floats:
-        if not hasattr(self.trained, "decision_function"):
-            return np.asarray(self.trained.predict_proba(matrix), np.float64)
-        scores = np.asarray(self.trained.decision_function(matrix), np.float64)
-        return np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
+
+def _scores(classifier: Any, features: Features) -> Floats:
+    matrix = _matrix(features, classifier)
+    if hasattr(classifier, "centroids_") and classifier.priors == "uniform":
+        # As it predicts. Its decision function divides by spreads that may be rounding error.
+        from sklearn.metrics import pairwise_distances
+
+        return -np.asarray(pairwise_distances(matrix, classifier.centroids_, classifier.metric))
+    if not hasattr(classifier, "decision_function"):
+        return np.asarray(classifier.predict_proba(matrix), np.float64)
+    scores = np.asarray(classifier.decision_function(matrix), np.float64)
+    return np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
 
 
 def _matrix(features: Features, classifier: Any) -> Any:

@@ -14,6 +14,8 @@ Table: TypeAlias = tuple[str, Sequence[str], Sequence[Sequence[object]]]
 
 # The trials that stand for "a margin like this one": a fifth of them, and never fewer than this.
 _NEAREST_SHARE, _FEWEST_NEAREST = 0.2, 20
+# As many of them are narrower as wider, and with fewer narrower ones nothing can be said.
+_FEWEST_NARROWER = 5
 # Enough for a stable mean of each fifth; more would only make fitted folders larger.
 _MOST_TRIALS_KEPT = 5000
 
@@ -46,8 +48,10 @@ class CrossValidation:
 
     # The mean over the tested candidates, so that one with much text does not decide it.
     accuracy: float
-    # Among the slices whose margin was nearest to this text's; None with few slices.
+    # Among the slices whose margin was nearest to this text's; None with few such slices.
     accuracy_at_margin: float | None
+    # The share of the slices whose margin was narrower than this text's.
+    narrower: float
     slices: int
     words: int  # in a slice
     # Only a candidate with more than one work can be tested.
@@ -77,9 +81,11 @@ class Trials:
     def at(self, margin: float) -> CrossValidation:
         accuracy, *counts = self.summary
         size, nearby = max(int(_NEAREST_SHARE * len(self.margins)), _FEWEST_NEAREST), None
-        if len(self.margins) >= 2 * size:
-            middle = int(np.searchsorted(self.margins, margin))
-            first = min(max(middle - size // 2, 0), len(self.margins) - size)
+        middle = int(np.searchsorted(self.margins, margin))
+        if len(self.margins) >= 2 * size and middle >= _FEWEST_NARROWER:
+            size = min(size, 2 * middle)
+            first = min(middle - size // 2, len(self.margins) - size)
             nearby = float(self.is_right[first : first + size].mean())
         slices, words, tested, candidates = map(int, counts)
-        return CrossValidation(accuracy, nearby, slices, words, tested, candidates)
+        narrower = middle / len(self.margins)
+        return CrossValidation(accuracy, nearby, narrower, slices, words, tested, candidates)

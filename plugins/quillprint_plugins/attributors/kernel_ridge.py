@@ -45,6 +45,14 @@ _MOST_SLICES_OF_A_TEXT = 500
 _SLICES_AT_A_TIME = 1500
 # The pieces that show how a text shorter than a slice scores, for each length.
 _PIECES = 200
+# A margin is unusually narrow where less than this share of the tests had a narrower one.
+_NARROW = 0.15
+# So many characters, spread over a text, show whether it is written in capitals.
+_CHARACTERS_FOR_CASE = 200
+_IN_CAPITALS = (
+    "It is written in capitals and the candidates' texts are not, which misleads this method. "
+    "The recipe cosine-delta ignores case."
+)
 # The kernel is held in single precision.
 _DECIMALS = 6
 # The square matrix that leaves works out is kept up to this many slices, which is 64 MB.
@@ -70,6 +78,11 @@ class RidgeDetails:
     def trust(self) -> str:
         """How far to trust this answer."""
         tested = self.cross_validation
+        if tested and tested.accuracy_at_margin is None and tested.narrower < _NARROW:
+            return (
+                f"{self.overall_trust} Few had a margin as narrow as this one, so that figure "
+                "does not hold here: the choice is weak, or the author is no candidate."
+            )
         if tested is None or tested.accuracy_at_margin is None:
             return self.overall_trust
         share = tested.accuracy_at_margin
@@ -112,7 +125,8 @@ class KernelRidge(Attributor):
             )
         lengths = ladder.lengths_for(candidates, self.slice_words)
         models = ladder.OnDemand(lengths, partial(self._model, candidates, lengths[-1]))
-        return RidgeRanker(models, self.evidence)
+        capitals = all(_is_in_capitals(own[0]) for own in candidates.values())
+        return RidgeRanker(models, self.evidence, capitals)
 
     def _model(self, candidates: Candidates, shortest: int, words: int) -> RidgeModel:
         slices = ladder.Slices.of(candidates, words, self.max_slices)
@@ -148,6 +162,8 @@ def _with_short_scores(model: RidgeModel, slices: Sequence[Tokens]) -> RidgeMode
 class RidgeRanker:
     models: Mapping[int, RidgeModel]  # by the words in a slice
     evidence: int
+    # Whether the candidates' texts are written in capitals.
+    capitals: bool = False
 
     def rank(self, texts: Sequence[Tokens]) -> list[Decision]:
         decisions: dict[int, Decision] = {}
@@ -158,6 +174,8 @@ class RidgeRanker:
             reasons = model.explain(scored, pooling, best_first(scores)[:, :2], self.evidence)
             for place, own, row, evidence in zip(places, sliced, scores, reasons, strict=True):
                 decisions[place] = _decision(model, own, row, evidence)
+                if not self.capitals and _is_in_capitals(texts[place]):
+                    decisions[place] = attrs.evolve(decisions[place], declined=_IN_CAPITALS)
         return [decisions[place] for place in range(len(texts))]
 
     def rank_without(
@@ -188,6 +206,12 @@ class RidgeRanker:
             for batch in batched(sliced, lambda entry: len(entry[1]), _SLICES_AT_A_TIME):
                 places, parts = zip(*batch, strict=True)
                 yield self.models[words], places, parts
+
+
+def _is_in_capitals(text: Tokens) -> bool:
+    start, end = int(text.starts[0]), int(text.ends[-1])
+    sample = text.document.text[start : end : (end - start) // _CHARACTERS_FOR_CASE + 1]
+    return 2 * sum(map(str.isupper, sample)) > sum(map(str.isalpha, sample))
 
 
 def _pooling(sliced: Sequence[Sequence[Tokens]]) -> sparse.csr_array:

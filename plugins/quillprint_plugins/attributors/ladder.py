@@ -1,7 +1,8 @@
 """Slicing the candidates' works at several lengths, so that a text meets slices like itself."""
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import Generic, TypeVar
+from threading import Lock
+from typing import Any, Generic, TypeVar
 
 import attrs
 import numpy as np
@@ -119,12 +120,19 @@ class OnDemand(Mapping[int, T], Generic[T]):
     lengths: list[int]
     make: Callable[[int], T]
     _made: dict[int, T] = attrs.Factory(dict)
+    # A model can take gigabytes to make, so threads wait for the one that is making it.
+    _making: Lock = attrs.field(factory=Lock, init=False)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.lengths, self.make, self._made)
 
     def __getitem__(self, length: int) -> T:
         if length not in self.lengths:
             raise KeyError(length)
         if length not in self._made:
-            self._made.setdefault(length, self.make(length))
+            with self._making:
+                if length not in self._made:
+                    self._made[length] = self.make(length)
         return self._made[length]
 
     def __iter__(self) -> Iterator[int]:

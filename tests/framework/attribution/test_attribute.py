@@ -1,5 +1,6 @@
 import textwrap
 from concurrent.futures import ThreadPoolExecutor
+from random import Random
 
 import attrs
 import pytest
@@ -9,6 +10,16 @@ from invented import corpus, prose, write
 from quillprint.attribution import inquiry, recipe
 
 KNOWN = corpus(range(3))
+
+
+def cyrillic(text):
+    return text.lower().translate(str.maketrans("bdfgklmprvzaeioux", "бдфгклмпрвзаеиоух"))
+
+
+def scanned(text, share):
+    """With a wrong letter in that share of the words."""
+    random = Random(0)
+    return " ".join(f"q{word[1:]}" if random.random() < share else word for word in text.split())
 
 
 @pytest.fixture(scope="module")
@@ -94,14 +105,13 @@ def test_a_thin_candidate_and_a_doubled_text_are_named():
 def test_a_few_words_are_ranked_but_name_nobody(fitted):
     result = fitted.attribute(prose(0, 9, 20))
     assert (result.author, len(result.ranking)) == (None, 3)
-    assert "20 words" in result.reason
+    assert "it has 20" in result.reason
     with pytest.raises(qp.InputError, match="no words"):
         fitted.attribute(" ... ")
 
 
 def test_a_text_in_another_language_names_nobody(examples):
-    russian = "Это выдуманный текст, и мы не знаем, кто бы мог его написать для вас. " * 9
-    result = qp.attribute(russian, examples / "letters/others")
+    result = qp.attribute(cyrillic(prose(0)), examples / "letters/others")
     assert result.author is None
     assert "language" in result.reason or "script" in result.reason
 
@@ -126,6 +136,57 @@ def test_a_text_filed_under_the_wrong_candidate_does_not_vouch_for_itself(
     result = qp.attribute(misfiled.text, [*corpus(range(3), works=5), misfiled], recipe=name)
     assert result.author == "a1"
     assert "without misfiled (a0)" in result.warnings[0]
+
+
+@pytest.mark.parametrize("share", [0.1, 0.2])
+def test_nor_does_a_poor_scan_of_it(share):
+    misfiled = qp.Document("misfiled", prose(1, 9, 2000), "a0")
+    result = qp.attribute(scanned(misfiled.text, share), [*KNOWN, misfiled])
+    assert result.author == "a1"
+    assert "without misfiled (a0)" in result.warnings[0]
+
+
+def test_second_editions_do_not_test_their_first():
+    first = corpus(range(3), works=1, words=2000)
+    both = first + [qp.Document(f"{d.id}-2", scanned(d.text, 0.03)[99:], d.author) for d in first]
+    result = qp.attribute(prose(1, 9), both)
+    assert (result.author, result.details.cross_validation) == ("a1", None)
+    assert "a0/0.txt-2 (in a0/0.txt)" in result.warnings[0]
+    with pytest.raises(qp.InputError, match="every author has one work"):
+        qp.evaluate(both, ["cosine-delta"])
+    with pytest.raises(qp.InputError, match="no text by a candidate that the candidates' texts"):
+        qp.evaluate(first, ["cosine-delta"], test=both[3:])
+
+
+@pytest.mark.parametrize(("characters", "left"), [(None, 8), (1500, 9)])
+def test_a_near_copy_under_another_author_costs_both_and_an_excerpt_only_itself(characters, left):
+    stray = qp.Document("stray", "Preface. " + KNOWN[0].text[:characters], "a1")
+    fitted = qp.load_recipe("cosine-delta").fit([*KNOWN, stray])
+    assert (len(fitted.corpus.ids), "stray" in fitted.corpus.ids) == (left, False)
+    assert "stray" in fitted.warnings[0]
+
+
+@pytest.mark.parametrize("piece", [prose(0, 9, 20), "ba "])
+def test_a_few_words_pasted_many_times_are_still_a_few_words(fitted, piece):
+    result = fitted.attribute(piece * 50)
+    assert (result.author, result.words) == (None, len(piece.split()))
+    assert "repeats itself" in result.warnings[0]
+
+
+def test_the_only_candidate_in_the_texts_language_is_not_named():
+    result = qp.attribute(prose(5), {"ann": prose(0), "bob": cyrillic(prose(1))})
+    assert (result.author, result.ranking[0].author) == (None, "ann")
+    assert "Only ann" in result.reason
+
+
+def test_a_copied_passage_belongs_to_no_stretch_of_an_author(fitted):
+    before, copied = prose(1, 9), KNOWN[0].text
+    result = fitted.attribute(before + copied + prose(1, 10), window=500)
+    assert [stretch.author for stretch in result.stretches] == ["a1", None, "a1"]
+    middle = result.stretches[1]
+    assert result.omitted == ((middle.start, middle.end),)
+    assert result.omitted[0] == pytest.approx((len(before), len(before + copied)), abs=60)
+    assert "left out" in qp.Report(result).html()
 
 
 def test_a_copy_of_a_candidates_only_text_names_nobody():

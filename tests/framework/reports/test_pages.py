@@ -202,3 +202,10 @@ def test_print_shows_what_the_screen_folds(verified, visit):
     assert "partial-correlation" in printed
     assert " ".join(verified.questioned.text.split()[-3:]) in printed
     assert "Save as" not in printed
+
+
+def test_no_table_is_clipped_on_a_tablet(verified, visit):
+    page = visit(verified, width=900)
+    clipped = "tables => tables.filter(t => t.offsetWidth > t.parentElement.clientWidth + 1).length"
+    assert page.locator(".two table").count() >= 2
+    assert page.eval_on_selector_all(".two table", clipped) == 0

@@ -69,3 +69,22 @@ def test_each_classifier_finds_the_author_and_survives_saving(recipe, authors, t
 def test_a_wrong_classifier_is_named(key, value, message):
     with pytest.raises(qp.QuillprintError, match=message):
         qp.attribute(prose(0, 9), KNOWN, recipe="svm", overrides={f"attributor.{key}": value})
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_word_that_no_candidate_varies_in_does_not_decide_for_the_centroids():
+    known = corpus(range(2), works=1, words=2000)
+    fitted = qp.load_recipe("shrunken-centroids").fit(known)
+    results = list(fitted.solve([prose(author, 9) for author in range(2)]))
+    assert [result.author for result in results] == ["a0", "a1"]
+    assert all(result.margin < 100 and not result.warnings for result in results)
+    assert "`evaluate`" in results[0].trust
+
+
+@pytest.mark.filterwarnings("error")
+def test_what_scikit_learn_warns_of_is_among_the_warnings():
+    hasty = {"attributor.parameters.max_iter": 1}
+    result = qp.attribute(prose(0, 9), KNOWN, recipe="svm", overrides=hasty)
+    (evaluation,) = qp.evaluate(KNOWN, ["svm"], overrides=hasty)
+    for said in (result.warnings, evaluation.warnings):
+        assert any(w.startswith("LinearSVC: ") and "converge" in w for w in said)

@@ -1,3 +1,6 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -9,6 +12,7 @@ from quillprint.attribution.corpus import grouped
 from quillprint_plugins.attributors import ladder, ridge_model
 from quillprint_plugins.attributors.findings import Trials
 from quillprint_plugins.attributors.kernel_ridge import KernelRidge
+from quillprint_plugins.attributors.ladder import OnDemand
 from quillprint_plugins.attributors.least_squares import Omission, solve
 from quillprint_plugins.features.words import Words
 from quillprint_plugins.kernel.fusion import Kernel
@@ -102,7 +106,32 @@ def test_accuracy_is_the_mean_over_candidates_and_follows_the_margin():
     authors = (margins <= 20).astype(int)
     trials = Trials.of(np.column_stack([margins, np.zeros(100)]), authors, 1000)
     assert trials.at(50).accuracy == 0.5
-    assert [trials.at(margin).accuracy_at_margin for margin in (0, 21, 500)] == [0, 0.5, 1]
+    assert [trials.at(margin).accuracy_at_margin for margin in (10, 21, 500)] == [0, 0.5, 1]
+
+
+def test_a_margin_narrower_than_any_tested_does_not_borrow_their_accuracy():
+    fitted = qp.load_recipe("attribute").fit(corpus(range(3), works=15))
+    insider, outsider = fitted.solve([prose(1, 99), prose(50)])
+    assert insider.details.cross_validation.accuracy == 1
+    assert outsider.details.cross_validation.accuracy_at_margin is None
+    assert outsider.details.cross_validation.narrower == 0
+    assert "does not hold here" in outsider.trust
+
+
+def test_a_text_in_capitals_is_declined_unless_the_candidates_write_so_too():
+    known, text = corpus(range(2)), prose(1, 9).upper()
+    assert "capitals" in qp.attribute(text, known).reason
+    assert qp.attribute(text, known, recipe="cosine-delta").author == "a1"
+    shouted = [qp.Document(d.id, d.text.upper(), d.author) for d in known]
+    assert qp.attribute(text, shouted).author == "a1"
+
+
+def test_eight_threads_make_a_model_once():
+    made = []
+    models = OnDemand([1], lambda length: (made.append(length), time.sleep(0.05)))
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(models.__getitem__, [1] * 8))
+    assert made == [1]
 
 
 def test_a_candidate_with_thirty_times_the_text_does_not_take_the_others_texts():

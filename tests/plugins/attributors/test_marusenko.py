@@ -39,10 +39,9 @@ PARSED = """\
 
 def sentences(mean, seed, count=60):
     random = np.random.default_rng(seed)
+    words = [c + rest for c in "bdfgklmprvz" for rest in ("a", "ilo", "uvema")]
     sizes = 1 + random.poisson(mean - 1, count)
-    return " ".join(
-        " ".join(random.choice(["ba", "kilo", "ruvema"], size)).capitalize() + "." for size in sizes
-    )
+    return " ".join(" ".join(random.choice(words, size)).capitalize() + "." for size in sizes)
 
 
 def attribute(text, known, rule, **overrides):
