@@ -70,6 +70,14 @@ class Inquiry:
         answers.update(zip(waiting, self._ask(self.fitted, list(waiting.values())), strict=True))
         return [answers[place] for place in range(len(texts))]
 
+    def batches(self, documents: Sequence[Document], characters: int) -> list[list[Document]]:
+        """A text that costs a fit of its own fills a batch, so progress shows and cores share."""
+        works = self.fitted.corpus.texts
+        dear = set(works) if len(works) <= _MOST_WORKS_TO_REFIT else set()
+        return batched(
+            documents, lambda d: characters if d.text in dear else len(d.text), characters
+        )
+
     def _question(self, text: Tokens) -> _Question:
         once = without_repeats(Separated(text, ()))
         # Where one word is all there is, its first use overlaps the repeats.
@@ -110,10 +118,9 @@ class Inquiry:
             return None
 
     def _left_out(self, text: Tokens, works: Sequence[int]) -> str:
-        return (
-            f"{text.document.id} is also among the candidates' texts, so it was attributed "
-            f"without {self.fitted.corpus.named(works)}."
-        )
+        name, corpus = text.document.id, self.fitted.corpus
+        which = "itself" if [corpus.ids[w] for w in works] == [name] else corpus.named(works)
+        return f"{name} is also among the candidates' texts, so it was attributed without {which}."
 
     def _ask(
         self, fitted: "FittedAttributor", questions: list[_Question]

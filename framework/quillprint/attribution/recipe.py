@@ -28,7 +28,7 @@ from quillprint.results import Provenance, corpus_hash
 from quillprint.storage import stored
 from quillprint.text.detection import language_warnings
 from quillprint.text.language import Language, choose_language
-from quillprint.workers import Workers, batched
+from quillprint.workers import Workers
 
 if TYPE_CHECKING:
     from quillprint.verification.recipe import FittedVerifier
@@ -116,7 +116,7 @@ class FittedAttributor(Fitted):
     ) -> Iterator[Attribution | InputError]:
         """Yield each text's answer, or the reason why it has none, in order."""
         inquiry = Inquiry(self, verifier, Rolling.of(window, step))
-        batches = batched(as_documents(questioned, "questioned"), lambda d: len(d.text), _BATCH)
+        batches = inquiry.batches(as_documents(questioned, "questioned"), _BATCH)
         for answers in (workers or Workers()).map(Inquiry.answer, inquiry, batches):
             yield from answers
 

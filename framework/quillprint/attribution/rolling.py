@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import chain, groupby, pairwise
+from numbers import Integral
 
 import attrs
 
@@ -26,6 +27,9 @@ class Rolling:
 
     @classmethod
     def of(cls, window: int | None, step: int | None) -> "Rolling | None":
+        for key, value in (("window", window), ("step", step)):
+            if not isinstance(value, Integral | None):
+                raise InputError(f"{key}: must be a whole number of words, not {value!r}.")
         if window is None:
             if step is not None:
                 raise InputError("step: it moves a window, so give the window's size as well.")

@@ -95,8 +95,9 @@ def _show_many(results: Sequence["Attribution"], terminal: Terminal) -> None:
     for name, result in zip(ids, results, strict=True):
         if result.reason:
             terminal.say(f"{name}: nobody is named. {result.reason}")
-    for trust in dict.fromkeys(getattr(r.details, "overall_trust", r.trust) for r in results):
-        terminal.say(trust)
+    # Once for each length of slice; leaving a work out changes the figures only a little.
+    for result in {getattr(r.details, "slice_words", None): r for r in results}.values():
+        terminal.say(getattr(result.details, "overall_trust", result.trust))
 
 
 def _show_stretches(result: "Attribution", terminal: Terminal) -> None:

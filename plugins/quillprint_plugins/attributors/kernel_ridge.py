@@ -144,17 +144,16 @@ class KernelRidge(Attributor):
         model = RidgeModel(
             words, kernel, solution.weights, solution.offsets, trials, omission, warnings
         )
-        return _with_short_scores(model, slices.texts) if words == shortest else model
+        if words > shortest:
+            return model
+        short = ladder.OnDemand(ladder.halves(words), partial(_short_scores, model, slices.texts))
+        return attrs.evolve(model, short_scores=short)
 
 
-def _with_short_scores(model: RidgeModel, slices: Sequence[Tokens]) -> RidgeModel:
-    lengths = ladder.halves(model.words)[::-1]
-    if not lengths:
-        return model
+def _short_scores(model: RidgeModel, slices: Sequence[Tokens], words: int) -> Floats:
     sample = [slices[i] for i in np.linspace(0, len(slices) - 1, _PIECES).astype(int).tolist()]
-    pieces = [windows(text, words, most=1)[0] for words in lengths for text in sample]
-    scores = model.score(pieces).scores.reshape(len(lengths), _PIECES, -1).mean(axis=1)
-    return attrs.evolve(model, short_lengths=np.array(lengths), short_scores=scores)
+    pieces = [windows(text, words, most=1)[0] for text in sample]
+    return np.asarray(model.score(pieces).scores.mean(axis=0))
 
 
 @stored("ridge ranker")

@@ -115,7 +115,7 @@ def _quota(sizes: Ints, most: int) -> int:
 
 @attrs.frozen(eq=False)
 class OnDemand(Mapping[int, T], Generic[T]):
-    """Makes the model for a length when it is first asked for. Saving asks for them all."""
+    """Makes what a length needs when it is first asked for. Saving asks for them all."""
 
     lengths: list[int]
     make: Callable[[int], T]

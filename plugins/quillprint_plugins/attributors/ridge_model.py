@@ -1,6 +1,6 @@
 """Kernel ridge fitted on slices of one length: scores for other slices, and their reasons."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import attrs
@@ -41,9 +41,8 @@ class RidgeModel:
     omission: Omission | None
     warnings: tuple[str, ...]
     # A text shorter than a slice lacks most features, and that suits some candidates more than
-    # others. These are the mean scores of short pieces of all the slices, by rising length.
-    short_lengths: Ints = attrs.Factory(lambda: np.zeros(0, int))
-    short_scores: Floats = attrs.Factory(lambda: np.zeros(0))  # (lengths, candidates)
+    # others. These are the mean scores of short pieces of all the slices, by their length.
+    short_scores: Mapping[int, Floats] = attrs.Factory(dict)
 
     def score(self, slices: Sequence[Tokens]) -> Scored:
         """Without the offsets."""
@@ -64,11 +63,13 @@ class RidgeModel:
         return Scored(scores, views, np.array(lengths))
 
     def offsets_for(self, words: int) -> Floats:
-        if words >= self.words or not len(self.short_lengths):
-            return self.offsets
-        knots = np.log(np.append(self.short_lengths, self.words))
-        shares = [np.interp(np.log(words), knots, row) for row in np.eye(len(knots))[:-1]]
-        offsets: Floats = self.offsets - np.array(shares) @ self.short_scores
+        lengths, offsets = sorted(self.short_scores), self.offsets
+        if words >= self.words:
+            return offsets
+        knots = np.log([*lengths, self.words])
+        for length, row in zip(lengths, np.eye(len(knots)), strict=False):
+            if share := np.interp(np.log(words), knots, row):
+                offsets = offsets - share * self.short_scores[length]
         return offsets
 
     def explain(

@@ -189,6 +189,15 @@ def test_a_copied_passage_belongs_to_no_stretch_of_an_author(fitted):
     assert "left out" in qp.Report(result).html()
 
 
+def test_a_folder_against_itself_shows_progress_text_by_text(fitted):
+    steps = []
+    workers = qp.Workers(1, progress=lambda done, total: steps.append((done, total)))
+    results = list(fitted.solve(KNOWN[::3], workers))
+    assert steps[-3:] == [(1, 3), (2, 3), (3, 3)]
+    assert [result.author for result in results] == ["a0", "a1", "a2"]
+    assert "without itself" in results[0].warnings[0]
+
+
 def test_a_copy_of_a_candidates_only_text_names_nobody():
     result = qp.attribute(prose(0), corpus(range(2), works=1))
     assert result.author is None
@@ -217,7 +226,8 @@ def test_rolling_finds_where_the_hand_changes(fitted):
 
 
 @pytest.mark.parametrize(
-    "rolling", [{"step": 5}, {"window": 0}, {"window": 9}, {"window": 50, "step": 51}]
+    "rolling",
+    [{"step": 5}, {"window": 0}, {"window": 9}, {"window": 99.5}, {"window": 50, "step": 51}],
 )
 def test_a_senseless_window_is_refused(fitted, rolling):
     with pytest.raises(qp.InputError, match="window"):
