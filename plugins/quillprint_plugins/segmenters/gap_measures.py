@@ -12,6 +12,7 @@ from quillprint.features.matrix import Matrix
 from quillprint.segmentation.segmenter import Units
 from quillprint.text.lexicon import Lexicon
 from quillprint.text.tokens import Tokens
+from quillprint_plugins.segmenters.predictors import chances
 
 # Pairs of units around a gap, counted from the unit before it. The nearest count one by one, and
 # the others by their mean across the gap and their mean beside it.
@@ -108,12 +109,12 @@ class Gaps:
 
     def rivals(self, odds: Floats) -> Floats:
         """From log odds of a change: each gap's own, and how likely its document's others are."""
-        chances, surprises = (1 + np.tanh(odds / 2)) / 2, np.logaddexp(0, odds)
+        own, surprises = chances(odds), np.logaddexp(0, odds)
         expected, no_other = (
             (np.add.reduceat(values, self.firsts)[self.owners] - values).clip(min=0)
-            for values in (chances, surprises)
+            for values in (own, surprises)
         )
-        beside = self.shifted(chances, -1), self.shifted(chances, 1)
+        beside = self.shifted(own, -1), self.shifted(own, 1)
         others = np.exp(-no_other), np.log(no_other + 0.02), np.log1p(expected)
         return np.column_stack([odds, *others, *beside, self.positions()])
 
@@ -122,10 +123,11 @@ class Gaps:
         left, right = values[self.left], values[self.left + 1]
         return np.column_stack([left, right, np.abs(left - right)])
 
-    def wording(self, rows: sparse.csr_array) -> sparse.csr_array:
-        """What is before each gap, what is after it, and what is on both sides."""
-        left, right = rows[self.left], rows[self.left + 1]
-        parts = sparse.csr_array(sparse.hstack([left, right, (left * right).sqrt() * 2], "csr"))
+    def wording(self, words: sparse.csr_array, edges: sparse.csr_array) -> sparse.csr_array:
+        """The words before each gap, after it and on both sides, and the two units' edges."""
+        left, right = words[self.left], words[self.left + 1]
+        sides = [left, right, (left * right).sqrt() * 2, edges[self.left], edges[self.left + 1]]
+        parts = sparse.csr_array(sparse.hstack(sides, "csr"))
         # liblinear takes no wider indices.
         indices, pointers = parts.indices.astype(np.int32), parts.indptr.astype(np.int32)
         return sparse.csr_array((parts.data, indices, pointers), shape=parts.shape)

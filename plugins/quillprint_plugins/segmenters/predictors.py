@@ -90,6 +90,11 @@ class Trees:
         return np.concatenate(parts)
 
 
+def chances(odds: Floats) -> Floats:
+    """From log odds, with no overflow."""
+    return (1 + np.tanh(odds / 2)) / 2
+
+
 def fit_sparse(
     rows: sparse.csr_array, labels: Bools, folds: Ints, seed: int
 ) -> tuple[Floats, Floats]:

@@ -18,8 +18,9 @@ from quillprint_plugins.features.characters import Characters
 from quillprint_plugins.features.clause_shapes import ClauseShapes
 from quillprint_plugins.features.names import Names
 from quillprint_plugins.features.words import Words
+from quillprint_plugins.segmenters.edges import Edges
 from quillprint_plugins.segmenters.gap_measures import Gaps, surface
-from quillprint_plugins.segmenters.predictors import Regression, Trees, fit_sparse
+from quillprint_plugins.segmenters.predictors import Regression, Trees, chances, fit_sparse
 from quillprint_plugins.segmenters.views import require_unscaled
 from quillprint_plugins.segmenters.vocabulary import Vocabulary, learn_subjects
 
@@ -80,7 +81,8 @@ class Trained(Segmenter):
             *(Vocabulary.learn(v, gaps.texts) for v in self.views), strict=True
         )
         words = vocabularies[0].known(vocabularies[0].weigh(counts[0]))
-        gauge = Gauge(vocabularies, learn_subjects(words, self.subjects, self.seed), self.keyboard)
+        subjects = learn_subjects(words, self.subjects, self.seed)
+        gauge = Gauge(vocabularies, subjects, Edges.learn(gaps.texts), self.keyboard)
         measures, wording = gauge.measure(gaps, counts)
         telling, scores = fit_sparse(wording, labels, gaps.owners % _FOLDS, self.seed)
         measures = _with_scores(gaps, measures, scores)
@@ -99,6 +101,7 @@ class Gauge:
 
     vocabularies: tuple[Vocabulary, ...]
     subjects: Floats  # (the first view's features, dimensions)
+    edges: Edges
     keyboard: bool
 
     def measure(self, gaps: Gaps, counts: Sequence[Features]) -> tuple[Floats, sparse.csr_array]:
@@ -117,14 +120,14 @@ class Gauge:
             gaps.positions(),
             *([gaps.keyboards()] if self.keyboard else []),
         ]
-        return np.column_stack(measures), gaps.wording(words)
+        return np.column_stack(measures), gaps.wording(words, self.edges.measure(gaps.texts))
 
 
 @stored("trained segmenter")
 @attrs.frozen(eq=False)
 class Model:
     gauge: Gauge
-    telling: Floats  # a weight for each word before a gap, after it, and on both sides
+    telling: Floats  # a weight for each column of `Gaps.wording`
     first: Regression
     # Weighs a gap against the others of its document.
     second: Regression
@@ -141,9 +144,9 @@ class Model:
         rivals = gaps.rivals(self.first.odds(measures))
         linear = self.second.odds(rivals)
         odds = (linear + self.trees.odds(np.column_stack([measures, rivals, linear]))) / 2
-        chances = np.split((1 + np.tanh(odds / 2)) / 2, gaps.firsts[1:])
+        strengths = np.split(chances(odds), gaps.firsts[1:])
         details = Details(self.threshold)
-        return [Changes(own > self.threshold, own, details=details) for own in chances]
+        return [Changes(own > self.threshold, own, details=details) for own in strengths]
 
 
 def _with_scores(gaps: Gaps, measures: Floats, scores: Floats) -> Floats:

@@ -1,0 +1,39 @@
+"""How units open and close. "Exactly." answers another writer; "Also," carries on."""
+
+from collections.abc import Sequence
+
+import attrs
+from scipy import sparse
+
+from quillprint.storage import stored
+from quillprint.text.tokens import Tokens
+from quillprint_plugins.features.words import Words
+from quillprint_plugins.segmenters.vocabulary import Vocabulary
+
+_PHRASES = Words(n=(1, 2), punctuation=True)
+# In tokens. The openings overlap, so that a word counts for more the earlier it stands.
+_EDGES = (slice(1), slice(3), slice(6), slice(-2, None))
+# Gives a unit's dozen or so phrases about the length, 1, of its row of words.
+_WEIGHT = 0.3
+
+
+@stored("unit edges")
+@attrs.frozen(eq=False)
+class Edges:
+    vocabularies: tuple[Vocabulary, ...]  # one for each edge
+
+    @classmethod
+    def learn(cls, texts: Sequence[Tokens]) -> "Edges":
+        return cls(tuple(Vocabulary.learn(_PHRASES, _cut(texts, edge))[0] for edge in _EDGES))
+
+    def measure(self, texts: Sequence[Tokens]) -> sparse.csr_array:
+        """(units, phrases): which of the known phrases stand at each edge."""
+        parts = [
+            vocabulary.known(vocabulary.extractor.measure(_cut(texts, edge))).sign()
+            for vocabulary, edge in zip(self.vocabularies, _EDGES, strict=True)
+        ]
+        return sparse.csr_array(sparse.hstack(parts, "csr")) * _WEIGHT
+
+
+def _cut(texts: Sequence[Tokens], edge: slice) -> list[Tokens]:
+    return [text[edge] for text in texts]
