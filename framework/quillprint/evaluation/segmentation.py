@@ -9,6 +9,7 @@ import attrs
 import numpy as np
 
 from quillprint.arrays import Bools, Ints
+from quillprint.documents import Document
 from quillprint.errors import InputError, RecipeError
 from quillprint.evaluation.datasets import Dataset, Shape
 from quillprint.evaluation.folds import whole_folds
@@ -54,6 +55,11 @@ class _Sample:
     truths: list[Truth]
     works: Sequence[Tokens] = ()
 
+    @property
+    def sources(self) -> list[Document]:
+        """The texts that the user gave."""
+        return [text.document for text in self.works or self.truths]
+
 
 def fit(recipe: SegmentRecipe, study: Study) -> FittedSegmenter:
     if not recipe.segmenter.learns:
@@ -71,7 +77,8 @@ def evaluate(recipe: SegmentRecipe | FittedSegmenter, study: Study) -> Outcome:
         # Spliced documents are those of the folds, so that every recipe is tested on the same.
         by_fold = not study.test and len({work.document.author for work in sample.works}) >= 4
         parts = [held for _, held in _folds(sample, study)] if by_fold else [sample]
-        rounds, how = [(recipe, part) for part in parts], "with no fitting"
+        rounds = [(recipe, part) for part in parts]
+        how = "as fitted before" if isinstance(recipe, FittedSegmenter) else "with no fitting"
     elif study.test:
         rounds = [(fit(recipe, study), _sample(recipe, dataset, study))]
         how = f"after fitting on {study.data}"
@@ -95,12 +102,26 @@ def evaluate(recipe: SegmentRecipe | FittedSegmenter, study: Study) -> Outcome:
     provenance = recipe.provenance(recipe.language_of(documents))
     inputs = {**provenance.inputs, "data": _hash([truth for truth, _ in tested])}
     made = "spliced from the authors' texts" if dataset.shape is Shape.AUTHORS else "labelled"
-    return _outcome(
+    noun, verb = ("document", "was") if len(tested) == 1 else ("documents", "were")
+    outcome = _outcome(
         tested,
         _TOLERANCE if study.tolerance is None else study.tolerance,
-        f"{len(tested):,} documents, {made}, were segmented {how}.",
+        f"{len(tested):,} {noun}, {made}, {verb} segmented {how}.",
         attrs.evolve(provenance, inputs=inputs),
     )
+    return attrs.evolve(outcome, warnings=_leaks(rounds))
+
+
+def _leaks(rounds: Sequence[tuple[SegmentRecipe | FittedSegmenter, _Sample]]) -> tuple[str, ...]:
+    seen = []
+    for model, sample in rounds:
+        learnt = set(model.learnt_from if isinstance(model, FittedSegmenter) else ())
+        seen += [document.id for document in sample.sources if document.sha256 in learnt]
+    warning = (
+        f"The recipe was fitted on {len(seen):,} of the texts that it was tested on, such as "
+        f"{min(seen, default='')}, so these figures are too good. Test it on other texts."
+    )
+    return (warning,) if seen else ()
 
 
 def _outcome(
@@ -189,7 +210,8 @@ def _fit(recipe: SegmentRecipe, sample: _Sample, data: Dataset) -> FittedSegment
     if len({change for document in labelled for change in document.changes.tolist()}) < 2:
         raise InputError(f"{data}: to learn from, it needs gaps with a change and gaps without.")
     finder = recipe.segmenter.fit(Training(labelled, sample.works))
-    return FittedSegmenter(recipe, language, finder, _hash(sample.truths))
+    sources = tuple(sorted({document.sha256 for document in sample.sources}))
+    return FittedSegmenter(recipe, language, finder, _hash(sample.truths), sources)
 
 
 def _predict(

@@ -14,14 +14,32 @@ from quillprint.segmentation.result import Cut, Segment, Segmentation
 from quillprint.segmentation.segmenter import Changes, Segmenter
 from quillprint.segmentation.units import Layout
 
+# A unit with most of a text's words, and this many, has room for a change that could be found.
+_ROOMY = 1000
+
 
 def undivided(layout: Layout) -> Changes | InputError:
     if not len(layout.worded):
         return InputError("there are no words in this text.")
     finer = "sentence" if layout.unit != "file" else "paragraph"
-    warning = f"{layout.tokens.document.id}: it is a single {layout.unit}, so it has no gap to cut."
+    cause = f"it is a single {layout.unit}"
+    if len(layout) > 1:
+        cause = f"only one of its {len(layout):,} {layout.unit}s has words"
+    warning = f"{layout.tokens.document.id}: {cause}, so it has no gap to cut."
     advice = f' Try the unit "{finer}".' * (finer != layout.unit)
     return Changes(np.zeros(0, bool), np.zeros(0), warnings=(warning + advice,))
+
+
+def _hidden_changes(layout: Layout) -> tuple[str, ...]:
+    """A title above a text that has lost its line ends must not pass for a text in one style."""
+    words, largest = layout.words, int(layout.words.argmax())
+    is_most = words[largest] >= max(_ROOMY, words.sum() / 2)
+    if not is_most or len(layout.worded) < 2 or layout.unit not in ("paragraph", "line"):
+        return ()
+    return (
+        f"{layout.tokens.document.id}: {layout.unit} {largest + 1:,} holds {words[largest]:,} of "
+        f'its {words.sum():,} words, and no change inside it can show. Try the unit "sentence".',
+    )
 
 
 def spread(answer: Changes, layout: Layout, segmenter: Segmenter) -> Changes:
@@ -72,6 +90,6 @@ def assemble(
         details=changes.details,
         document=document,
         spans=layout.spans,
-        warnings=(*document.warnings, *changes.warnings),
+        warnings=(*document.warnings, *changes.warnings, *_hidden_changes(layout)),
         provenance=provenance.with_inputs([document]),
     )

@@ -13,9 +13,10 @@ from quillprint.reading.texts import Texts, as_document, as_documents
 from quillprint.recipes.recipe import Fitted, Recipe
 from quillprint.results import Provenance
 from quillprint.segmentation.assembly import assemble, spread, undivided
+from quillprint.segmentation.joining import join
 from quillprint.segmentation.result import Segmentation
 from quillprint.segmentation.segmenter import Changes, Finder, Segmenter
-from quillprint.segmentation.units import Layout, Unit, check_unit, join, lay_out
+from quillprint.segmentation.units import Layout, Unit, check_unit, lay_out
 from quillprint.storage import stored
 from quillprint.text.detection import detect_language, language_warnings
 from quillprint.text.language import Language, choose_language
@@ -144,6 +145,8 @@ class FittedSegmenter(_Segmenting, Fitted):
     language: Language
     finder: Finder = attrs.field(repr=False)
     training_hash: str
+    # The hash of each text that it learnt from, so that a test on one can be noticed.
+    learnt_from: tuple[str, ...] = attrs.field(repr=False)
 
     def language_of(self, documents: Sequence[Document]) -> Language:
         return self.language

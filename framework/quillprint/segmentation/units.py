@@ -1,25 +1,20 @@
 """Cutting a document into the units between which its style may change."""
 
 import re
-from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import takewhile
-from pathlib import PurePath
 from typing import Literal, TypeAlias, get_args
 
 import attrs
 import numpy as np
 
 from quillprint.arrays import Ints
-from quillprint.documents import Document
 from quillprint.errors import InputError, suggest
 from quillprint.segmentation.segmenter import Units
 from quillprint.text.tokens import Tokens
 
 Unit: TypeAlias = Literal["paragraph", "sentence", "line", "file"]
 
-_LINE_END = re.compile("\n")
-_BETWEEN_FILES = "\n\n"
+_LINE_END = re.compile("\r?\n")
 
 
 @attrs.frozen(eq=False)
@@ -36,10 +31,14 @@ class Layout:
         return len(self.spans)
 
     @cached_property
+    def words(self) -> Ints:
+        """(units,): the number in each."""
+        return np.diff(np.append(0, np.cumsum(self.tokens.is_word))[self.bounds])
+
+    @cached_property
     def worded(self) -> Ints:
         """The units that have a word in them."""
-        words = np.append(0, np.cumsum(self.tokens.is_word))
-        return np.flatnonzero(np.diff(words[self.bounds]))
+        return np.flatnonzero(self.words)
 
     @cached_property
     def units(self) -> Units:
@@ -58,44 +57,12 @@ def lay_out(tokens: Tokens, unit: Unit) -> Layout:
     if not len(tokens):
         return Layout(tokens, unit, np.zeros(2, int), np.zeros((1, 2), int))
     if unit == "line":
-        text = tokens.document.text
-        # A line feed at the very end closes the last line and opens none.
-        feeds = [match.start() for match in _LINE_END.finditer(text, 0, len(text.rstrip()))]
-        starts = np.array([-1, *feeds]) + 1
-        bounds = np.append(np.searchsorted(tokens.starts, starts), len(tokens))
-        return Layout(tokens, unit, bounds, np.c_[starts, [*feeds, len(text.rstrip())]])
+        # Line feeds at the very end close the last line and open none.
+        text = tokens.document.text.rstrip()
+        ends = [offset for match in _LINE_END.finditer(text) for offset in match.span()]
+        spans = np.array([0, *ends, len(text)]).reshape(-1, 2)
+        bounds = np.append(np.searchsorted(tokens.starts, spans[:, 0]), len(tokens))
+        return Layout(tokens, unit, bounds, spans)
     bounds = tokens.paragraphs if unit == "paragraph" else tokens.sentences
     spans = np.c_[tokens.starts[bounds[:-1]], tokens.ends[bounds[1:] - 1]]
     return Layout(tokens, unit, bounds, spans)
-
-
-def join(files: Sequence[Tokens], warnings: Iterable[str] = ()) -> Layout:
-    """Make texts that were tokenized together the units of one document."""
-    documents = [file.document for file in files]
-    names = tuple(document.id for document in documents)
-    whole = Document(
-        _shared_name(names),
-        _BETWEEN_FILES.join(document.text for document in documents),
-        warnings=(*(note for document in documents for note in document.warnings), *warnings),
-    )
-    lengths = np.array([len(document.text) for document in documents])
-    starts = np.cumsum(lengths + len(_BETWEEN_FILES)) - (lengths + len(_BETWEEN_FILES))
-    sizes = [len(file) for file in files]
-    shifts = np.repeat(starts, sizes)
-    tokens = Tokens(
-        whole,
-        files[0].lexicon,
-        np.concatenate([file.ids for file in files]),
-        np.concatenate([file.starts for file in files]) + shifts,
-        np.concatenate([file.ends for file in files]) + shifts,
-    )
-    return Layout(tokens, "file", np.cumsum([0, *sizes]), np.c_[starts, starts + lengths], names)
-
-
-def _shared_name(names: Sequence[str]) -> str:
-    """The folder that the files are in, or else the first and the last of them."""
-    if len(names) == 1:
-        return names[0]
-    folders = zip(*(PurePath(name).parts[:-1] for name in names), strict=False)
-    shared = [parts[0] for parts in takewhile(lambda parts: len(set(parts)) == 1, folders)]
-    return str(PurePath(*shared)) if shared else f"{names[0]} to {names[-1]}"

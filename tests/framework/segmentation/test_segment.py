@@ -1,9 +1,11 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import quillprint as qp
 from invented import prose
+from quillprint.segmentation.joining import join
 
 
 @pytest.fixture(scope="module")
@@ -77,6 +79,53 @@ def test_a_wrong_unit_is_named():
 def test_lines_are_split_at_line_feeds_alone():
     result = qp.segment("one\u2028two\x0cthree\rfour\nfive\r\nsix\n", "line")
     assert len(result.changes) == 2
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("closing", [0, 1, 3])
+def test_line_ends_are_in_no_unit_and_change_nothing(mixed, line_end, closing):
+    lines = [" ".join(paragraph.split()) for paragraph in mixed.split("\n\n")]
+    text = line_end.join(lines) + line_end * closing
+    result = qp.segment(text, "line")
+    assert [text[start:end] for start, end in result.spans] == lines
+    assert result.strengths == qp.segment(mixed).strengths
+
+
+@pytest.mark.parametrize("unit", ["paragraph", "line"])
+def test_a_unit_that_hides_most_of_the_text_is_named(mixed, unit):
+    (warning,) = qp.segment("A title\n\n" + " ".join(mixed.split()), unit).warnings
+    assert "holds 1,144 of its 1,146 words, and no change inside it can show. Try the" in warning
+    assert not qp.segment(mixed, unit).warnings
+
+
+def test_several_units_are_not_called_a_single_one():
+    (warning,) = qp.segment("* * *\n\nSome words.\n\n1984").warnings
+    assert "only one of its 3 paragraphs has words" in warning
+
+
+def test_parsed_files_keep_their_parse_as_units(tmp_path):
+    rows = {"1": ("Dogs dog NOUN 2 nsubj", "bark bark VERB 0 root")}
+    rows["2"] = ("Went go VERB 0 root", "far far ADV 1 advmod")
+    for name, words in rows.items():
+        lines = [
+            "{}\t{}\t{}\t{}\t_\t_\t{}\t{}\t_\t_\n".format(number, *word.split())
+            for number, word in enumerate(words, 1)
+        ]
+        (tmp_path / f"{name}.conllu").write_text("".join(lines) + "\n")
+    documents = qp.read(tmp_path)
+    tokenizer = qp.load_recipe("segment").language_of(documents).tokenizer
+    tokens = join(tokenizer.tokenize(documents)).tokens
+    assert tokens.layer("lemma").strings() == ["dog", "bark", "go", "far"]
+    assert tokens.layer("class").strings() == ["NOUN", "VERB", "VERB", "ADV"]
+    assert tokens.syntax.heads.tolist() == [1, -1, -1, 2]
+    assert tokens.sentences.tolist() == [0, 2, 4]
+
+
+def test_eight_threads_get_the_answers_of_one(mixed):
+    recipe, texts = qp.load_recipe("segment"), [mixed + prose(n) for n in range(8)]
+    with ThreadPoolExecutor(8) as pool:
+        together = [result.to_dict() for result in pool.map(recipe.segment, texts)]
+    assert together == [recipe.segment(text).to_dict() for text in texts]
 
 
 def test_blank_lines_keep_their_numbers_and_take_no_cut(mixed):

@@ -73,6 +73,31 @@ def test_it_can_be_fitted_on_a_folder_of_authors():
     assert len(fitted.segment(prose(9)).strengths) > 1
 
 
+def test_it_learns_from_where_in_a_unit_a_word_stands(tmp_path):
+    def record(number):
+        changes = np.random.default_rng(number).integers(0, 2, 4)
+        lines = []
+        for place, answers in enumerate([0, *changes]):
+            words = prose(0, 5 * number + place, 30).lower().split()
+            words.insert(0 if answers else 12, "exactly")
+            lines.append(" ".join(words))
+        return {"text": "\n".join(lines), "changes": changes.tolist()}
+
+    path = write(tmp_path / "replies.jsonl", map(record, range(40)))
+    (result,) = qp.evaluate(path, "segment-trained", overrides=QUICK, folds=2)
+    assert result.metrics["macro_f1"] > 0.95
+    assert not result.warnings
+
+
+def test_a_test_on_its_own_training_texts_is_named(fitted, known, tmp_path):
+    fitted.save(tmp_path / "fitted")
+    held = write(tmp_path / "held.jsonl", records(range(27, 35)))
+    (before,) = qp.evaluate(held, tmp_path / "fitted")
+    (now,) = qp.evaluate(known, "segment-trained", overrides=QUICK, test=held)
+    assert "fitted on 3 of the texts" in before.warnings[0]
+    assert now.warnings == before.warnings
+
+
 def test_labels_of_one_kind_are_refused(tmp_path):
     path = write(tmp_path / "none.jsonl", [{"text": "one\ntwo", "changes": [0]}])
     with pytest.raises(qp.InputError, match="gaps with a change and gaps without"):

@@ -1,0 +1,77 @@
+"""Making several files the units of one document."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import PurePath
+
+import numpy as np
+
+from quillprint.arrays import Ints
+from quillprint.documents import Document
+from quillprint.labels import short_ids
+from quillprint.segmentation.units import Layout
+from quillprint.text.annotation import Annotation, Syntax
+from quillprint.text.symbols import Symbols, shared_labels
+from quillprint.text.tokens import Tokens
+
+_BETWEEN_FILES = "\n\n"
+
+
+def join(files: Sequence[Tokens], warnings: Iterable[str] = ()) -> Layout:
+    """The files must have been tokenized together."""
+    documents = [file.document for file in files]
+    names = tuple(document.id for document in documents)
+    lengths = np.array([len(document.text) for document in documents])
+    starts = np.cumsum(lengths + len(_BETWEEN_FILES)) - (lengths + len(_BETWEEN_FILES))
+    bounds = np.cumsum([0, *map(len, files)])
+    is_parsed = files[0].lexicon.tokenizer.annotated
+    whole = Document(
+        _shared_name(names),
+        _BETWEEN_FILES.join(document.text for document in documents),
+        warnings=(*(note for document in documents for note in document.warnings), *warnings),
+        annotation=_annotation(documents, starts, bounds) if is_parsed else None,
+    )
+    tokens = Tokens(
+        whole,
+        files[0].lexicon,
+        np.concatenate([file.ids for file in files]),
+        _shifted([file.starts for file in files], starts),
+        _shifted([file.ends for file in files], starts),
+    )
+    return Layout(tokens, "file", bounds, np.c_[starts, starts + lengths], names)
+
+
+def _annotation(documents: Sequence[Document], starts: Ints, bounds: Ints) -> Annotation:
+    """The files' parses as one, given where each starts in code points and in tokens."""
+    parts = [document.annotation for document in documents if document.annotation]
+    heads = [part.syntax.heads for part in parts]
+    syntax = Syntax(
+        np.where(np.concatenate(heads) < 0, -1, _shifted(heads, bounds[:-1])),
+        _chained([part.syntax.relations for part in parts]),
+        _chained([part.syntax.classes for part in parts]),
+        _chained([part.syntax.morphology for part in parts]),
+    )
+    return Annotation(
+        _shifted([part.starts for part in parts], starts),
+        _shifted([part.ends for part in parts], starts),
+        np.unique(_shifted([part.sentences for part in parts], bounds[:-1])),
+        _chained([part.lemmas for part in parts]),
+        syntax,
+    )
+
+
+def _shifted(parts: Sequence[Ints], shifts: Ints) -> Ints:
+    return np.concatenate([part + shift for part, shift in zip(parts, shifts, strict=True)])
+
+
+def _chained(parts: Sequence[Symbols]) -> Symbols:
+    labels, tables = shared_labels(parts)
+    ids = [table[part.ids] for table, part in zip(tables, parts, strict=True)]
+    return Symbols(np.concatenate(ids), labels)
+
+
+def _shared_name(names: Sequence[str]) -> str:
+    """The folder that the files are in, or else the first and the last of them."""
+    if len(names) == 1:
+        return names[0]
+    shared = PurePath(names[0]).parts[: -len(PurePath(short_ids(names)[0]).parts)]
+    return str(PurePath(*shared)) if shared else f"{names[0]} to {names[-1]}"
