@@ -17,11 +17,14 @@ if TYPE_CHECKING:
     from quillprint.evaluation.task import evaluate as evaluate
     from quillprint.evaluation.task import fit as fit
     from quillprint.exploration.task import explore as explore
+    from quillprint.features.task import extract_features as extract_features
     from quillprint.hookspecs import hookimpl as hookimpl
     from quillprint.reading.files import read as read
     from quillprint.recipes.loading import load_recipe as load_recipe
     from quillprint.reports.page import Report as Report
     from quillprint.scikit import estimator as estimator
+    from quillprint.segmentation.task import segment as segment
+    from quillprint.text.task import tokenize as tokenize
     from quillprint.text_reuse.pan import read_pairs as read_pairs
     from quillprint.text_reuse.task import Index as Index
     from quillprint.text_reuse.task import align as align

@@ -38,4 +38,5 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
         except OSError as error:
             raise InputError(f"{output}: cannot be written: {error.strerror}.") from error
     elif not job.json:
-        table.write_csv(sys.stdout)
+        with job.terminal.bar.hidden():
+            table.write_csv(sys.stdout)

@@ -28,13 +28,23 @@ class Job:
         # Each warning and failure, in order, for the report to repeat.
         self._said: dict[str, None] = {}
 
-    def read(self, paths: Iterable[str] | str | None) -> "list[Document]":
-        """Name each file that cannot be used and read the rest; stop if that leaves none."""
+    def read(
+        self, paths: Iterable[str] | str | None, faults: list[InputError] | None = None
+    ) -> "list[Document]":
+        """Name each file that cannot be used and read the rest; stop if that leaves none.
+
+        Each such file's error is also added to `faults`.
+        """
         from quillprint.reading.files import read
+
+        def fail(error: InputError) -> None:
+            self.fail(error)
+            if faults is not None:
+                faults.append(error)
 
         paths = [paths] if isinstance(paths, str) else list(paths or ())
         encoding = self._options.get("encoding")
-        documents = read(*paths, encoding=encoding, on_error=self.fail, workers=self.workers)
+        documents = read(*paths, encoding=encoding, on_error=fail, workers=self.workers)
         if paths and not documents:
             raise _SaidAlreadyError
         return documents
@@ -51,14 +61,15 @@ class Job:
         """The recipe or fitted recipe that the options ask for; by default the task's own."""
         from quillprint.recipes.loading import resolve
 
-        return resolve(self._options.get("recipe") or task, task, self.overrides)
+        named = self._options.get("recipe")
+        return resolve(task if named is None else named, task, self.overrides)
 
     @property
     def workers(self) -> "Workers":
         from quillprint.workers import Workers
 
         options = self._options
-        return Workers(options.get("jobs"), options.get("scheduler"), self.terminal.progress)
+        return Workers(options.get("jobs"), options.get("scheduler"), self.terminal.bar.count)
 
     def results(self, answers: Iterable[R | InputError]) -> list[R]:
         """Name failures and warnings as they come. With `--json`, write each result at once.

@@ -90,7 +90,11 @@ def _files(path: str | os.PathLike[str]) -> list[_Found]:
     # Unlike Path.is_dir, this does not raise where a whole text was given in place of a name.
     if not os.path.isdir(root):  # noqa: PTH112
         return [(root, None)]
-    return list(_walk(root)) or [InputError(f"{root}: there are no files in this folder.")]
+    return _filled(root, _walk(root))
+
+
+def _filled(folder: Path, found: Iterable[_Found]) -> list[_Found]:
+    return list(found) or [InputError(f"{folder}: there are no files in this folder.")]
 
 
 def _walk(folder: Path, author: str | None = None, above: Iterable[Path] = ()) -> Iterator[_Found]:
@@ -104,7 +108,10 @@ def _walk(folder: Path, author: str | None = None, above: Iterable[Path] = ()) -
         return
     for entry in entries:
         if os.path.isdir(entry):  # noqa: PTH112 (a link may lead in a circle)
-            yield from _walk(folder / entry.name, author or entry.name, (*above, real))
+            inner = folder / entry.name
+            found = _walk(inner, author or entry.name, (*above, real))
+            # An author whose folder is empty must not drop out unseen.
+            yield from found if author or entry.is_symlink() else _filled(inner, found)
         else:
             yield folder / entry.name, author
 

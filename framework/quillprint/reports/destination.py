@@ -1,6 +1,7 @@
 """Where a report may be written: over an earlier report, and over nothing else."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from quillprint.errors import InputError
@@ -12,6 +13,9 @@ SIGNATURE = "<!DOCTYPE html>\n<!-- A quillprint report -->\n"
 def check_destination(path: Path) -> None:
     """Refuse a path that cannot be written, or that holds what may be someone's text."""
     try:
+        # Unlike the questions below, this raises for a name that is too long.
+        with suppress(FileNotFoundError):
+            path.stat()
         if path.is_dir() or not path.parent.is_dir():
             raise InputError(f"{path}: a report needs the name of a file in a folder that exists.")
         if path.is_file():

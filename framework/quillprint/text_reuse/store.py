@@ -70,7 +70,7 @@ def writing(folder: Path, scheme: str) -> Iterator["Store"]:
 @contextmanager
 def _transaction(folder: Path, begin: str) -> Iterator[sqlite3.Connection]:
     try:
-        connection = sqlite3.connect(folder / FILE, SECONDS_TO_WAIT, isolation_level=None)
+        connection = sqlite3.connect(folder / FILE, timeout=SECONDS_TO_WAIT, isolation_level=None)
         with closing(connection):  # Closing without a commit rolls back.
             connection.execute("PRAGMA page_size = 16384")
             connection.execute("PRAGMA trusted_schema = OFF")

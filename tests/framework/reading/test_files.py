@@ -144,3 +144,12 @@ def test_garbled_characters_are_named(tmp_path, code_page):
 def test_an_empty_name_is_not_the_current_folder():
     with pytest.raises(qp.InputError, match="an empty name"):
         qp.read("")
+
+
+def test_an_authors_empty_folder_is_named_and_the_rest_is_read(tmp_path):
+    (tmp_path / "ann" / "drafts").mkdir(parents=True)
+    (tmp_path / "bob").mkdir()
+    (tmp_path / "ann" / "one.txt").write_text("Some words.")
+    errors = []
+    assert [d.author for d in qp.read(tmp_path, on_error=errors.append)] == ["ann"]
+    assert list(map(str, errors)) == [f"{tmp_path / 'bob'}: there are no files in this folder."]
