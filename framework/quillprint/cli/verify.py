@@ -9,6 +9,7 @@ from quillprint.cli.options import add_options
 from quillprint.errors import InputError
 
 if TYPE_CHECKING:
+    from quillprint.documents import Document
     from quillprint.verification.result import Verification
 
 EXAMPLE = "quillprint verify letter.docx --known ann/ --reference others/"
@@ -26,6 +27,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace, job: Job) -> None:
+    import attrs
+
     from quillprint.verification.problems import Problem, joined, read_problems
     from quillprint.verification.recipe import VerifyRecipe
     from quillprint.verification.task import fitted_on, solve_among_themselves
@@ -36,13 +39,20 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
     if arguments.join and arguments.problems:
         raise InputError("--join: a problem has one questioned text; leave it out with --problems.")
     recipe = job.recipe("verify")
+    # What every answer lacks, so each one says it.
+    missing: list[str] = []
     if arguments.problems:
-        problems = read_problems(arguments.problems, encoding=arguments.encoding, on_error=job.fail)
+        problems = read_problems(
+            arguments.problems, encoding=arguments.encoding, on_error=job.fail, with_truth=False
+        )
     else:
-        questioned, known = job.read(arguments.questioned), tuple(job.read(arguments.known))
-        questioned = [joined(questioned)] if arguments.join else questioned
+        if arguments.join:
+            questioned = [joined(_read(arguments.questioned, "questioned", job, missing))]
+        else:
+            questioned = job.read(arguments.questioned)
+        known = tuple(_read(arguments.known, "known", job, missing))
         problems = [Problem(document.id, document, known) for document in questioned]
-    reference = job.read(arguments.reference)
+    reference = _read(arguments.reference, "reference", job, missing)
     unfitted = isinstance(recipe, VerifyRecipe) and recipe.uses_reference
     if arguments.problems and problems and unfitted and not reference:
         job.warn("No --reference was given, so the other problems' known texts serve as one.")
@@ -50,8 +60,41 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
     else:
         sample = list(dict.fromkeys(text for problem in problems for text in problem.known))
         answers = fitted_on(recipe, reference, sample).solve(problems, job.workers)
+    if missing:
+        answers = (
+            one
+            if isinstance(one, InputError)
+            else attrs.evolve(one, warnings=(*missing, *one.warnings))
+            for one in answers
+        )
     if results := job.results(answers):
         _show(results, job)
+        for warning in missing:
+            job.terminal.say(f"\n{warning}")
+
+
+def _read(
+    paths: Sequence[str] | str | None, role: str, job: Job, missing: list[str]
+) -> "list[Document]":
+    """Texts that count together. Those that cannot be used are named, and noted in `missing`."""
+    from quillprint.verification.problems import has_letters
+
+    faults: list[InputError] = []
+    documents = job.read(paths, faults)
+    usable = [document for document in documents if has_letters(document)]
+    # A message of one smiley belongs to the text that it is joined to.
+    if usable and role != "questioned":
+        wordless = (document for document in documents if not has_letters(document))
+        for document in wordless:
+            faults.append(InputError(f"{document.id}: there are no words in this text."))
+            job.fail(faults[-1])
+        documents = usable
+    if faults:
+        missing.append(
+            f"The answer rests on only part of the {role} texts, as {len(faults)} could not be "
+            f"used, such as {faults[0]}"
+        )
+    return documents
 
 
 def _show(results: "Sequence[Verification]", job: Job) -> None:

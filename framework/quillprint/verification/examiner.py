@@ -4,6 +4,7 @@ What depends on a case's lengths is worked out when a case first needs it, and k
 on the reference and the seed alone, so threads may race to it.
 """
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,7 @@ from quillprint.storage import stored
 from quillprint.text.slicing import windows
 from quillprint.text.tokens import Tokens
 from quillprint.verification.calibration import FEWEST_TRIALS, Calibration, calibrate
+from quillprint.verification.conventions import Conventions
 from quillprint.verification.findings import Finding, faded, together, with_ratio, withheld
 from quillprint.verification.guards import NO_REFERENCE
 from quillprint.verification.lengths import USUAL, WIDEST_STEP, Lengths
@@ -29,6 +31,7 @@ if TYPE_CHECKING:
     from quillprint.verification.recipe import VerifyRecipe
 
 _SIDES_TOGETHER = 100
+_KEYS = "verifier", "second_opinion"
 
 
 @stored("examiner")
@@ -38,6 +41,8 @@ class Examiner:
     reference: Reference
     # One for each of the recipe's verifiers, or the reason why it could not be fitted.
     scorers: tuple[Scorer | str, ...]
+    # None without a reference, and where its guard is off.
+    conventions: Conventions | None = None
     # By verifier and lengths; None where too few trials could be scored.
     calibrations: dict[tuple[int, Lengths], Calibration | None] = attrs.Factory(dict)
     norms: dict[int, Norms] = attrs.Factory(dict)
@@ -51,7 +56,17 @@ class Examiner:
                 scorers.append(verifier.fit(reference) if able else NO_REFERENCE)
             except InputError as error:
                 scorers.append(str(error))
-        return cls(recipe, reference, tuple(scorers))
+        conventions = Conventions.of(reference) if reference and recipe.guards.same_typing else None
+        return cls(recipe, reference, tuple(scorers), conventions)
+
+    @property
+    def warnings(self) -> list[str]:
+        """Of a reference that can give no ratio, whatever the case."""
+        if not (self.reference and self._reference_fault(Lengths(0, 0))):
+            return []
+        names = sorted(set(filter(None, self.reference.authors)))[: self.recipe.guards.min_authors]
+        whose = f" By its folders, file names or records, they include {', '.join(names)}."
+        return [f"The reference has too few authors for any ratio.{whose * bool(names)}"]
 
     def prepare(self) -> None:
         """Calibrate for the usual lengths now, rather than at the first case."""
@@ -70,6 +85,8 @@ class Examiner:
             if not reasons[n]:
                 sides = standings[case.questioned,], standings[case.known]
                 reasons[n], trusts[n] = guards.unsuitable(*sides), guards.trust(*sides)
+            if self.conventions and not reasons[n]:
+                reasons[n] = self.conventions.breach(case.questioned, case.known)
         found = [
             list(map(faded, self._opinions(number, cases, reasons), trusts))
             for number in range(len(self.scorers))
@@ -129,7 +146,9 @@ class Examiner:
             cases, matched, rungs, reasons, _scores(scorer, matched), strict=True
         ):
             if isinstance(score, InputError):
-                reason = reason or f"{str(score)[:1].upper()}{str(score)[1:]}"
+                # A verifier names its options as the recipe's first.
+                said = re.sub(r"\bverifier\.(?=\w)", f"{_KEYS[number]}.", str(score))
+                reason = reason or f"{said[:1].upper()}{said[1:]}"
                 findings.append(self._unscored(name, case, reason))
                 continue
             if reason or not (calibration := self._calibration(number, lengths)):

@@ -8,12 +8,17 @@ import numpy as np
 from quillprint.components import option
 from quillprint.text.detection import Guess, detect_language, language_conflict
 from quillprint.text.tokens import Tokens
+from quillprint.verification.conventions import subject_of
 from quillprint.verification.lengths import Lengths
 from quillprint.verification.suitability import Standing, strangeness_of
 
 NO_REFERENCE = (
     "There is no reference, so nothing shows how common this style is. Supply texts of the same "
     "kind by other authors (--reference)."
+)
+ALL_LEFT_OUT = (
+    "Nothing is left of the reference without the case's own texts and their authors. Supply a "
+    "reference by other authors, and known texts by the candidate alone."
 )
 # Text in the reference's language has over half of its share of common words, whatever its kind.
 _LEAST_COVERAGE = 1 / 3
@@ -22,7 +27,6 @@ _FADES_FROM = 0.6
 # Texts that share so many of their words are in one language, which is slower to detect.
 _ONE_LANGUAGE = 0.35
 _CONFLICT = "different languages: "
-_SIDES = "The questioned text is", "The known texts are"
 
 
 @attrs.frozen
@@ -35,7 +39,10 @@ class Guards:
         1.0, "How unlike the reference a case may be; 1 passes 98 in 100 good cases.", above=0
     )
     same_language: bool = option(True, "Withhold the ratio where the languages differ.")
-    cut_overlap: bool = option(True, "Cut out passages that both sides have, or one repeats.")
+    cut_overlap: bool = option(True, "Cut out shared passages, repeats and recurring lines.")
+    same_typing: bool = option(
+        True, "Cut out markup, and withhold the ratio for odd capitals or word order."
+    )
 
     def too_short(self, lengths: Lengths, was_cut: bool) -> str | None:
         if lengths.shorter >= self.min_words:
@@ -74,10 +81,9 @@ class Guards:
     def unsuitable(self, questioned: Standing, known: Standing) -> str | None:
         foreign = [side.coverage < _LEAST_COVERAGE for side in (questioned, known)]
         if self.same_language and any(foreign):
-            subject = "The case's texts are" if all(foreign) else _SIDES[foreign.index(True)]
             return (
-                f"{subject} not in the language of the reference, as its common words are "
-                "missing. Supply questioned, known and reference texts in one language."
+                f"{subject_of(foreign)} not in the language of the reference, as its common words "
+                "are missing. Supply questioned, known and reference texts in one language."
             )
         limit = self.max_strangeness
         if limit is None or strangeness_of(questioned, known) <= limit:
@@ -90,7 +96,7 @@ class Guards:
                 "genre, period and spelling."
             )
         return (
-            f"{_SIDES[known.strangeness > questioned.strangeness]} of another kind than the "
+            f"{subject_of([further is questioned, further is known])} of another kind than the "
             "reference and the other side, which would make even one author look like two. "
             "Supply known texts and a reference of the questioned text's genre and period."
         )

@@ -20,7 +20,7 @@ _FEWEST_WORDS = 12
 _SAME_TEXT = 0.9
 # Prose repeats a twentieth of its shingles at most; forms and quoted replies repeat far more.
 _MOST_REPEATED = 0.25
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
 @attrs.frozen
@@ -42,25 +42,28 @@ class Separated:
     warnings: tuple[str, ...] = ()
 
 
-def word_hashes(text: Tokens) -> Ints:
-    """For a whole document's words; the same in whatever batch it was tokenized."""
+def type_hashes(lexicon: Lexicon) -> Ints:
+    """In lower case; the same in whatever batch a text was tokenized."""
 
-    def of_types(lexicon: Lexicon) -> Ints:
+    def of_types(_: Lexicon) -> Ints:
         lower = lexicon.layer("lower")
         return np.fromiter(map(crc32, map(str.encode, lower.labels)), "<u4")[lower.ids]
 
-    hashes = text.lexicon.memo("word hashes", of_types)
-    return hashes.take(text.ids.compress(text.is_word))
+    return lexicon.memo("word hashes", of_types)
+
+
+def word_hashes(text: Tokens) -> Ints:
+    return type_hashes(text.lexicon).take(text.ids.compress(text.is_word))
 
 
 def shingles(text: Tokens) -> Ints:
     """A hash of the `SHINGLE` words from each word on."""
     words = word_hashes(text).astype(np.uint64)
     size = max(len(words) - SHINGLE + 1, 0)
-    keys = words[:size] * _MULTIPLIER
+    keys = words[:size] * MULTIPLIER
     for step in range(1, SHINGLE):
         keys += words[step : step + size]
-        keys *= _MULTIPLIER
+        keys *= MULTIPLIER
     return keys
 
 

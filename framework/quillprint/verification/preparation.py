@@ -1,5 +1,6 @@
 """Making texts ready to be scored: a problem's as a case, and the reference's."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 import attrs
@@ -8,6 +9,8 @@ from quillprint.documents import Document
 from quillprint.errors import InputError
 from quillprint.text.detection import language_warnings
 from quillprint.text.tokens import Tokens
+from quillprint.verification.conventions import Conventions
+from quillprint.verification.formulas import without_formulas
 from quillprint.verification.guards import Guards
 from quillprint.verification.overlap import KnownTexts, Separated, SharedPassage, without_repeats
 from quillprint.verification.problems import Problem
@@ -53,7 +56,8 @@ def prepare(
             if guards.cut_overlap
             else Separated(questioned, known.texts)
         )
-        apart = without_repeats(apart) if rated and guards.cut_overlap else apart
+        if rated and guards.cut_overlap:
+            apart = without_formulas(without_repeats(apart))
         copies, of_copies = roster.copies_of(questioned)
         case = Case(apart.questioned, apart.known, candidate.left_out | copies)
         reason = guards.too_short(case.lengths, was_cut=bool(apart.warnings))
@@ -61,6 +65,15 @@ def prepare(
         warnings = *questioned.document.warnings, *candidate.warnings, *apart.warnings, *of_copies
         prepared.append(Prepared(problem, case, apart.passages, warnings, reason))
     return prepared
+
+
+def without_markup(one: Prepared, conventions: Conventions | None, guards: Guards) -> Prepared:
+    if one.reason or conventions is None:
+        return one
+    plain = conventions.without_markup(one.case.questioned, one.case.known)
+    case = attrs.evolve(one.case, questioned=plain.questioned, known=plain.known)
+    reason = guards.too_short(case.lengths, was_cut=True)
+    return Prepared(one.problem, case, one.passages, (*one.warnings, *plain.warnings), reason)
 
 
 @attrs.frozen(eq=False)
@@ -79,6 +92,12 @@ class _Candidate:
         known = tuple(distinct[key] for key in sorted(distinct))
         left_out, warnings = roster.works_of(known)
         notes = sorted(warning for text in texts for warning in text.document.warnings)
+        names = Counter(text.document.author for text in texts if text.document.author)
+        if len(names) > 1 and max(names.values()) > 1:
+            notes.append(
+                f"The known texts are filed under {len(names)} names, such as "
+                f"{' and '.join(sorted(names)[:2])}, but were all taken for one person's."
+            )
         return cls(KnownTexts.of(known), left_out, (*notes, *warnings))
 
 

@@ -47,14 +47,23 @@ def joined(messages: Sequence[Document]) -> Document:
 
 
 def read_problems(
-    folder: str | Path, *, encoding: str | None = None, on_error: OnError = None
+    folder: str | Path,
+    *,
+    encoding: str | None = None,
+    on_error: OnError = None,
+    with_truth: bool = True,
 ) -> list[Problem]:
     """Read each subfolder's `known*.txt` and `unknown.txt`, and `truth.txt` if there is one."""
     root = Path(folder)
-    truth = _read_truth(root / TRUTH) if (root / TRUTH).exists() else {}
+    truth = _read_truth(root / TRUTH) if with_truth and (root / TRUTH).exists() else {}
     folders = [root / entry.name for entry in visible(root) if entry.is_dir()]
     if not folders:
         raise InputError(f"{root}: holds no problem folders, each with known*.txt and unknown.txt.")
+    if absent := sorted(truth.keys() - {path.name for path in folders}):
+        fault = (
+            f"{root / TRUTH}: {len(absent)} of its problems have no folder, such as {absent[0]}."
+        )
+        report(InputError(fault), on_error)
     problems = []
     for path in folders:
         try:
@@ -70,9 +79,13 @@ def known_texts(problems: Iterable[Problem]) -> list[Document]:
     for problem in problems:
         for document in problem.known:
             # A text with no words fails its own problem, and must not fail the others.
-            if any(map(str.isalpha, document.text)):
+            if has_letters(document):
                 texts.setdefault(document.sha256, attrs.evolve(document, author=problem.id))
     return list(texts.values())
+
+
+def has_letters(document: Document) -> bool:
+    return any(map(str.isalpha, document.text))
 
 
 def _read_problem(folder: Path, encoding: str | None, same: bool | None) -> Problem:
@@ -88,6 +101,9 @@ def _read_problem(folder: Path, encoding: str | None, same: bool | None) -> Prob
     )
     if len(questioned) != 1 or not known:
         raise InputError(f"{folder}: a problem needs one unknown.txt and at least one known*.txt.")
+    if unread := [name for name in names if not name.lower().startswith(("unknown", "known"))]:
+        note = f"{folder}: only known* and unknown* are read, and not {', '.join(unread)}."
+        questioned = [attrs.evolve(d, warnings=(*d.warnings, note)) for d in questioned]
     return Problem(folder.name, questioned[0], tuple(known), same)
 
 

@@ -19,8 +19,16 @@ from quillprint.text.language import Language, choose_language
 from quillprint.verification.calibrator import Calibrator
 from quillprint.verification.examiner import Examiner
 from quillprint.verification.findings import Finding
-from quillprint.verification.guards import Guards
-from quillprint.verification.preparation import Prepared, notes_on, prepare, require_words, weed
+from quillprint.verification.formulas import reference_without_formulas
+from quillprint.verification.guards import ALL_LEFT_OUT, Guards
+from quillprint.verification.preparation import (
+    Prepared,
+    notes_on,
+    prepare,
+    require_words,
+    weed,
+    without_markup,
+)
 from quillprint.verification.problems import Problem, problem_of
 from quillprint.verification.reference import Reference
 from quillprint.verification.result import Opinion, Verification
@@ -75,8 +83,11 @@ class VerifyRecipe(Recipe):
         warnings = notes_on(texts)
         if self.calibrator:
             texts, roster, dropped = weed(texts, self.guards)
-            method: Scorer | Examiner = Examiner.of(self, Reference.of(texts))
-            warnings += dropped
+            others = Reference.of(texts)
+            others = reference_without_formulas(others) if self.guards.cut_overlap else others
+            examiner = Examiner.of(self, others)
+            method: Scorer | Examiner = examiner
+            warnings += [*dropped, *examiner.warnings]
         else:
             method, roster = self.verifier.fit(texts), Roster.of(texts)
         fixed = bool(reference or sample or self.language or self.tokenizer)
@@ -140,13 +151,10 @@ class FittedVerifier(Fitted):
         rated = self.recipe.calibrator is not None
         prepared = prepare(problems, texts, self.roster, self.recipe.guards, rated=rated)
         ready = [one for one in prepared if isinstance(one, Prepared)]
-        findings = self._examine(ready) if rated else self._score(ready)
-        return [
-            one if isinstance(one, InputError) else self._result(one, findings[one])
-            for one in prepared
-        ]
+        answers = self._examine(ready) if rated else self._score(ready)
+        return [one if isinstance(one, InputError) else answers[one] for one in prepared]
 
-    def _score(self, ready: Sequence[Prepared]) -> dict[Prepared, Finding | InputError]:
+    def _score(self, ready: Sequence[Prepared]) -> dict[Prepared, Verification | InputError]:
         """With no ratio to withhold, a guard's reason is a warning."""
         assert not isinstance(self.scorer, Examiner)
         findings: dict[Prepared, Finding | InputError] = {o: InputError(o.reason) for o in ready}
@@ -158,18 +166,21 @@ class FittedVerifier(Fitted):
                 doubts = (f"{one.problem.id}: {one.reason}",) if one.reason else ()
                 opinion = Opinion(verifier=name, score=score.value, details=score.details)
                 findings[one] = opinion, (*doubts, *score.warnings)
-        return findings
+        return {one: self._result(one, finding) for one, finding in findings.items()}
 
-    def _examine(self, ready: Sequence[Prepared]) -> dict[Prepared, Finding | InputError]:
+    def _examine(self, ready: Sequence[Prepared]) -> dict[Prepared, Verification | InputError]:
         groups: dict[frozenset[int], list[Prepared]] = {}
         for one in ready:
             groups.setdefault(one.case.left_out, []).append(one)
-        findings: dict[Prepared, Finding | InputError] = {}
+        answers: dict[Prepared, Verification | InputError] = {}
         for left_out, group in groups.items():
-            cases = [attrs.evolve(one.case, left_out=frozenset()) for one in group]
-            found = self._examiner(left_out).examine(cases, [one.reason for one in group])
-            findings.update(zip(group, found, strict=True))
-        return findings
+            examiner = self._examiner(left_out)
+            plain = [without_markup(one, examiner.conventions, self.recipe.guards) for one in group]
+            cases = [attrs.evolve(one.case, left_out=frozenset()) for one in plain]
+            emptied = ALL_LEFT_OUT if left_out and not examiner.reference else None
+            found = examiner.examine(cases, [one.reason or emptied for one in plain])
+            answers.update(zip(group, map(self._result, plain, found), strict=True))
+        return answers
 
     def _examiner(self, left_out: frozenset[int]) -> Examiner:
         """The trials, too, must be as if the texts left out had never been in the reference."""

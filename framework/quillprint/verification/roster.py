@@ -83,7 +83,7 @@ class Roster:
         own = {place for text in known for place in self.find(text)}
         named = {text.document.author for text in known} & self._works.keys()
         authors = sorted(filter(None, named.union(self.authors[place] for place in own)))
-        cause = "Known texts are" if own else "The candidate is"
+        cause = "Known texts are" if own else "The name that known texts are filed under is"
         own.update(place for author in authors for place in self._works[author])
         if not own:
             return frozenset(), []

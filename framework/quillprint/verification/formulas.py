@@ -1,0 +1,168 @@
+"""Lines that recur: greetings, signatures, running heads, time stamps, line numbers.
+
+They are too short to be cut as shared passages, yet "Sent from my phone" under every message
+makes two strangers look like one author.
+"""
+
+from collections.abc import Sequence
+
+import attrs
+import numpy as np
+
+from quillprint.arrays import Bools, Ints
+from quillprint.documents import Document
+from quillprint.text.lexicon import Lexicon
+from quillprint.text.scanning import code_points
+from quillprint.text.tokens import Tokens
+from quillprint.verification.overlap import MULTIPLIER, Separated, type_hashes
+from quillprint.verification.reference import Reference
+
+# A formula stands so many times, and once in so many words at least. Lines of under three words
+# must do more, as the last lines of wrapped paragraphs recur by chance.
+_TIMES, _WORDS_APART = 2, 1000
+_SHORT, _TIMES_IF_SHORT, _WORDS_APART_IF_SHORT = 3, 3, 300
+# Longer lines are copied passages.
+_MOST_WORDS = 20
+# A time stamp, a speaker's name or a line number opens this share of the lines, and this many.
+_OPENING_SHARE, _FEWEST_OPENINGS = 1 / 3, 5
+_ENDS_A_LABEL = frozenset(":：])>|")
+
+
+def line_starts(text: Tokens) -> Bools:
+    """Which tokens open a line."""
+    breaks = text.memo("line breaks", _line_breaks)
+    return np.diff(breaks.searchsorted(text.starts), prepend=-1) > 0
+
+
+def without_formulas(case: Separated) -> Separated:
+    """Cut the lines that recur on either side, or on both together."""
+    texts = [case.questioned, *case.known]
+    lines = list(map(_Lines.of, texts))
+    apart = [*_formulas(lines[:1]), *_formulas(lines[1:])]
+    cuts = [own | both for own, both in zip(apart, _recurring(lines), strict=True)]
+    if not any(cut.any() for cut in cuts):
+        return case
+    example = min(own.first_of(cut) for own, cut in zip(lines, cuts, strict=True) if cut.any())
+    warning = (
+        f'Lines or openings of lines that recur, such as "{example}", were cut out before '
+        "scoring: a signature, a heading or a template is not style."
+    )
+    questioned, *known = (t[~cut] if cut.any() else t for t, cut in zip(texts, cuts, strict=True))
+    kept = tuple(text for text in known if text.word_count)
+    return Separated(questioned, kept, case.passages, (*case.warnings, warning))
+
+
+def reference_without_formulas(reference: Reference) -> Reference:
+    """An author's signature would make the same-author trials easier than any real case."""
+    blanked: dict[int, Document] = {}
+    for places in reference.oeuvres:
+        lines = [_Lines.of(reference[place]) for place in places]
+        for place, cut in zip(places, _formulas(lines), strict=True):
+            text = reference[place]
+            if cut.any() and text.is_word[~cut].any() and text.document.annotation is None:
+                blanked[place] = _blanked(text, cut)
+    if not (blanked and reference.tokenizer):
+        return reference
+    documents = [blanked.get(place, text.document) for place, text in enumerate(reference)]
+    return Reference.of(reference.tokenizer.tokenize(documents))
+
+
+@attrs.frozen(eq=False)
+class _Lines:
+    text: Tokens
+    bounds: Ints  # (lines + 1,), in tokens
+    # The same for lines that differ only in case, spacing or numbers.
+    keys: Ints
+    words: Ints
+
+    @classmethod
+    def of(cls, text: Tokens) -> "_Lines":
+        return text.memo("lines", cls._of) if text.whole is text else cls._of(text)
+
+    @classmethod
+    def _of(cls, text: Tokens) -> "_Lines":
+        firsts = np.flatnonzero(line_starts(text))
+        bounds = np.append(firsts, len(text))
+        places = np.arange(len(text)) - np.repeat(firsts, np.diff(bounds))
+        terms = _hashes(text.lexicon).take(text.ids) + places.astype(np.uint64)
+        terms *= MULTIPLIER
+        terms ^= terms >> np.uint64(29)
+        words = np.add.reduceat(text.is_word, firsts, dtype=np.intp)
+        return cls(text, bounds, np.add.reduceat(terms, firsts), words)
+
+    def first_of(self, cut: Bools) -> str:
+        """What is cut from the first line that loses anything."""
+        first = int(cut.argmax())
+        end = self.bounds[self.bounds.searchsorted(first, "right")]
+        return self.text[first : first + int(cut[first:end].sum())].text
+
+
+def _formulas(texts: Sequence[_Lines]) -> list[Bools]:
+    """For each of one hand's texts, the tokens that are formula."""
+    return [a | b for a, b in zip(_recurring(texts), _openings(texts), strict=True)]
+
+
+def _recurring(texts: Sequence[_Lines]) -> list[Bools]:
+    if not texts:
+        return []
+    words = np.concatenate([lines.words for lines in texts])
+    _, places, times = np.unique(
+        np.concatenate([lines.keys for lines in texts]), return_inverse=True, return_counts=True
+    )
+    often = times[places] >= np.where(
+        words < _SHORT,
+        max(_TIMES_IF_SHORT, words.sum() / _WORDS_APART_IF_SHORT),
+        max(_TIMES, words.sum() / _WORDS_APART),
+    )
+    sizes = np.concatenate([np.diff(lines.bounds) for lines in texts])
+    return _by_text(np.repeat(often & (words <= _MOST_WORDS), sizes), texts)
+
+
+def _openings(texts: Sequence[_Lines]) -> list[Bools]:
+    """The tokens that many lines start with, up to the last number, colon or bracket in them."""
+    if not texts:
+        return []
+    lexicon = texts[0].text.lexicon
+    ids = np.concatenate([lines.text.ids for lines in texts])
+    sizes = np.concatenate([np.diff(lines.bounds) for lines in texts])
+    firsts, cut = np.cumsum(sizes) - sizes, np.zeros(len(ids), bool)
+    needed = max(_OPENING_SHARE * len(sizes), _FEWEST_OPENINGS)
+    for place in range(_MOST_WORDS):
+        firsts, sizes = firsts[sizes > place], sizes[sizes > place]
+        keys = _hashes(lexicon).take(ids[firsts + place])
+        _, kinds, times = np.unique(keys, return_inverse=True, return_counts=True)
+        if times.max(initial=0) < needed:
+            break
+        firsts, sizes = (column[kinds == times.argmax()] for column in (firsts, sizes))
+        token = ids[firsts[0] + place]
+        if lexicon.is_number[token] or lexicon.forms[token] in _ENDS_A_LABEL:
+            cut[firsts[:, None] + np.arange(place + 1)] = True
+    return _by_text(cut, texts)
+
+
+def _by_text(tokens: Bools, texts: Sequence[_Lines]) -> list[Bools]:
+    return np.split(tokens, np.cumsum([len(lines.text) for lines in texts])[:-1])
+
+
+def _line_breaks(text: Tokens) -> Ints:
+    characters = code_points(text.document.text)
+    return np.flatnonzero((characters == ord("\n")) | (characters == ord("\r")))
+
+
+def _hashes(lexicon: Lexicon) -> Ints:
+    """One for all numbers, and with room below for a token's place in its line."""
+
+    def of_types(_: Lexicon) -> Ints:
+        return np.where(lexicon.is_number, 0, type_hashes(lexicon)).astype(np.uint64) << np.uint64(
+            16
+        )
+
+    return lexicon.memo("line hashes", of_types)
+
+
+def _blanked(text: Tokens, cut: Bools) -> Document:
+    parts, done, whole = [], 0, text.document.text
+    for start, end in zip(text.starts[cut].tolist(), text.ends[cut].tolist(), strict=True):
+        parts.append(whole[done:start])
+        done = end
+    return attrs.evolve(text.document, text="".join(parts) + whole[done:])
