@@ -127,10 +127,7 @@ class Gaps:
         """The words before each gap, after it and on both sides, and the two units' edges."""
         left, right = words[self.left], words[self.left + 1]
         sides = [left, right, (left * right).sqrt() * 2, edges[self.left], edges[self.left + 1]]
-        parts = sparse.csr_array(sparse.hstack(sides, "csr"))
-        # liblinear takes no wider indices.
-        indices, pointers = parts.indices.astype(np.int32), parts.indptr.astype(np.int32)
-        return sparse.csr_array((parts.data, indices, pointers), shape=parts.shape)
+        return sparse.csr_array(sparse.hstack(sides, "csr"))
 
 
 def surface(units: Units) -> Floats:

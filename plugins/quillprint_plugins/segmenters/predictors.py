@@ -5,6 +5,7 @@ import numpy as np
 from scipy import sparse
 
 from quillprint.arrays import Bools, Floats, Ints
+from quillprint.features.matrix import Matrix
 from quillprint.storage import stored
 
 # In standard deviations: a measure far outside the training data counts as only this far.
@@ -12,6 +13,8 @@ _FARTHEST = 5.0
 _DEPTH = 4
 # Gaps that go through the trees at a time, which bounds the memory.
 _ROWS = 4096
+# Rows of words have a length of about 1, and need only a light penalty.
+_SPARSE_PENALTY = 0.5
 
 
 @stored("gap regression")
@@ -26,12 +29,9 @@ class Regression:
 
     @classmethod
     def fit(cls, rows: Floats, labels: Bools, penalty: float) -> "Regression":
-        from sklearn.linear_model import LogisticRegression
-
         spreads = np.where(rows.std(axis=0) > 1e-9, rows.std(axis=0), np.inf)
         scaled = ((rows - rows.mean(axis=0)) / spreads).clip(-_FARTHEST, _FARTHEST)
-        model = LogisticRegression(C=1 / penalty, solver="newton-cholesky").fit(scaled, labels)
-        return cls(rows.mean(axis=0), spreads, model.coef_[0], float(model.intercept_[0]))
+        return cls(rows.mean(axis=0), spreads, *_logistic(scaled, labels, penalty))
 
     def odds(self, rows: Floats) -> Floats:
         """Log odds."""
@@ -95,17 +95,22 @@ def chances(odds: Floats) -> Floats:
     return (1 + np.tanh(odds / 2)) / 2
 
 
-def fit_sparse(
-    rows: sparse.csr_array, labels: Bools, folds: Ints, seed: int
-) -> tuple[Floats, Floats]:
+def fit_sparse(rows: sparse.csr_array, labels: Bools, folds: Ints) -> tuple[Floats, Floats]:
     """Logistic regression: the weights, and each row's score by a fit that has not seen it."""
-    from sklearn.linear_model import LogisticRegression
-
     fits, scores = [], np.zeros(len(labels))
     for fold in np.unique(folds):
         known, held = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
         if rows.shape[1] and len(np.unique(labels[known])) == 2:
-            model = LogisticRegression(C=2, solver="liblinear", tol=1e-3, random_state=seed)
-            fits.append(model.fit(rows[known], labels[known]).coef_[0])
+            fits.append(_logistic(rows[known], labels[known], _SPARSE_PENALTY)[0])
             scores[held] = rows[held] @ fits[-1]
     return np.mean(fits or [np.zeros(rows.shape[1])], axis=0), scores
+
+
+def _logistic(rows: Matrix, labels: Bools, penalty: float) -> tuple[Floats, float]:
+    """The weights and the bias."""
+    from sklearn.linear_model import LogisticRegression
+
+    model = LogisticRegression(solver="newton-cg" if sparse.issparse(rows) else "newton-cholesky")
+    # Lighter rows are a heavier penalty, whose own name varies with scikit-learn's release.
+    model.fit(rows, labels, sample_weight=np.full(len(labels), 1 / penalty))
+    return model.coef_[0], float(model.intercept_[0])

@@ -84,7 +84,7 @@ class Trained(Segmenter):
         subjects = learn_subjects(words, self.subjects, self.seed)
         gauge = Gauge(vocabularies, subjects, Edges.learn(gaps.texts), self.keyboard)
         measures, wording = gauge.measure(gaps, counts)
-        telling, scores = fit_sparse(wording, labels, gaps.owners % _FOLDS, self.seed)
+        telling, scores = fit_sparse(wording, labels, gaps.owners % _FOLDS)
         measures = _with_scores(gaps, measures, scores)
         first = Regression.fit(measures, labels, _PENALTIES[0])
         rivals = gaps.rivals(first.odds(measures))

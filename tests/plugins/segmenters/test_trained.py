@@ -115,15 +115,23 @@ def test_a_text_in_another_language_than_the_fit_is_named(known, examples):
     assert 'fitted on "cs"' in fitted.segment(examples / "mixed.txt").warnings[0]
 
 
+def test_the_penalty_balances_the_errors():
+    rows = StandardScaler().fit_transform(np.random.default_rng(0).normal(size=(200, 6)))
+    labels = rows[:, 0] + rows[:, 2] > 0
+    fit = Regression.fit(rows, labels, 30)
+    errors = labels - 1 / (1 + np.exp(-fit.odds(rows)))
+    assert np.allclose(rows.T @ errors, 30 * fit.weights, atol=0.05)
+
+
 def test_the_stored_numbers_answer_as_scikit_learn_does():
     rows = np.random.default_rng(0).normal(size=(200, 6))
     labels = rows[:, 0] * rows[:, 1] + rows[:, 2] > 0
     settings = {"learning_rate": 0.06, "max_depth": 4, "min_samples_leaf": 11, "random_state": 1}
     trees = GradientBoostingClassifier(init="zero", n_estimators=9, max_features="sqrt", **settings)
-    line = make_pipeline(StandardScaler(), LogisticRegression(C=0.5, tol=1e-8))
+    line = make_pipeline(StandardScaler(), LogisticRegression(tol=1e-8))
     for ours, theirs in (
         (Trees.fit(rows, labels, 9, 1), trees),
-        (Regression.fit(rows, labels, 2), line),
+        (Regression.fit(rows, labels, 1), line),
     ):
         expected = theirs.fit(rows, labels).decision_function(rows)
         assert np.allclose(ours.odds(rows), expected, atol=0.01)
