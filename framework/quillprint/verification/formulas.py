@@ -1,9 +1,10 @@
-"""Lines that recur: greetings, signatures, running heads, time stamps, line numbers.
+"""Lines that recur: greetings, signatures, running heads, time stamps, line numbers; and links.
 
 They are too short to be cut as shared passages, yet "Sent from my phone" under every message
 makes two strangers look like one author.
 """
 
+import re
 from collections.abc import Sequence
 
 import attrs
@@ -23,9 +24,10 @@ _TIMES, _WORDS_APART = 2, 1000
 _SHORT, _TIMES_IF_SHORT, _WORDS_APART_IF_SHORT = 3, 3, 300
 # Longer lines are copied passages.
 _MOST_WORDS = 20
-# A time stamp, a speaker's name or a line number opens this share of the lines, and this many.
+# A time stamp, a name or a line number opens or closes this share of the lines, and this many.
 _OPENING_SHARE, _FEWEST_OPENINGS = 1 / 3, 5
 _ENDS_A_LABEL = frozenset(":：])>|")
+_ADDRESS = re.compile(r"https?://[!-~]+", re.IGNORECASE)
 
 
 def line_starts(text: Tokens) -> Bools:
@@ -44,7 +46,7 @@ def without_formulas(case: Separated) -> Separated:
         return case
     example = min(own.first_of(cut) for own, cut in zip(lines, cuts, strict=True) if cut.any())
     warning = (
-        f'Lines or openings of lines that recur, such as "{example}", were cut out before '
+        f'Links, and lines or ends of lines that recur, such as "{example}", were cut out before '
         "scoring: a signature, a heading or a template is not style."
     )
     questioned, *known = (t[~cut] if cut.any() else t for t, cut in zip(texts, cuts, strict=True))
@@ -94,17 +96,22 @@ class _Lines:
         """What is cut from the first line that loses anything."""
         first = int(cut.argmax())
         end = self.bounds[self.bounds.searchsorted(first, "right")]
-        return self.text[first : first + int(cut[first:end].sum())].text
+        return self.text[first : first + int(np.append(cut[first:end], False).argmin())].text
 
 
 def _formulas(texts: Sequence[_Lines]) -> list[Bools]:
     """For each of one hand's texts, the tokens that are formula."""
-    return [a | b for a, b in zip(_recurring(texts), _openings(texts), strict=True)]
+    if not texts:
+        return []
+    lexicon = texts[0].text.lexicon
+    ids = np.concatenate([lines.text.ids for lines in texts])
+    sizes = np.concatenate([np.diff(lines.bounds) for lines in texts])
+    cut = np.concatenate([_addresses(lines.text) for lines in texts])
+    cut |= _openings(ids, sizes, lexicon) | _openings(ids[::-1], sizes[::-1], lexicon)[::-1]
+    return [a | b for a, b in zip(_recurring(texts), _by_text(cut, texts), strict=True)]
 
 
 def _recurring(texts: Sequence[_Lines]) -> list[Bools]:
-    if not texts:
-        return []
     words = np.concatenate([lines.words for lines in texts])
     _, places, times = np.unique(
         np.concatenate([lines.keys for lines in texts]), return_inverse=True, return_counts=True
@@ -118,15 +125,10 @@ def _recurring(texts: Sequence[_Lines]) -> list[Bools]:
     return _by_text(np.repeat(often & (words <= _MOST_WORDS), sizes), texts)
 
 
-def _openings(texts: Sequence[_Lines]) -> list[Bools]:
-    """The tokens that many lines start with, up to the last number, colon or bracket in them."""
-    if not texts:
-        return []
-    lexicon = texts[0].text.lexicon
-    ids = np.concatenate([lines.text.ids for lines in texts])
-    sizes = np.concatenate([np.diff(lines.bounds) for lines in texts])
+def _openings(ids: Ints, sizes: Ints, lexicon: Lexicon) -> Bools:
+    """The tokens that many lines start with: two words or more, or up to a number or a bracket."""
     firsts, cut = np.cumsum(sizes) - sizes, np.zeros(len(ids), bool)
-    needed = max(_OPENING_SHARE * len(sizes), _FEWEST_OPENINGS)
+    needed, words = max(_OPENING_SHARE * len(sizes), _FEWEST_OPENINGS), 0
     for place in range(_MOST_WORDS):
         firsts, sizes = firsts[sizes > place], sizes[sizes > place]
         keys = _hashes(lexicon).take(ids[firsts + place])
@@ -135,9 +137,18 @@ def _openings(texts: Sequence[_Lines]) -> list[Bools]:
             break
         firsts, sizes = (column[kinds == times.argmax()] for column in (firsts, sizes))
         token = ids[firsts[0] + place]
-        if lexicon.is_number[token] or lexicon.forms[token] in _ENDS_A_LABEL:
+        words += int(lexicon.is_word[token])
+        if words > 1 or lexicon.is_number[token] or lexicon.forms[token] in _ENDS_A_LABEL:
             cut[firsts[:, None] + np.arange(place + 1)] = True
-    return _by_text(cut, texts)
+    return cut
+
+
+def _addresses(text: Tokens) -> Bools:
+    cut, whole = np.zeros(len(text), bool), text.document.text
+    if "://" in whole:
+        for found in _ADDRESS.finditer(whole):
+            cut[slice(*text.starts.searchsorted(found.span()))] = True
+    return cut
 
 
 def _by_text(tokens: Bools, texts: Sequence[_Lines]) -> list[Bools]:

@@ -42,6 +42,8 @@ def framed(text, form):
         "> {line}",
         "<p>{line}</p>",
         "{line} [{n}]",
+        "{line} Cheers, Bob",
+        "@news {line} #today https://example.org/a{n}",
     ],
 )
 def test_a_shared_frame_is_not_style(fitted, form):
