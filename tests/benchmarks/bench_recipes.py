@@ -1,6 +1,6 @@
 """Every recipe.
 
-Whole-process seconds for one run of each named recipe on one core, in English, Russian and Chinese.
+CPU seconds of the whole process for each named recipe on one core, in English, Russian and Chinese.
 The small job has one questioned text and six other authors, and about 4,000 words of each work. The
 large job has ten questioned texts, and all the novels of that language whole.
 """
@@ -53,7 +53,7 @@ def seconds(bench, recipe, folder):
     if recipe["task"] in ("verify", "attribute", "segment", "reuse"):
         words += "--jobs", 1
     try:
-        return f"{bench.quillprint(*words, once=True).seconds:.1f}"
+        return f"{bench.quillprint(*words, once=True).cpu_seconds:.1f}"
     except RuntimeError as error:
         if "ended with 2" not in str(error):
             raise

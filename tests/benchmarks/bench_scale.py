@@ -12,7 +12,7 @@ from benchmarks.bench_reuse import invent
 from benchmarks.harness import Row
 
 # Each task's usual batch.
-USUAL = {"verify": 1000, "attribute": 1000, "segment": 1000, "reuse": 5000}
+USUAL = {"verify": 500, "attribute": 1000, "segment": 500, "reuse": 5000}
 CALLS = """
 import resource, sys, time, pathlib, quillprint as qp
 task, authors, calls = sys.argv[1], qp.read(sys.argv[2]), int(sys.argv[3])
@@ -31,8 +31,8 @@ for call in range(-calls // 10, calls):
     ask("\\n\\n".join(" ".join(words[at : at + 50]) for at in range(start, start + 400, 50)))
     if call in (-1, calls - 1):
         peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000)
-        started = started or time.perf_counter()
-print((time.perf_counter() - started) / calls * 1000, *peaks)
+        started = started or time.process_time()
+print((time.process_time() - started) / calls * 1000, *peaks)
 """
 
 

@@ -65,8 +65,25 @@ def _meant(tokens: Tokens, firsts: Ints, lasts: Ints, margins: Ints, blank: Bool
     closed = before <= marks.QUOTE
     runs_on = ~closed & ((after == marks.LOWER) | (before == marks.PAUSE) & full)
     if usual > _WIDEST_WRAP:
-        return np.ones(len(blank), bool)
+        return ~_pasted_wraps(widths[:-1], next_word, ~closed & ~blank)
     telling = full & ~blank
     wrapped = 2 * np.count_nonzero(telling & ~closed) >= np.count_nonzero(telling)
-    meant: Bools = ~runs_on & (~full | closed & (np.diff(indents) > 0) | (not wrapped))
+    # After a paragraph of one line, the next is indented no further than that line.
+    carried_on = indents[1:][telling & ~closed]
+    flush = np.median(carried_on) if len(carried_on) else np.inf
+    indented = (np.diff(indents) > 0) | (indents[1:] > flush)
+    meant: Bools = ~runs_on & (~full | closed & indented | (not wrapped))
     return meant
+
+
+def _pasted_wraps(widths: Ints, next_word: Ints, cuts: Bools) -> Bools:
+    """The full lines of a wrapped passage in a text that is otherwise not wrapped."""
+    cut = widths[cuts & (widths <= _WIDEST_WRAP)]
+    if len(cut) < _LEAST_CUTS:
+        return np.zeros(len(widths), bool)
+    narrow, wide = np.percentile(cut, [20, 80])
+    at_margin = (widths + next_word >= narrow) & (_EVEN_MARGIN * widths <= wide)
+    # Headings may be of one width too, but do not follow one another.
+    in_a_row = np.count_nonzero((at_margin & cuts)[1:] & (at_margin & cuts)[:-1])
+    wraps: Bools = at_margin & (narrow >= _EVEN_MARGIN * wide) & (2 * in_a_row >= len(cut))
+    return wraps

@@ -170,3 +170,18 @@ def test_russian_stress_typed_with_other_letters():
 @pytest.mark.parametrize("word", ["col·lecció", "צה״ל", "ג׳ון"])
 def test_marks_that_belong_to_a_word(word):
     assert words(word) == [word]
+
+
+def test_a_wrapped_passage_among_long_lines_keeps_its_paragraphs():
+    paragraphs = [" ".join([PASSAGES["en"]] * 3)] * 10
+    pasted = paragraphs[:7] + [textwrap.fill(paragraph, 70) for paragraph in paragraphs[7:]]
+    assert everything("\n\n".join(pasted)) == everything("\n\n".join(paragraphs))
+
+
+def test_indents_part_wrapped_paragraphs_of_one_line():
+    paragraphs = [
+        PASSAGES["en"] * 2,
+        "This one line is nearly as long as the margin will allow it.",
+    ] * 3
+    wrapped = [textwrap.fill(paragraph, 70, initial_indent="    ") for paragraph in paragraphs]
+    assert everything("\n".join(wrapped)) == everything("\n\n".join(paragraphs))
