@@ -51,7 +51,7 @@ class Conventions:
     least_capitalised: float
     most_shouted: float
     order: WordOrder | None
-    # Whether most authors' texts are.
+    # Whether most authors' first texts are.
     garbled: bool
 
     @classmethod
@@ -72,7 +72,7 @@ class Conventions:
             float(capitalised[telling].min()),
             float(shouted[telling].max()),
             WordOrder.of(oeuvres),
-            median_low(map(_is_garbled, oeuvres)),
+            median_low(_is_garbled(texts[:1]) for texts in oeuvres),
         )
 
     def breach(self, questioned: Tokens, known: Sequence[Tokens]) -> str | None:
