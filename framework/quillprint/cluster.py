@@ -50,7 +50,7 @@ def _connected(scheduler: Any) -> Iterator[Any]:
         from distributed import Client
     except ImportError:
         raise PluginError(
-            'a scheduler needs Dask. Install the extra: pip install "quillprint[distributed]"'
+            'a scheduler needs Dask. Install the extra: pip install ".[distributed]"'
         ) from None
     try:
         client = Client(scheduler, timeout=_SECONDS_TO_CONNECT, set_as_default=False)

@@ -51,7 +51,7 @@ _CACHED_WORDS = 2**18
 class Russian(Tokenizer):
     """Russian, with lemmas and word classes from pymorphy3, and syntax from natasha's models.
 
-    Syntax needs the extra: pip install "quillprint[syntax]".
+    Syntax needs the extra: pip install ".[syntax]".
     """
 
     language = "ru"
@@ -67,7 +67,7 @@ class Russian(Tokenizer):
 
     def advice(self, missing: str) -> str:
         if missing == "syntax":
-            return 'Install the parser with: pip install "quillprint[syntax]"'
+            return 'Install the parser, from quillprint\'s folder: pip install ".[syntax]"'
         return super().advice(missing)
 
     def recognize(self, sample: Sample) -> float:

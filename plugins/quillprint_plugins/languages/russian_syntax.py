@@ -49,7 +49,7 @@ def _models() -> tuple[Any, Any]:
     # Only natasha's files are used: importing it would load extractors that are not needed.
     package = find_spec("natasha")
     if package is None or package.origin is None:
-        raise PluginError('Russian syntax needs its extra: pip install "quillprint[syntax]"')
+        raise PluginError('Russian syntax needs its extra: pip install ".[syntax]"')
     from navec import Navec
     from slovnet import Morph
     from slovnet import Syntax as Parser

@@ -103,6 +103,6 @@ def test_russian_subjects_match_the_treebank(data):
 def test_without_the_extra_syntax_is_not_offered(monkeypatch):
     monkeypatch.setattr(russian, "_has_parser", lambda: False)
     assert "syntax" not in russian.Russian().offers
-    assert "quillprint[syntax]" in russian.Russian().advice("syntax")
+    assert ".[syntax]" in russian.Russian().advice("syntax")
     with pytest.raises(qp.RecipeError, match="CoNLL-U"):
         _ = cut(PASSAGES["cs"]).syntax
