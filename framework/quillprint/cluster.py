@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
+from quillprint.blas import one_thread
 from quillprint.discovery import catalogue
 from quillprint.errors import InputError, PluginError
 from quillprint.recipes.tables import versions_of
@@ -38,7 +39,8 @@ def _keep(parcel: _Parcel) -> _Parcel:
 
 
 def _run(work: Callable[[Any, Any], Any], shared: _Parcel, batch: _Parcel) -> Any:
-    return work(shared.content, batch.content)
+    with one_thread():
+        return work(shared.content, batch.content)
 
 
 @contextmanager

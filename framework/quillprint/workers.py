@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 import attrs
 
+from quillprint.blas import ONE_THREAD, one_thread
 from quillprint.errors import InputError
 
 Shared = TypeVar("Shared")
@@ -19,9 +20,6 @@ Item = TypeVar("Item")
 
 # Starting workers and handing them their data costs about a second, so less work stays here.
 _SECONDS_WORTH_SHARING = 3.0
-_ONE_THREAD = dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
-)
 
 # Set in a worker process alone, which serves one call of `map`.
 _in_worker: dict[str, Any] = {}
@@ -72,7 +70,8 @@ class Workers:
             spent = 0.0
             for done, batch in enumerate(batches, 1):
                 started = time.perf_counter()
-                answer = work(shared, batch)
+                with one_thread():
+                    answer = work(shared, batch)
                 # The first batch pays for imports and caches, and so says little of the rest.
                 spent += (time.perf_counter() - started) * (done > 1)
                 yield answer
@@ -111,7 +110,7 @@ def _map_on_processes(
     # loky starts fresh interpreters on every system, and does not run the caller's script again.
     from loky import ProcessPoolExecutor
 
-    pool = ProcessPoolExecutor(jobs, initializer=_receive, initargs=(work, shared), env=_ONE_THREAD)
+    pool = ProcessPoolExecutor(jobs, initializer=_receive, initargs=(work, shared), env=ONE_THREAD)
     try:
         yield from in_order(partial(pool.submit, _run), batches, 2 * jobs)
     finally:

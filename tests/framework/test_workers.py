@@ -1,6 +1,7 @@
 import os
 
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import quillprint as qp
 from chores import refuse, where
@@ -38,3 +39,15 @@ def test_answers_stream_before_the_input_ends():
 
 def test_batches():
     assert batched([3, 1, 1, 5, 1], lambda size: size, 4) == [[3, 1], [1, 5], [1]]
+
+
+def test_a_batch_has_one_blas_thread_and_the_caller_gets_its_own_back(monkeypatch):
+    def threads(*_):
+        return {pool["num_threads"] for pool in threadpool_info() if "numpy" in pool["filepath"]}
+
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    with threadpool_limits(2, "blas"):
+        if threads() != {2}:
+            pytest.skip("this NumPy's threads cannot be set")
+        assert list(Workers(1).map(threads, None, [1, 2])) == [{1}, {1}]
+        assert threads() == {2}

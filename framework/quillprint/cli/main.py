@@ -8,6 +8,8 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from quillprint.blas import ONE_THREAD
+
 COMMANDS = {
     "verify": "Did this person write it?",
     "attribute": "Which of these people wrote it?",
@@ -31,6 +33,7 @@ def program() -> int:
     """`main` as a whole process, which may tune the interpreter as a library must not."""
     # Imports and results make many objects and few cycles; collecting costs a tenth of a short run.
     gc.set_threshold(200_000)
+    os.environ.update(ONE_THREAD)
     code = main()
     gc.freeze()
     return code
