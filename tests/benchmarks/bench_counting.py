@@ -55,8 +55,10 @@ def measure_speed(bench):
     digits = dict.fromkeys(map(ord, "0123456789¼½¾"), "")
     for corpus in ("en", "en-news", "ru"):
         read = qp.read(bench.data / "authors" / corpus)
-        texts = Generic().tokenize([qp.Document(d.id, d.text.translate(digits)) for d in read])
-        documents = [qp.Document("", "".join(text.characters().strings())) for text in texts]
+        documents = [qp.Document(d.id, d.text.translate(digits)) for d in read]
+        for _ in range(3):  # Dashes that come to stand together are one dash the next time.
+            texts = Generic().tokenize(documents)
+            documents = [qp.Document("", "".join(text.characters().strings())) for text in texts]
         for name in JOBS:
             yield compare(name, corpus, documents)
 

@@ -2,7 +2,8 @@
 
 CPU seconds of the whole process for each named recipe on one core, in English, Russian and Chinese.
 The small job has one questioned text and six other authors, and about 4,000 words of each work. The
-large job has ten questioned texts, and all the novels of that language whole.
+large job has ten questioned texts, and all the novels of that language whole. Marusenko's recipes
+are refused where there is no parser, and `segment-trained` until it is fitted.
 """
 
 import shutil

@@ -1,5 +1,6 @@
 import os
 
+import numpy as np
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
@@ -43,6 +44,7 @@ def test_batches():
 
 def test_a_batch_has_one_blas_thread_and_the_caller_gets_its_own_back(monkeypatch):
     def threads(*_):
+        np.ones((2, 2)) @ np.ones(2)
         return {pool["num_threads"] for pool in threadpool_info() if "numpy" in pool["filepath"]}
 
     monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
