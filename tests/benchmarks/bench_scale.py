@@ -3,8 +3,8 @@
 The documents are drawn from the word bigrams of English novels, 400 words each, in one JSON Lines
 file. `verify` and `attribute` hold them against the novels' 16 authors. Growth and the gain of a
 second core are whole-process times with `--json`. The estimate for ten million documents extends
-the cost of each further document, on one core; no run of that size was made. A run holds its input in
-memory, so split such a job into runs; for reuse, add each part to an index and search that.
+the cost of each further document, on one core; no run of that size was made. A run holds its
+input in memory, so split such a job into runs; for reuse, add each part to an index and search it.
 """
 
 import json
