@@ -88,7 +88,7 @@ def plain(value: Any) -> Any:
 
 
 @cache
-def _converter(cls: type) -> Callable[[Any], Any]:
+def _converter(cls: Any) -> Callable[[Any], Any]:
     """Chosen once for each class, as a batch's lines hold millions of values."""
     if issubclass(cls, np.ndarray | np.generic):
         return _plain_array

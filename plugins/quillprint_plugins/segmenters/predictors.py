@@ -92,7 +92,7 @@ class Trees:
 
 def chances(odds: Floats) -> Floats:
     """From log odds, with no overflow."""
-    return (1 + np.tanh(odds / 2)) / 2
+    return np.asarray((1 + np.tanh(odds / 2)) / 2)
 
 
 def fit_sparse(rows: sparse.csr_array, labels: Bools, folds: Ints) -> tuple[Floats, Floats]:
