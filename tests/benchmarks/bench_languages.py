@@ -95,8 +95,12 @@ def measure_size(bench):
         needs = map(Requirement, package.requires or ())
         wanted = {n.name for n in needs if not n.marker or n.marker.evaluate({"extra": ""})}
         names += sorted(wanted - set(names))
-    megabytes = sum(path.stat().st_size for path in files if path.is_file()) / 1e6
-    yield Row("install without extras", "size", f"{megabytes:.0f} MB", target="< 432 MB")
+    # pip compiles bytecode as it installs, and bitig's 865 MB include theirs.
+    files |= {Path(cache_from_source(path)) for path in files if path.suffix == ".py"}
+    sizes = {path: path.stat().st_size / 1e6 for path in files if path.is_file()}
+    sources = sum(size for path, size in sizes.items() if path.suffix != ".pyc")
+    figures = f"{sum(sizes.values()):.0f} MB; {sources:.0f} MB without bytecode"
+    yield Row("install without extras", "size", figures, target="< 432 MB")
 
 
 def _novels(bench, code):

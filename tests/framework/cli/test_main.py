@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -96,7 +97,10 @@ def test_short_ids():
 def test_ctrl_c_and_a_closed_pipe_end_quietly(tmp_path, interrupt, code):
     folder = write(corpus(range(100), words=60), tmp_path)
     command = [sys.executable, "-m", "quillprint", "verify", folder, *CASE[1:], "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+    # A background job inherits an ignored SIGINT; a command typed in a terminal does not.
+    as_typed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, preexec_fn=as_typed, **pipes) as process:
         assert process.stdout.readline().startswith(b"{")
         if interrupt:
             os.kill(process.pid, signal.SIGINT)
