@@ -10,6 +10,8 @@ runs over the novels, in processor time, with dictionaries loaded; for Turkish, 
 
 import time
 from importlib import metadata, util
+from importlib.util import cache_from_source
+from pathlib import Path
 
 from packaging.requirements import Requirement
 
