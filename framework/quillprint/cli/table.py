@@ -7,7 +7,6 @@ from itertools import zip_longest
 from rich.cells import cell_len, chop_cells
 
 from quillprint.cli.terminal import inert
-from quillprint.labels import short_ids as short_ids
 
 _GAP = "  "
 _NARROWEST = 8
