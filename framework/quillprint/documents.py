@@ -25,16 +25,14 @@ class Document:
     warnings: tuple[str, ...] = ()
     # The tokens, lemmas and syntax that the file came with, as CoNLL-U does.
     annotation: "Annotation | None" = attrs.field(default=None, eq=False, repr=False, kw_only=True)
+    # The (start, end) of each stretch that is the author's; the rest gives no tokens.
+    own_ranges: tuple[tuple[int, int], ...] = attrs.field(init=False, eq=False, repr=False)
 
     def __attrs_post_init__(self) -> None:
+        object.__setattr__(self, "own_ranges", own_ranges(self.text))
         if self.own_ranges != ((0, len(self.text)),):
             others = (note for note in self.warnings if not note.endswith(_GUTENBERG))
             object.__setattr__(self, "warnings", (*others, f"{self.id}: {_GUTENBERG}"))
-
-    @cached_property
-    def own_ranges(self) -> tuple[tuple[int, int], ...]:
-        """The (start, end) of each stretch that is the author's; the rest gives no tokens."""
-        return own_ranges(self.text)
 
     @cached_property
     def sha256(self) -> str:

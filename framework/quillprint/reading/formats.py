@@ -9,19 +9,12 @@ import attrs
 from quillprint.discovery import catalogue
 from quillprint.documents import Document
 from quillprint.errors import InputError, PluginError, RecipeError
+from quillprint.reading.garbling import garbled_example
 from quillprint.reading.names import author_in, suffix_of
 from quillprint.reading.source import MOST_FILE_BYTES, Packed, Reader, Source
 
 # A course's download holds each student's upload, which may be an archive again.
 MOST_ARCHIVE_DEPTH = 4
-
-# What quotes, dashes and frequent accents turn into when UTF-8 has passed through a code page.
-_CODE_PAGES = ("cp1252", "mac-roman", "latin-1", "cp852", "cp1251", "cp1253", "cp1257")
-_GARBLED = (
-    *(b"\xe2\x80".decode(page) for page in _CODE_PAGES),
-    *(letter.encode().decode(page) for letter in "äöüéèáóñç" for page in _CODE_PAGES[:2]),
-)
-_LEAST_GARBLED = 3
 
 
 def documents_in(source: Source, folder: str | None = None) -> Iterator[Document | InputError]:
@@ -79,23 +72,16 @@ def _finished(document: Document, source: Source, folder: str | None) -> Documen
     author = document.author or folder or named
     # macOS decomposes the accents in names, which would make two authors of one.
     author = author and unicodedata.normalize("NFC", author)
-    warnings = (*document.warnings, *_garbled(document))
-    if (author, warnings) == (document.author, document.warnings):
+    warnings = tuple(document.warnings)
+    # Exports often hold such text, and what two texts share of it would pass for one style.
+    if example := garbled_example(document.text):
+        warnings += (
+            f'{document.id}: has garbled characters, as in "{example}", which spoil its words. '
+            "Mend them in an editor, and save it as UTF-8.",
+        )
+    if author == document.author and warnings == document.warnings:
         return document
     return attrs.evolve(document, author=author, warnings=warnings)
-
-
-def _garbled(document: Document) -> Iterator[str]:
-    """Exports often hold such text, and what two texts share of it would pass for one style."""
-    text = document.text
-    signs = [sign for sign in _GARBLED if sign[0] in text and sign in text]
-    if sum(map(text.count, signs)) >= _LEAST_GARBLED:
-        place = min(map(text.index, signs))
-        example = " ".join(text[max(place - 10, 0) : place + 10].split())
-        yield (
-            f'{document.id}: has garbled characters, as in "{example}", which spoil its words. '
-            "Mend them in an editor, and save it as UTF-8."
-        )
 
 
 def _no_text(name: str) -> InputError:

@@ -1,11 +1,12 @@
 """Corpora in one file, a record for each document: CSV, JSON Lines and JSON."""
 
 import csv
+import io
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 import attrs
 
@@ -19,7 +20,8 @@ _HEADER_SEARCH_ROWS = 20
 # A file with this many bad records is the wrong file, and naming each would bury the cause.
 _MOST_BAD_RECORDS = 100
 _FIELDS = ("text", "id", "author")
-_LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
+# StringIO takes four bytes a character, so it is given a large table in blocks.
+_BLOCK = 100_000
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 # A record's line number, and its fields as (name, value).
@@ -50,7 +52,15 @@ class JsonLines(Reader):
 
 def _lines(text: str) -> Iterator[str]:
     """Unlike `splitlines`, this does not end a line at a form feed or a Unicode separator."""
-    return (line[0] for line in _LINE.finditer(text))
+    return chain.from_iterable(io.StringIO(block, newline="") for block in _blocks(text))
+
+
+def _blocks(text: str) -> Iterator[str]:
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + _BLOCK) + 1 or len(text)
+        yield text[start:end]
+        start = end
 
 
 def _key(name: str) -> str:
@@ -73,7 +83,7 @@ def _header(name: str, text: str) -> tuple[str, int]:
     )
 
 
-def _is_unquoted(lines: Sequence[str]) -> bool:
+def _is_unquoted(lines: Iterable[str]) -> bool:
     """Whether these are tab-separated values as scripts write them, in which a quote is text."""
     full = [line for line in lines if "\t" in line or line.strip()]
     if len({line.count("\t") for line in full}) > 1:
@@ -88,8 +98,8 @@ def _is_unquoted(lines: Sequence[str]) -> bool:
 
 def _rows(name: str, text: str) -> Iterator[_Record | InputError]:
     delimiter, above = _header(name, text)
-    lines = list(islice(_lines(text), above, None))
-    quote = None if delimiter == "\t" and _is_unquoted(lines) else '"'
+    is_unquoted = delimiter == "\t" and _is_unquoted(islice(_lines(text), above, None))
+    lines, quote = islice(_lines(text), above, None), None if is_unquoted else '"'
     rows = csv.reader(
         lines, delimiter=delimiter, quotechar=quote, skipinitialspace=True, strict=True
     )
@@ -101,12 +111,12 @@ def _rows(name: str, text: str) -> Iterator[_Record | InputError]:
             raise InputError(f"{name}: two columns have one name; text, id and author must not.")
         line = above + rows.line_num + 1
         for row in rows:
-            if any(cell.strip() for cell in row[len(header) :]):
+            if any(map(str.strip, row[len(header) :])):
                 yield InputError(
                     f"{name}:{line}: {len(row)} cells under {len(header)} column names. "
                     f"Put a text that holds {delimiter!r} in double quotes."
                 )
-            elif any(cell.strip() for cell in row) and row != header:
+            elif any(map(str.strip, row)) and row != header:
                 yield (
                     line,
                     [(cell, row[index] if index < len(row) else "") for index, cell in columns],
@@ -126,7 +136,7 @@ def _objects(name: str, text: str) -> Iterator[_Record | InputError]:
     position, counted, line = 0, 0, 1
     while (gap := separators.match(text, position)) and (start := gap.end()) < len(text):
         line += text.count("\n", counted, start)
-        counted = start
+        is_first, counted = not position, start
         try:
             value, position = decoder.raw_decode(text, start)
         except (json.JSONDecodeError, RecursionError) as error:
@@ -135,7 +145,7 @@ def _objects(name: str, text: str) -> Iterator[_Record | InputError]:
             if (position := text.find("\n{", start)) < 0:
                 return
             continue
-        if is_common_text(value):
+        if is_first and is_common_text(value):
             raise InputError(
                 f"{name}: is quillprint's list of common text, not a corpus. "
                 "Keep it outside the folders of texts."
@@ -158,10 +168,10 @@ def _documents(
             result = record
         else:
             line, fields = record
-            place = f"{name}:{line}"
-            result = _document(place, f"{name}#{number}", list(fields))
-            if isinstance(result, Document) and result.id in seen:
-                result = InputError(f"{place}: the id {result.id!r} is used twice.")
+            try:
+                result = _document(fields, f"{name}#{number}", seen)
+            except InputError as fault:
+                result = InputError(f"{name}:{line}: {fault}")
         if isinstance(result, Document):
             seen.add(result.id)
             result = _with_one_spelling(result, authors)
@@ -185,25 +195,30 @@ def _with_one_spelling(document: Document, authors: dict[str, str]) -> Document:
     return attrs.evolve(document, author=first, warnings=(*document.warnings, warning))
 
 
-def _document(
-    place: str, default_id: str, fields: Sequence[tuple[str, object]]
-) -> Document | InputError:
+def _document(fields: Iterable[tuple[str, object]], default_id: str, seen: set[str]) -> Document:
     values: dict[str, str] = {}
     for name, value in fields:
-        if (key := _key(name)) not in _FIELDS or value is None:
+        key = name if name in _FIELDS else _key(name)
+        if key not in _FIELDS or value is None:
             continue
         if key in values:
-            return InputError(f'{place}: two fields are named "{key}".')
+            raise InputError(f'two fields are named "{key}".')
         if not isinstance(value, str):
-            return InputError(f'{place}: "{key}" must be a string, not {json.dumps(value)[:40]}.')
-        # JSON can spell half a character, as where a tweet was cut inside an emoji.
-        values[key] = value if value.isascii() else _SURROGATE.sub("\ufffd", value)
-    if "text" not in values:
-        return InputError(f'{place}: this record has no "text".')
-    if not values["text"].strip():
-        return InputError(f"{place}: the text is empty.")
-    return Document(
-        values.get("id", "").strip() or default_id,
-        values["text"],
-        " ".join(values.get("author", "").split()) or None,
-    )
+            raise InputError(f'"{key}" must be a string, not {json.dumps(value)[:40]}.')
+        values[key] = value if value.isascii() else _with_whole_characters(value)
+    if (text := values.get("text")) is None:
+        raise InputError('this record has no "text".')
+    if not text or text.isspace():
+        raise InputError("the text is empty.")
+    if (own_id := values.get("id", "").strip() or default_id) in seen:
+        raise InputError(f"the id {own_id!r} is used twice.")
+    return Document(own_id, text, " ".join(values.get("author", "").split()) or None)
+
+
+def _with_whole_characters(value: str) -> str:
+    """JSON can spell half a character, as where a tweet was cut inside an emoji."""
+    try:
+        value.encode("utf-16")  # Ten times as quick as the search.
+    except UnicodeEncodeError:
+        return _SURROGATE.sub("\ufffd", value)
+    return value

@@ -97,3 +97,12 @@ def test_a_quote_is_text_in_a_table_that_a_script_joined_with_tabs():
     texts = ['"Well," she said.', '"Never closed', "Plain"]
     table = "author\ttext\n" + "".join(f"ann\t{text}\n" for text in texts)
     assert [document.text for document in outcomes("a.tsv", table)] == texts
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_a_large_table_keeps_its_cells_and_its_line_numbers(line_end):
+    texts = [f"row {n}\fone{line_end}two\u2028{'é' * (n % 50)}" for n in range(8000)]
+    rows = ["id,text", *(f'{n},"{text}"' for n, text in enumerate(texts)), "last,one,two"]
+    *found, fault = outcomes("a.csv", line_end.join(rows).encode())
+    assert [document.text for document in found] == texts
+    assert str(fault).startswith("a.csv:16002: 3 cells")
