@@ -32,14 +32,15 @@ class Provenance:
     seed: int
     language: str | None
     tokenizer: str
-    # The SHA-256 of each text, and one for each corpus as a whole: see `corpus_hash`.
+    # The SHA-256 of each text and word list, and one for each corpus as a whole: see `corpus_hash`.
     inputs: Mapping[str, str] = attrs.Factory(dict)
 
     @classmethod
     def of(cls, recipe: Recipe, language: Language, **corpora: str) -> "Provenance":
         versions = versions_of(recipe, language.tokenizer)
         tokenizer = name_of(language.tokenizer)
-        return cls(recipe.to_dict(), versions, recipe.seed, language.code, tokenizer, corpora)
+        inputs = corpora | dict(recipe.files)
+        return cls(recipe.to_dict(), versions, recipe.seed, language.code, tokenizer, inputs)
 
     def with_inputs(self, documents: Iterable[Document]) -> "Provenance":
         """Make the provenance once for a batch, and add each result's own texts with this."""

@@ -71,6 +71,7 @@ def evaluate(recipe: VerifyRecipe | FittedVerifier, study: Study) -> Outcome:
         ratios if any(answer.calibrated for answer in found) else None,
     )
     inputs = {
+        **done[0][1].inputs,
         "trials": corpus_hash({d for problem in problems for d in problem.documents}),
         "reference": corpus_hash({d for fold in plan.folds for d in fold.reference}),
     }

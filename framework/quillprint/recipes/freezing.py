@@ -49,7 +49,7 @@ class Freezer:
 
     def _node(self, value: Any) -> dict[str, Any]:
         if isinstance(value, Recipe):
-            return {"type": "recipe"}
+            return {"type": "recipe"} | ({"files": dict(value.files)} if value.files else {})
         if isinstance(value, Component):
             self.components.append(value)
             return {
@@ -91,7 +91,7 @@ def thaw(nodes: list[dict[str, Any]], arrays: Mapping[str, NDArray[Any]], recipe
     for node in nodes:
         kind, items = node["type"], list(map(value, node.get("items", ())))
         if kind == "recipe":
-            made.append(recipe)
+            made.append(attrs.evolve(recipe, files=dict(node.get("files", {}))))
         elif kind == "component":
             made.append(_component(node["kind"], dict(node["table"])))
         elif kind == "array":

@@ -1,16 +1,20 @@
 """Loading a recipe by name, from a file or from a fitted folder, with `extends` and overrides."""
 
 import copy
+import hashlib
 import os
 import re
 import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from quillprint.components import DEFAULT_SEED
+import attrs
+
+from quillprint.components import DEFAULT_SEED, components_in
 from quillprint.discovery import RECIPE, catalogue
-from quillprint.errors import RecipeError, suggest
+from quillprint.errors import InputError, RecipeError, suggest
 from quillprint.reading.source import Source
 from quillprint.recipes.building import MOST_DEPTH, Builder
 from quillprint.recipes.recipe import FORMAT, TASKS, Fitted, Recipe, recipe_class
@@ -37,7 +41,7 @@ def load_recipe(source: str | Path, overrides: Mapping[str, Any] | None = None) 
         from quillprint.recipes.fitted_folder import read_folder
 
         return _unchanged(read_folder(path), overrides)
-    return build_recipe(table_of(path), str(source), overrides)
+    return _with_files(build_recipe(table_of(path), str(source), overrides))
 
 
 def is_fitted(recipe: RecipeLike) -> bool:
@@ -64,7 +68,7 @@ def resolve(
     elif not isinstance(recipe, Recipe):
         raise RecipeError(f"recipe: must be a name, a path or a loaded recipe, not {recipe!r:.60}.")
     elif overrides:
-        recipe = build_recipe(recipe.to_dict(), recipe.name, overrides)
+        recipe = _with_files(build_recipe(recipe.to_dict(), recipe.name, overrides))
     plain = recipe.recipe if isinstance(recipe, Fitted) else recipe
     assert isinstance(plain, Recipe)
     if task not in (None, plain.task):
@@ -95,6 +99,16 @@ def _build(keys: dict[str, Any], name: str, overrides: Mapping[str, Any]) -> Rec
     if builder.problems:
         raise RecipeError("\n".join(f"{name}: {problem}" for problem in builder.problems))
     return recipe
+
+
+def _with_files(recipe: Recipe) -> Recipe:
+    """A component whose options name files has a method `read_files`, which returns them."""
+    hashes = {}
+    for component in components_in(recipe):
+        if read := getattr(component, "read_files", None):
+            with suppress(InputError):  # The component says so itself, if the job needs the file.
+                hashes |= {s.name: hashlib.sha256(s.data).hexdigest() for s in read()}
+    return attrs.evolve(recipe, files=hashes) if hashes else recipe
 
 
 def parse_setting(setting: str) -> tuple[str, Any]:

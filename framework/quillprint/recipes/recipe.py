@@ -1,6 +1,7 @@
 """What the recipes of all tasks have in common, and a recipe that has been fitted."""
 
 import re
+from collections.abc import Mapping
 from importlib import import_module
 from pathlib import Path
 from typing import Any, ClassVar
@@ -39,6 +40,8 @@ class Recipe:
 
     # What it was loaded by: a name or a path. It is no key of the file.
     name: str = attrs.field(default="recipe", eq=False, metadata={"key": False})
+    # The SHA-256 of each file that an option names, as it was when the recipe was loaded.
+    files: Mapping[str, str] = attrs.field(factory=dict, eq=False, metadata={"key": False})
     description: str = option("", "One line on what the recipe does.")
     language: str | None = attrs.field(
         default=None,

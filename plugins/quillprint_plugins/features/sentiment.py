@@ -15,7 +15,7 @@ from quillprint.text.lexicon import Lexicon
 from quillprint.text.tokenizer import Tokenizer
 from quillprint.text.tokens import Tokens
 from quillprint_plugins.features.sentiment_roles import Roles
-from quillprint_plugins.features.thesaurus import user_path
+from quillprint_plugins.features.thesaurus import user_file
 from quillprint_plugins.features.token_stream import TokenStream
 from quillprint_plugins.features.valued_words import parse_valued_words
 
@@ -55,6 +55,10 @@ class Sentiment(FeatureExtractor):
     def needs(self) -> frozenset[str]:
         asked = {"sentiment": self.required and self.lexicon is None, "lemma": self.lemmas}
         return frozenset(name for name, wanted in asked.items() if wanted)
+
+    def read_files(self) -> list[Source]:
+        lists = (getattr(self, key) for key in _WORD_LISTS)
+        return [user_file(given, MOST_LEXICON_BYTES) for given in lists if isinstance(given, str)]
 
     def adapt(self, texts: Sequence[Tokens]) -> Self:
         """Hold the lists themselves, so that a fitted recipe outlives the files."""
@@ -124,7 +128,7 @@ class Sentiment(FeatureExtractor):
                     f"`{key}` to a file of your own, or to [] to do without."
                 )
             return tuple(tokenizer.word_lines(_WORD_LISTS[key]))
-        source = Source.of(user_path(given), most_bytes=MOST_LEXICON_BYTES)
+        source = user_file(given, MOST_LEXICON_BYTES)
         lines = source.text().splitlines()
         if key != "negations":
             lines = [f"{' '.join(w.split())}\t{v}" for w, v in parse_valued_words(lines, given)]

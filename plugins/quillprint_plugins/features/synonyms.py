@@ -12,10 +12,17 @@ from quillprint import RecipeError, option
 from quillprint.arrays import Ints
 from quillprint.features.extractor import FeatureExtractor
 from quillprint.features.matrix import Features
+from quillprint.reading.source import Source
 from quillprint.text.lexicon import Lexicon
 from quillprint.text.tokens import Tokens
 from quillprint_plugins.features.phrases import Phrases, folded
-from quillprint_plugins.features.thesaurus import Group, plain_groups, read_thesaurus, user_path
+from quillprint_plugins.features.thesaurus import (
+    MOST_THESAURUS_BYTES,
+    Group,
+    parse_thesaurus,
+    plain_groups,
+    user_file,
+)
 from quillprint_plugins.features.token_stream import TokenStream
 
 WORD_LIST = "synonyms"
@@ -53,6 +60,11 @@ class Synonyms(FeatureExtractor):
     def needs(self) -> frozenset[str]:
         own = self.thesaurus is not None or self.groups is not None
         return frozenset([WORD_LIST] if self.required and not own else [])
+
+    def read_files(self) -> list[Source]:
+        if self.thesaurus is None or self.groups is not None:
+            return []
+        return [user_file(self.thesaurus, MOST_THESAURUS_BYTES)]
 
     def adapt(self, texts: Sequence[Tokens]) -> Self:
         """Prune to the words that occur, and to the groups in which that leaves a choice."""
@@ -107,7 +119,7 @@ class Synonyms(FeatureExtractor):
         if self.groups is not None:
             groups = self.groups
         elif self.thesaurus is not None:
-            groups = read_thesaurus(user_path(self.thesaurus))
+            groups = parse_thesaurus(*self.read_files())
         elif self.required or WORD_LIST in tokenizer.offers:
             groups = plain_groups(tokenizer.word_lines(WORD_LIST), WORD_LIST)
         words = list(set(chain(*groups)))

@@ -33,13 +33,10 @@ _LINE_END = re.compile(r"\r\n?|\n")
 _SEPARATORS = str.maketrans(dict.fromkeys("\t;，、；", ","))
 
 
-def user_path(written: str) -> Path:
-    """A word list's path as a recipe gives it. No shell has expanded its `~`."""
-    return Path(os.path.expanduser(written))  # noqa: PTH111, as `Path`'s raises for an unknown user
-
-
-def read_thesaurus(path: Path) -> list[Group]:
-    return parse_thesaurus(Source.of(path, most_bytes=MOST_THESAURUS_BYTES))
+def user_file(written: str, most_bytes: int) -> Source:
+    """A word list by the path that a recipe gives. No shell has expanded its `~`."""
+    path = Path(os.path.expanduser(written))  # noqa: PTH111, as `Path`'s raises for an unknown user
+    return attrs.evolve(Source.of(path, most_bytes=most_bytes), name=written)
 
 
 def parse_thesaurus(source: Source) -> list[Group]:

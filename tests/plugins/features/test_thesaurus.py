@@ -5,7 +5,7 @@ import pytest
 
 from quillprint import InputError
 from quillprint.reading.source import Source
-from quillprint_plugins.features.thesaurus import parse_thesaurus, read_thesaurus
+from quillprint_plugins.features.thesaurus import parse_thesaurus, user_file
 from quillprint_plugins.features.valued_words import parse_valued_words
 
 CILIN = """A 人
@@ -96,7 +96,7 @@ def test_a_broken_thesaurus_is_refused_with_the_cause(text, message):
 
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(InputError, match=r"gone\.dat: cannot be read"):
-        read_thesaurus(tmp_path / "gone.dat")
+        user_file(str(tmp_path / "gone.dat"), 1000)
 
 
 @pytest.mark.parametrize(
