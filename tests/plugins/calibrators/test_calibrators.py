@@ -37,8 +37,9 @@ def test_recovers_the_ratio_of_two_normal_densities(calibrator):
 def test_logistic_agrees_with_scikit_learn():
     random = np.random.default_rng(2)
     same, different = random.gamma(6, size=300), random.gamma(4, size=900)
-    model = LogisticRegression(C=1e9, class_weight="balanced", tol=1e-9)
-    model.fit(np.append(same, different)[:, None], [1] * 300 + [0] * 900)
+    # Such heavy rows balance the two kinds, and leave the penalty no say.
+    labels, weights = np.repeat([1, 0], [300, 900]), np.repeat([3e6, 1e6], [300, 900])
+    model = LogisticRegression(tol=1e-9).fit(np.append(same, different)[:, None], labels, weights)
     line = Logistic().learn(same, different)
     expected = np.array([model.coef_.item(), model.intercept_.item()]) / np.log(10)
     assert [line.slope, line.intercept] == pytest.approx(expected, rel=0.02)
