@@ -1,11 +1,22 @@
-"""What quotes, dashes and frequent accents turn into when UTF-8 has passed through a code page."""
+"""What quotes, dashes and frequent letters turn into when UTF-8 has passed through a code page."""
 
-_CODE_PAGES = ("cp1252", "mac-roman", "latin-1", "cp852", "cp1251", "cp1253", "cp1257")
-_SIGNS = (
-    *(b"\xe2\x80".decode(page) for page in _CODE_PAGES),
-    *(letter.encode().decode(page) for letter in "äöüéèáóñç" for page in _CODE_PAGES[:2]),
+_LATIN_PAGES = ("cp1252", "mac-roman", "cp1250", "cp852", "iso8859-2")
+# Characters, and the code pages in which their first two bytes spell nothing that people write.
+_SOURCES = (
+    ("’", (*_LATIN_PAGES, "latin-1", "cp1251", "cp1253", "cp1257")),  # with all quotes and dashes
+    ("äöüßéèêáíóúñçãěřšžłę«»", _LATIN_PAGES),
+    ("рст", ("iso8859-5",)),
+    ("一了，", ("cp866",)),
 )
-_FIRST_LETTERS = {sign[0] for sign in _SIGNS}
+_SIGNS = {
+    character.encode()[:2].decode(page)
+    for characters, pages in _SOURCES
+    for character in characters
+    for page in pages
+}
+_SIGNS_BY_START = {
+    start: [sign for sign in _SIGNS if sign[0] == start] for start in {sign[0] for sign in _SIGNS}
+}
 _LEAST_SIGNS = 3
 
 
@@ -13,10 +24,19 @@ def garbled_example(text: str) -> str | None:
     """The words around the first sign, if the text has enough signs to rule out chance."""
     if text.isascii():
         return None
-    # One letter is looked for many times as quickly as two.
-    present = [letter for letter in _FIRST_LETTERS if letter in text]
-    signs = [s for s in _SIGNS if s[0] in present and s[1] in text and s in text] if present else []
-    if sum(map(text.count, signs)) < _LEAST_SIGNS:
+    # One character is looked for many times as quickly as two.
+    signs = [
+        sign
+        for start, possible in _SIGNS_BY_START.items()
+        if start in text
+        for sign in possible
+        if sign[1] in text and sign in text
+    ]
+    if not signs:
+        return None
+    # Fewer will do where they are half of all that the text has beyond ASCII.
+    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
+    if sum(map(text.count, signs)) < min(_LEAST_SIGNS, beyond_ascii / 4):
         return None
     place = min(map(text.index, signs))
     return " ".join(text[max(place - 10, 0) : place + 10].split())

@@ -3,13 +3,17 @@
 from abc import abstractmethod
 from collections.abc import Iterable
 from pathlib import Path
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 import attrs
 
 from quillprint.components import Component
 from quillprint.documents import Document
 from quillprint.errors import InputError
+from quillprint.reading.garbling import garbled_example
+
+if TYPE_CHECKING:
+    import chardet
 
 # Far above any book, and any corpus that one machine can work on as a single file.
 MOST_FILE_BYTES = 2_000_000_000
@@ -53,16 +57,32 @@ class Source:
         """The bytes decoded, without a byte order mark and with their line ends untouched."""
         encoding = self.encoding or self._detected_encoding()
         try:
-            return self.data.decode(encoding).removeprefix("\ufeff")
+            text = self.data.decode(encoding).removeprefix("\ufeff")
         except (ValueError, LookupError) as error:
             raise InputError(f"{self.name}: cannot be read as {encoding}: {error}") from error
+        is_guessed_page = not self.encoding and not encoding.lower().startswith("utf")
+        if is_guessed_page and (example := garbled_example(text)):
+            line = self.data.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
+            raise InputError(
+                f"{self.name}: mixes UTF-8 with another encoding or a stray byte, first in line "
+                f'{line}, and would be garbled, as in "{example}". Open it as UTF-8 in an editor, '
+                "and mend it."
+            )
+        return text
 
-    def _detected_encoding(self) -> str:
+    def is_utf8(self) -> bool:
+        """For a format that names its own encoding, which scripts that write it may not heed."""
+        return str(self.encoding or self._detect()["encoding"]).lower().startswith("utf-8")
+
+    def _detect(self) -> "chardet.DetectionDict":
         import chardet
 
-        found = chardet.detect(
+        return chardet.detect(
             self.data, max_bytes=len(self.data) or 1, include_encodings=_USUAL_ENCODINGS
         )
+
+    def _detected_encoding(self) -> str:
+        found = self._detect()
         if found["encoding"] is None:
             is_picture = str(found.get("mime_type")).startswith("image/")
             cause = "a picture, not text. Run OCR on it first" if is_picture else "not a text file"

@@ -131,12 +131,34 @@ def test_utf8_with_a_stray_byte_is_refused_not_read_as_gibberish(text):
         Source("a.txt", data).text()
 
 
-@pytest.mark.parametrize("code_page", [None, "cp1252", "mac-roman"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I don’t know, and she doesn’t either, so we won’t go to the café. " * 3,
+        "There was one curly quote in the whole of it, and we didn’t see it.",
+        "Die Bäume blühen früh, und über der Straße hängt schon der Duft. " * 3,
+        CZECH[:100],
+        RUSSIAN[:100],
+        SIMPLIFIED[:100],
+    ],
+    ids=["en", "one quote", "de", "cs", "ru", "zh"],
+)
+def test_a_stray_byte_does_not_make_a_code_page_of_utf8(text):
+    data = text.strip().encode() + b"\n\n\x92."
+    with pytest.raises(qp.InputError, match=r"a\.txt: mixes UTF-8 .* line 3,"):
+        Source("a.txt", data).text()
+    assert Source("a.txt", data, "latin-1").text() == data.decode("latin-1")
+
+
+def test_what_only_looks_like_a_sign_of_garbling_is_read():
+    text = "Er sagte ‚Äpfel‘, später ‚Birnen‘, und aß sie draußen vor der Tür. Schön war es."
+    assert Source("a.txt", text.encode("cp1252")).text() == text
+
+
+@pytest.mark.parametrize("code_page", ["cp1252", "mac-roman", "cp852"])
 def test_garbled_characters_are_named(tmp_path, code_page):
     data = "I don’t know, and she doesn’t either, so we won’t go to the café.\n".encode() * 3
-    (tmp_path / "a.txt").write_bytes(
-        data.decode(code_page).encode() if code_page else data + b"\x92."
-    )
+    (tmp_path / "a.txt").write_bytes(data.decode(code_page).encode())
     (document,) = qp.read(tmp_path)
     assert 'garbled characters, as in "I don' in document.warnings[0]
 
