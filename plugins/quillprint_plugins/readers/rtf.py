@@ -3,7 +3,6 @@
 import codecs
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 import attrs
 
@@ -19,15 +18,14 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 # A \u with 0 or 1 characters of fallback. Outside Latin scripts nearly all the text is written so,
-# and a whole stretch of them, with the plain ASCII between, is decoded in one step.
-_UNICODE = {
-    length: rb"\\u(-?\d{1,10}+) ?+" + rb"(?:\\'[0-9a-fA-F]{2}|[^\\{}\r\n])" * length
+# and a whole stretch of them, with a little plain ASCII after each, is decoded in one step.
+_NUMBER, _FALLBACK = rb"-?\d{1,10}+", rb"(?:\\'[0-9a-fA-F]{2}|[^\\{}\r\n\x80-\xff])"
+_AFTER = rb"[^\\{}\r\n\x80-\xff]{0,16}+"
+_STRETCHES = {
+    length: re.compile(rb"(?:\\u%s ?+%s%s)++" % (_NUMBER, _FALLBACK * length, _AFTER))
     for length in (0, 1)
 }
-_STRETCHES = {
-    length: (re.compile(rb"(?:%s[^\\{}\r\n\x80-\xff]*+)++" % escape), re.compile(escape.decode()))
-    for length, escape in _UNICODE.items()
-}
+_RAW = re.compile(rb"([\x80-\xff]+)")
 
 _ESCAPES = ((rb"\\", rb"\x5c"), (rb"\{", b"{"), (rb"\}", b"}"), (rb"\'", rb"\x"))
 
@@ -61,10 +59,20 @@ _CODE_PAGES = {
 }  # fmt: skip
 
 
-@lru_cache(maxsize=2**14)
-def _code_unit(number: str | int) -> str:
+def _code_unit(number: bytes | int) -> str:
     """Numbers are signed 16-bit ones."""
     return chr(int(number) % 0x10000)
+
+
+class _Escapes(dict[bytes, str]):
+    """The text for what stands between one \\u of a stretch and the next; few of them differ."""
+
+    def __init__(self, fallback_length: int) -> None:
+        self._parts = re.compile(rb"(%s) ?+%s" % (_NUMBER, _FALLBACK * fallback_length))
+
+    def __missing__(self, escape: bytes) -> str:
+        _, number, after = self._parts.split(escape, maxsplit=1)
+        return self.setdefault(escape, _code_unit(number) + after.decode())
 
 
 @attrs.define
@@ -82,6 +90,9 @@ class _Group:
 @attrs.define
 class _Parser:
     source: Source
+    # The format has no such thing, but scripts and converters put UTF-8 into it unescaped.
+    has_raw_utf8: bool
+    escapes: dict[int, _Escapes] = attrs.Factory(lambda: {n: _Escapes(n) for n in _STRETCHES})
     group: _Group = attrs.Factory(_Group)
     outer: list[_Group] = attrs.Factory(list)
     pieces: list[str] = attrs.Factory(list)
@@ -95,7 +106,9 @@ class _Parser:
         while token := _TOKEN.match(data, position):
             position = token.end()
             word, number, run, symbol = token.groups()
-            if run:
+            if run and self.has_raw_utf8:
+                self._add_mixed(run)
+            elif run:
                 self._add_bytes(run)
             elif word == b"u" and (end := self._add_stretch(token.start())):
                 position = end
@@ -148,14 +161,23 @@ class _Parser:
 
     def _add_stretch(self, start: int) -> int | None:
         """Add the Unicode escapes that begin at `start`, and return where they end."""
-        patterns = _STRETCHES.get(self.group.fallback_length)
-        if not patterns or not (stretch := patterns[0].match(self.source.data, start)):
+        length = self.group.fallback_length
+        if length not in _STRETCHES or not (
+            stretch := _STRETCHES[length].match(self.source.data, start)
+        ):
             return None
-        parts = patterns[1].split(stretch[0].decode("latin-1"))
-        parts[1::2] = map(_code_unit, parts[1::2])
-        self._add("".join(parts))
+        self._add("".join(map(self.escapes[length].__getitem__, stretch[0].split(b"\\u")[1:])))
         self.to_skip = 0
         return stretch.end()
+
+    def _add_mixed(self, run: bytes) -> None:
+        for index, part in enumerate(_RAW.split(run)):
+            if index % 2:
+                text = part.decode(errors="replace")
+                self._add(text[self.to_skip :])
+                self.to_skip = max(self.to_skip - len(text), 0)
+            else:
+                self._add_bytes(part)
 
     def _add_bytes(self, run: bytes) -> None:
         if not self.group.body:
@@ -183,4 +205,5 @@ class Rtf(Reader):
     def read(self, source: Source) -> Iterator[Document]:
         if not source.data.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{\\rtf"):
             raise InputError(f"{source.name}: not an RTF file: it does not begin with {{\\rtf.")
-        yield Document(source.name, lay_out(_Parser(source).text()))
+        parser = _Parser(source, has_raw_utf8=not source.data.isascii() and source.is_utf8())
+        yield Document(source.name, lay_out(parser.text()))

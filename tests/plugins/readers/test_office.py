@@ -96,3 +96,17 @@ def test_a_locked_odt():
 )
 def test_rtf(body, text):
     assert text_of("a.rtf", "{\\rtf1\\ansi " + body + "}") == text
+
+
+@pytest.mark.parametrize("start", ["", "\ufeff"])
+@pytest.mark.parametrize("text", ["Café, isn’t it?", "Привет, мир.", "你好，世界。", "A 🙂"])
+def test_rtf_with_unescaped_utf8(start, text):
+    body = rf"{text} \'e9\u233é\u8212 — {{\v скрыто}}end"
+    assert text_of("a.rtf", rf"{start}{{\rtf1\ansi\ansicpg1252 {body}}}") == f"{text} éé— end"
+
+
+@pytest.mark.parametrize(
+    ("page", "text"), [(1252, "Café, isn’t it?"), (1251, "Привет, мир."), (936, "你好，世界。")]
+)
+def test_rtf_with_unescaped_bytes_of_its_own_code_page(page, text):
+    assert text_of("a.rtf", rf"{{\rtf1\ansi\ansicpg{page} {text}}}".encode(f"cp{page}")) == text
