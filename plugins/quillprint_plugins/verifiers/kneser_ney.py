@@ -1,28 +1,32 @@
 """Interpolated Kneser-Ney probabilities of one text under many small models at once.
 
-Chen and Goodman 1999, with one discount. No model is ever built: order by order, only those
-training positions are kept whose context also occurs in the text that is being scored, so the work
-shrinks quickly as contexts grow.
+Chen and Goodman 1999, with one discount. No model is ever built. The models' sentences are read
+once, each with a bit for every model that holds it. Order by order, only those positions are kept
+whose context occurs both in them and in the scored text, so the work shrinks as contexts grow.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Self
 
 import attrs
 import numpy as np
+from scipy import sparse
 
-from quillprint import InputError
-from quillprint.arrays import Floats, Ints, ranges
+from quillprint.arrays import Bools, Floats, Ints, ranges
+from quillprint.workers import batched
 
 START, END = 0, 1
 RESERVED = 2  # symbols of the text follow the two marks
 
-# Positions handled at once: enough to spread NumPy's overhead, and memory does not grow with the
-# number of models.
-_BATCH = 1 << 18
-# A table from (context, symbol) to the longer context is dense up to this many cells, and is
-# searched above it: a larger one takes longer to fill than its few look-ups save.
-_DENSE_CELLS = 1 << 17
+# Models that share a pass: one for each bit of a mask.
+_MODELS = 32
+# Fewer share it where they and the text, once for each, have more symbols than this.
+_BATCH = 1 << 21
+# Sorting a key and a position as one integer is several times quicker than an argsort.
+_PACKED_BITS = 63
+# Single precision is twice as quick to add, and counts exactly up to here.
+_EXACT_COUNT = 1 << 24
 
 
 @attrs.frozen(eq=False)
@@ -45,108 +49,145 @@ class Sentences:
     def __len__(self) -> int:
         return len(self.bounds) - 1
 
-    def positions(self, chosen: Ints) -> Ints:
-        """Where the predicted symbols of the chosen sentences stand: all but the start marks."""
-        first = self.bounds[chosen] + 1
-        return ranges(first, self.bounds[chosen + 1] - first)
+    def __getitem__(self, chosen: Ints) -> "Sentences":
+        first = self.bounds[chosen]
+        sizes = self.bounds[chosen + 1] - first
+        return Sentences(self.stream[ranges(first, sizes)], np.append(0, np.cumsum(sizes)))
+
+    def __add__(self, other: "Sentences") -> "Sentences":
+        bounds = np.append(self.bounds[:-1], other.bounds + len(self.stream))
+        return Sentences(np.append(self.stream, other.stream), bounds)
+
+    @property
+    def predicted(self) -> Ints:
+        """Where the predicted symbols stand: all but the start marks."""
+        return np.flatnonzero(self.stream != START)
 
 
-class _Index:
-    """Numbers the distinct keys of the scored text; any other key gets -1."""
+def log10_probabilities(
+    text: Sentences, training: Sentences, models: Sequence[Ints], order: int, discount: float
+) -> Iterator[Floats]:
+    """For each model, given as distinct numbers of `training` sentences, a value a position."""
 
-    def __init__(self, keys: Ints, limit: int) -> None:
-        self.keys, self.numbers = np.unique(keys, return_inverse=True)
-        self.table = None
-        if limit <= _DENSE_CELLS:
-            self.table = np.full(limit, -1, dtype=np.int32)
-            self.table[self.keys] = np.arange(len(self.keys))
+    def weight(model: Ints) -> int:
+        symbols = int((training.bounds[model + 1] - training.bounds[model]).sum())
+        return max(symbols + len(text.stream), -(-_BATCH // _MODELS))
 
-    def find(self, keys: Ints) -> Ints:
-        if self.table is not None:
-            return self.table[keys].astype(np.int64)
-        at = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
-        return np.where(self.keys[at] == keys, at, -1)
-
-
-class Query:
-    """The n-grams of one text, ready to be looked up in any training sentences."""
-
-    def __init__(self, text: Sentences, symbols: int, order: int, discount: float) -> None:
-        self.discount = discount
-        self.bits = (symbols + RESERVED - 1).bit_length()
-        back = text.positions(np.arange(len(text)))
-        word = text.stream[back]
-        self.size = len(word)
-        # A model, a context and two symbols are packed into one integer.
-        if (self.size + _BATCH) << 2 * self.bits >= 2**63:
-            raise InputError(f"{symbols:,} distinct symbols are too many. Mask more of the words.")
-        self.levels: list[tuple[_Index, _Index]] = []  # (contexts, n-grams) for orders 1, 2, ...
-        contexts = _Index(np.zeros_like(word), 1)
-        for _ in range(order):
-            cells = len(contexts.keys) << self.bits
-            self.levels.append((contexts, _Index(contexts.numbers << self.bits | word, cells)))
-            back = _step_back(back, text.stream[back])
-            contexts = _Index(contexts.numbers << self.bits | text.stream[back], cells)
-
-    def log10_probabilities(self, training: Sentences, models: Sequence[Ints]) -> Iterator[Floats]:
-        """For each model, given as numbers of `training` sentences, a value for each position."""
-        batch: list[Ints] = []
-        held = 0
-        for number, model in enumerate(models, 1):
-            batch.append(training.positions(model))
-            held += len(batch[-1]) + self.size
-            if held >= _BATCH or number == len(models):
-                yield from np.log10(self._probabilities(training, batch))
-                batch, held = [], 0
-
-    def _probabilities(self, training: Sentences, batch: list[Ints]) -> Floats:
-        bits, count = self.bits, len(batch)
-        back = np.concatenate(batch)
-        model: Ints = np.repeat(np.arange(count), [len(positions) for positions in batch])
-        word = before = training.stream.take(back)
-        context: Ints = np.zeros_like(back)
-        chance = np.empty(0)  # (models, positions), from the first order on
-        for order, (contexts, grams) in enumerate(self.levels, 1):
-            width = len(contexts.keys)
-            events = (model * width + context) << bits | word
-            if order == len(self.levels):
-                events.sort()
-            else:
-                # Below the top order an n-gram counts once for each distinct symbol before it.
-                back = _step_back(back, before)
-                before = training.stream.take(back)
-                events = np.sort(events << bits | before)
-                events = events[_run_starts(events)] >> bits
-                context = self.levels[order][0].find(context << bits | before)
-                live = np.flatnonzero(context >= 0)
-                back, before, model, word, context = (
-                    column.take(live) for column in (back, before, model, word, context)
-                )
-
-            starts = _run_starts(events)
-            counts, events = np.diff(starts, append=len(events)), events[starts]
-            cells = events >> bits
-            total = np.bincount(cells, counts, count * width).reshape(count, width)
-            kinds = np.bincount(cells, minlength=count * width).reshape(count, width)
-            owner, key = np.divmod(events, width << bits)
-            seen = np.zeros((count, len(grams.keys) + 1))  # the last column takes foreign n-grams
-            seen[owner, grams.find(key)] = counts - self.discount
-
-            if order == 1:
-                chance = 1 / (kinds + 1)  # uniform over the model's symbols and one unknown
-            # A context that a model never saw leaves the lower order's probability as it is.
-            spare = np.where(total > 0, self.discount * kinds, 1).take(contexts.numbers, axis=1)
-            total = np.maximum(total, 1).take(contexts.numbers, axis=1)
-            chance = (seen.take(grams.numbers, axis=1) + spare * chance) / total
-        return chance
+    for batch in batched(models, weight, _BATCH):
+        drawn = np.unique(np.concatenate(batch))
+        both = text + training[drawn]
+        holders = np.zeros(len(both), "<u4")
+        for bit, model in enumerate(batch):
+            holders[len(text) + np.searchsorted(drawn, model)] |= 1 << bit
+        levels = _levels(both, len(text.stream), np.repeat(holders, np.diff(both.bounds)), order)
+        yield from np.log10(_interpolate(text, levels, len(batch), discount)).T
 
 
-def _step_back(positions: Ints, symbols: Ints) -> Ints:
-    """One position to the left; a start mark repeats, as if each sentence were padded with it."""
-    return np.where(symbols == START, positions, positions - 1)
+@attrs.frozen(eq=False)
+class _Runs:
+    """Positions in groups, each in rising order, so that those of the scored text come first."""
+
+    at: Ints
+    bounds: Ints  # (groups + 1,) into `at`
+
+    @cached_property
+    def sizes(self) -> Ints:
+        return np.diff(self.bounds)
+
+    @cached_property
+    def first(self) -> Ints:
+        return self.at.take(self.bounds[:-1])
+
+    @cached_property
+    def numbers(self) -> Ints:
+        return np.repeat(np.arange(len(self.sizes)), self.sizes)
+
+    def only(self, kept: Bools) -> "_Runs":
+        return _Runs(self.at[np.repeat(kept, self.sizes)], np.append(0, self.sizes[kept].cumsum()))
+
+    def split(self, symbols: Ints) -> "_Runs":
+        """Each group in parts, by the symbol that `symbols` has for a position."""
+        keys = self.numbers * (int(symbols.max()) + 1) + symbols.take(self.at)
+        bits = len(symbols).bit_length()
+        if int(keys.max()).bit_length() + bits <= _PACKED_BITS:
+            packed = np.sort(keys << bits | self.at)
+            keys, at = packed >> bits, packed & ((1 << bits) - 1)
+        else:
+            order = np.argsort(keys, kind="stable")
+            keys, at = keys[order], self.at[order].astype(np.int64)
+        return _Runs(at, np.flatnonzero(np.r_[True, keys[1:] != keys[:-1], True]))
 
 
-def _run_starts(ordered: Ints) -> Ints:
-    is_new = np.ones(len(ordered), bool)
-    np.not_equal(ordered[1:], ordered[:-1], out=is_new[1:])
-    return np.flatnonzero(is_new)
+@attrs.frozen(eq=False)
+class _Level:
+    """The n-grams of one order whose context occurs both in the text and in the training."""
+
+    grams: _Runs
+    contexts: Ints  # (n-grams,)
+    # What counts towards an n-gram: for each event, the mask of the models that have it.
+    events: Ints
+    event_bounds: Ints  # (n-grams + 1,)
+
+
+def _levels(both: Sentences, boundary: int, holders: Ints, order: int) -> Iterator[_Level]:
+    """The training follows the text from `boundary` on; `holders` has each position's models."""
+    starts, predicted = both.bounds[:-1], both.predicted
+    before = both.stream.astype(np.int32)
+    grams = _Runs(predicted, np.array([0, len(predicted)])).split(before)
+    contexts: Ints = np.zeros(len(grams.sizes), np.intp)
+    for _ in range(order - 1):
+        # One step to the left; a start mark repeats, as if each sentence were padded with it.
+        before = np.roll(before, 1)
+        before[starts] = START
+        # Below the top order an n-gram counts once for each distinct symbol before it.
+        longer = grams.split(before)
+        events = np.bitwise_or.reduceat(holders.take(longer.at), longer.bounds[:-1])
+        yield _Level(grams, contexts, events, np.searchsorted(longer.bounds, grams.bounds))
+
+        # The context of a longer n-gram is the n-gram that ends one position earlier.
+        shared = (grams.first < boundary) & (grams.at.take(grams.bounds[1:] - 1) >= boundary)
+        ending = np.full(len(before), -1, np.int32)
+        ending[grams.at] = np.repeat(np.where(shared, shared.cumsum(), -1), grams.sizes)
+        ending[starts] = 0
+        contexts = ending.take(longer.first - 1)
+        grams, contexts = longer.only(contexts >= 0), contexts[contexts >= 0]
+    yield _Level(grams, contexts, holders.take(grams.at), grams.bounds)
+
+
+def _interpolate(text: Sentences, levels: Iterator[_Level], models: int, discount: float) -> Floats:
+    """The probabilities (positions, models), worked out once for each distinct n-gram."""
+    tables: list[Floats] = []  # for each order: (n-grams of the text, models)
+    rows = np.zeros(len(text.stream), np.intp)  # each position's longest n-gram in all the tables
+    done = 0
+    for level in levels:
+        counts = _counts(level, models)
+        by_context = sparse.csc_array(
+            (np.ones(len(counts), counts.dtype), level.contexts, np.arange(len(counts) + 1))
+        )
+        total, kinds = by_context @ counts, (by_context @ np.sign(counts)).astype(np.float64)
+        is_asked = level.grams.first < len(rows)
+        contexts = level.contexts[is_asked]
+        if tables:
+            lower = tables[-1].take(rows[level.grams.first[is_asked]] - done, axis=0)
+            done += len(tables[-1])
+        else:
+            lower = 1 / (kinds + 1)  # uniform over the model's symbols and one unknown
+        # A context that a model never saw leaves the lower order's probability as it is.
+        chance = (discount * kinds + (total == 0)).take(contexts, axis=0)
+        chance *= lower
+        chance += np.maximum(counts[is_asked], discount, dtype=np.float64) - discount
+        chance /= np.maximum(total, 1).take(contexts, axis=0)
+        tables.append(chance)
+        own = np.flatnonzero(level.grams.at < len(rows))
+        rows[level.grams.at[own]] = done + is_asked.cumsum()[level.grams.numbers[own]] - 1
+    return np.concatenate(tables).take(rows[text.predicted], axis=0)
+
+
+def _counts(level: _Level, models: int) -> Floats:
+    """(n-grams, models)"""
+    size = len(level.events)
+    ones: Floats = np.ones(size, np.float32 if size <= _EXACT_COUNT else np.float64)
+    held = np.unpackbits(level.events.view(np.uint8), bitorder="little").reshape(size, _MODELS)
+    by_gram = sparse.csr_array((ones, np.arange(size), level.event_bounds))
+    counts: Floats = by_gram @ held[:, :models].astype(ones.dtype)
+    return counts

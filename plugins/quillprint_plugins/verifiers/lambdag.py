@@ -25,7 +25,7 @@ from quillprint.verification.verifier import Case, Score, Verifier
 from quillprint.workers import batched
 from quillprint_plugins.features.masked import Masked
 from quillprint_plugins.verifiers.exhibits import token_exhibits
-from quillprint_plugins.verifiers.kneser_ney import END, Query, Sentences
+from quillprint_plugins.verifiers.kneser_ney import END, Sentences, log10_probabilities
 
 # Questioned tokens that share one pass over the models; with more, little is left to save.
 _TOKENS_TOGETHER = 20_000
@@ -137,11 +137,13 @@ class Population:
             random.choice(len(reference.sentences), size, replace=False)
             for _ in range(method.references)
         ]
-        query = Query(questioned, len(numbers), method.order, method.discount)
-        ratios = next(query.log10_probabilities(known, [own]))
-        ratios = ratios - sum(query.log10_probabilities(reference.sentences, draws)) / len(draws)
+        models = [len(reference.sentences) + own, *draws]
+        chances = log10_probabilities(
+            questioned, reference.sentences + known, models, method.order, method.discount
+        )
+        ratios = next(chances) - sum(chances) / len(draws)
 
-        is_token = questioned.stream[questioned.positions(np.arange(len(questioned)))] != END
+        is_token = questioned.stream[questioned.predicted] != END
         values = np.add.reduceat(ratios, np.flatnonzero(is_token))
         scarce = (
             f"The reference has only {size} sentences, so as many of the {len(known)} known ones "

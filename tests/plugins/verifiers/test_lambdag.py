@@ -11,7 +11,7 @@ from invented import prose, tokenize
 from quillprint.verification.verifier import Case
 from quillprint_plugins.features.words import Words
 from quillprint_plugins.verifiers import kneser_ney
-from quillprint_plugins.verifiers.kneser_ney import Query, Sentences
+from quillprint_plugins.verifiers.kneser_ney import Sentences, log10_probabilities
 from quillprint_plugins.verifiers.lambdag import LambdaG
 
 SENTENCES = st.lists(st.lists(st.integers(0, 3), min_size=1, max_size=7), min_size=1, max_size=6)
@@ -49,19 +49,27 @@ def test_the_arrays_give_what_the_recursion_gives(training, text, order, small):
     with pytest.MonkeyPatch.context() as patch:
         if small:
             patch.setattr(kneser_ney, "_BATCH", 1)
-            patch.setattr(kneser_ney, "_DENSE_CELLS", 0)
-        found = list(
-            Query(stream(text), 4, order, 0.75).log10_probabilities(stream(training), models)
-        )
+            patch.setattr(kneser_ney, "_PACKED_BITS", 0)
+            patch.setattr(kneser_ney, "_EXACT_COUNT", 0)
+        found = list(log10_probabilities(stream(text), stream(training), models, order, 0.75))
     for model, values in zip(models, found, strict=True):
         expected = plain_kneser_ney([training[i] for i in model], text, order)
         np.testing.assert_allclose(values, expected, atol=1e-12)
 
 
+def test_more_models_than_share_a_pass():
+    random = np.random.default_rng(0)
+    *training, text = (random.integers(0, 4, 1 + n % 7).tolist() for n in range(20))
+    models = [random.choice(len(training), 5, replace=False) for _ in range(70)]
+    found = log10_probabilities(stream([text]), stream(training), models, 4, 0.3)
+    for model, values in zip(models, found, strict=True):
+        expected = plain_kneser_ney([training[i] for i in model], [text], 4, 0.3)
+        np.testing.assert_allclose(values, expected, atol=1e-12)
+
+
 def test_it_gives_what_the_package_lambdag_gives():
     training, text = [[0, 1, 2], [0, 1, 1, 2], [2, 0]], [[0, 1, 3, 2]]
-    query = Query(stream(text), 4, 10, 0.75)
-    (values,) = query.log10_probabilities(stream(training), [np.arange(3)])
+    (values,) = log10_probabilities(stream(text), stream(training), [np.arange(3)], 10, 0.75)
     np.testing.assert_allclose(
         10**values, [0.6532139937, 0.9648822665, 0.003754234314, 0.23125, 0.2984375], rtol=1e-8
     )
