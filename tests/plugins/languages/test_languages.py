@@ -7,7 +7,7 @@ import quillprint as qp
 from invented import tokenize
 from passages import PASSAGES, SERVED, cut, words
 from quillprint.text.detection import installed_languages
-from quillprint_plugins.languages import russian
+from quillprint_plugins.languages import russian, russian_syntax
 from quillprint_plugins.languages.chinese import Chinese
 from treebanks import TARGETS, f1, scores, treebank
 
@@ -85,6 +85,28 @@ def test_russian_syntax():
     assert second.heads.tolist() == [4, 5, -1, 5, 5]
     assert "Case=Nom" in second.morphology.strings()[1]
     assert len(cut("", "ru").syntax.heads) == 0
+
+
+@pytest.mark.parametrize("batch", [1, 1000])
+def test_russian_syntax_is_what_slovnet_gives_for_each_sentence(monkeypatch, batch):
+    slovnet = pytest.importorskip("slovnet")
+    monkeypatch.setattr(russian_syntax, "_BATCH", batch)
+    tagger, parser = (slovnet.api.API(model, 1) for model in russian_syntax._models())
+    tokens = cut(
+        "Шёл дождь. Ночь\n\nСтарый перевозчик открыл дверь, и Анна Петровна вошла в дом. "
+        "Кто там? В 1912 году глокая куздра читала Times!"
+    )
+    parts = tokens.split(tokens.sentences)
+    for first, part in zip(tokens.sentences, parts, strict=False):
+        words, found = part.layer("form").strings(), part.syntax
+        tags, arcs = tagger(words).tokens, parser(words).tokens
+        heads = [-1 if a.head_id in ("0", a.id) else first + int(a.head_id) - 1 for a in arcs]
+        assert found.heads.tolist() == heads
+        assert found.relations.strings() == [arc.rel for arc in arcs]
+        assert found.classes.strings() == [tag.pos for tag in tags]
+        assert found.morphology.strings() == [
+            "|".join(map("=".join, sorted(tag.feats.items()))) or "_" for tag in tags
+        ]
 
 
 def test_russian_subjects_match_the_treebank(data):
