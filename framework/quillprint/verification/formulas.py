@@ -36,11 +36,19 @@ def line_starts(text: Tokens) -> Bools:
     return np.diff(breaks.searchsorted(text.starts), prepend=-1) > 0
 
 
-def without_formulas(case: Separated) -> Separated:
-    """Cut the lines that recur on either side, or on both together."""
+def formulas_in(texts: tuple[Tokens, ...]) -> list[Bools]:
+    """For each of one hand's texts, the tokens that are formula."""
+    return _formulas(list(map(_Lines.of, texts)))
+
+
+def without_formulas(case: Separated, in_known: Sequence[Bools]) -> Separated:
+    """Cut the lines that recur on either side, or on both together.
+
+    `in_known` is `formulas_in(case.known)`, which many cases may share.
+    """
     texts = [case.questioned, *case.known]
     lines = list(map(_Lines.of, texts))
-    apart = [*_formulas(lines[:1]), *_formulas(lines[1:])]
+    apart = [*_formulas(lines[:1]), *in_known]
     cuts = [own | both for own, both in zip(apart, _recurring(lines), strict=True)]
     if not any(cut.any() for cut in cuts):
         return case
@@ -58,8 +66,8 @@ def reference_without_formulas(reference: Reference) -> Reference:
     """An author's signature would make the same-author trials easier than any real case."""
     blanked: dict[int, Document] = {}
     for places in reference.oeuvres:
-        lines = [_Lines.of(reference[place]) for place in places]
-        for place, cut in zip(places, _formulas(lines), strict=True):
+        cuts = formulas_in(tuple(reference[place] for place in places))
+        for place, cut in zip(places, cuts, strict=True):
             text = reference[place]
             if cut.any() and text.is_word[~cut].any() and text.document.annotation is None:
                 blanked[place] = _blanked(text, cut)
@@ -100,7 +108,6 @@ class _Lines:
 
 
 def _formulas(texts: Sequence[_Lines]) -> list[Bools]:
-    """For each of one hand's texts, the tokens that are formula."""
     if not texts:
         return []
     lexicon = texts[0].text.lexicon

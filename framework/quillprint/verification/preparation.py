@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 
 import attrs
 
@@ -10,7 +11,7 @@ from quillprint.errors import InputError
 from quillprint.text.detection import language_warnings
 from quillprint.text.tokens import Tokens
 from quillprint.verification.conventions import Conventions
-from quillprint.verification.formulas import without_formulas
+from quillprint.verification.formulas import formulas_in, without_formulas
 from quillprint.verification.guards import Guards
 from quillprint.verification.overlap import KnownTexts, Separated, SharedPassage, without_repeats
 from quillprint.verification.problems import Problem
@@ -38,6 +39,7 @@ def prepare(
 ) -> list[Prepared | InputError]:
     """`rated` says that the scores will become ratios, which depend on the lengths."""
     candidates: dict[tuple[Document, ...], _Candidate] = {}
+    formulas_in_known = cache(formulas_in)
     prepared: list[Prepared | InputError] = []
     for problem in problems:
         try:
@@ -57,7 +59,8 @@ def prepare(
             else Separated(questioned, known.texts)
         )
         if rated and guards.cut_overlap:
-            apart = without_formulas(without_repeats(apart))
+            apart = without_repeats(apart)
+            apart = without_formulas(apart, formulas_in_known(apart.known))
         copies, of_copies = roster.copies_of(questioned)
         case = Case(apart.questioned, apart.known, candidate.left_out | copies)
         reason = guards.too_short(case.lengths, was_cut=bool(apart.warnings))

@@ -6,7 +6,7 @@ import attrs
 import numpy as np
 
 from quillprint import RecipeError, option
-from quillprint.arrays import Floats, Ints
+from quillprint.arrays import Floats
 from quillprint.storage import stored
 from quillprint.text.tokens import Tokens
 from quillprint_plugins.features.characters import Characters
@@ -50,7 +50,7 @@ class Kernel:
             fitted = view.fit(slices, self.smoothing, self.clip)
             products = gram(fitted.values)
             centre = products.mean(axis=1, dtype=np.float64)
-            length = _lengths(products.diagonal(), centre, centre)
+            length = lengths_of(products.diagonal() - 2 * centre + centre.mean())
             views.append(attrs.evolve(fitted, weight=view.weight / total))
             centres.append(centre)
             lengths.append(length)
@@ -63,6 +63,7 @@ class Seen:
     """Other slices, as a fitted kernel sees them."""
 
     to_reference: Floats  # (slices, reference slices): the kernel
+    to_itself: Floats  # (slices,): 1, unless a slice lies at the centre of some view
     views: tuple[Viewed, ...]
     centres: Floats  # (views, slices): the product with the reference's centre
     lengths: Floats  # (views, slices): the distance from that centre
@@ -77,32 +78,34 @@ class FittedKernel:
 
     def see(self, slices: Sequence[Tokens]) -> Seen:
         """A slice's values do not depend on the slices that come with it."""
-        fused = np.zeros((len(slices), self.centres.shape[1]))
+        fused, own = np.zeros((len(slices), self.centres.shape[1])), np.zeros(len(slices))
         seen = tuple(view.see(slices) for view in self.views)
         centres, lengths = np.empty((2, len(seen), len(slices)))
         for v, (view, viewed) in enumerate(zip(self.views, seen, strict=True)):
-            products, values, ours = view.products(viewed), viewed.values, self.centres[v]
+            products, ours = view.products(viewed), self.centres[v]
             centres[v] = products.mean(axis=1, dtype=np.float64)
-            squares = np.bincount(values.indices, values.data**2, len(slices)).astype(np.float64)
-            lengths[v] = _lengths(squares, centres[v], ours)
+            squares = viewed.squares - 2 * centres[v] + ours.mean()
+            lengths[v] = lengths_of(squares)
             cosines = _cosines(products, centres[v], ours, ours, lengths[v], self.lengths[v])
             fused += view.weight * cosines
-        return Seen(fused, seen, centres, lengths)
+            own += view.weight * squares / lengths[v] ** 2
+        return Seen(fused, own, seen, centres, lengths)
 
-    def among(self, seen: Seen, slices: Ints) -> Floats:
-        """(slices, slices): the kernel of a few of the other slices with one another."""
-        fused = np.zeros((len(slices), len(slices)))
+    def among(self, seen: Seen, sums: Floats) -> Floats:
+        """(slices, sums): the other slices' kernel with (sums, slices) weighted sums of them."""
+        fused = np.zeros(sums.shape[::-1])
         for v, (view, viewed) in enumerate(zip(self.views, seen.views, strict=True)):
-            values = viewed.part(slices)[1].astype(np.float64)
-            centre, length = seen.centres[v, slices], seen.lengths[v, slices]
-            cosines = _cosines(values @ values.T, centre, centre, self.centres[v], length, length)
-            fused += view.weight * cosines
+            centres, lengths = seen.centres[v], seen.lengths[v]
+            weights = sums / lengths
+            products = viewed.values.T @ (viewed.values @ weights.T) - weights @ centres
+            products -= np.outer(centres - self.centres[v].mean(), weights.sum(axis=1))
+            fused += view.weight * products / lengths[:, None]
         return fused
 
 
-def _lengths(squares: Floats, centres: Floats, reference: Floats) -> Floats:
-    about_centre = squares - 2 * centres + reference.mean()
-    return np.asarray(np.sqrt(np.maximum(about_centre, _LEAST_SQUARED_LENGTH)))
+def lengths_of(squares: Floats) -> Floats:
+    """Slices' distances from the centre, given their squares."""
+    return np.asarray(np.sqrt(np.maximum(squares, _LEAST_SQUARED_LENGTH)))
 
 
 def _cosines(

@@ -13,7 +13,7 @@ import numpy as np
 from scipy import sparse
 
 from quillprint import option
-from quillprint.arrays import Floats, Ints, ranges
+from quillprint.arrays import Floats, Ints
 from quillprint.features.extractor import FeatureExtractor, Vectorizer
 from quillprint.features.matrix import Features
 from quillprint.storage import stored
@@ -95,24 +95,11 @@ class Viewed:
     values: sparse.csr_array  # (features, slices)
     places: Ints  # (features,): in the fitted view, or -1 for one that the reference lacks
 
-    def part(self, slices: Ints) -> tuple[Ints, Floats]:
-        """For a few of the slices: the features that they have, and (slices, those features)."""
-        rows = self._by_slice
-        counts = np.diff(rows.indptr)[slices]
-        entries = ranges(rows.indptr[slices], counts)
-        features = rows.indices[entries]
-        present = np.zeros(rows.shape[1], bool)
-        present[features] = True
-        columns = np.flatnonzero(present)
-        numbers = np.empty(len(present), np.intp)
-        numbers[columns] = np.arange(len(columns))
-        dense = np.zeros((len(slices), len(columns)), np.float32)
-        dense[np.repeat(np.arange(len(slices)), counts), numbers[features]] = rows.data[entries]
-        return columns, dense
-
-    @cached_property
-    def _by_slice(self) -> sparse.csr_array:
-        return self.values.T.tocsr()
+    @property
+    def squares(self) -> Floats:
+        """(slices,): each one's product with itself."""
+        values = self.values
+        return np.bincount(values.indices, values.data**2, values.shape[1]).astype(np.float64)
 
 
 @stored("fitted view")

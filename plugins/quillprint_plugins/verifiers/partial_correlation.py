@@ -10,7 +10,8 @@ After step 2 all is algebra on the kernel, so thousands of trials cost no furthe
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
+from typing import TypeAlias
 
 import attrs
 import numpy as np
@@ -32,7 +33,7 @@ from quillprint.verification.trials import (
     pair_up,
 )
 from quillprint.verification.verifier import Case, Score, Verifier
-from quillprint_plugins.kernel.fusion import FittedKernel, Kernel, Seen
+from quillprint_plugins.kernel.fusion import FittedKernel, Kernel
 from quillprint_plugins.verifiers.reasons import CorrelationDetails, reasons_of
 from quillprint_plugins.verifiers.residuals import Cohort, Comparison
 
@@ -42,6 +43,8 @@ _RIVALS = 4
 _DIGITS = 4
 # Enough to spread the cost of each call; more would make the products wider and slower.
 _SLICES_TOGETHER = 128
+
+_Side: TypeAlias = tuple[Tokens, ...]
 
 
 @attrs.frozen
@@ -82,39 +85,37 @@ class Model:
 
     def score(self, cases: Sequence[Case]) -> Iterator[Score]:
         """Cases are counted together, and a side that several share is counted once."""
-        slices: list[Tokens] = []
-        sides: dict[tuple[Tokens, ...], Ints] = {}
+        sides: dict[_Side, list[Tokens]] = {}
         waiting: list[Case] = []
         for done, case in enumerate(cases, 1):
             for side in ((case.questioned,), case.known):
                 if side not in sides:
-                    cut = cover(side, self.words, self.method.case_slices)
-                    sides[side] = len(slices) + np.arange(len(cut))
-                    slices += cut
+                    sides[side] = cover(side, self.words, self.method.case_slices)
             waiting.append(case)
-            if len(slices) >= _SLICES_TOGETHER or done == len(cases):
-                seen = self.kernel.see(slices)
-                yield from (
-                    self._score(seen, sides[c.questioned,], sides[c.known]) for c in waiting
-                )
-                slices, sides, waiting = [], {}, []
+            slices = sum(map(len, sides.values()))
+            if slices >= _SLICES_TOGETHER + len(sides[case.known]) or done == len(cases):
+                yield from self._score(waiting, sides)
+                sides, waiting = {}, []
 
-    def _score(self, seen: Seen, questioned: Ints, known: Ints) -> Score:
-        slices, counts = np.append(questioned, known), np.array([len(questioned), len(known)])
-        among = self.kernel.among(seen, slices)
-        comparison = self._cohort.compare(seen.to_reference[slices], among)
+    def _score(self, cases: Sequence[Case], sides: dict[_Side, list[Tokens]]) -> Iterator[Score]:
+        seen = self.kernel.see([piece for own in sides.values() for piece in own])
+        among = partial(self.kernel.among, seen)
+        comparison = self._cohort.compare(seen.to_reference, seen.to_itself, among)
+        counts = np.array(list(map(len, sides.values())))
         means = np.repeat(np.diag(1 / counts), counts, axis=1)  # (sides, slices)
-        details = CorrelationDetails(
-            round(float(means[0] @ comparison.correlations @ means[1]), _DIGITS),
-            self.words,
-            len(questioned),
-            len(known),
-            len(self.gram),
-            *reasons_of(self.kernel, seen, slices, means, comparison.weights, self.method.reasons),
+        numbers = {side: number for number, side in enumerate(sides)}
+        pairs = np.array([(numbers[case.questioned,], numbers[case.known]) for case in cases])
+        known, columns = np.unique(pairs[:, 1], return_inverse=True)
+        scores, correlations = (
+            table[np.arange(len(cases)), columns].round(_DIGITS).tolist()
+            for table in comparison.scores(means[pairs[:, 0]], means[known], self._kinship)
         )
-        return Score(
-            round(comparison.scores(means[:1], means[1:], self._kinship).item(), _DIGITS), details
-        )
+        found = reasons_of(self.kernel, seen, means, comparison.weights, pairs, self.method.reasons)
+        for score, correlation, (ours, theirs), reasons in zip(
+            scores, correlations, counts[pairs].tolist(), found, strict=True
+        ):
+            sizes = self.words, ours, theirs, len(self.gram)
+            yield Score(score, CorrelationDetails(correlation, *sizes, *reasons))
 
     def run_trials(self, lengths: Lengths, count: int, seed: int) -> TrialScores:
         sizes = np.bincount(self.works)
@@ -132,7 +133,7 @@ class Model:
                 continue
             held = np.flatnonzero(np.isin(self.authors, group.authors))
             starts = np.searchsorted(held, firsts).tolist()
-            table = self._without(group.authors, held).scores(
+            table, _ = self._without(group.authors, held).scores(
                 _rows([sample.questioned for sample in group.samples], starts, len(held)),
                 _rows([sample.known for sample in group.samples], starts, len(held)),
                 self._kinship,
@@ -160,7 +161,9 @@ class Model:
             gram = self.gram - means[:, None] - means + means[rest].mean()
             ridges = self.method.ridge, self.method.author_ridge
             cohort = Cohort.of(gram[np.ix_(rest, rest)], self.authors[rest], *ridges)
-            found = cohort.compare(gram[np.ix_(held, rest)], gram[np.ix_(held, held)])
+            own = gram[np.ix_(held, held)]
+            among = partial(np.inner, own)
+            found = cohort.compare(gram[np.ix_(held, rest)], own.diagonal(), among)
             self._held_out.setdefault(authors, found)
         return self._held_out[authors]
 

@@ -1,14 +1,16 @@
 """The features behind a partial correlation: it is a sum over them of residual times residual."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import attrs
 import numpy as np
+from scipy import sparse
 
 from quillprint.arrays import Floats, Ints
 from quillprint.features.extractor import FeatureExtractor
 from quillprint.reports.exhibits import Exhibit, Subject
 from quillprint.results import NOT_IN_JSON
+from quillprint_plugins.kernel.extremes import extremes
 from quillprint_plugins.kernel.fusion import FittedKernel, Seen
 from quillprint_plugins.kernel.views import FittedView, Viewed
 
@@ -60,67 +62,82 @@ class CorrelationDetails:
 
 
 def reasons_of(
-    kernel: FittedKernel, seen: Seen, slices: Ints, sides: Floats, regression: Floats, count: int
-) -> tuple[tuple[Reason, ...], tuple[Reason, ...]]:
-    """Those for and those against. `sides` is (2, slices), and averages each side's slices."""
-    found: list[Reason] = []
-    explained = sides @ regression  # (2, reference slices)
-    parts = zip(kernel.views, seen.views, kernel.lengths, seen.lengths[:, slices], strict=True)
-    for view, viewed, theirs, ours in parts:
-        if view.explain and count:
-            weights, own = _weigh(view, viewed, slices, sides / ours, explained / theirs)
-            chosen = _extremes(weights, count)
-            rates = _rates(viewed, slices, sides, own[chosen], view.scaling.total is not None)
-            for feature, (questioned, known) in zip(chosen.tolist(), rates.tolist(), strict=True):
-                if feature < len(view.names):
-                    name, usual = view.names[feature], float(view.scaling.usual[feature])
-                else:
-                    name, usual = viewed.measured.names[int(own[feature])], 0.0
-                usual *= 1 if view.scaling.total is None else _PER
-                weight = float(f"{weights[feature]:.3g}")
-                uses = questioned, known, round(usual, 2)
-                found.append(Reason(name, weight, *uses, extractor=view.extractor))
-    found.sort(key=lambda reason: (-abs(reason.weight), reason.feature))
-    return (
-        tuple([reason for reason in found if reason.weight > 0][:count]),
-        tuple([reason for reason in found if reason.weight < 0][:count]),
-    )
+    kernel: FittedKernel, seen: Seen, sides: Floats, regression: Floats, cases: Ints, count: int
+) -> Iterator[tuple[tuple[Reason, ...], tuple[Reason, ...]]]:
+    """For each case, those for and those against.
+
+    `sides` is (sides, slices) and averages each side's slices, and a case is two sides' numbers.
+    """
+    explained = sides @ regression  # (sides, reference slices)
+    parts = zip(kernel.views, seen.views, kernel.lengths, seen.lengths, strict=True)
+    views = [
+        _Departures.of(view, viewed, sides, sides / ours, explained / theirs)
+        for view, viewed, theirs, ours in parts
+        if view.explain and count
+    ]
+    for case in cases:
+        found = [reason for view in views for reason in view.extremes(case, count)]
+        found.sort(key=lambda reason: (-abs(reason.weight), reason.feature))
+        yield (
+            tuple([reason for reason in found if reason.weight > 0][:count]),
+            tuple([reason for reason in found if reason.weight < 0][:count]),
+        )
 
 
-def _weigh(
-    view: FittedView, viewed: Viewed, slices: Ints, sides: Floats, explained: Floats
-) -> tuple[Floats, Ints]:
-    """For the reference's features and then the new ones: the weight, and the place in `viewed`."""
-    # Every slice is taken about the reference's centre, which is the mean of its slices.
-    centred = explained + (sides.sum(axis=1) - explained.sum(axis=1))[:, None] / explained.shape[1]
-    columns, values = viewed.part(slices)
-    places, width = viewed.places[columns], len(view.names)
-    unseen = np.flatnonzero(places < 0)
-    places[unseen] = width + np.arange(len(unseen))
-    residuals = np.zeros((2, width + len(unseen)))
-    for side, own, weights in zip(residuals, sides @ values, centred, strict=True):
-        side[:width] = view.values @ -weights.astype(np.float32)
-        side[places] += own
-    where = np.full(residuals.shape[1], -1)
-    where[places] = columns
-    return view.weight * residuals[0] * residuals[1], where
+@attrs.frozen(eq=False)
+class _Departures:
+    """Of each side from what the reference explains, in one view.
 
+    The features are the reference's, and then those that it lacks.
+    """
 
-def _extremes(weights: Floats, count: int) -> Ints:
-    if len(weights) <= 2 * count:
-        return np.arange(len(weights))
-    ordered = np.sort(weights)
-    outer = np.flatnonzero((weights <= ordered[count - 1]) | (weights >= ordered[-count]))
-    outer = outer[np.argsort(weights[outer], kind="stable")]
-    return np.append(outer[:count], outer[-count:])
+    view: FittedView
+    residuals: Floats  # (sides, features)
+    # (features,): each one's place among `names`, or -1 where no side has it.
+    places: Ints
+    names: Sequence[str]
+    rates: Floats  # (names + 1, sides), with zeros last
 
+    @classmethod
+    def of(
+        cls, view: FittedView, viewed: Viewed, sides: Floats, scaled: Floats, explained: Floats
+    ) -> "_Departures":
+        features, width = viewed.places.copy(), len(view.names)
+        unseen = np.flatnonzero(features < 0)
+        features[unseen] = width + np.arange(len(unseen))
+        places = np.full(width + len(unseen), -1)
+        places[features] = np.arange(len(features))
 
-def _rates(viewed: Viewed, slices: Ints, sides: Floats, features: Ints, counted: bool) -> Floats:
-    """(features, 2), where a feature of -1 is one that neither side has."""
-    measured = viewed.measured.rows(slices)
-    rates = np.zeros((len(features), 2))
-    values = measured.sparse()[:, features[features >= 0]].toarray()
-    if counted and measured.totals is not None:
-        values = values * _PER / np.maximum(measured.totals, 1)[:, None]
-    rates[features >= 0] = (sides @ values).T
-    return rates.round(2)
+        # Every slice is taken about the reference's centre, which is the mean of its slices.
+        lacking = (scaled.sum(axis=1) - explained.sum(axis=1)) / explained.shape[1]
+        residuals = np.zeros((len(sides), len(places)), np.float32)
+        residuals[:, :width] = (view.values @ -(explained.T + lacking).astype(np.float32)).T
+        own = (sparse.csr_array(scaled) @ viewed.values.T).tocoo()
+        residuals[own.row, features[own.col]] += own.data
+
+        measured = viewed.measured
+        if view.scaling.total is not None and measured.totals is not None:
+            sides = sides * _PER / np.maximum(measured.totals, 1)
+        rates = np.zeros((len(features) + 1, len(sides)))
+        rates[:-1] = measured.values.T @ sides.T
+        return cls(view, residuals, places, measured.names, rates)
+
+    def extremes(self, case: Ints, count: int) -> Iterator[Reason]:
+        view = self.view
+        weights = self.residuals[case[0]] * self.residuals[case[1]]
+        chosen = extremes(weights, count, count)
+        places = self.places[chosen]
+        per = 1 if view.scaling.total is None else _PER
+        for feature, place, weight, (questioned, known) in zip(
+            chosen.tolist(),
+            places.tolist(),
+            weights[chosen].tolist(),
+            self.rates[places[:, None], case].round(2).tolist(),
+            strict=True,
+        ):
+            if feature < len(view.names):
+                name, usual = view.names[feature], view.scaling.usual.item(feature) * per
+            else:
+                name, usual = self.names[place], 0.0
+            weight = float(f"{view.weight * weight:.3g}")
+            yield Reason(name, weight, questioned, known, round(usual, 2), extractor=view.extractor)

@@ -5,6 +5,8 @@ common or varies there: the language, the genre, dialogue against narration. The
 two slices' residuals is their partial correlation given the reference.
 """
 
+from collections.abc import Callable
+
 import attrs
 import numpy as np
 
@@ -36,12 +38,13 @@ class Cohort:
             blocks[own, own] = np.linalg.inv(inverse[own, own])
         return cls(authors, inverse, blocks, np.maximum((blocks - noise).diagonal(), _TINY))
 
-    def compare(self, to_cohort: Floats, among: Floats) -> "Comparison":
-        """Given other slices' kernel with the cohort, and with one another."""
+    def compare(
+        self, to_cohort: Floats, to_itself: Floats, among: Callable[[Floats], Floats]
+    ) -> "Comparison":
+        """Given other slices' kernel with the cohort, with themselves, and with sums of them."""
         to_cohort = to_cohort + _CENTRE
         weights = to_cohort @ self.inverse
-        left = among + _CENTRE - weights @ to_cohort.T
-        variances = np.maximum(left.diagonal(), _TINY)
+        variances = np.maximum(to_itself + _CENTRE - (weights * to_cohort).sum(axis=1), _TINY)
 
         # The same correlation with each reference slice, as if its author were a stranger too.
         sizes = np.bincount(self.authors)
@@ -49,36 +52,37 @@ class Cohort:
         covariances = weights @ self.blocks
         regained = np.add.reduceat(covariances * weights, firsts, axis=1)[:, self.authors]
         strangers = covariances / np.sqrt((variances[:, None] + regained) * self.variances)
-
-        means = strangers.mean(axis=1)
-        strangers -= means[:, None]
-        correlations = left / np.sqrt(variances[:, None] * variances)
-        return Comparison(correlations, means, strangers @ strangers.T / len(self.authors), weights)
+        return Comparison(to_cohort, among, weights, np.sqrt(variances), strangers)
 
 
 @attrs.frozen(eq=False)
 class Comparison:
-    """Some slices' partial correlations, and how those with strangers' slices are spread."""
+    """Some slices' residuals. A text is a row of weights that averages its slices."""
 
-    correlations: Floats  # (slices, slices)
-    means: Floats  # (slices,)
-    spreads: Floats  # (slices, slices): their covariance over the strangers' slices
+    to_cohort: Floats  # (slices, cohort)
+    # From (sums, slices) weights to the (slices, sums) kernel with those sums of slices.
+    among: Callable[[Floats], Floats]
     weights: Floats  # (slices, cohort): of the regression
+    deviations: Floats  # (slices,): the residuals' lengths
+    strangers: Floats  # (slices, cohort): partial correlations
 
-    def scores(self, questioned: Floats, known: Floats, kinship: float) -> Floats:
-        """(questioned texts, known texts): deviations above what a stranger's slice would get.
+    def scores(self, questioned: Floats, known: Floats, kinship: float) -> tuple[Floats, Floats]:
+        """Two (questioned texts, known texts) tables: scores, and the correlations behind them.
 
-        A text is a row of weights that averages its slices. Two texts that lean on the same
-        reference slices are of one school, and so alike in more than those slices show: they
-        lose `kinship` times the cosine of their regression weights.
+        A score is in deviations above what a stranger's slice would get. Two texts that lean on
+        the same reference slices are of one school, and so alike in more than those slices show:
+        they lose `kinship` times the cosine of their regression weights.
         """
-        ours, theirs = (((rows @ self.spreads) * rows).sum(axis=1) for rows in (questioned, known))
-        expected = ((questioned @ self.means)[:, None] + known @ self.means) / 2
-        deviations = np.sqrt((ours[:, None] + theirs) / 2 + _TINY)
-        scores: Floats = (questioned @ self.correlations @ known.T - expected) / deviations
+        correlations = self._correlations(questioned / self.deviations, known / self.deviations)
+        ours, theirs = questioned @ self.strangers, known @ self.strangers
+        expected = (ours.mean(axis=1)[:, None] + theirs.mean(axis=1)) / 2
+        spreads = np.sqrt((ours.var(axis=1)[:, None] + theirs.var(axis=1)) / 2 + _TINY)
         left, right = (_unit(rows @ self.weights) for rows in (questioned, known))
-        scores -= kinship * left @ right.T
-        return scores
+        return (correlations - expected) / spreads - kinship * left @ right.T, correlations
+
+    def _correlations(self, left: Floats, right: Floats) -> Floats:
+        whole = left @ (self.among(right) + _CENTRE * right.sum(axis=1))
+        return np.asarray(whole - (left @ self.weights) @ (right @ self.to_cohort).T)
 
 
 def _unit(rows: Floats) -> Floats:

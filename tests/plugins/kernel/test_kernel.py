@@ -6,6 +6,7 @@ from quillprint_plugins.features.clause_shapes import ClauseShapes
 from quillprint_plugins.features.frames import Frames
 from quillprint_plugins.features.prefixes import Prefixes
 from quillprint_plugins.features.words import Words
+from quillprint_plugins.kernel.extremes import extremes
 from quillprint_plugins.kernel.fusion import Kernel
 from quillprint_plugins.kernel.views import View
 from quillprint_plugins.transforms.zscore import ZScore
@@ -33,10 +34,20 @@ def test_agrees_with_the_dense_formula():
     seen, expected = fitted.see(OTHERS), plain_kernel(Kernel())
     assert gram == pytest.approx(expected[:40, :40], abs=1e-4)
     assert seen.to_reference == pytest.approx(expected[40:, :40], abs=1e-4)
-    some = np.array([3, 1])
-    assert fitted.among(seen, some) == pytest.approx(
-        expected[np.ix_(40 + some, 40 + some)], abs=1e-4
-    )
+    assert seen.to_itself == pytest.approx(expected.diagonal()[40:], abs=1e-4)
+    sums = np.array([[0, 0, 0, 1], [0.5, 2, 0, -1]])
+    assert fitted.among(seen, sums) == pytest.approx(expected[40:, 40:] @ sums.T, abs=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_extremes_agree_with_a_full_sort(seed):
+    random = np.random.default_rng(seed)
+    weights = random.integers(-4, 5, random.integers(30)).astype(float)
+    above, below = random.integers(8, size=2).tolist()
+    ranked = sorted(range(len(weights)), key=lambda place: -abs(weights[place]))
+    expected = [p for p in ranked if weights[p] > 0][:above]
+    expected += [p for p in ranked if weights[p] < 0][:below]
+    assert extremes(weights, above, below).tolist() == expected
 
 
 @pytest.mark.parametrize("features", [Words(top=30), Words(top=30, scale=ZScore())])

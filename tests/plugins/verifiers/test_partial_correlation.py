@@ -24,12 +24,14 @@ def test_the_algebra_agrees_with_a_regression_for_each_stranger():
         [partial(np.flatnonzero(authors != a))[11:, n] for n, a in enumerate(authors)]
     ).T
     cohort = residuals.Cohort.of(kernel[:11, :11], authors, RIDGE, AUTHOR_RIDGE)
-    found = cohort.compare(kernel[11:, :11], kernel[11:, 11:])
-    assert found.correlations == pytest.approx(partial(np.arange(11))[11:, 11:])
+    own = kernel[11:, 11:]
+    found = cohort.compare(kernel[11:, :11], own.diagonal(), lambda sums: own @ sums.T)
+    _, correlations = found.scores(np.eye(3), np.eye(3), kinship=0)
+    assert correlations == pytest.approx(partial(np.arange(11))[11:, 11:])
 
     ours, theirs = strangers[0], strangers[1:].mean(axis=0)
-    lead = found.correlations[0, 1:].mean() - (ours.mean() + theirs.mean()) / 2
-    score = found.scores(np.array([[1.0, 0, 0]]), np.array([[0, 0.5, 0.5]]), kinship=0)
+    lead = correlations[0, 1:].mean() - (ours.mean() + theirs.mean()) / 2
+    score, _ = found.scores(np.array([[1.0, 0, 0]]), np.array([[0, 0.5, 0.5]]), kinship=0)
     assert score.item() == pytest.approx(lead / np.sqrt((ours.var() + theirs.var()) / 2))
 
 
