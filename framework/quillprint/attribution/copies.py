@@ -5,12 +5,13 @@ them, so the index has one entry for each block and not for each word.
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import attrs
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from quillprint.arrays import Bools, Ints
+from quillprint.sieve import Sieve
 from quillprint.storage import stored
 from quillprint.text.tokens import Tokens
 from quillprint.verification.overlap import word_hashes
@@ -43,25 +44,26 @@ class BlockIndex:
 
     @classmethod
     def of(cls, works: Sequence[Tokens]) -> "BlockIndex":
-        blocks = [_blocks(work) @ _POWERS for work in works]
+        blocks = [_hashes(work)[::_BLOCK].copy() for work in works]
         hashes = np.concatenate(blocks)
         order = np.argsort(hashes, kind="stable")
         owners = np.repeat(np.arange(len(works), dtype=np.int32), [len(own) for own in blocks])
         return cls(hashes[order], owners[order], order.astype(np.int32))
 
     def find(self, text: Tokens) -> Copies | None:
-        wanted = _windows(text) @ _POWERS
-        if not len(self.hashes):
-            return None
-        places = np.searchsorted(self.hashes, wanted).clip(max=len(self.hashes) - 1)
-        hits = np.flatnonzero(self.hashes[places] == wanted)
+        wanted = _hashes(text)
+        hits = self._sieve.passing(wanted)
+        places = self.hashes.searchsorted(wanted[hits])
+        found = self.hashes.take(places, mode="clip") == wanted[hits]
+        hits, places = hits[found], places[found]
         # A shorter text counts as copied where all its blocks are found.
         least = min(_COPIED_WORDS, text.word_count // _BLOCK * _BLOCK)
         if len(hits) * _BLOCK < max(least, 1):
             return None
         # A passage's blocks follow one another in one work too; chance matches do not.
-        hits = hits[np.argsort(self.works[places[hits]], kind="stable")]
-        here, there = np.diff(hits), np.diff(self.numbers[places[hits]]) * _BLOCK
+        order = np.argsort(self.works[places], kind="stable")
+        hits, places = hits[order], places[order]
+        here, there = np.diff(hits), np.diff(self.numbers[places]) * _BLOCK
         near, far = np.minimum(here, there), np.maximum(here, there)
         in_step = (far <= _WIDE_GAP) & (far - near <= _DRIFT * far)
         follows = (near > 0) & ((far <= _GAP) | in_step)
@@ -80,6 +82,10 @@ class BlockIndex:
         for start, end in zip((starts - beyond)[long], (ends + beyond)[long], strict=True):
             is_copied[bounds[max(start, 0)] : bounds[min(end, text.word_count)]] = True
         return Copies(is_copied, self._holders(wanted[hits[np.repeat(long, counts)]], least))
+
+    @cached_property
+    def _sieve(self) -> Sieve:
+        return Sieve.of(self.hashes, 64)
 
     def _holders(self, found: Ints, least: int) -> tuple[int, ...]:
         found = np.unique(found)
@@ -101,14 +107,7 @@ def omitted_from(text: Tokens) -> tuple[tuple[int, int], ...]:
     return tuple(zip(whole.starts[firsts].tolist(), whole.ends[ends - 1].tolist(), strict=True))
 
 
-def _blocks(text: Tokens) -> Ints:
+def _hashes(text: Tokens) -> Ints:
+    """Of the block that starts at each word."""
     words = word_hashes(text).astype(np.uint64)
-    return words[: len(words) // _BLOCK * _BLOCK].reshape(-1, _BLOCK)
-
-
-def _windows(text: Tokens) -> Ints:
-    """(positions, block): the hashes of the words from each position on."""
-    words = word_hashes(text).astype(np.uint64)
-    if len(words) < _BLOCK:
-        return np.zeros((0, _BLOCK), np.uint64)
-    return sliding_window_view(words, _BLOCK)
+    return np.correlate(words, _POWERS) if len(words) >= _BLOCK else words[:0]

@@ -59,9 +59,9 @@ class Ngrams(Sequence[str]):
     @overload
     def __getitem__(self, where: slice | Ints) -> "Ngrams": ...
     def __getitem__(self, where: int | slice | Ints) -> "str | Ngrams":
-        if isinstance(where, slice | np.ndarray):
+        if isinstance(where, (slice, np.ndarray)):
             return Ngrams(self.labels, self.table[where], self.separator)
-        return self.separator.join(self.labels[i] for i in self.table[where].tolist() if i >= 0)
+        return self.separator.join([self.labels[i] for i in self.table[where].tolist() if i >= 0])
 
     def find(self, others: "Ngrams") -> Ints:
         """The position here of each of the other n-grams, or -1."""

@@ -119,13 +119,10 @@ class Tokens:
 
     def characters(self, layer: str = "form") -> Symbols:
         """The text with typesetting undone and each run of white space as one space."""
-        spelling, joined = self.lexicon.spelling(layer), ~self.spaced
-        parts = [spelling.characters.ids[:0]]
-        for first in range(0, len(self), _BLOCK):
-            ids, skip = self.ids[first : first + _BLOCK], joined[first : first + _BLOCK]
-            positions = ranges(spelling.starts.take(ids) + skip, spelling.lengths.take(ids) - skip)
-            parts.append(spelling.characters.ids.take(positions))
-        return Symbols(np.concatenate(parts), spelling.characters.labels)
+        if ("characters", layer) not in self._memo:
+            self._memo["characters", layer] = self._spelt_out(layer)
+        found: Symbols = self._memo["characters", layer]
+        return found
 
     @property
     def sentences(self) -> Ints:
@@ -155,6 +152,15 @@ class Tokens:
     @property
     def _annotation(self) -> Annotation | None:
         return self.document.annotation if self.lexicon.tokenizer.annotated else None
+
+    def _spelt_out(self, layer: str) -> Symbols:
+        spelling, joined = self.lexicon.spelling(layer), ~self.spaced
+        parts = [spelling.characters.ids[:0]]
+        for first in range(0, len(self), _BLOCK):
+            ids, skip = self.ids[first : first + _BLOCK], joined[first : first + _BLOCK]
+            positions = ranges(spelling.starts.take(ids) + skip, spelling.lengths.take(ids) - skip)
+            parts.append(spelling.characters.ids.take(positions))
+        return Symbols(np.concatenate(parts), spelling.characters.labels)
 
     def _given(self, layer: str) -> Symbols:
         """The lemmas or the classes that the file came with."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from quillprint.arrays import Floats, Ints
 from quillprint.storage import stored
+from quillprint_plugins.kernel.extremes import extremes
 
 # A title, the columns' names and the rows; the command line prints these.
 Table: TypeAlias = tuple[str, Sequence[str], Sequence[Sequence[object]]]
@@ -37,9 +38,7 @@ def evidence_table(evidence: Sequence[Evidence], most: int = 8) -> list[Table]:
 
 def strongest(weights: Floats, most: int) -> Ints:
     """The places of the highest positive weights, then of the lowest negative ones."""
-    order = np.argsort(-weights, kind="stable")
-    for_it, against = order[:most], order[::-1][: most // 2]
-    return np.concatenate([for_it[weights[for_it] > 0], against[weights[against] < 0]])
+    return extremes(weights, most, most // 2)
 
 
 @attrs.frozen

@@ -1,7 +1,8 @@
 """Kernel ridge fitted on slices of one length: scores for other slices, and their reasons."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property, partial
+from itertools import pairwise
 
 import attrs
 import numpy as np
@@ -12,15 +13,13 @@ from quillprint.storage import stored
 from quillprint.text.tokens import Tokens
 from quillprint_plugins.attributors.findings import Evidence, Trials, strongest
 from quillprint_plugins.attributors.least_squares import Omission
-from quillprint_plugins.kernel.fusion import FittedKernel
+from quillprint_plugins.kernel.fusion import FittedKernel, lengths_of
 from quillprint_plugins.kernel.views import Viewed
 
 # Up to here, a weight for each feature and candidate is small, and much quicker than the kernel.
 _MOST_CANDIDATES_SPELT_OUT = 100
 # The lack of a feature counts as a reason only where most slices would have it.
 _WIDESPREAD = 300
-# A slice this near to the centre has no direction in the view, only rounding error.
-_LEAST_SQUARED_LENGTH = 1e-2
 
 
 @attrs.frozen(eq=False)
@@ -56,9 +55,7 @@ class RidgeModel:
             known, values = np.flatnonzero(viewed.places >= 0), viewed.values
             by_feature, at_centre = self._spelt_out[v]
             products = values[known].T @ by_feature[viewed.places[known]] - at_centre
-            squares = np.bincount(values.indices, values.data**2, len(slices))
-            squares = squares - 2 * products[:, -1] - at_centre[-1]
-            lengths.append(np.sqrt(np.maximum(squares, _LEAST_SQUARED_LENGTH)))
+            lengths.append(lengths_of(viewed.squares - 2 * products[:, -1] - at_centre[-1]))
             scores += view.weight * products[:, :-1] / lengths[-1][:, None]
         return Scored(scores, views, np.array(lengths))
 
@@ -79,38 +76,53 @@ class RidgeModel:
 
         `pooling` is (texts, slices), and takes the mean of each text's slices.
         """
+        views = [v for v, view in enumerate(self.kernel.views) if view.explain]
+        if not (views and most):
+            return [()] * len(pairs)
         involved, pairs = np.unique(pairs, return_inverse=True)
-        found: list[list[tuple[float, int, int, bool]]] = [[] for _ in pairs]
-        for v, (view, viewed) in enumerate(zip(self.kernel.views, scored.views, strict=True)):
-            if not view.explain or not most:
-                continue
-            known = np.flatnonzero(viewed.places >= 0)
-            places, scaled = viewed.places[known], pooling * (view.weight / scored.lengths[v])
-            rows, scales = (scaled @ viewed.values[known].T).tocsr(), scaled.sum(axis=1)
-            by_feature = self._by_feature(v, involved).T.copy()
-            centre, widespread = self._centres[v], self._widespread[v]
-            values = np.zeros(len(centre))
-            for text, (best, second) in enumerate(pairs.tolist()):
-                span = slice(*rows.indptr[text : text + 2])
-                present = places[rows.indices[span]]
-                values[present] = rows.data[span]
-                these = np.sort(np.append(present, widespread[values[widespread] == 0]))
-                excess = values[these] - scales[text] * centre[these]
-                values[present] = 0
-                weights = excess * (by_feature[best, these] - by_feature[second, these])
-                top = strongest(weights, most)
-                columns = weights[top], np.full(len(top), v), these[top], excess[top] > 0
-                found[text] += zip(*(column.tolist() for column in columns), strict=True)
-        return [self._named(entries, most) for entries in found]
+        by_feature = np.hstack([self._weights_of(v, involved) for v in views])
+        excess = sparse.csr_array(sparse.hstack([self._excess(v, scored, pooling) for v in views]))
+        name = cache(partial(self._name, views))
+        found = []
+        for (best, second), span in zip(pairs.tolist(), pairwise(excess.indptr), strict=True):
+            features, amounts = excess.indices[slice(*span)], excess.data[slice(*span)]
+            weights = amounts * (
+                by_feature[best].take(features) - by_feature[second].take(features)
+            )
+            top = strongest(weights, most)
+            rounded, more = weights[top].round(6).tolist(), (amounts[top] > 0).tolist()
+            found.append(tuple(map(Evidence, map(name, features[top].tolist()), rounded, more)))
+        return found
 
-    def _named(
-        self, entries: list[tuple[float, int, int, bool]], most: int
-    ) -> tuple[Evidence, ...]:
-        chosen = strongest(np.array([entry[0] for entry in entries]), most)
-        return tuple(
-            Evidence(self.kernel.views[v].names[place], round(weight, 6), more)
-            for weight, v, place, more in map(entries.__getitem__, chosen.tolist())
+    def _excess(self, v: int, scored: Scored, pooling: sparse.csr_array) -> sparse.csr_array:
+        """(texts, features): the lead over the centre, in what a text has and what most have."""
+        view, viewed = self.kernel.views[v], scored.views[v]
+        known = np.flatnonzero(viewed.places >= 0)
+        scaled = pooling * (view.weight / scored.lengths[v])
+        own, scales = sparse.csr_array(scaled @ viewed.values[known].T), scaled.sum(axis=1)
+        centre, widespread = self._centres[v].copy(), self._widespread[v]
+        usual = sparse.csr_array(
+            (centre[widespread], widespread, [0, len(widespread)]), (1, len(centre))
         )
+        centre[widespread] = 0
+        features = viewed.places[known].take(own.indices)
+        values = own.data - np.repeat(scales, np.diff(own.indptr)) * centre.take(features)
+        present = sparse.csr_array((values, features, own.indptr), (len(scales), len(centre)))
+        return sparse.csr_array(present - sparse.csr_array(scales[:, None]) @ usual)
+
+    def _name(self, views: Sequence[int], feature: int) -> str:
+        """Of a feature, numbered through these views."""
+        for v in views:
+            if feature < len(names := self.kernel.views[v].names):
+                break
+            feature -= len(names)
+        return names[feature]
+
+    def _weights_of(self, v: int, candidates: Ints) -> Floats:
+        """(candidates, features)"""
+        if len(self.offsets) > _MOST_CANDIDATES_SPELT_OUT:
+            return self._by_feature(v, candidates).T.copy()
+        return self._spelt_out[v][0].T.take(candidates, axis=0)
 
     def _by_feature(self, v: int, candidates: Ints) -> Floats:
         """(features, candidates): the weight vectors themselves, in one view."""

@@ -1,0 +1,32 @@
+"""Ruling most hashes out of a large set at one look-up each, before the set is searched."""
+
+import attrs
+import numpy as np
+
+from quillprint.arrays import Bools, Ints
+
+# The table has 8 to 16 places for each hash, up to 64 MB.
+_SPARE_BITS, _MOST_BITS = 3, 26
+_BLOCK = 2**20
+
+
+@attrs.frozen(eq=False)
+class Sieve:
+    """Which first bits the set's hashes have."""
+
+    present: Bools
+    # The bits of a hash that follow those.
+    rest: int
+
+    @classmethod
+    def of(cls, hashes: Ints, width: int) -> "Sieve":
+        """The hashes are below `2 ** width`."""
+        bits = min(len(hashes).bit_length() + _SPARE_BITS, _MOST_BITS)
+        present = np.zeros(2**bits, bool)
+        for first in range(0, len(hashes), _BLOCK):
+            present[hashes[first : first + _BLOCK] >> width - bits] = True
+        return cls(present, width - bits)
+
+    def passing(self, hashes: Ints) -> Ints:
+        """The places of those that the set may hold, which include all that it does."""
+        return self.present.take(hashes >> self.rest).nonzero()[0]
