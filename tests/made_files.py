@@ -21,6 +21,10 @@ LINKS = f"""<Relationships xmlns="{PACKAGE}/relationships">
 Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/officeDocument"/>
 </Relationships>"""
 OFFICE = "urn:oasis:names:tc:opendocument:xmlns"
+COURIER = b"<</Type/Font/Subtype/Type1/BaseFont/Courier/Encoding/WinAnsiEncoding>>"
+WIDE_FONT = b"""<</Type/Font/Subtype/Type0/BaseFont/STSong-Light/Encoding/UniGB-UCS2-H
+/DescendantFonts[<</Type/Font/Subtype/CIDFontType0/BaseFont/STSong-Light/DW 600
+/CIDSystemInfo<</Registry(Adobe)/Ordering(GB1)/Supplement 4>>>>]>>"""
 
 
 def outcomes(name, data):
@@ -103,15 +107,18 @@ def mail(body, headers="Content-Type: text/plain; charset=utf-8\n"):
     return f"From: Ann <ann@example.org>\nSubject: Not the text\n{headers}\n{body}"
 
 
-def pdf(pages, turned=False):
-    """Each page is a list of (x, y, size, text), set in Courier: 0.6 of the size a character."""
-    font = b"<</Type/Font/Subtype/Type1/BaseFont/Courier/Encoding/WinAnsiEncoding>>"
+def pdf(pages, turned=False, wide=False):
+    """Each page is a list of (x, y, size, text), set in Courier: 0.6 of the size a character.
+
+    With `wide`, it is set as wide in a font that has Chinese and Cyrillic characters.
+    """
+    font, encoding = (WIDE_FONT, "utf-16-be") if wide else (COURIER, "cp1252")
     kids = " ".join(f"{4 + 2 * n} 0 R" for n in range(len(pages)))
     tree = f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>".encode()
     objects = [b"<</Type/Catalog/Pages 2 0 R>>", tree, font]
     for lines in pages:
         stream = "\n".join(
-            f"BT /F {size} Tf {x} {y} Td <{text.encode('cp1252').hex()}> Tj ET"
+            f"BT /F {size} Tf {x} {y} Td <{text.encode(encoding).hex()}> Tj ET"
             for x, y, size, text in lines
         ).encode()
         page = b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 842 842]/Resources<</Font<</F 3 0 R>>>>"

@@ -14,7 +14,6 @@ from quillprint.text.symbols import Symbols
 
 _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 _COMMENT = re.compile(r"#\s*(newdoc|newpar|text)\b(?:\s+id)?\s*(?:=(.*))?")
-_LINE_END = re.compile(r"\r\n?|\n")
 
 
 class _Row(NamedTuple):
@@ -61,7 +60,8 @@ class Conllu(Reader):
 
 def _sentences(source: Source) -> Iterator[_Sentence]:
     sentence = _Sentence()
-    for number, line in enumerate([*_LINE_END.split(source.text()), ""], 1):
+    lines = source.text().replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    for number, line in enumerate([*lines, ""], 1):
         if line.startswith("#"):
             if comment := _COMMENT.fullmatch(line):
                 sentence.comments[comment[1]] = (comment[2] or "").strip()

@@ -17,7 +17,7 @@ from quillprint_plugins.readers.markup import Role
 
 # It must open with a key, as a text may also begin with a rule of dashes.
 _FRONT_MATTER = re.compile(
-    r"\A\s*(---|\+\+\+)[ \t]*\r?\n[\w-]+ ?[:=].*?\n(?:\1|\.\.\.)[ \t]*\r?$",
+    r"\s*(---|\+\+\+)[ \t]*\r?\n[\w-]+ ?[:=].*?\n(?:\1|\.\.\.)[ \t]*\r?$",
     re.DOTALL | re.MULTILINE,
 )
 _MARKS = "\n\r*_[<>|`~&\\"
@@ -36,8 +36,13 @@ class Markdown(Reader):
 
     def read(self, source: Source) -> Iterator[Document]:
         limits.check_size(source, limits.MOST_MARKDOWN_BYTES, "Markdown")
-        text = _FOOTNOTE.sub("", _FRONT_MATTER.sub("", with_line_feeds(source.text())))
-        if not _TILDE_FENCE.search(text):
+        text = with_line_feeds(source.text())
+        if front_matter := _FRONT_MATTER.match(text):
+            text = text[front_matter.end() :]
+        # These patterns are tried at every character, and most texts have no use for them.
+        if "[^" in text:
+            text = _FOOTNOTE.sub("", text)
+        if "~~~" in text and not _TILDE_FENCE.search(text):
             text = _TILDES.sub("\n***", text)
         if sum(map(text.count, _MARKS)) > limits.MOST_MARKDOWN_MARKS:
             raise InputError(

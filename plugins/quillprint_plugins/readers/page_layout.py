@@ -4,9 +4,9 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
-
-import attrs
+from itertools import chain, groupby, pairwise
+from operator import attrgetter
+from typing import NamedTuple
 
 from quillprint.text.hyphens import LINE_END_HYPHEN
 from quillprint_plugins.readers.paragraphs import PARAGRAPH
@@ -21,8 +21,7 @@ _SENTENCE_END = re.compile(r"[.!?…:。！？：][\"'”“’»«)）」』]*$
 _NOTE_START = re.compile(r"\d{1,3}(?![\d.,)])|[*†]")
 
 
-@attrs.frozen
-class Line:
+class Line(NamedTuple):
     """A printed line. Distances are in points, from the page's lower left corner."""
 
     text: str
@@ -35,9 +34,8 @@ class Line:
 def body_size(pages: list[list[Line]]) -> float:
     """The size of type in which most of the text is set."""
     sizes: Counter[float] = Counter({1.0: 0})
-    for page in pages:
-        for line in page:
-            sizes[round(line.size, 1)] += len(line.text)
+    for size, lines in groupby(chain.from_iterable(pages), attrgetter("size")):
+        sizes[round(size, 1)] += sum([len(line.text) for line in lines])
     return sizes.most_common(1)[0][0]
 
 
@@ -64,6 +62,8 @@ def without_footnotes(pages: list[list[Line]]) -> tuple[list[list[Line]], int]:
 
 
 def _above_notes(column: list[Line], small: float) -> list[Line]:
+    if all(line.size >= small for line in column):
+        return column
     floor = min((line.baseline for line in column if line.size >= small), default=-math.inf)
     starts = [line for line in column if line.baseline < floor and _NOTE_START.match(line.text)]
     top = max((line.baseline + line.size / 2 for line in starts), default=-math.inf)

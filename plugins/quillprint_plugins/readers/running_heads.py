@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from operator import attrgetter
 
 from quillprint_plugins.readers.page_layout import Line, body_size, line_spacing
 
@@ -41,8 +42,9 @@ def _without(page: list[Line], row: set[int]) -> list[Line]:
 
 
 def _outer_row(page: list[Line], from_top: bool) -> list[Line]:
-    edge = (max if from_top else min)(page, key=lambda line: line.baseline)
-    return [line for line in page if abs(line.baseline - edge.baseline) < edge.size / 2]
+    edge = (max if from_top else min)(page, key=attrgetter("baseline"))
+    level, reach = edge.baseline, edge.size / 2
+    return [line for line in page if abs(line.baseline - level) < reach]
 
 
 def _furniture(
@@ -50,7 +52,7 @@ def _furniture(
 ) -> set[int]:
     """The pages whose outer row is not the author's text."""
     texts = {index: " ".join(line.text for line in row) for index, row in rows.items()}
-    apart = {index for index, row in rows.items() if _gap(row, pages[index]) > _SET_APART * spacing}
+    apart = {index for index, row in rows.items() if _is_set_apart(row, pages[index], spacing)}
     found = {
         index
         for index, text in texts.items()
@@ -92,9 +94,9 @@ def _places(rows: dict[int, list[Line]], size: float) -> list[list[int]]:
     return list(places.values())
 
 
-def _gap(row: list[Line], page: list[Line]) -> float:
-    distances = (abs(line.baseline - row[0].baseline) for line in page)
-    return min((d for d in distances if d >= row[0].size / 2), default=float("inf"))
+def _is_set_apart(row: list[Line], page: list[Line], spacing: float) -> bool:
+    level, near, far = row[0].baseline, row[0].size / 2, _SET_APART * spacing
+    return not any(near <= abs(line.baseline - level) <= far for line in page)
 
 
 def _offsets(text: str, index: int) -> set[int]:

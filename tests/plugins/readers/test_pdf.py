@@ -90,3 +90,8 @@ def test_threads_get_the_same_text():
     data = pdf(typeset(PARAGRAPHS))
     with ThreadPoolExecutor(8) as pool:
         assert set(pool.map(text_of, ["a.pdf"] * 16, [data] * 16)) == {"\n\n".join(PARAGRAPHS)}
+
+
+@pytest.mark.parametrize("text", ["Мы шли домой, и уже темнело.", "我们回家的时候，天已经黑了。"])
+def test_a_font_of_two_byte_characters(text):
+    assert text_of("a.pdf", pdf([[(72, 700, 10, text)]], wide=True)) == text
