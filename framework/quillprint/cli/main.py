@@ -5,8 +5,9 @@ import gc
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
+from importlib.util import LazyLoader, find_spec, module_from_spec
 
 from quillprint.blas import ONE_THREAD
 
@@ -34,18 +35,33 @@ def program() -> int:
     # Imports and results make many objects and few cycles; collecting costs a tenth of a short run.
     gc.set_threshold(200_000)
     os.environ.update(ONE_THREAD)
-    code = main()
+    code = main(prepare=_defer_numpys_tools)
     gc.freeze()
     return code
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def _defer_numpys_tools() -> None:
+    """SciPy copies all of NumPy's names as it is imported, which would load these for nothing."""
+    numpy = import_module("numpy")
+    for name in ("f2py", "testing"):
+        spec = find_spec(f"numpy.{name}")
+        if spec and spec.loader and spec.name not in sys.modules:
+            spec.loader = LazyLoader(spec.loader)
+            module = sys.modules[spec.name] = module_from_spec(spec)
+            spec.loader.exec_module(module)
+            setattr(numpy, name, module)
+
+
+def main(argv: Sequence[str] | None = None, prepare: Callable[[], None] = lambda: None) -> int:
+    """`prepare` is called once the arguments prove to be a job."""
     words = sys.argv[1:] if argv is None else list(argv)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        return _run(_parser(words[0] if words else "").parse_args(words), words)
+        arguments = _parser(words[0] if words else "").parse_args(words)
+        prepare()
+        return _run(arguments, words)
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:

@@ -1,5 +1,7 @@
 """What quotes, dashes and frequent letters turn into when UTF-8 has passed through a code page."""
 
+from functools import cache
+
 _LATIN_PAGES = ("cp1252", "mac-roman", "cp1250", "cp852", "iso8859-2")
 # Characters, and the code pages in which their first two bytes spell nothing that people write.
 _SOURCES = (
@@ -8,15 +10,6 @@ _SOURCES = (
     ("рст", ("iso8859-5",)),
     ("一了，", ("cp866",)),
 )
-_SIGNS = {
-    character.encode()[:2].decode(page)
-    for characters, pages in _SOURCES
-    for character in characters
-    for page in pages
-}
-_SIGNS_BY_START = {
-    start: [sign for sign in _SIGNS if sign[0] == start] for start in {sign[0] for sign in _SIGNS}
-}
 _LEAST_SIGNS = 3
 
 
@@ -27,7 +20,7 @@ def garbled_example(text: str) -> str | None:
     # One character is looked for many times as quickly as two.
     signs = [
         sign
-        for start, possible in _SIGNS_BY_START.items()
+        for start, possible in _signs_by_start().items()
         if start in text
         for sign in possible
         if sign[1] in text and sign in text
@@ -40,3 +33,14 @@ def garbled_example(text: str) -> str | None:
         return None
     place = min(map(text.index, signs))
     return " ".join(text[max(place - 10, 0) : place + 10].split())
+
+
+@cache
+def _signs_by_start() -> dict[str, set[str]]:
+    signs = {
+        character.encode()[:2].decode(page)
+        for characters, pages in _SOURCES
+        for character in characters
+        for page in pages
+    }
+    return {start: {sign for sign in signs if sign[0] == start} for start in {s[0] for s in signs}}
