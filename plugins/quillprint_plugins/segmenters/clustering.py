@@ -30,17 +30,23 @@ def kmeans(rows: sparse.csr_array, k: int, restarts: int, rng: np.random.Generat
     norms = np.asarray(rows.multiply(rows).sum(axis=1))  # (rows,)
     centres = _spread_seeds(rows, norms, k, restarts, rng)  # (restarts * k, columns)
     columns = rows.T
-    labels = np.full((count, restarts), -1)
+    labels, errors = np.full((count, restarts), -1), np.zeros((count, restarts))
+    moving = np.arange(restarts)  # A run whose labels stay the same has ended.
     for _ in range(_MOST_STEPS):
-        distances = _squared_distances(rows, norms, centres).reshape(count, restarts, k)
-        previous, labels = labels, distances.argmin(axis=2)
-        if np.array_equal(previous, labels):
+        own = (moving[:, None] * k + np.arange(k)).ravel()
+        distances = _squared_distances(rows, norms, centres[own]).reshape(count, -1, k)
+        nearest = distances.argmin(axis=2)
+        errors[:, moving] = np.take_along_axis(distances, nearest[..., None], axis=2)[..., 0]
+        moved = (nearest != labels[:, moving]).any(axis=0)
+        labels[:, moving] = nearest
+        moving, own = moving[moved], own[moved.repeat(k)]
+        if not len(moving):
             break
-        members = (labels[:, :, None] == np.arange(k)).reshape(count, -1).astype(np.float64)
+        members = (nearest[:, moved, None] == np.arange(k)).reshape(count, -1).astype(np.float64)
         sizes = members.sum(axis=0)
         filled = sizes > 0
-        centres[filled] = (columns @ members).T[filled] / sizes[filled, None]
-    best = int(distances.min(axis=2).sum(axis=0).argmin())
+        centres[own[filled]] = (columns @ members).T[filled] / sizes[filled, None]
+    best = int(errors.sum(axis=0).argmin())
     return Clusters(labels[:, best], centres[best * k : (best + 1) * k])
 
 
