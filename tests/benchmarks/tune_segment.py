@@ -25,6 +25,7 @@ from quillprint.segmentation.units import lay_out
 from quillprint_plugins.segmenters import seams
 from quillprint_plugins.segmenters.cohesion import Cohesion
 from quillprint_plugins.segmenters.likeness import FEWEST_BLOCKS
+from quillprint_plugins.segmenters.views import Presence
 
 # How much a document of each kind counts. False cuts in one work cost most. The join of two books
 # by one author is a change of source, so a cut there is hardly an error.
@@ -95,8 +96,9 @@ def samples(data, language):
             yield sample(case, profile, truth, "")
             # Essays and reports have no cast, so some documents come again without their names.
             if len(text) % 3 == 0 and case.kind not in ("two-books", "essay"):
-                counts = attrs.evolve(profile.counts, names=profile.counts.names[:, :0])
-                yield sample(case, attrs.evolve(profile, counts=counts), truth, NAMELESS)
+                nobody = Presence(np.zeros(0, int), np.zeros(len(blocks) + 1, int))
+                features = attrs.evolve(profile.features, names=nobody)
+                yield sample(case, attrs.evolve(profile, features=features), truth, NAMELESS)
 
 
 def by_single_cuts(chosen, weights):

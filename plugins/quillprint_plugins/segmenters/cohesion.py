@@ -19,7 +19,7 @@ from quillprint_plugins.segmenters.likeness import FEWEST_BLOCKS
 from quillprint_plugins.segmenters.placing import place
 from quillprint_plugins.segmenters.seams import Weights, find_seams
 from quillprint_plugins.segmenters.shifts import find_shifts
-from quillprint_plugins.segmenters.views import counts_in_each, require_unscaled
+from quillprint_plugins.segmenters.views import presence_in_each, require_unscaled
 from quillprint_plugins.segmenters.window import Profile, Views
 
 # A short text gets smaller blocks, down to this, so as to have about this many.
@@ -79,8 +79,8 @@ class Cohesion(Segmenter):
     def profiles(self, documents: Sequence[Blocks]) -> list[Profile]:
         texts = [blocks.texts() for blocks in documents]
         views = Views(self.letter_pairs, self.wording, self.words, self.habits, self.names)
-        counts = zip(*(counts_in_each(view, texts) for view in views.all()), strict=True)
-        return [Profile.of(b, Views(*own)) for b, own in zip(documents, counts, strict=True)]
+        found = zip(*(presence_in_each(view, texts) for view in views.all()), strict=True)
+        return [Profile.of(b, Views(*own)) for b, own in zip(documents, found, strict=True)]
 
     def _segment(self, profile: Profile) -> Changes:
         blocks, units = profile.blocks, profile.blocks.units

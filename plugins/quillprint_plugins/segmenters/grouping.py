@@ -49,7 +49,7 @@ def _wording(profile: Profile, samples: Sequence[Ints]) -> sparse.csr_array:
         (np.repeat(1 / sizes, sizes), np.concatenate(samples), np.cumsum([0, *sizes])),
         shape=(len(samples), len(profile.blocks)),
     )
-    shares = sparse.csr_array(members @ profile.counts.wording.astype(bool))
+    shares = sparse.csr_array(members @ profile.features.wording.matrix())
     shares.data /= np.sqrt(np.bincount(shares.indices, shares.data)[shares.indices])
     return shares
 

@@ -1,5 +1,6 @@
 """How alike each two blocks are, in units of the noise in such figures."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TypeAlias
 
@@ -25,36 +26,31 @@ class Likeness:
 
     @classmethod
     def of(cls, products: Floats) -> "Likeness":
-        """Second differences cancel whole segments' levels, and so show the noise alone."""
-        size = len(products)
-        values = products.astype(np.float64)
-        np.fill_diagonal(values, 0)
-        means = values.sum(axis=1) / (size - 2)
-        values += means.sum() / (size - 1) - means - means[:, None]
-        np.fill_diagonal(values, 0)
-        steps = np.triu(np.diff(np.diff(values, axis=0), axis=1), 2)
-        noise = np.sqrt(np.square(steps).sum() / ((size - 2) * (size - 3) / 2)) / 2
-        # Blocks that are all the same differ by rounding errors only.
-        return cls(values / noise if noise > 1e-6 else np.zeros_like(values))
+        return cls(_standardised(products))
 
     @classmethod
     def of_rows(cls, rows: Floats) -> "Likeness":
         """From the cosines between centred rows."""
-        products = rows @ rows.T
-        norms = np.sqrt(np.diag(products)).clip(min=1e-6)
-        return cls.of(products / norms / norms[:, None])
+        return cls.of(_cosines(rows @ rows.T))
 
     @classmethod
-    def of_presence(cls, present: Bools, lengths: Ints) -> "Likeness":
-        """Compare which features occur in each block with which its length leads one to expect."""
-        spread = present.sum(axis=0)
-        kept = np.flatnonzero(spread < len(present))
-        spreads, kinds = np.unique(spread[kept], return_inverse=True)
-        expected = _chances(spreads, lengths / lengths.mean()).astype(np.float32)
+    def of_presence(cls, views: Sequence[Bools], lengths: Ints) -> list["Likeness"]:
+        """In each view, set a block's features against those that its length leads one to expect.
+
+        A view is (blocks, features), and each of its features occurs in some block.
+        """
+        size = len(lengths)
+        expected = _chances(np.arange(1, size), lengths / lengths.mean()).astype(np.float32)
         scale = 1 / np.sqrt((expected * (1 - expected)).mean(axis=0) + np.float32(_SMOOTHING))
-        rows = present.take(kept, axis=1) - expected.take(kinds, axis=1)
-        rows *= scale.take(kinds)
-        return cls.of_rows(rows)
+        products = np.empty((len(views), size, size), np.float32)
+        for present, product in zip(views, products, strict=True):
+            spreads = present.sum(axis=0, dtype=np.int16)
+            kept = np.flatnonzero(spreads < size)
+            kinds = spreads.take(kept) - 1
+            rows = present.take(kept, axis=1) - expected.take(kinds, axis=1)
+            rows *= scale.take(kinds)
+            np.matmul(rows, rows.T, out=product)
+        return list(map(cls, _standardised(_cosines(products))))
 
     def __len__(self) -> int:
         return len(self.values)
@@ -108,6 +104,29 @@ class Likeness:
         while bounds[-1]:
             bounds.append(previous[bounds[-1]])
         return bounds[::-1]
+
+
+def _cosines(products: Floats) -> Floats:
+    """(..., blocks, blocks)"""
+    norms = np.maximum(np.sqrt(products.diagonal(0, -2, -1)), 1e-6)
+    return np.asarray(products / norms[..., None, :] / norms[..., None])
+
+
+def _standardised(products: Floats) -> Floats:
+    """(..., blocks, blocks). Second differences cancel segments' levels, and so show the noise."""
+    size = products.shape[-1]
+    places = np.arange(size)
+    values = products.astype(np.float64)
+    values[..., places, places] = 0
+    means = values.sum(axis=-1, keepdims=True) / (size - 2)
+    values += means.sum(axis=-2, keepdims=True) / (size - 1) - means.mT - means
+    values[..., places, places] = 0
+    down = values[..., 1:, :] - values[..., :-1, :]
+    steps = (down[..., 1:] - down[..., :-1]) * (places[:-1] > places[1:, None])
+    squares = np.square(steps).sum(axis=(-2, -1), keepdims=True)
+    noise = np.sqrt(squares / ((size - 2) * (size - 3) / 2)) / 2
+    # Blocks that are all the same differ by rounding errors only.
+    return np.asarray(values / np.where(noise > 1e-6, noise, np.inf))
 
 
 def _chances(spreads: Ints, lengths: Floats) -> Floats:

@@ -5,12 +5,12 @@ from typing import Generic, TypeVar
 
 import attrs
 import numpy as np
-from scipy import sparse
 
-from quillprint.arrays import Bools, Floats, Ints, rank
+from quillprint.arrays import Bools, Floats, Ints
 from quillprint_plugins.segmenters.blocks import Blocks
 from quillprint_plugins.segmenters.likeness import Likeness
 from quillprint_plugins.segmenters.speech import speech_marks, without_speech
+from quillprint_plugins.segmenters.views import Presence
 
 T = TypeVar("T")
 
@@ -41,21 +41,21 @@ class Views(Generic[T]):
 
 @attrs.frozen(eq=False)
 class Profile:
-    """A whole document's blocks, as each view counts them."""
+    """A whole document's blocks, as each view sees them."""
 
     blocks: Blocks
-    counts: Views[sparse.csr_array]
+    features: Views[Presence]
     speech: Floats  # (blocks, sorts of mark)
 
     @classmethod
-    def of(cls, blocks: Blocks, counts: Views[sparse.csr_array]) -> "Profile":
-        return cls(blocks, counts, speech_marks(blocks))
+    def of(cls, blocks: Blocks, features: Views[Presence]) -> "Profile":
+        return cls(blocks, features, speech_marks(blocks))
 
     def window(self, rows: Ints) -> "Window":
         """Everything is scaled within these blocks, so a long book is judged as an essay is."""
         lengths = self.blocks.bounds[rows + 1] - self.blocks.bounds[rows]
-        present = Views(*(_repeated(counts[rows]) for counts in self.counts.all()))
-        each = Views(*(Likeness.of_presence(view, lengths) for view in present.all()))
+        present = Views(*(view.repeated(rows) for view in self.features.all()))
+        each = Views(*Likeness.of_presence(present.all(), lengths))
         joint = Likeness.of(np.tensordot(_MIX, [view.values for view in each.all()], 1))
         levelled = without_speech(joint, self.speech[rows])
         spreads = Views(*(view.sum(axis=0, dtype=np.int16) for view in present.all()))
@@ -121,12 +121,14 @@ class Window:
 
 def _sharing(one: Ints, other: Ints, share: float, by_spread: bool = False) -> float:
     """The log of the features on both sides, over as many as shuffling the blocks would leave."""
-    spread = one + other
-    spreads = np.arange(spread.max(initial=0) + 1)
-    chances = (1 - share**spreads - (1 - share) ** spreads).clip(min=0)
-    weights, prior = (spreads, 10) if by_spread else (np.ones(len(spreads)), 3)
-    shared = np.bincount(spread[(one > 0) & (other > 0)], minlength=len(spreads)) @ weights
-    expected = np.bincount(spread, minlength=len(spreads)) @ (chances * weights)
+    spread, both = one + other, np.minimum(one, other) > 0
+    having = np.bincount(spread)  # the number of features with each spread
+    spreads = np.arange(len(having))
+    chances = np.maximum(1 - share**spreads - (1 - share) ** spreads, 0)
+    if by_spread:
+        shared, expected, prior = spread[both].sum(), having @ (chances * spreads), 10
+    else:
+        shared, expected, prior = np.count_nonzero(both), having @ chances, 3
     return math.log((shared + prior) / (expected + prior))
 
 
@@ -148,14 +150,3 @@ def _peaks(one: Ints, other: Ints, share: float, blocks: int) -> float:
 def _count(present: Bools, blocks: range) -> Ints:
     counts: Ints = present[blocks.start : blocks.stop].view(np.uint8).sum(axis=0, dtype=np.uint8)
     return counts.astype(np.int16)
-
-
-def _repeated(counts: sparse.csr_array) -> Bools:
-    """Where each feature that is in two rows or more is present, in the columns' order."""
-    rows = np.repeat(np.arange(len(counts.indptr) - 1), np.diff(counts.indptr))[counts.data != 0]
-    features, _ = rank(counts.indices[counts.data != 0])
-    is_kept = np.bincount(features) > 1
-    present = np.zeros((len(counts.indptr) - 1, np.count_nonzero(is_kept)), bool)
-    entries = np.flatnonzero(is_kept[features])
-    present[rows[entries], (np.cumsum(is_kept) - 1)[features[entries]]] = True
-    return present

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import sparse
 from scipy.optimize import brentq
 
 from invented import tokenize
@@ -11,6 +12,7 @@ from quillprint.segmentation.units import lay_out
 from quillprint_plugins.segmenters.blocks import Blocks
 from quillprint_plugins.segmenters.likeness import Likeness
 from quillprint_plugins.segmenters.seams import windows
+from quillprint_plugins.segmenters.views import Presence
 
 
 def noise(seed, size):
@@ -56,7 +58,19 @@ def test_presence_is_compared_with_what_each_length_leads_one_to_expect():
         chance = 1 - np.exp(-rate * lengths)
         columns.append((column - chance) / np.sqrt((chance * (1 - chance)).mean() + 0.02))
     plain = Likeness.of_rows(np.transpose(columns))
-    assert np.allclose(Likeness.of_presence(present, lengths).values, plain.values, atol=1e-3)
+    _, found = Likeness.of_presence([present[:, :9], present], lengths)
+    assert np.allclose(found.values, plain.values, atol=1e-3)
+
+
+@given(st.integers(0, 1000), st.integers(0, 30))
+def test_the_repeated_features_are_those_in_two_of_the_chosen_rows(seed, width):
+    random = np.random.default_rng(seed)
+    counts = sparse.csr_array(random.integers(0, 3, (12, width)))
+    counts.data[::4] = 0
+    whole, rows = Presence.of(counts), random.choice(9, 4, replace=False)
+    later, plain = Presence(whole.features, whole.bounds[3:]), counts.toarray()[3:] > 0
+    assert np.array_equal(later.repeated(rows), plain[rows][:, plain[rows].sum(axis=0) > 1])
+    assert np.array_equal(later.matrix().nonzero(), plain.nonzero())
 
 
 @given(st.integers(5, 5000))
