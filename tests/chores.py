@@ -13,3 +13,10 @@ def where(shared, batch):
 
 def refuse(shared, batch):
     raise qp.InputError(f"{batch}: unusable")
+
+
+def die_once(mark, batch):
+    if batch == 5 and not mark.exists():
+        mark.touch()
+        os._exit(1)
+    return batch

@@ -7,8 +7,8 @@ from typing import Any
 from quillprint.blas import one_thread
 from quillprint.discovery import catalogue
 from quillprint.errors import InputError, PluginError
+from quillprint.processes import in_order
 from quillprint.recipes.tables import versions_of
-from quillprint.workers import in_order
 
 _SECONDS_TO_CONNECT = 10
 

@@ -1,28 +1,25 @@
 """The one seam through which batches run: here, on this machine's cores, or on a Dask cluster."""
 
-import os
 import time
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from functools import partial
 from itertools import chain, islice
 from typing import Any, TypeVar
 
 import attrs
 
-from quillprint.blas import ONE_THREAD, one_thread
+from quillprint.blas import one_thread
 from quillprint.errors import InputError
+from quillprint.processes import Pool, WorkerLostError, cores, in_order, is_worker
 
 Shared = TypeVar("Shared")
 Batch = TypeVar("Batch")
 Answer = TypeVar("Answer")
 Item = TypeVar("Item")
 
-# Starting workers and handing them their data costs about a second, so less work stays here.
-_SECONDS_WORTH_SHARING = 3.0
-
-# Set in a worker process alone, which serves one call of `map`.
-_in_worker: dict[str, Any] = {}
+# Starting workers and handing them their data costs up to a second, so less work stays here.
+_SECONDS_WORTH_SHARING = 2.0
 
 
 @attrs.frozen
@@ -35,6 +32,7 @@ class Workers:
     scheduler: Any = None
     # Called with the number of batches done, and their total where that is known.
     progress: Callable[[int, int | None], None] | None = None
+    _pool: Pool | None = attrs.field(default=None, eq=False, repr=False, kw_only=True)
 
     def __attrs_post_init__(self) -> None:
         if self.jobs is not None and self.jobs < 1:
@@ -53,6 +51,35 @@ class Workers:
                 self.progress(done, total)
             yield answer
 
+    def on_threads(
+        self, work: Callable[[Batch], Answer], batches: Sequence[Batch]
+    ) -> Iterator[Answer]:
+        """As `map`, always on this machine, for NumPy's work on arrays that are too large to send.
+
+        NumPy lets other threads run while it sorts, searches and copies.
+        """
+        threads = min(self._processes, len(batches))
+        if threads <= 1:
+            yield from map(work, batches)
+            return
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(threads) as pool:
+            yield from in_order(lambda batch: pool.submit(work, batch), iter(batches), 2 * threads)
+
+    @contextmanager
+    def kept(self) -> Iterator["Workers"]:
+        """The same workers, with processes that are started once for all the calls within."""
+        if self._pool:
+            yield self
+            return
+        with closing(Pool()) as pool:
+            yield attrs.evolve(self, pool=pool)
+
+    @property
+    def _processes(self) -> int:
+        return 1 if is_worker() else self.jobs or cores()
+
     def _answers(
         self,
         work: Callable[[Shared, Batch], Answer],
@@ -65,21 +92,14 @@ class Workers:
 
             yield from map_on_cluster(self.scheduler, work, shared, batches)
             return
-        jobs = 1 if _in_worker or total == 1 else self.jobs or _cores()
-        if jobs == 1 or self.jobs is None:
-            spent = 0.0
-            for done, batch in enumerate(batches, 1):
-                started = time.perf_counter()
-                with one_thread():
-                    answer = work(shared, batch)
-                # The first batch pays for imports and caches, and so says little of the rest.
-                spent += (time.perf_counter() - started) * (done > 1)
-                yield answer
-                ahead = spent if total is None else spent / max(done - 1, 1) * (total - done - 1)
-                if jobs > 1 and ahead > _SECONDS_WORTH_SHARING:
-                    break
-        if first := list(islice(batches, jobs)):
-            yield from _map_on_processes(len(first), work, shared, chain(first, batches))
+        jobs, pool = 1 if total == 1 else self._processes, self._pool or Pool()
+        if jobs > 1 and self.jobs is None and not pool.is_running:
+            yield from _until_long(partial(work, shared), batches, total)
+        try:
+            yield from _on_processes(pool, jobs, partial(work, shared), batches)
+        finally:
+            if pool is not self._pool:
+                pool.close()
 
 
 def batched(items: Sequence[Item], size: Callable[[Item], int], most: int) -> list[list[Item]]:
@@ -95,39 +115,34 @@ def batched(items: Sequence[Item], size: Callable[[Item], int], most: int) -> li
     return batches
 
 
-def in_order(submit: Callable[[Batch], Any], batches: Iterator[Batch], ahead: int) -> Iterator[Any]:
-    """Yield the results of futures in order, with only a few batches under way at a time."""
-    waiting = deque(map(submit, islice(batches, ahead)))
-    while waiting:
-        answer = waiting.popleft().result()
-        waiting.extend(map(submit, islice(batches, 1)))
-        yield answer
-
-
-def _map_on_processes(
-    jobs: int, work: Callable[[Shared, Batch], Answer], shared: Shared, batches: Iterator[Batch]
+def _until_long(
+    work: Callable[[Batch], Answer], batches: Iterator[Batch], total: int | None
 ) -> Iterator[Answer]:
-    # loky starts fresh interpreters on every system, and does not run the caller's script again.
-    from loky import ProcessPoolExecutor
-
-    pool = ProcessPoolExecutor(jobs, initializer=_receive, initargs=(work, shared), env=ONE_THREAD)
-    try:
-        yield from in_order(partial(pool.submit, _run), batches, 2 * jobs)
-    finally:
-        pool.shutdown(kill_workers=True)
-
-
-def _receive(work: Callable[[Any, Any], Any], shared: Any) -> None:
-    import signal
-
-    # Ctrl-C reaches every process in the terminal; the parent alone answers it.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    _in_worker["work"] = partial(work, shared)
+    """Work here until enough proves to be left to gain from other processes."""
+    spent = 0.0
+    for done, batch in enumerate(batches, 1):
+        started = time.perf_counter()
+        answer = _here(work, batch)
+        # The first batch pays for imports and caches, and so says little of the rest.
+        spent += (time.perf_counter() - started) * (done > 1)
+        yield answer
+        ahead = spent if total is None else spent / max(done - 1, 1) * (total - done - 1)
+        if ahead > _SECONDS_WORTH_SHARING:
+            return
 
 
-def _run(batch: Any) -> Any:
-    return _in_worker["work"](batch)
+def _on_processes(
+    pool: Pool, jobs: int, work: Callable[[Batch], Answer], batches: Iterator[Batch]
+) -> Iterator[Answer]:
+    """Where a process is killed, memory is likely short, and half as many do the rest."""
+    while jobs > 1 and (first := list(islice(batches, jobs))):
+        try:
+            yield from pool.map(len(first), work, chain(first, batches))
+        except WorkerLostError as lost:
+            jobs, batches = len(first) // 2, chain(lost.unanswered, batches)
+    yield from map(partial(_here, work), batches)
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def _here(work: Callable[[Batch], Answer], batch: Batch) -> Answer:
+    with one_thread():
+        return work(batch)

@@ -1,11 +1,14 @@
+import multiprocessing
 import os
+import threading
+import time
 
 import numpy as np
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import quillprint as qp
-from chores import refuse, where
+from chores import die_once, refuse, where
 from quillprint import workers
 from quillprint.workers import Workers, batched
 
@@ -19,7 +22,7 @@ def test_small_work_stays_in_this_process_and_reports_progress():
 
 def test_long_work_moves_to_other_processes_and_keeps_its_order(monkeypatch):
     monkeypatch.setattr(workers, "_SECONDS_WORTH_SHARING", 0.02)
-    monkeypatch.setattr(workers, "_cores", lambda: 2)
+    monkeypatch.setattr(workers, "cores", lambda: 2)
     numbers, processes = zip(*Workers().map(where, 0, range(20)), strict=True)
     assert numbers == tuple(range(20))
     assert processes[0] == os.getpid() != processes[-1]
@@ -28,6 +31,39 @@ def test_long_work_moves_to_other_processes_and_keeps_its_order(monkeypatch):
 def test_a_workers_error_keeps_its_type():
     with pytest.raises(qp.InputError, match="a: unusable"):
         list(Workers(2).map(refuse, None, ["a", "b"]))
+
+
+def test_kept_processes_serve_several_calls_and_then_end():
+    with Workers(2).kept() as kept:
+        first, second = (list(kept.map(where, shared, range(20))) for shared in (0, 100))
+    assert [number for number, _ in second] == list(range(100, 120))
+    processes = {process for _, process in first + second}
+    assert len(processes) <= 2 and os.getpid() not in processes
+    assert not any(child.pid in processes for child in multiprocessing.active_children())
+
+
+def test_large_shared_data_replaces_what_kept_processes_held():
+    with Workers(2).kept() as kept:
+        for shared in ("a" * 100_000, "b", "c" * 100_000):
+            assert [text for text, _ in kept.map(where, shared, "xyz")] == [
+                shared + letter for letter in "xyz"
+            ]
+
+
+@pytest.mark.parametrize("jobs", [2, 4])
+def test_the_batches_of_a_killed_process_are_done_again(jobs, tmp_path):
+    assert list(Workers(jobs).map(die_once, tmp_path / "died", range(12))) == list(range(12))
+    assert (tmp_path / "died").exists()
+
+
+def test_threads_keep_the_order():
+    def slower_at_first(number):
+        time.sleep(0.01 * (5 - number))
+        return number, threading.get_ident()
+
+    numbers, threads = zip(*Workers(2).on_threads(slower_at_first, range(5)), strict=True)
+    assert numbers == tuple(range(5)) and len(set(threads)) == 2
+    assert {t for _, t in Workers(1).on_threads(slower_at_first, [4, 5])} == {threading.get_ident()}
 
 
 def test_answers_stream_before_the_input_ends():
