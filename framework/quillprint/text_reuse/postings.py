@@ -24,11 +24,11 @@ class Postings:
     entries: Ints  # sorted and distinct
 
     @classmethod
-    def of(cls, held: Iterable[tuple[int, Ints]], most: int) -> "Postings":
-        """From each holder's keys, of which there are at most so many in all."""
+    def of(cls, held: Iterable[tuple[int | Ints, Ints]], most: int) -> "Postings":
+        """From keys with their holder or with each one's, at most so many in all."""
         entries, size = np.empty(most, np.int64), 0
         for holder, keys in held:
-            if holder > cls.LAST_HOLDER:
+            if np.max(holder, initial=0) > cls.LAST_HOLDER:
                 raise InputError(f"more than {cls.LAST_HOLDER:,} documents cannot be compared.")
             entries[size : size + len(keys)] = keys << cls.HOLDER_BITS | holder
             size += len(keys)
@@ -40,18 +40,9 @@ class Postings:
     def find(self, keys: Ints) -> tuple[Ints, Ints]:
         """Where each key's entries start, and how many there are."""
         starts, counts = np.empty(len(keys), np.int64), np.empty(len(keys), np.int64)
-        order = np.argsort(keys)
-        for first in range(0, len(keys), _SEARCHED_TOGETHER):
-            which = order[first : first + _SEARCHED_TOGETHER]
-            lows = keys.take(which) << self.HOLDER_BITS
-            highs = lows | self.LAST_HOLDER
-            start = self.entries.searchsorted(lows[0])
-            near = self.entries[start : self.entries.searchsorted(highs[-1], "right")]
-            places = near.searchsorted(lows)
-            starts[which], counts[which] = (
-                start + places,
-                near.searchsorted(highs, "right") - places,
-            )
+        for first in range(0, len(keys), self.LAST_HOLDER):
+            part = slice(first, first + self.LAST_HOLDER)
+            self._find(keys[part], starts[part], counts[part])
         return starts, counts
 
     def holders(self, starts: Ints, counts: Ints) -> Ints:
@@ -70,6 +61,22 @@ class Postings:
             kept[step:] |= kept[:-step]
             marked += step
         return Postings(self.entries[kept])
+
+    def _find(self, keys: Ints, starts: Ints, counts: Ints) -> None:
+        # With its place where a holder stands, as sorting is several times quicker than ranking.
+        ordered = np.sort(keys << self.HOLDER_BITS | np.arange(len(keys)))
+        for first in range(0, len(keys), _SEARCHED_TOGETHER):
+            lows = ordered[first : first + _SEARCHED_TOGETHER]
+            which = lows & self.LAST_HOLDER
+            lows -= which
+            highs = lows | self.LAST_HOLDER
+            start = self.entries.searchsorted(lows[0])
+            near = self.entries[start : self.entries.searchsorted(highs[-1], "right")]
+            places = near.searchsorted(lows)
+            starts[which], counts[which] = (
+                start + places,
+                near.searchsorted(highs, "right") - places,
+            )
 
 
 def distinct(values: Ints) -> Ints:

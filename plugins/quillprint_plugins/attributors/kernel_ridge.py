@@ -223,7 +223,7 @@ def _pooling(sliced: Sequence[Sequence[Tokens]]) -> sparse.csr_array:
 def _finished(model: RidgeModel, sliced: Sequence[Sequence[Tokens]], scores: Floats) -> Floats:
     lengths, places = np.unique([own[0].word_count for own in sliced], return_inverse=True)
     offsets = np.array(list(map(model.offsets_for, lengths.tolist())))
-    return np.round(scores + offsets[places], _DECIMALS)
+    return np.asarray(scores + offsets[places]).round(_DECIMALS)
 
 
 def _decision(

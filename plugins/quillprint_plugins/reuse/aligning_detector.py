@@ -12,11 +12,11 @@ from quillprint.text.tokenizer import Tokenizer
 from quillprint.text_reuse.detector import Comparison, Finding, Match, Notice, ReuseDetector
 from quillprint.text_reuse.postings import Postings
 from quillprint.text_reuse.result import CommonText, Passage
-from quillprint.workers import batched
+from quillprint.workers import Workers, batched
 from quillprint_plugins.reuse import common_text
 from quillprint_plugins.reuse.alignment import Aligned, align
 from quillprint_plugins.reuse.describing import Text, describe, share
-from quillprint_plugins.reuse.words import PHRASE, Words, words_of
+from quillprint_plugins.reuse.words import PHRASE, Joined, Words, words_of
 
 # Characters in a batch to tokenize, and words in a batch to align: about half a second each.
 # A worker is sent one batch at a time, and so never holds a large corpus whole.
@@ -69,17 +69,23 @@ class AligningDetector(ReuseDetector):
         if not comparison.ignore:
             return texts
         templates = [text.words for text in self.read(comparison.ignore, comparison)]
-        return _with(texts, common_text.without_templates([t.words for t in texts], templates))
+        words = [text.words for text in texts]
+        return _with(texts, common_text.without_templates(words, templates, comparison.workers))
 
     def without_common(
-        self, texts: list[Text], postings: Postings, holders: int, id_of: Callable[[int], str]
+        self,
+        texts: list[Text],
+        postings: Postings,
+        holders: int,
+        id_of: Callable[[int], str],
+        workers: Workers,
     ) -> Generator[Finding, None, list[Text]]:
         """Yield the common text, and return the texts without it.
 
         The postings are the sources' where there are any, and else those of the texts themselves.
         """
         words = [text.words for text in texts]
-        kept, passages = common_text.without_common(words, postings, holders, self.crowd)
+        kept, passages = common_text.without_common(words, postings, holders, self.crowd, workers)
         for passage in passages:
             ids = {texts[number].document.id for number in passage.documents}
             ids |= set(map(id_of, passage.holders))
@@ -103,7 +109,7 @@ def notices(texts: Sequence[Text], shortest: int = PHRASE) -> Iterator[Notice]:
             yield Notice(f"{text.document.id}: too short to compare, at under {shortest} words.")
 
 
-def _read(tokenizer: Tokenizer, documents: list[Document]) -> list[Words]:
+def _read(tokenizer: Tokenizer, documents: list[Document]) -> Joined:
     return words_of(tokenizer.tokenize(documents))
 
 

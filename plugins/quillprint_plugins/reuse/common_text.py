@@ -9,6 +9,7 @@ import numpy as np
 
 from quillprint.arrays import Ints
 from quillprint.text_reuse.postings import Postings, distinct
+from quillprint.workers import Workers
 from quillprint_plugins.reuse.lookup import look_up, postings_of
 from quillprint_plugins.reuse.words import OPENS_SENTENCE, PHRASE, Words
 
@@ -63,12 +64,15 @@ class Common:
     documents: list[int]
 
 
-def without_templates(documents: Sequence[Words], templates: Sequence[Words]) -> list[Words]:
-    return _put_aside(documents, _runs(documents, postings_of(templates), _LEAST_TEMPLATE_PHRASES))
+def without_templates(
+    documents: Sequence[Words], templates: Sequence[Words], workers: Workers
+) -> list[Words]:
+    postings = postings_of(templates, workers)
+    return _put_aside(documents, _runs(documents, postings, _LEAST_TEMPLATE_PHRASES, workers))
 
 
 def without_common(
-    documents: Sequence[Words], postings: Postings, holders: int, crowd: int
+    documents: Sequence[Words], postings: Postings, holders: int, crowd: int, workers: Workers
 ) -> tuple[list[Words], list[Common]]:
     """Put aside what is common among the postings' holders, and return each such passage once.
 
@@ -77,21 +81,23 @@ def without_common(
     majority = max(_LEAST_HOLDERS, holders // 2 + 1)
     least = min(crowd + 1, majority)
     frequent = postings.held_by(least)
-    long = list(_runs(documents, frequent, _LEAST_PHRASES))
-    lines = _lines_of_forms(documents, frequent.held_by(majority))
+    long = list(_runs(documents, frequent, _LEAST_PHRASES, workers))
+    lines = _lines_of_forms(documents, frequent.held_by(majority), workers)
     passages = list(_list_once([*long, *lines], documents, frequent, least))
     runs: list[Run] = []
     for in_a_row in _LEAST_PHRASES, _LEAST_TEMPLATE_PHRASES:
         own = [run for run, _ in passages if run.is_line == (in_a_row < _LEAST_PHRASES)]
-        runs += _runs(documents, _postings(own), in_a_row)
+        runs += _runs(documents, _postings(own), in_a_row, workers)
     aside = _postings(runs)
     common = [Common(run, holding, _holders(run, aside, _SENTENCE)) for run, holding in passages]
     return _put_aside(documents, runs), sorted(common, key=lambda c: (c.run.document, c.run.words))
 
 
-def _lines_of_forms(documents: Sequence[Words], postings: Postings) -> Iterator[Run]:
+def _lines_of_forms(
+    documents: Sequence[Words], postings: Postings, workers: Workers
+) -> Iterator[Run]:
     """Short runs, such as a worksheet's questions, in documents that have many of them."""
-    runs = _runs(documents, postings, _LEAST_TEMPLATE_PHRASES)
+    runs = _runs(documents, postings, _LEAST_TEMPLATE_PHRASES, workers)
     for number, own in groupby(runs, lambda run: run.document):
         lines = [attrs.evolve(run, is_line=True) for run in own if not run.has_row(_LEAST_PHRASES)]
         words = sum(end - start for start, end in (line.words for line in lines))
@@ -134,9 +140,11 @@ def _holders(run: Run, postings: Postings, enough: float = math.inf) -> list[int
     return found
 
 
-def _runs(documents: Sequence[Words], postings: Postings, in_a_row: int) -> Iterator[Run]:
+def _runs(
+    documents: Sequence[Words], postings: Postings, in_a_row: int, workers: Workers
+) -> Iterator[Run]:
     """The stretches whose phrases are in the postings, with at least so many of them in a row."""
-    for hits in look_up(documents, postings):
+    for hits in look_up(documents, postings, workers, lambda hits: hits):
         places = hits.documents << 32 | hits.places
         bounds = np.flatnonzero(np.diff(places, prepend=-(2**32), append=2**62) > _LONGEST_STEP)
         solid = _rows(places, in_a_row)

@@ -11,7 +11,6 @@ _LOOK_ALIKES = dict(
         strict=True,
     )
 )
-_LETTERS = str.maketrans(_LOOK_ALIKES)
 # These capitals pass for other letters than their small forms do.
 _GREEK_CAPITALS = {"Η": "H", "Ν": "N", "Υ": "Y"}
 _CAPITAL_AMONG_OTHERS = re.compile("[ΗΝΥ](?:(?=[A-Za-zЀ-ӿ])|(?<=[A-Za-zЀ-ӿ].))")
@@ -42,7 +41,10 @@ def fold(text: str) -> str:
         return text.lower()
     text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
     text = _CAPITAL_AMONG_OTHERS.sub(lambda capital: _GREEK_CAPITALS[capital[0]], text)
-    text = unicodedata.normalize("NFC", text).casefold().translate(_LETTERS)
+    text = unicodedata.normalize("NFC", text).casefold()
+    # This is many times quicker than `translate`, as most letters are absent.
+    for letter, latin in _LOOK_ALIKES.items():
+        text = text.replace(letter, latin)
     if _HAN.search(text):
         import opencc
 

@@ -1,18 +1,22 @@
 """Looking up the phrases of many documents at once, and choosing the pairs worth aligning."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate, chain
+from typing import TypeVar
 
 import attrs
 import numpy as np
 
 from quillprint.arrays import Ints
+from quillprint.sieve import Sieve
 from quillprint.text_reuse.postings import Postings
-from quillprint.workers import batched
+from quillprint.workers import Workers, batched
 from quillprint_plugins.reuse.words import PHRASE, Words, phrase_keys
+
+T = TypeVar("T")
 
 # Words looked up together. Sorted, their keys walk through the postings in order.
 _BLOCK = 2**19
-_MOST_TABLE_BITS = 26
 # Shared phrases belong together with up to this many words between them. Two books share
 # hundreds by chance, but far apart.
 _GAP = 20
@@ -35,39 +39,62 @@ class Hits:
     counts: Ints  # of holders
 
 
-def postings_of(documents: Sequence[Words]) -> Postings:
-    held = ((number, words.phrases()) for number, words in enumerate(documents))
-    return Postings.of(held, sum(map(len, documents)))
+@attrs.frozen(eq=False)
+class _Block:
+    """Neighbouring documents, and the number of the first."""
 
+    first: int
+    documents: Sequence[Words]
 
-def look_up(documents: Sequence[Words], postings: Postings) -> Iterator[Hits]:
-    if not len(postings):
-        return
-    # Most phrases are in no posting. A table of the keys' first bits rules them out unsearched.
-    bits = min(len(postings).bit_length() + 3, _MOST_TABLE_BITS)
-    possible = np.zeros(2**bits, bool)
-    possible[postings.entries >> 63 - bits] = True
-    for numbers in batched(range(len(documents)), lambda number: len(documents[number]), _BLOCK):
-        block = documents[numbers[0] : numbers[-1] + 1]
-        keys = phrase_keys(np.concatenate([words.stems for words in block]))
-        found = np.flatnonzero(possible.take(keys >> Postings.KEY_BITS - bits))
-        bounds = np.cumsum([0, *map(len, block)])
-        owners = np.searchsorted(bounds, found, "right") - 1
+    def phrases(self) -> tuple[Ints, Ints, Ints]:
+        """Each phrase's document and key, and where each document's phrases start among them."""
+        sizes = np.array([len(words.stems) for words in self.documents])
+        keys = phrase_keys(np.concatenate([words.stems for words in self.documents]))
+        counts = np.maximum(sizes - PHRASE + 1, 0)
+        # The keys at a document's last words reach into the next.
+        inside = np.tile([True, False], len(sizes))
+        inside = inside.repeat(np.column_stack([counts, sizes - counts]).ravel())
+        owners = np.arange(self.first, self.first + len(sizes), dtype=np.int32).repeat(counts)
+        return owners, keys[inside[: len(keys)]], np.cumsum(counts) - counts
+
+    def hits(self, postings: Postings, sieve: Sieve) -> Hits:
+        owners, keys, firsts = self.phrases()
+        found = sieve.passing(keys << Postings.HOLDER_BITS)
         starts, counts = postings.find(keys.take(found))
-        kept = np.flatnonzero((counts > 0) & (found + PHRASE <= bounds.take(owners + 1)))
-        found, owners = found.take(kept), owners.take(kept)
-        places = found - bounds.take(owners)
-        yield Hits(owners + numbers[0], places, keys[found], starts[kept], counts[kept])
+        kept = np.flatnonzero(counts)
+        found = found.take(kept)
+        documents = owners.take(found).astype(np.int64)
+        places = found - firsts.take(documents - self.first)
+        return Hits(documents, places, keys.take(found), starts.take(kept), counts.take(kept))
+
+
+def postings_of(documents: Sequence[Words], workers: Workers) -> Postings:
+    held = workers.on_threads(lambda block: block.phrases()[:2], _blocks(documents))
+    return Postings.of(held, sum(len(words.stems) for words in documents))
+
+
+def look_up(
+    documents: Sequence[Words], postings: Postings, workers: Workers, use: Callable[[Hits], T]
+) -> Iterator[T]:
+    """What `use` makes of the hits of each block of documents."""
+    if len(postings):
+        sieve = Sieve.of(postings.entries, Postings.KEY_BITS + Postings.HOLDER_BITS)
+        yield from workers.on_threads(lambda b: use(b.hits(postings, sieve)), _blocks(documents))
 
 
 def candidates(
-    documents: Sequence[Words], postings: Postings, crowd: int, weakest: int, among_themselves: bool
+    documents: Sequence[Words],
+    postings: Postings,
+    workers: Workers,
+    crowd: int,
+    weakest: int,
+    among_themselves: bool,
 ) -> dict[tuple[int, int], bool]:
     """Each (document, holder) worth aligning, and whether the phrases they share are strong."""
     # A very short document is strong with half of its phrases.
     bars = np.clip([(len(words) - PHRASE + 2) // 2 for words in documents], 1, STRONG)
-    chosen: dict[tuple[int, int], bool] = {}
-    for hits in look_up(documents, postings):
+
+    def choose(hits: Hits) -> Iterator[tuple[int, bool]]:
         least = bars[hits.documents].min(initial=weakest)
         pairs, strengths = _strengths(hits, postings, crowd, least)
         if among_themselves:
@@ -75,11 +102,19 @@ def candidates(
             pairs, strengths = pairs[others], strengths[others]
         strong = strengths >= bars[pairs >> 32]
         kept = strong | (strengths >= weakest) & (strengths > _runner_up(pairs >> 32, strengths))
-        for pair, is_strong in zip(pairs[kept].tolist(), strong[kept].tolist(), strict=True):
-            a, b = divmod(pair, 2**32)
-            key = (b, a) if among_themselves and b < a else (a, b)
-            chosen[key] = is_strong or chosen.get(key, False)
+        return zip(pairs[kept].tolist(), strong[kept].tolist(), strict=True)
+
+    chosen: dict[tuple[int, int], bool] = {}
+    for pair, is_strong in chain.from_iterable(look_up(documents, postings, workers, choose)):
+        a, b = divmod(pair, 2**32)
+        key = (b, a) if among_themselves and b < a else (a, b)
+        chosen[key] = is_strong or chosen.get(key, False)
     return chosen
+
+
+def _blocks(documents: Sequence[Words]) -> list[_Block]:
+    groups = batched(documents, lambda words: len(words.stems), _BLOCK)
+    return list(map(_Block, accumulate(map(len, groups), initial=0), groups))
 
 
 def _strengths(hits: Hits, postings: Postings, crowd: int, least: int) -> tuple[Ints, Ints]:

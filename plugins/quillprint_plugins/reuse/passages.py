@@ -47,7 +47,7 @@ class Passages(AligningDetector):
         return "phrases 1"
 
     def fingerprints(self, texts: Sequence[Tokens]) -> list[Ints]:
-        return [words.phrases() for words in words_of(texts)]
+        return [words.phrases() for words in words_of(texts)] if texts else []
 
     def rank(self, comparison: Comparison) -> Iterator[Match]:
         every = attrs.evolve(self, threshold=0.0, enough=0)
@@ -74,20 +74,25 @@ class Passages(AligningDetector):
         self, texts: list[Text], sources: list[Text], comparison: Comparison
     ) -> Generator[Finding, None, dict[Pair, bool]]:
         """Yield the common text; return the pairs to align, and whether each shares much."""
-        archive, alone = comparison.archive, not comparison.has_sources
+        archive, alone, workers = comparison.archive, not comparison.has_sources, comparison.workers
         if archive is None:
             holders = texts if alone else sources
-            postings = postings_of([text.words for text in holders])
+            postings = postings_of([text.words for text in holders], workers)
             # Most phrases occur once, and can then be shared only with a text outside.
             postings = postings.held_by(2) if alone else postings
             ids = [text.document.id for text in holders]
-            texts = yield from self.without_common(texts, postings, len(ids), ids.__getitem__)
+            texts = yield from self.without_common(
+                texts, postings, len(ids), ids.__getitem__, workers
+            )
         else:
             keys = distinct(np.concatenate([text.words.phrases() for text in texts]))
             postings = archive.postings(keys)
-            texts = yield from self.without_common(texts, postings, len(archive), archive.id)
+            texts = yield from self.without_common(
+                texts, postings, len(archive), archive.id, workers
+            )
         weakest = 1 + int(_CHANCE_PHRASES * math.log10(len(texts))) if alone else 1
-        chosen = candidates([text.words for text in texts], postings, self.crowd, weakest, alone)
+        words = [text.words for text in texts]
+        chosen = candidates(words, postings, workers, self.crowd, weakest, alone)
         partners = dict(enumerate(texts if alone else sources))
         if archive is not None:
             numbers = sorted({number for _, number in chosen})

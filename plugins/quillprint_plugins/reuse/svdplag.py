@@ -105,8 +105,10 @@ class SvdPlag(AligningDetector):
         if comparison.pairs is None:
             holders = sources if comparison.has_sources else checked
             ids = [text.document.id for text in holders]
-            postings = postings_of([text.words for text in holders])
-            checked = yield from self.without_common(checked, postings, len(ids), ids.__getitem__)
+            postings = postings_of([text.words for text in holders], comparison.workers)
+            checked = yield from self.without_common(
+                checked, postings, len(ids), ids.__getitem__, comparison.workers
+            )
         texts = checked + sources
 
         counts = count_ngrams(list(map(_counted, terms, texts)), self.n)

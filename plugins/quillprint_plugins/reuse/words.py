@@ -1,7 +1,7 @@
 """A document as it is matched: the hash of each word's stem, and where the word stands."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import attrs
@@ -62,15 +62,26 @@ class Words:
         return attrs.evolve(self, stems=stems, flags=flags)
 
 
+@attrs.frozen(eq=False)
+class Joined:
+    """Several documents' words in one set of arrays, which is quick to send between processes."""
+
+    words: Words
+    bounds: Ints
+
+    def __iter__(self) -> Iterator[Words]:
+        stems, spellings, flags, starts, ends = attrs.astuple(self.words, recurse=False)
+        for a, b in pairwise(self.bounds.tolist()):
+            yield Words(stems[a:b], spellings[a:b], flags[a:b], starts[a:b], ends[a:b])
+
+
 def phrase_keys(stems: Ints) -> Ints:
     keys = hash_ngrams(scramble(stems), PHRASE) >> np.uint64(64 - Postings.KEY_BITS)
     return keys.view(np.int64)
 
 
-def words_of(batch: Sequence[Tokens]) -> list[Words]:
-    """The words of documents that were tokenized together."""
-    if not batch:
-        return []
+def words_of(batch: Sequence[Tokens]) -> Joined:
+    """The words of one or more documents that were tokenized together."""
     types = _Types.of(batch[0].lexicon)
     ids = np.concatenate([tokens.ids for tokens in batch])
     bounds = np.cumsum([0, *map(len, batch)])
@@ -96,13 +107,11 @@ def words_of(batch: Sequence[Tokens]) -> list[Words]:
         firsts, lasts = firsts[groups], firsts[groups + sizes - 1]
 
     flags = content.astype(np.uint8)
-    flags[np.diff(np.cumsum(opens, dtype=np.int32).take(firsts), prepend=0) > 0] |= OPENS_SENTENCE
+    opening = firsts.searchsorted(np.flatnonzero(opens))
+    flags[opening[opening < len(flags)]] |= OPENS_SENTENCE
     starts = np.concatenate([tokens.starts for tokens in batch]).take(firsts)
     ends = np.concatenate([tokens.ends for tokens in batch]).take(lasts)
-    return [
-        Words(stems[a:b], spellings[a:b], flags[a:b], starts[a:b], ends[a:b])
-        for a, b in pairwise(np.searchsorted(firsts, bounds).tolist())
-    ]
+    return Joined(Words(stems, spellings, flags, starts, ends), np.searchsorted(firsts, bounds))
 
 
 def _group_letters(hashes: Ints, adjacent: Bools, is_han: Bools) -> Ints:
