@@ -43,7 +43,11 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
     missing: list[str] = []
     if arguments.problems:
         problems = read_problems(
-            arguments.problems, encoding=arguments.encoding, on_error=job.fail, with_truth=False
+            arguments.problems,
+            encoding=arguments.encoding,
+            on_error=job.fail,
+            with_truth=False,
+            workers=job.workers,
         )
     else:
         if arguments.join:

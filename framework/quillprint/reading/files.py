@@ -1,10 +1,10 @@
 """Reading files and folders, and telling each text's author from where it lies."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 import attrs
 
@@ -16,12 +16,15 @@ from quillprint.reading.names import natural_order as natural_order
 from quillprint.reading.source import Source
 from quillprint.workers import Workers, batched
 
+Item = TypeVar("Item")
+Read = TypeVar("Read")
+
 OnError: TypeAlias = Callable[[InputError], None] | None
 # A file and the author's folder that it lies in, or why a folder cannot be listed.
 _Found: TypeAlias = tuple[Path, str | None] | InputError
 
 # Work is weighed in bytes of plain text, which is read at about 100 MB a second.
-_WEIGHT_OF_A_FILE = 40_000
+WEIGHT_OF_A_FILE = 40_000
 _WEIGHT_OF_A_FORMATTED_BYTE = 30
 _BATCH = 20_000_000
 # Fewer batches are read before a process could be started for them.
@@ -41,20 +44,29 @@ def read(
     to take the error; then the rest is read. With `workers`, large folders use several cores.
     """
     files = [found for path in paths for found in _files(path)]
-    batches = batched(files, _weight, _BATCH) if workers and workers.jobs != 1 else []
-    answers: Iterable[Iterable[Document | InputError]]
-    if workers and len(batches) >= _BATCHES_WORTH_SHARING:
-        # The files are on this machine, which a cluster's workers may not see.
-        answers = attrs.evolve(workers, scheduler=None).map(_read_batch, encoding, batches)
-    else:
-        answers = (_documents(found, encoding) for found in files)
     documents = []
-    for found in chain.from_iterable(answers):
+    for found in read_each(_documents, files, _weight, encoding, workers):
         if isinstance(found, InputError):
             report(found, on_error)
         else:
             documents.append(found)
     return documents
+
+
+def read_each(
+    read_one: Callable[[Item, str | None], Iterable[Read]],
+    items: Sequence[Item],
+    weight: Callable[[Item], int],
+    encoding: str | None,
+    workers: Workers | None,
+) -> Iterator[Read]:
+    """All that a module's own function makes of each item, in order; on several cores if many."""
+    batches = batched(items, weight, _BATCH) if workers and workers.jobs != 1 else []
+    if workers and len(batches) >= _BATCHES_WORTH_SHARING:
+        # The files are on this machine, which a cluster's workers may not see.
+        local = attrs.evolve(workers, scheduler=None)
+        return chain.from_iterable(local.map(_read_batch, (read_one, encoding), batches))
+    return chain.from_iterable(read_one(item, encoding) for item in items)
 
 
 def read_file(path: Path, encoding: str | None = None) -> list[Document]:
@@ -122,11 +134,14 @@ def _weight(found: _Found) -> int:
     except (OSError, ValueError):
         size = 0
     is_plain = isinstance(found, InputError) or suffix_of(found[0].name) == "txt"
-    return _WEIGHT_OF_A_FILE + size * (1 if is_plain else _WEIGHT_OF_A_FORMATTED_BYTE)
+    return WEIGHT_OF_A_FILE + size * (1 if is_plain else _WEIGHT_OF_A_FORMATTED_BYTE)
 
 
-def _read_batch(encoding: str | None, files: list[_Found]) -> list[Document | InputError]:
-    return [document for found in files for document in _documents(found, encoding)]
+def _read_batch(
+    shared: tuple[Callable[[Item, str | None], Iterable[Read]], str | None], items: list[Item]
+) -> list[Read]:
+    read_one, encoding = shared
+    return [found for item in items for found in read_one(item, encoding)]
 
 
 def _documents(found: _Found, encoding: str | None) -> Iterable[Document | InputError]:

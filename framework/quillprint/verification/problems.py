@@ -7,11 +7,21 @@ import attrs
 
 from quillprint.documents import Document
 from quillprint.errors import InputError
-from quillprint.reading.files import OnError, read_file, report, visible
+from quillprint.reading.files import (
+    WEIGHT_OF_A_FILE,
+    OnError,
+    read_each,
+    read_file,
+    report,
+    visible,
+)
 from quillprint.reading.source import Source
 from quillprint.reading.texts import Texts, as_document, as_documents
+from quillprint.workers import Workers
 
 TRUTH = "truth.txt"
+# A problem has about four small files.
+_WEIGHT = 4 * WEIGHT_OF_A_FILE
 
 
 @attrs.frozen
@@ -52,6 +62,7 @@ def read_problems(
     encoding: str | None = None,
     on_error: OnError = None,
     with_truth: bool = True,
+    workers: Workers | None = None,
 ) -> list[Problem]:
     """Read each subfolder's `known*.txt` and `unknown.txt`, and `truth.txt` if there is one."""
     root = Path(folder)
@@ -65,11 +76,13 @@ def read_problems(
         )
         report(InputError(fault), on_error)
     problems = []
-    for path in folders:
-        try:
-            problems.append(_read_problem(path, encoding, truth.get(path.name)))
-        except InputError as error:
-            report(error, on_error)
+    for found in read_each(_problem_or_error, folders, lambda _: _WEIGHT, encoding, workers):
+        if isinstance(found, InputError):
+            report(found, on_error)
+        else:
+            problems.append(
+                attrs.evolve(found, same=truth[found.id]) if found.id in truth else found
+            )
     return problems
 
 
@@ -88,7 +101,14 @@ def has_letters(document: Document) -> bool:
     return any(map(str.isalpha, document.text))
 
 
-def _read_problem(folder: Path, encoding: str | None, same: bool | None) -> Problem:
+def _problem_or_error(folder: Path, encoding: str | None) -> list[Problem | InputError]:
+    try:
+        return [_read_problem(folder, encoding)]
+    except InputError as error:
+        return [error]
+
+
+def _read_problem(folder: Path, encoding: str | None) -> Problem:
     names = [entry.name for entry in visible(folder)]
     questioned, known = (
         [
@@ -104,7 +124,7 @@ def _read_problem(folder: Path, encoding: str | None, same: bool | None) -> Prob
     if unread := [name for name in names if not name.lower().startswith(("unknown", "known"))]:
         note = f"{folder}: only known* and unknown* are read, and not {', '.join(unread)}."
         questioned = [attrs.evolve(d, warnings=(*d.warnings, note)) for d in questioned]
-    return Problem(folder.name, questioned[0], tuple(known), same)
+    return Problem(folder.name, questioned[0], tuple(known))
 
 
 def _read_truth(path: Path) -> dict[str, bool]:
