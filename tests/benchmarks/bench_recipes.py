@@ -1,14 +1,17 @@
 """Every recipe.
 
-CPU seconds of the whole process for each named recipe on one core, in English, Russian and Chinese.
-The small job has one questioned text and six other authors, and about 4,000 words of each work. The
-large job has ten questioned texts, and all the novels of that language whole. Marusenko's recipes
-are refused where there is no parser, and `segment-trained` until it is fitted.
+CPU seconds for each named recipe on one core, in English / Russian / Chinese. The small job has one
+questioned text and six other authors, and about 4,000 words of each work. The large job has ten
+questioned texts, and all the novels of that language whole. The command's time is its whole
+process, and its memory the highest of the six peaks. From Python, a running program reads, fits,
+and asks about one text at a time; a further call repeats the small job's question on the fitted
+recipe, or the job where nothing is fitted. `segment-trained` is first fitted on the other authors.
+Marusenko's recipes need a parser, which only Russian has.
 """
 
 import shutil
 
-from benchmarks.harness import Row
+from benchmarks.harness import HERE, Row
 
 LANGUAGES = ("en", "ru", "zh")
 
@@ -43,26 +46,40 @@ def arguments(task, folder):
     }.get(task, (others,))
 
 
-def seconds(bench, recipe, folder):
-    words = [
-        recipe["task"],
-        *arguments(recipe["task"], folder),
-        "--recipe",
-        recipe["name"],
-        "--json",
-    ]
-    if recipe["task"] in ("verify", "attribute", "segment", "reuse"):
-        words += "--jobs", 1
+def command(bench, recipe, folder):
+    """CPU seconds and megabytes, or None where the recipe is refused."""
+    task, name, runs = recipe["task"], recipe["name"], []
+    if name == "segment-trained":
+        name = folder / "fitted"
+        words = "fit", folder / "others", "--recipe", recipe["name"], "-o", name, "--jobs", 1
+        runs.append(bench.quillprint(*words, once=True))
+    words = task, *arguments(task, folder), "--recipe", name, "--json", "--jobs", 1
     try:
-        return f"{bench.quillprint(*words, once=True).cpu_seconds:.1f}"
+        runs.append(bench.quillprint(*words, once=True))
     except RuntimeError as error:
         if "ended with 2" not in str(error):
             raise
-        return "refused"
+        return None
+    return sum(run.cpu_seconds for run in runs), max(run.megabytes for run in runs)
+
+
+def by_language(figures, column, form, unit=1):
+    return " / ".join(format(row[column] * unit, form) if row else "–" for row in figures)
 
 
 def measure_speed(bench):
     folders = [[lay_out(bench, code, small) for code in LANGUAGES] for small in (True, False)]
-    for recipe in bench.quillprint("recipes", "--json").lines:
-        small, large = (" / ".join(seconds(bench, recipe, f) for f in size) for size in folders)
-        yield Row(f"`{recipe['name']}`", "en / ru / zh", f"small {small}; large {large}")
+    recipes = bench.quillprint("recipes", "--json").lines
+    names = [recipe["name"] for recipe in recipes]
+    in_python = [
+        bench.python(HERE / "recipe_calls.py", *sizes, *names, once=True).lines
+        for sizes in zip(*folders, strict=True)
+    ]
+    for recipe, *calls in zip(recipes, *in_python, strict=True):
+        small, large = ([command(bench, recipe, folder) for folder in size] for size in folders)
+        peak = max(run[1] for run in small + large if run)
+        times = f"small {by_language(small, 0, '.1f')}; large {by_language(large, 0, '.1f')}"
+        yield Row(f"`{recipe['name']}`", "command", f"{times}; {peak:.0f} MB")
+        times = f"small {by_language(calls, 0, '.2f')}; large {by_language(calls, 1, '.2f')}"
+        further = f"a further call {by_language(calls, 2, '.0f', 1000)} ms"
+        yield Row(f"`{recipe['name']}`", "Python", f"{times}; {further}")
