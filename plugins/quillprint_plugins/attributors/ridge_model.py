@@ -122,7 +122,7 @@ class RidgeModel:
         """(candidates, features)"""
         if len(self.offsets) > _MOST_CANDIDATES_SPELT_OUT:
             return self._by_feature(v, candidates).T.copy()
-        return self._spelt_out[v][0].T.take(candidates, axis=0)
+        return np.ascontiguousarray(self._spelt_out[v][0][:, candidates].T)
 
     def _by_feature(self, v: int, candidates: Ints) -> Floats:
         """(features, candidates): the weight vectors themselves, in one view."""
