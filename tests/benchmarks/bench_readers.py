@@ -4,15 +4,23 @@ Novel excerpts are written in each format and read back. For speed, a process re
 excerpt or of sixty (a third each in English, Russian and Chinese; twenty English for PDF), against
 the usual Python library for that format. For accuracy, Typst sets excerpts as hyphenated books
 with running heads and footnotes, and the measure is words lost or added in each 1,000.
+
+A row for each format gives CPU time for a small file (2,000 characters) and a large one (ten
+excerpts; for CoNLL-U, 20 sentences and a treebank). `read` is `quillprint.read` in a process that
+has read before; M/s is million characters of text a second. `tokens` is the whole command.
 """
 
 import re
 import time
 import unicodedata
+from bisect import bisect
 from collections import Counter
+from itertools import accumulate
 
 import made_files
+import quillprint as qp
 from benchmarks.harness import Row, speed
+from quillprint.discovery import catalogue
 from quillprint.reading.source import Source
 
 PEERS = {
@@ -23,6 +31,7 @@ PEERS = {
     "pdf": "pypdf",
 }
 READ = "import sys, quillprint as qp; print(sum(len(d.text.split()) for d in qp.read(sys.argv[1])))"
+TREEBANKS = {"en": "en_ewt", "ru": "ru_gsd", "zh": "zh_gsdsimp"}
 ENCODINGS = {
     "en": ["utf-8", "utf-16", "cp1252"],
     "cs": ["utf-8-sig", "cp1250", "iso8859-2"],
@@ -65,13 +74,49 @@ def measure_speed(bench):
             yield speed(f"{len(chosen)} × {suffix.upper()}", ours, theirs, peer)
 
 
-def measure_speed_of_each_format(bench):
-    for suffix, files in written(bench, 4).items():
-        made_files.text_of(f"warm-up.{suffix}", files[0])
+def small_and_large(bench, language):
+    """Two tables from a suffix to a file's bytes."""
+    whole = [paragraph for excerpt in excerpts(bench, language, 10) for paragraph in excerpt]
+    start = whole[: bisect(list(accumulate(map(len, whole))), 2000) + 1]
+    treebank = bench.data / "treebanks" / f"{TREEBANKS[language]}-ud-test.conllu"
+    sentences = treebank.read_bytes().split(b"\n\n")
+    for paragraphs, parsed in ((start, sentences[:20]), (whole, sentences)):
+        files = made_files.in_every_format(paragraphs)
+        files["json"] = b"[%s]" % files["jsonl"]
+        files["conllu"] = b"\n\n".join(parsed)
+        if "pdf" not in files:
+            files["pdf"] = made_files.pdf(made_files.typeset(paragraphs), wide=True)
+        yield files
+
+
+def read_in_process(path):
+    """The least CPU seconds of three readings, and the characters read."""
+    times = []
+    for _ in range(3):
         started = time.process_time()
-        characters = sum(len(made_files.text_of(f"a.{suffix}", data)) for data in files)
-        rate = characters / (time.process_time() - started) / 1e6
-        yield Row(suffix.upper(), "million characters a CPU second", f"{rate:.1f}")
+        (document,) = qp.read(path)
+        times.append(time.process_time() - started)
+    return min(times), len(document.text)
+
+
+def measure_each_format(bench):
+    small, large = zip(*(small_and_large(bench, language) for language in TREEBANKS), strict=True)
+    readers = {entry.name: entry.target for entry in catalogue().of_kind("reader")}
+    if untimed := set(readers.values()) - {readers[suffix] for suffix in small[0]}:
+        raise RuntimeError(f"No file is made for {untimed}.")
+    for suffix in small[0]:
+        python, command = [], []
+        for size in (small, large):
+            paths = [bench.scratch / f"{language}.{suffix}" for language in TREEBANKS]
+            for path, files in zip(paths, size, strict=True):
+                path.write_bytes(files[suffix])
+            python.append([read_in_process(path) for path in paths])
+            runs = (bench.quillprint("tokens", path, "--json", once=True) for path in paths)
+            command.append(" / ".join(f"{run.cpu_seconds:.2f}" for run in runs))
+        times = " / ".join(f"{1000 * seconds:.1f}" for seconds, _ in python[0])
+        rates = " / ".join(f"{length / seconds / 1e6:.1f}" for seconds, length in python[1])
+        figures = f"`read`: {times} ms; {rates} M/s. `tokens`: {command[0]} s; {command[1]} s"
+        yield Row(suffix.upper(), "en / ru / zh: small; large", figures)
 
 
 def measure_pdf(bench):
