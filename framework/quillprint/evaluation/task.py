@@ -23,6 +23,7 @@ from quillprint.evaluation.intervals import (
 )
 from quillprint.evaluation.result import Difference, Evaluation, label_of
 from quillprint.evaluation.study import Outcome, Study
+from quillprint.recipes.blaming import blaming
 from quillprint.recipes.loading import RecipeLike, is_fitted, resolve
 from quillprint.recipes.recipe import Fitted, Recipe
 from quillprint.workers import Workers
@@ -173,7 +174,8 @@ def carry_out(runs: Sequence[Run], study: Study) -> Iterator[Evaluation | Quillp
     for run in runs:
         recipe = _unfitted(run.recipe)
         try:
-            outcome: Outcome = _module(recipe, study).evaluate(run.recipe, study)
+            with blaming(run.recipe):
+                outcome: Outcome = _module(recipe, study).evaluate(run.recipe, study)
         except (InputError, RecipeError) as error:
             label = label_of(recipe.name, run.settings)
             yield type(error)(f"{label}: {error}") if len(runs) > 1 else error

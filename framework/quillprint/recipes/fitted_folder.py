@@ -12,6 +12,7 @@ import numpy as np
 from quillprint.components import Component, components_in
 from quillprint.discovery import catalogue
 from quillprint.errors import QuillprintError, RecipeError
+from quillprint.recipes.blaming import note_folder
 from quillprint.recipes.freezing import Freezer, thaw
 from quillprint.recipes.loading import build_recipe
 from quillprint.recipes.recipe import Fitted
@@ -110,6 +111,7 @@ def _read_files(folder: Path) -> Fitted:
     fitted = thaw(json.loads((folder / STATE).read_bytes()), _read_arrays(folder / ARRAYS), recipe)
     if not isinstance(fitted, Fitted):
         raise RecipeError(f"its {STATE} holds no fitted recipe.")
+    note_folder(fitted, folder)
     return fitted
 
 

@@ -1,8 +1,8 @@
 """A fitted state as JSON and plain arrays, and back. An object held twice is written once."""
 
 from collections.abc import Mapping
-from types import NoneType, UnionType
-from typing import Any, Union, get_args, get_origin
+from types import NoneType
+from typing import Any
 
 import attrs
 import numpy as np
@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from quillprint import storage
-from quillprint.components import DEFAULT_SEED, Component, hints_of
+from quillprint.components import DEFAULT_SEED, Component
 from quillprint.discovery import catalogue
 from quillprint.errors import RecipeError
 from quillprint.recipes.building import Builder
+from quillprint.recipes.declared import misfit
 from quillprint.recipes.recipe import Recipe
 from quillprint.recipes.tables import as_written
 
@@ -24,6 +25,9 @@ _PLAIN = (str, int, float, bool, NoneType)
 _MOST_DEPTH = 100
 # Nodes that each hold the last one twice would stand for more values than any machine can visit.
 _MOST_SHARING = 1000
+# A sparse array's width costs nothing on disk, but a sum over it takes memory for each column.
+# Columns have names or weights elsewhere in the state, but for a few that an option asks for.
+_MOST_UNNAMED_COLUMNS = 10_000_000
 
 
 @attrs.define
@@ -82,7 +86,7 @@ class Freezer:
 
 def thaw(nodes: list[dict[str, Any]], arrays: Mapping[str, NDArray[Any]], recipe: Recipe) -> Any:
     """Make the nodes' objects, and return the last."""
-    _check_growth(nodes)
+    written = _check_growth(nodes) + sum(array.size for array in arrays.values())
     made: list[Any] = []
 
     def value(written: Any) -> Any:
@@ -97,8 +101,7 @@ def thaw(nodes: list[dict[str, Any]], arrays: Mapping[str, NDArray[Any]], recipe
         elif kind == "array":
             made.append(arrays[node["name"]])
         elif kind in _SPARSE:
-            made.append(_SPARSE[kind](tuple(items), shape=tuple(node["shape"])))
-            made[-1].check_format(full_check=True)
+            made.append(_sparse(kind, items, node["shape"], written + _MOST_UNNAMED_COLUMNS))
         elif kind == "dict":
             made.append(dict(zip(items[::2], items[1::2], strict=True)))
         elif kind == "object":
@@ -109,7 +112,8 @@ def thaw(nodes: list[dict[str, Any]], arrays: Mapping[str, NDArray[Any]], recipe
     return made[-1]
 
 
-def _check_growth(nodes: list[dict[str, Any]]) -> None:
+def _check_growth(nodes: list[dict[str, Any]]) -> int:
+    """Returns how many values the nodes hold."""
     depths: list[int] = []
     sizes: list[int] = []
     written = 0
@@ -121,6 +125,28 @@ def _check_growth(nodes: list[dict[str, Any]]) -> None:
         sizes.append(1 + len(parts) + sum(sizes[number] for number in held))
         if depths[-1] > _MOST_DEPTH or sizes[-1] > _MOST_SHARING * written:
             raise RecipeError("its state is nested beyond what any fit writes.")
+    return written
+
+
+def _sparse(kind: str, parts: list[NDArray[Any]], shape: list[int], widest: int) -> Any:
+    """SciPy's C code trusts the indices, and ends the process where one is out of range.
+
+    `check_format` passes row bounds that end at zero, and those whose differences overflow.
+    """
+    values, indices, bounds = parts
+    lines, width = shape if kind == "csr" else reversed(shape)
+    if not (
+        values.dtype.kind in "biuf"
+        and indices.dtype.kind == bounds.dtype.kind == "i"
+        and bounds.shape == (lines + 1,)
+        and bounds[0] == 0
+        and (bounds[:-1] <= bounds[1:]).all()
+        and values.shape == indices.shape == (bounds[-1],)
+        and 0 <= width <= widest
+        and (not len(indices) or 0 <= indices.min() <= indices.max() < width)
+    ):
+        raise RecipeError("the indices of one of its sparse arrays do not match that array.")
+    return _SPARSE[kind]((values, indices, bounds), shape=tuple(shape))
 
 
 def _component(kind: str, table: dict[str, Any]) -> Any:
@@ -137,32 +163,6 @@ def _object(tag: str, revision: int, values: dict[str, Any]) -> Any:
     if storage.TAGS[storage.CLASSES[tag]][1] != revision:
         raise RecipeError(f'"{tag}" has changed, so its numbers would be wrong. Fit it again.')
     cls = storage.CLASSES[tag]
-    hints = _field_hints(cls)
-    for name, value in values.items():
-        if not _suits(value, hints.get(name)):
-            raise RecipeError(f'the {name} of its "{tag}" is not of the type that is declared.')
+    if name := misfit(cls, values):
+        raise RecipeError(f'the {name} of its "{tag}" is not of the type that is declared.')
     return cls(**values)
-
-
-def _field_hints(cls: type) -> dict[str, Any]:
-    try:
-        return hints_of(cls)
-    except NameError:  # A name that is imported for type checkers alone.
-        return {}
-
-
-def _suits(value: Any, hint: Any) -> bool:
-    """Whether a value is the sort of thing that its annotation names; unusual hints pass."""
-    origin, parts = get_origin(hint) or hint, get_args(hint)
-    if origin in (Union, UnionType):
-        return any(_suits(value, part) for part in parts)
-    if origin in (int, float, bool):
-        return isinstance(value, int | float)
-    if origin in _COLLECTIONS.values():
-        is_uniform = len(parts) == 1 or ... in parts
-        return isinstance(value, list | tuple | set | frozenset) and (
-            not is_uniform or all(_suits(item, parts[0]) for item in value)
-        )
-    if getattr(origin, "_is_protocol", False):
-        return not isinstance(value, _PLAIN)
-    return isinstance(value, origin) if isinstance(origin, type) and origin is not Any else True

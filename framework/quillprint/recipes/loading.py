@@ -103,7 +103,7 @@ def _build(keys: dict[str, Any], name: str, overrides: Mapping[str, Any]) -> Rec
 
 def _with_files(recipe: Recipe) -> Recipe:
     """A component whose options name files has a method `read_files`, which returns them."""
-    hashes = {}
+    hashes: dict[str, str] = {}
     for component in components_in(recipe):
         if read := getattr(component, "read_files", None):
             with suppress(InputError):  # The component says so itself, if the job needs the file.

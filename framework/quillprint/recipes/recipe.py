@@ -1,5 +1,6 @@
 """What the recipes of all tasks have in common, and a recipe that has been fitted."""
 
+import inspect
 import re
 from collections.abc import Mapping
 from importlib import import_module
@@ -10,6 +11,7 @@ import attrs
 
 from quillprint.components import DEFAULT_SEED, option
 from quillprint.errors import RecipeError
+from quillprint.recipes.blaming import with_blame
 from quillprint.recipes.tables import options_of
 from quillprint.text.tokenizer import Tokenizer
 
@@ -64,6 +66,12 @@ class Fitted:
     """The parent of each task's fitted recipe: a `@stored` class with the field `recipe`."""
 
     recipe: Recipe
+
+    @classmethod
+    def __attrs_init_subclass__(cls) -> None:
+        for name, method in inspect.getmembers(cls, inspect.isfunction):
+            if not name.startswith("_"):
+                setattr(cls, name, with_blame(method))
 
     def save(self, folder: str | Path) -> None:
         """Write a folder that `load_recipe` and `--recipe` take; whole, or not at all."""

@@ -1,7 +1,7 @@
 """Opens damaged and forged recipes and fitted folders in a process with capped memory and time.
 
-Run as `python hostile.py recipes|folders [SEED [ROUNDS]]`. Each must open, or be refused with one
-of quillprint's own errors.
+Run as `python hostile.py recipes|folders|jobs [SEED [ROUNDS]]`. Each must open and work, or be
+refused with one of quillprint's own errors.
 """
 
 import contextlib
@@ -11,33 +11,22 @@ import json
 import os
 import random
 import re
-import resource
-import sys
-import tempfile
+import warnings
 import zipfile
 from pathlib import Path
 
 import numpy as np
 
 import quillprint as qp
-from invented import corpus
+from caps import refusal, run_part
+from invented import corpus, prose
 from quillprint.discovery import RECIPE, catalogue
 from quillprint.recipes.loading import parse_setting
-
-MEMORY, SECONDS = 1_500_000_000, 60
 
 _VALUES = r"""0 -1 1.5 nan inf 1e999 9223372036854775807 true "" "none" "\u0000" "words" "a.b:C"
     [] [[]] [1,"a"] {} {use=1} {use="words"} {0=1} {9={}} 1979-05-27 07:32:00"""
 VALUES = _VALUES.split()
 FORGED = [None, True, -1, 2**70, 0.5, "", "x", [], [0], [-1], [10**9], ["a"], {}, {"a": 1}]
-
-
-def refusal(opening, *arguments):
-    try:
-        opening(*arguments)
-    except qp.QuillprintError as error:
-        return str(error)
-    raise AssertionError(f"not refused: {arguments!r:.200}")
 
 
 def keys_in(table, path=()):
@@ -145,8 +134,68 @@ def folders(seed=0, rounds=60):
     assert "missing" in refusal(qp.load_recipe, folder)
 
 
+def spoilt(array, draw):
+    """Of another shape or type, or with numbers that are no places in anything."""
+    odd = np.array(draw.choice([-1, 0, 10**6, 2**31 - 1, -(2**31)])).astype(array.dtype)
+    one = array.copy()
+    one.put([draw.randrange(array.size)] if array.size else [], odd)
+    cast = array.astype(draw.choice(["U3", "f2", "f8", ">i4", "u8", "bool", "c16"]))
+    others = array[:-1], array[:0], array[None], np.full_like(array, odd), array.repeat(2, 0)
+    return draw.choice([one, cast, *others])
+
+
+def forge_arrays(folder, arrays):
+    np.savez(file := io.BytesIO(), **arrays)
+    forge(folder, "arrays.npz", file.getvalue())
+
+
+def jobs(seed=0, rounds=25):
+    warnings.simplefilter("ignore")
+    draw, authors = random.Random(seed), corpus(range(1, 5), 2, 300)
+    asked, known = prose(0, 0, 300), prose(0, 1, 300)
+    for name, job in {
+        "verify": lambda fitted: fitted.verify(asked, known),
+        "cosine-delta": lambda fitted: list(fitted.solve([asked])),
+        "features": lambda fitted: fitted.extract([asked]),
+        "style-cracks": lambda fitted: fitted.segment(asked + authors[0].text),
+        "impostors": lambda fitted: fitted.verify(asked, known),
+    }.items():
+        qp.fit(authors, name, overrides={"language": "en"}).save(folder := Path(f"{name}.fit"))
+        whole, arrays = (folder / "state.json").read_bytes(), dict(np.load(folder / "arrays.npz"))
+        places = [key for key in keys_in(json.loads(whole)) if key[1:2] == ("fields",)]
+        for _ in range(rounds):
+            nodes, changed = json.loads(whole), {}
+            if arrays and draw.random() < 0.5:
+                key = draw.choice(list(arrays))
+                changed = {key: spoilt(arrays[key], draw)}
+            else:
+                node, _, field = draw.choice([place for place in places if len(place) == 3])
+                nodes[node]["fields"][field] = draw.choice([*FORGED, *[[draw.randrange(node)]] * 9])
+            forge(folder, "state.json", json.dumps(nodes).encode())
+            forge_arrays(folder, arrays | changed)
+            with contextlib.suppress(qp.QuillprintError):
+                job(qp.load_recipe(folder))
+
+    # SciPy's own check passes the first two, and its C code then ends the process.
+    nodes = json.loads(whole)
+    matrix = next(node for node in nodes if node["type"] == "csr")
+    _, indices, bounds = (nodes[number]["name"] for (number,) in matrix["items"])
+    forge(folder, "state.json", whole)
+    for key, where, values in [
+        (bounds, [1, -1], [2**30, 0]),
+        (bounds, [1, 2, 3], [2**31 - 1, 5 - 2**31, -5]),
+        (indices, [0], [matrix["shape"][1]]),
+        (indices, [0], [-1]),
+    ]:
+        array = arrays[key].astype(np.int32)
+        array[where] = values
+        forge_arrays(folder, arrays | {key: array})
+        assert "sparse" in refusal(lambda: job(qp.load_recipe(folder)))
+    forge_arrays(folder, arrays)
+    matrix["shape"][1] = 2**40
+    forge(folder, "state.json", json.dumps(nodes).encode())
+    assert "sparse" in refusal(qp.load_recipe, folder)
+
+
 if __name__ == "__main__":
-    resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
-    resource.setrlimit(resource.RLIMIT_CPU, (SECONDS, SECONDS))
-    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
-        {"recipes": recipes, "folders": folders}[sys.argv[1]](*map(int, sys.argv[2:]))
+    run_part(recipes, folders, jobs)

@@ -1,5 +1,6 @@
 import json
 
+import attrs
 import numpy as np
 import pytest
 from hypothesis import given
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 
 import quillprint as qp
 from quillprint.discovery import RECIPE, catalogue
+from quillprint.recipes.building import Builder
 from quillprint.recipes.loading import build_recipe, parse_setting
 from quillprint_plugins.similarity.minkowski import Euclidean
 
@@ -179,3 +181,17 @@ def test_a_word_list_in_nobodys_home_is_a_missing_file(name, key):
     overrides = {"features": {"use": name, key: "~no-such-user/list"}, "language": "en"}
     with pytest.raises(qp.InputError, match="cannot be read"):
         qp.extract_features("A good day.", overrides=overrides)
+
+
+@attrs.frozen
+class Nest:
+    inner: "Nest | None" = None
+
+
+@pytest.mark.parametrize(("depth", "problems"), [(40, 0), (42, 1)])
+def test_tables_may_nest_forty_deep(depth, problems):
+    table, builder = {}, Builder()
+    for _ in range(depth):
+        table = {"inner": table}
+    builder.instance(Nest, table)
+    assert sum("more than 40 deep" in problem for problem in builder.problems) == problems
