@@ -48,7 +48,10 @@ def explore(
     documents = sorted(distinct.values(), key=lambda d: (natural_order(d.id), d.sha256))
     _check_count(len(documents), least=1)
     language = choose_language(loaded, documents)
-    cut = list(_cut(language.tokenizer.tokenize(documents), loaded.chunk_words, on_error))
+    tokenized = language.tokenizer.tokenize(documents)
+    if size := loaded.chunk_words:  # Millions of samples would fill the memory before a refusal.
+        _check_count(sum(text.word_count // size for text in tokenized), least=0)
+    cut = list(_cut(tokenized, size, on_error))
     _check_count(len(cut), least=FEWEST_TEXTS)
     samples, parts = _with_cautions([sample for sample, _ in cut]), [part for _, part in cut]
 
