@@ -122,11 +122,17 @@ def _on_test(fitted: FittedAttributor, study: Study, method: str) -> Outcome:
     works = [work for work, known in zip(works, is_known, strict=True) if not known]
     if not works:
         raise InputError(f"{data}: has no text by a candidate that the candidates' texts lack.")
-    words, least = study.words or WORDS, fitted.recipe.min_words
-    trials = list(_trials(fitted.ranker, fitted.authors, works, words, least))
+    batches = batched(works, len, _TOKENS_AT_A_TIME)
+    answers = study.workers.map(_test, (fitted, study.words or WORDS), batches)
+    trials = [trial for own in answers for trial in own]
     inputs = {**fitted.provenance.inputs, "test": corpus_hash(data.documents)}
     provenance = attrs.evolve(fitted.provenance, inputs=inputs)
     return _outcome(trials, fitted.authors, method, provenance, warnings + notes)
+
+
+def _test(shared: tuple[FittedAttributor, int], works: Sequence[Tokens]) -> list[_Trial]:
+    fitted, words = shared
+    return list(_trials(fitted.ranker, fitted.authors, works, words, fitted.recipe.min_words))
 
 
 def _trials(

@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import compress
 
 import attrs
@@ -76,15 +76,20 @@ def evaluate(recipe: SegmentRecipe | FittedSegmenter, study: Study) -> Outcome:
         sample = _sample(recipe, dataset, study)
         # Spliced documents are those of the folds, so that every recipe is tested on the same.
         by_fold = not study.test and len({work.document.author for work in sample.works}) >= 4
-        parts = [held for _, held in _folds(sample, study)] if by_fold else [sample]
+        parts = (
+            [_part(sample, held, study) for held in _folds(sample, study)] if by_fold else [sample]
+        )
         rounds = [(recipe, part) for part in parts]
         how = "as fitted before" if isinstance(recipe, FittedSegmenter) else "with no fitting"
     elif study.test:
         rounds = [(fit(recipe, study), _sample(recipe, dataset, study))]
         how = f"after fitting on {study.data}"
     else:
-        folds = _folds(_sample(recipe, dataset, study), study)
-        rounds = [(_fit(recipe, known, dataset), held) for known, held in folds]
+        sample = _sample(recipe, dataset, study)
+        rounds = [
+            (_fit(recipe, _part(sample, ~held, study), dataset), _part(sample, held, study))
+            for held in _folds(sample, study)
+        ]
         how = f"by {len(rounds)}-fold cross-validation"
     tested: list[tuple[Truth, Bools]] = []
     for model, sample in rounds:
@@ -176,8 +181,8 @@ def _spliced(works: Sequence[Tokens], study: Study) -> _Sample:
     return _Sample(splice(works, study.seed, study.words or UNIT_WORDS), works)
 
 
-def _folds(sample: _Sample, study: Study) -> Iterator[tuple[_Sample, _Sample]]:
-    """What to fit on and what to test on. No author, or else no document, is on both sides."""
+def _folds(sample: _Sample, study: Study) -> list[Bools]:
+    """Which works, or else documents, each fold holds. No author is in two."""
     count = study.folds or _FOLDS
     groups = [work.document.author for work in sample.works]
     if groups:
@@ -187,14 +192,13 @@ def _folds(sample: _Sample, study: Study) -> Iterator[tuple[_Sample, _Sample]]:
     )
     if not folds.any():
         raise InputError(f"{study.data}: cross-validation needs two documents, or four authors.")
+    return [folds == fold for fold in range(folds.max() + 1)]
 
-    def part(chosen: Bools) -> _Sample:
-        if groups:
-            return _spliced(list(compress(sample.works, chosen)), study)
-        return _Sample(list(compress(sample.truths, chosen)))
 
-    for fold in range(folds.max() + 1):
-        yield part(folds != fold), part(folds == fold)
+def _part(sample: _Sample, chosen: Bools, study: Study) -> _Sample:
+    if sample.works:
+        return _spliced(list(compress(sample.works, chosen)), study)
+    return _Sample(list(compress(sample.truths, chosen)))
 
 
 def _fit(recipe: SegmentRecipe, sample: _Sample, data: Dataset) -> FittedSegmenter:

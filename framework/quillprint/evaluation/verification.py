@@ -15,6 +15,7 @@ from quillprint.text.language import choose_language
 from quillprint.verification.recipe import FittedVerifier, VerifyRecipe
 from quillprint.verification.result import Verification
 from quillprint.verification.task import fitted_on
+from quillprint.workers import Workers
 
 
 @attrs.frozen
@@ -42,7 +43,10 @@ def evaluate(recipe: VerifyRecipe | FittedVerifier, study: Study) -> Outcome:
             f"{study.data}: none of its texts is left as a reference once those that are tested "
             "are taken out. Add texts by other authors."
         )
-    done = list(study.workers.map(_solve, recipe, plan.folds))
+    if len(plan.folds) > 1:
+        done = list(study.workers.map(_solve, recipe, plan.folds))
+    else:  # There are no folds to share out, so the trials are.
+        done = [_solve(recipe, fold, study.workers) for fold in plan.folds]
     found = [answer for answers, _ in done for answer in answers]
     problems = [problem for fold in plan.folds for problem in fold.problems]
     refusals = [answer.refusal for answer in found if answer.refusal]
@@ -81,10 +85,12 @@ def evaluate(recipe: VerifyRecipe | FittedVerifier, study: Study) -> Outcome:
     )
 
 
-def _solve(recipe: VerifyRecipe | FittedVerifier, fold: Fold) -> tuple[list[_Answer], Provenance]:
+def _solve(
+    recipe: VerifyRecipe | FittedVerifier, fold: Fold, workers: Workers | None = None
+) -> tuple[list[_Answer], Provenance]:
     known = [document for problem in fold.problems for document in problem.known]
     fitted = fitted_on(recipe, fold.reference, known)
-    answers = list(map(_answer, fitted.solve(fold.problems)))
+    answers = list(map(_answer, fitted.solve(fold.problems, workers or Workers(jobs=1))))
     language = fitted.language or choose_language(fitted.recipe, known)
     return answers, Provenance.of(fitted.recipe, language)
 

@@ -52,3 +52,11 @@ def test_one_command_compares_marusenkos_four_rules(cli, tmp_path):
     ran = cli("evaluate", write(corpus(range(3)), tmp_path), *options, "--set", two, "--json")
     assert [line["recipe"] for line in ran.lines] == names
     assert ran.lines[1]["metrics"] == ran.lines[2]["metrics"]  # The nearest is the likeliest.
+
+
+def test_test_data_goes_through_the_workers():
+    batches, documents = [], corpus(range(3), 3, 300)
+    workers = qp.Workers(jobs=1, progress=lambda done, total: batches.append(done))
+    known = [document for number, document in enumerate(documents) if number % 3]
+    (found,) = qp.evaluate(known, "cosine-delta", test=documents[::3], workers=workers)
+    assert (found.items, batches) == (3, [1])

@@ -11,6 +11,7 @@ from quillprint.evaluation.problems import authors_behind
 from quillprint.evaluation.study import Study
 from quillprint.evaluation.trial_design import design
 from quillprint.verification.problems import Problem
+from quillprint.verification.recipe import FittedVerifier
 
 AUTHORS = corpus(range(10), works=3, words=400)
 
@@ -176,3 +177,17 @@ def test_the_default_gets_the_measures_of_ratios():
 def test_data_that_cannot_show_anything_is_refused(data, options, message):
     with pytest.raises(qp.InputError, match=message):
         qp.evaluate(data, "impostors", **options)
+
+
+@pytest.mark.parametrize(("test", "jobs"), [(None, {1}), (corpus(range(7, 9), 2, 400), {3})])
+def test_workers_share_the_folds_or_else_the_trials_and_never_both(monkeypatch, test, jobs):
+    solve, seen = FittedVerifier.solve, set()
+
+    def watched(self, problems, workers):
+        seen.add(workers.jobs)
+        return solve(self, problems)
+
+    monkeypatch.setattr(FittedVerifier, "solve", watched)
+    workers = qp.Workers(jobs=3 if test else 1)
+    qp.evaluate(corpus(range(4), 2, 400), "impostors", test=test, trials=2, workers=workers)
+    assert seen == jobs
