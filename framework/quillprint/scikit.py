@@ -57,10 +57,7 @@ class _RecipeEstimator(BaseEstimator):  # type: ignore[misc]
 
     def resolved(self) -> Any:
         """The recipe with the parameters in it."""
-        overrides = {
-            key.replace("__", "."): value.item() if isinstance(value, np.generic) else value
-            for key, value in self.options.items()
-        }
+        overrides = {key.replace("__", "."): value for key, value in self.options.items()}
         return resolve(_as_recipe(self.recipe), self.task, overrides)
 
     def __repr__(self, N_CHAR_MAX: int = 700) -> str:

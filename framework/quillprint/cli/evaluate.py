@@ -1,7 +1,6 @@
 """`quillprint evaluate`."""
 
 import argparse
-import math
 import shutil
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
@@ -92,9 +91,10 @@ def _sweep(settings: Sequence[str]) -> dict[str, list[Any]]:
 
 def _show(results: Sequence["Evaluation"], job: Job) -> None:
     """A column for each recipe, in as many tables as the terminal's width asks for."""
+    from quillprint.evaluation.result import defined_metrics
+
     across = max((shutil.get_terminal_size().columns - _NAME_WIDTH) // _CELL_WIDTH, 1)
-    metrics = [pair for result in results for pair in result.metrics.items()]
-    names = list(dict.fromkeys(name for name, value in metrics if not math.isnan(value)))
+    names = defined_metrics(results)
     for first in range(0, len(results), across):
         part = results[first : first + across]
         keys = [

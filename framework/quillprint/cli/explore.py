@@ -60,12 +60,9 @@ def _show(found: "Exploration", job: Job) -> None:
     )
     if len(placements) <= _MOST_LEAVES_DRAWN:
         job.terminal.show(f"\n{found.tree}")
-    author = {sample.id: sample.author for sample in found.samples}
-    named = [p for p in placements if p.author]
     job.terminal.say("")
-    if len({p.author for p in named}) > 1:
-        same = sum(author[p.nearest] == p.author for p in named)
-        job.terminal.say(f"{same} of {len(named)} texts lie nearest to one by their own author.")
+    if agreement := found.agreement:
+        job.terminal.say(agreement)
     job.terminal.say("Nearness is no proof of authorship: genre, period and topic also make it.")
 
 

@@ -62,7 +62,7 @@ class Answers:
             metrics["cllr_min"] = measures.cllr_min(same, ranks)
         else:
             ratios = np.nan_to_num(given)
-            chances = 0.5 + np.tanh(ratios * np.log(10) / 2) / 2  # LR / (1 + LR), with no overflow
+            chances = measures.chances_of(ratios)
             metrics |= {
                 "cllr": measures.cllr(same, ratios),
                 "cllr_min": measures.cllr_min(same, ranks),

@@ -1,6 +1,6 @@
 """Measures of a verifier: PAN's, and the cost of likelihood ratios.
 
-Every function takes the truth first, as booleans that are true for one author, and returns NaN
+Every measure takes the truth first, as booleans that are true for one author, and returns NaN
 where the trials cannot define the measure, as when they are all of one kind.
 
 PAN's measures (Kestemont and others 2020) take answers between 0 and 1, where exactly 0.5 means
@@ -80,6 +80,11 @@ def cllr_min(same: ArrayLike, scores: ArrayLike) -> float:
         hits[hits > 0] @ np.log2(1 / chance[hits > 0]) / 2
         + misses[misses > 0] @ np.log2(1 / (1 - chance[misses > 0])) / 2
     )
+
+
+def chances_of(log10_lrs: Floats) -> Floats:
+    """LR / (1 + LR), the chance of one author at even odds, with no overflow."""
+    return np.asarray(0.5 + np.tanh(log10_lrs * np.log(10) / 2) / 2)
 
 
 def share(flags: Bools) -> float:

@@ -1,7 +1,7 @@
 """How one recipe did on labelled data."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import attrs
@@ -67,3 +67,9 @@ class Evaluation(Result):
             return f"{value:.3f}"
         low, high = self.intervals[name]
         return f"{value:.3f} ({low:.3f}–{high:.3f})"
+
+
+def defined_metrics(results: Iterable[Evaluation]) -> list[str]:
+    """The metrics that have a value in any of these results, in order."""
+    values = (pair for result in results for pair in result.metrics.items())
+    return list(dict.fromkeys(name for name, value in values if not math.isnan(value)))

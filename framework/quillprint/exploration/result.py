@@ -93,6 +93,16 @@ class Exploration(Result):
     def placements(self) -> tuple[Placement, ...]:
         return tuple(self._placements())
 
+    @property
+    def agreement(self) -> str | None:
+        """A sentence on how far nearness follows the authors; None without two of them."""
+        author = {sample.id: sample.author for sample in self.samples}
+        named = [placement for placement in self.placements if placement.author]
+        if len({placement.author for placement in named}) < 2:
+            return None
+        same = sum(author[placement.nearest] == placement.author for placement in named)
+        return f"{same:,} of {len(named):,} texts lie nearest to one by their own author."
+
     def export(self, folder: str | Path) -> list[Path]:
         """Write the tables as CSV and the trees as Newick; return the files."""
         from quillprint.exploration.export import export

@@ -11,7 +11,8 @@ import numpy as np
 from quillprint.arrays import Floats
 from quillprint.evaluation.answers import Answers
 from quillprint.evaluation.attribution import Confusion
-from quillprint.evaluation.result import Evaluation
+from quillprint.evaluation.measures import chances_of
+from quillprint.evaluation.result import Evaluation, defined_metrics
 from quillprint.evaluation.reuse import Curve, ReuseDetails
 from quillprint.reports import charts
 from quillprint.reports.details import generic
@@ -67,8 +68,7 @@ def _finding(results: Sequence[Evaluation]) -> str:
 
 
 def _evidence(results: Sequence[Evaluation]) -> Iterator[Block]:
-    values = [pair for result in results for pair in result.metrics.items()]
-    metrics = list(dict.fromkeys(name for name, value in values if not math.isnan(value)))
+    metrics = defined_metrics(results)
     labels, caption = [_label(r) for r in results], "Brackets hold 95% confidence intervals."
     if len(results) <= _MOST_ACROSS:
         rows = [(name_of(m), *(_cell(r, m) for r in results), meaning_of(m)) for m in metrics]
@@ -198,7 +198,7 @@ def _calibration(same: Floats, different: Floats, axes: "Axes") -> None:
     ratios = np.concatenate([same, different])
     is_same = np.arange(len(ratios)) < len(same)
     weights = np.where(is_same, 1 / len(same), 1 / len(different))
-    chances = 0.5 + np.tanh(ratios * np.log(10) / 2) / 2
+    chances = chances_of(ratios)
     count = min(max(len(ratios) // _TRIALS_IN_BAND, 2), _MOST_BANDS)
     # Equal ratios share a band.
     bands = np.searchsorted(np.quantile(ratios, np.arange(1, count) / count), ratios)

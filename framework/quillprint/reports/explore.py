@@ -62,11 +62,8 @@ def sheet(results: Sequence[Exploration]) -> Sheet:
     finding = f"The two most alike texts are {label[closest.id]} and {label[closest.nearest]}."
     explanation = ["Nearness in style is no proof of authorship."]
     facts = {"Texts": f"{len(author):,}", "Features": f"{len(found.features.names):,}"}
-    if len(names) > 1:
-        named = [placement for placement in found.placements if placement.author]
-        same = sum(author[placement.nearest] == placement.author for placement in named)
-        explanation = [f"{finding} {explanation[0]}"]
-        finding = f"{same:,} of {len(named):,} texts lie nearest to one by their own author."
+    if agreement := found.agreement:
+        finding, explanation = agreement, [f"{finding} {explanation[0]}"]
         facts["Authors"] = f"{len(names):,}"
     nearest = Table(
         "Each text's nearest neighbour",
@@ -85,9 +82,12 @@ def sheet(results: Sequence[Exploration]) -> Sheet:
     evidence = [*_figures(found, authors), nearest, *_loadings(found)]
     if found.zeta:
         evidence += _zeta(found.zeta, authors)
-    warnings = [*found.warnings, *(w for sample in found.samples for w in sample.warnings)]
     return Sheet(
-        finding=finding, explanation=explanation, facts=facts, warnings=warnings, evidence=evidence
+        finding=finding,
+        explanation=explanation,
+        facts=facts,
+        warnings=found.warnings,
+        evidence=evidence,
     )
 
 

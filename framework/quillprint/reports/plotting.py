@@ -12,7 +12,7 @@ from matplotlib.figure import Figure as Canvas
 from matplotlib.rcsetup import cycler  # type: ignore[attr-defined,unused-ignore]
 
 from quillprint.errors import InputError
-from quillprint.reports.charts import COLOURS
+from quillprint.reports.charts import COLOURS, GREY, INK
 from quillprint.reports.exhibits import Figure
 from quillprint.reports.wording import visible
 
@@ -28,12 +28,11 @@ _CHINESE_FONTS = (
     *("PingFang SC", "Hiragino Sans GB", "Microsoft YaHei", "WenQuanYi Zen Hei"),
     "Arial Unicode MS",
 )
-_INK, _RULE = "#1f2933", "#9aa5b1"
 _STYLE: dict[Any, Any] = {
     "axes.axisbelow": True,
-    "axes.edgecolor": _RULE,
+    "axes.edgecolor": GREY,
     "axes.formatter.useoffset": False,
-    "axes.labelcolor": _INK,
+    "axes.labelcolor": INK,
     "axes.prop_cycle": cycler(color=COLOURS),
     "axes.spines.right": False,
     "axes.spines.top": False,
@@ -44,11 +43,11 @@ _STYLE: dict[Any, Any] = {
     "lines.linewidth": 1.8,
     # Text stays text, so that it can be searched and edited, and the viewer's fonts draw it.
     "svg.fonttype": "none",
-    "text.color": _INK,
+    "text.color": INK,
     # A name between dollar signs is no formula.
     "text.parse_math": False,
-    **{f"{axis}tick.color": _RULE for axis in "xy"},
-    **{f"{axis}tick.labelcolor": _INK for axis in "xy"},
+    **{f"{axis}tick.color": GREY for axis in "xy"},
+    **{f"{axis}tick.labelcolor": INK for axis in "xy"},
     **{f"{axis}tick.labelsize": 9 for axis in "xy"},
 }
 # matplotlib keeps its settings in one table for the whole process.

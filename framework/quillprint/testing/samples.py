@@ -64,7 +64,7 @@ def corpus(
 
 def tokenizer_for(component: Component) -> Tokenizer:
     """The generic tokenizer, or else the first installed one that has what the component needs."""
-    needs = frozenset().union(*(part.needs for part in components_in(component)))
+    needs = _needs(component)
     for entry in sorted(catalogue().of_kind(Tokenizer.kind), key=lambda e: e.name != "generic"):
         try:
             tokenizer = entry.load()()
@@ -78,10 +78,14 @@ def tokenizer_for(component: Component) -> Tokenizer:
 def vocabulary_for(component: Component) -> list[str]:
     """Real words for the texts, so that a component that looks in word lists finds something."""
     tokenizer = tokenizer_for(component)
-    needs = frozenset().union(*(part.needs for part in components_in(component)))
+    needs = _needs(component)
     lists = (needs | {"function_words"} if needs else needs) & word_lists(tokenizer)
     words = (word for name in sorted(lists) for word in tokenizer.word_list(name)[:60])
     return [word for word in words if word.isalpha()]
+
+
+def _needs(component: Component) -> frozenset[str]:
+    return frozenset().union(*(part.needs for part in components_in(component)))
 
 
 def word_lists(tokenizer: Tokenizer) -> frozenset[str]:
