@@ -13,11 +13,10 @@ from typing import Any
 import attrs
 
 from quillprint.blas import ONE_THREAD
+from quillprint.interpreter import collect_seldom, defer_numpys_tools
 
 # Work of up to so many bytes travels with each batch, so that one set of processes serves any.
 _SMALL = 2**16
-# Imports and results make many objects and few cycles; collecting costs a tenth of a short run.
-OBJECTS_BETWEEN_COLLECTIONS = 200_000
 # A model that a worker builds late is no leak, and loky must not replace the worker for it.
 _ENVIRONMENT = ONE_THREAD | {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
 
@@ -103,7 +102,8 @@ def is_worker() -> bool:
 def _start(parcel: bytes) -> None:
     # Ctrl-C reaches every process in the terminal; the parent alone answers it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    collect_seldom()
+    defer_numpys_tools()
     if parcel:
         _held[b""] = _opened(parcel)
 

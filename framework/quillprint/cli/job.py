@@ -3,6 +3,8 @@
 import argparse
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -20,6 +22,8 @@ R = TypeVar("R", bound="Result")
 class Job:
     def __init__(self, arguments: argparse.Namespace) -> None:
         self.terminal = Terminal()
+        # What is closed when the command ends.
+        self.resources = ExitStack()
         self.failed = False
         self.json: bool = getattr(arguments, "json", False)
         # What `--report` will show. `results` fills it; a command may put a whole in its place.
@@ -64,12 +68,13 @@ class Job:
         named = self._options.get("recipe")
         return resolve(task if named is None else named, task, self.overrides)
 
-    @property
+    @cached_property
     def workers(self) -> "Workers":
         from quillprint.workers import Workers
 
         options = self._options
-        return Workers(options.get("jobs"), options.get("scheduler"), self.terminal.bar.count)
+        workers = Workers(options.get("jobs"), options.get("scheduler"), self.terminal.bar.count)
+        return self.resources.enter_context(workers.kept())
 
     def results(self, answers: Iterable[R | InputError]) -> list[R]:
         """Name failures and warnings as they come. With `--json`, write each result at once.

@@ -7,9 +7,9 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
-from importlib.util import LazyLoader, find_spec, module_from_spec
 
 from quillprint.blas import ONE_THREAD
+from quillprint.interpreter import collect_seldom, defer_numpys_tools
 
 COMMANDS = {
     "verify": "Did this person write it?",
@@ -32,24 +32,11 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 def program() -> int:
     """`main` as a whole process, which may tune the interpreter as a library must not."""
-    # Imports and results make many objects and few cycles; collecting costs a tenth of a short run.
-    gc.set_threshold(200_000)
+    collect_seldom()
     os.environ.update(ONE_THREAD)
-    code = main(prepare=_defer_numpys_tools)
+    code = main(prepare=defer_numpys_tools)
     gc.freeze()
     return code
-
-
-def _defer_numpys_tools() -> None:
-    """SciPy copies all of NumPy's names as it is imported, which would load these for nothing."""
-    numpy = import_module("numpy")
-    for name in ("f2py", "testing"):
-        spec = find_spec(f"numpy.{name}")
-        if spec and spec.loader and spec.name not in sys.modules:
-            spec.loader = LazyLoader(spec.loader)
-            module = sys.modules[spec.name] = module_from_spec(spec)
-            spec.loader.exec_module(module)
-            setattr(numpy, name, module)
 
 
 def main(argv: Sequence[str] | None = None, prepare: Callable[[], None] = lambda: None) -> int:
@@ -76,7 +63,7 @@ def _run(arguments: argparse.Namespace, words: Sequence[str]) -> int:
 
     job = Job(arguments)
     try:
-        with job.terminal:
+        with job.terminal, job.resources:
             job.start()
             import_module(f"quillprint.cli.{arguments.command}").run(arguments, job)
             job.finish(words)

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain, pairwise
+from itertools import pairwise
 from pathlib import Path
 
 import attrs
@@ -11,7 +11,7 @@ from quillprint.documents import Document
 from quillprint.errors import InputError
 from quillprint.results import Provenance, corpus_hash
 from quillprint.text.detection import language_warnings
-from quillprint.text_reuse.detector import Comparison, Match, Notice
+from quillprint.text_reuse.detector import Comparison, Finding, Match, Notice
 from quillprint.text_reuse.identity import are_one, each_once, origin
 from quillprint.text_reuse.recipe import ReuseRecipe
 from quillprint.text_reuse.result import CommonText, Pair, Reuse, covered
@@ -95,8 +95,7 @@ class Search:
 
     def pairs(self) -> Iterator[Pair]:
         own = []
-        findings = map(self.recipe.detector.detect, _parts(self.comparison))
-        for found in chain.from_iterable(findings):
+        for found in self._findings():
             if isinstance(found, Notice):
                 self._warnings.append(found.message)
             elif isinstance(found, CommonText):
@@ -122,6 +121,11 @@ class Search:
             warnings=tuple(dict.fromkeys(notes + self._warnings + _summary(self._common))),
             provenance=self.provenance,
         )
+
+    def _findings(self) -> Iterator[Finding]:
+        with self.comparison.workers.kept() as workers:
+            for part in _parts(attrs.evolve(self.comparison, workers=workers)):
+                yield from self.recipe.detector.detect(part)
 
     def _pair(self, match: Match) -> Pair:
         a, b, passages = match.a, match.b, match.passages
