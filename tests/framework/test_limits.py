@@ -27,6 +27,10 @@ def files():
         archive.writestr("a.txt", "a")
         archive.filelist *= 200_001
     assert "limit of 200,000" in refusal(qp.read, "a.zip")
+    with zipfile.ZipFile("b.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("a.txt", "a " * 10**7)
+        archive.filelist *= 101
+    assert "limit of 2,000,000,000" in refusal(qp.read, "b.zip")
     for use, option, size in ("synonyms", "thesaurus", 200), ("sentiment", "lexicon", 50):
         features = {"use": use, option: hollow("list.txt", size * 10**6 + 1)}
         overrides = {"language": "en", "features": features}

@@ -8,7 +8,8 @@ import attrs
 
 from quillprint import InputError
 from quillprint.reading.names import is_hidden, natural_order
-from quillprint.reading.source import Packed, Reader, Source
+from quillprint.reading.source import MOST_FILE_BYTES, Packed, Reader, Source
+from quillprint_plugins.readers import limits
 from quillprint_plugins.readers.package import Package
 
 _UTF8_NAME = 0x800  # general purpose flag, APPNOTE 4.4.4
@@ -27,6 +28,12 @@ class Archive(Reader):
             if path and not member.filename.endswith(("/", "\\")) and not any(map(is_hidden, path))
         ]
         files.sort(key=lambda file: list(map(natural_order, file[0])))
+        sizes = (member.file_size for _, member in files)
+        if sum(size for size in sizes if size <= limits.MOST_UNPACKED_BYTES) > MOST_FILE_BYTES:
+            raise InputError(
+                f"{source.name}: unpacks to more than the limit of {MOST_FILE_BYTES:,} bytes. "
+                "Unpack it first."
+            )
         # Packing a folder puts that folder around everything, and it names no author.
         folders = [path[:-1] for path, _ in files]
         wrapping = len(

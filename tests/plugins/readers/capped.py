@@ -1,22 +1,19 @@
 """Reads damaged, oversized and awkward files in a process whose memory and time are capped.
 
-Run as `python capped.py fuzz|limits|awkward [SEED [ROUNDS]]`. Any exception is a failure: a file
+Run as `python capped.py fuzz|oversized|awkward [SEED [ROUNDS]]`. Any exception is a failure: a file
 must give documents or errors that name it.
 """
 
 import io
 import random
 import re
-import resource
-import sys
 import zipfile
 
 import made_files as made
+from caps import run_part
 from quillprint import InputError
 from quillprint.reading.formats import MOST_ARCHIVE_DEPTH
 from quillprint_plugins.readers import limits
-
-MEMORY, SECONDS = 1_500_000_000, 60
 
 SPLINTERS = [b"\0", b"\n", b"\r", b"\n\n", b"\xff", b"\xef\xbb\xbf", b"\xed\xa0\x80", b"\n> "]
 SPLINTERS += rb"""< > </p> <p> & &#0; &#xD800; &amp ]]> <![CDATA[ <!-- " ' = { } [ ] \ \u-1 \u55357
@@ -106,7 +103,7 @@ def over_limits():
     yield "eml", bytes(limits.MOST_EMAIL_BYTES + 1), "limit of 200 MB"
 
 
-def awkward(n):
+def awkward_files(n):
     """Within the limits, but of a shape on which careless code takes quadratic time."""
     yield "xml", made.tei("<p>a" + " " * n + 'b<lb break="no"/>' + "<note/>c" * n + "</p>")
     yield "html", "<p>" + "\n " * n + "<i hidden>a</i>b" * n
@@ -119,14 +116,15 @@ def awkward(n):
     yield "pdf", made.pdf([[(72, 700 - k % 2 * 3, 10, f"a{k}-") for k in range(n // 100)]] * 2)
 
 
+def oversized():
+    for suffix, data, cause in over_limits():
+        assert cause in str(read(suffix, data)[-1]), (suffix, cause)
+
+
+def awkward():
+    for suffix, data in awkward_files(100_000):
+        read(suffix, data)
+
+
 if __name__ == "__main__":
-    resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
-    resource.setrlimit(resource.RLIMIT_CPU, (SECONDS, SECONDS))
-    if sys.argv[1] == "fuzz":
-        fuzz(*map(int, sys.argv[2:]))
-    elif sys.argv[1] == "limits":
-        for suffix, data, cause in over_limits():
-            assert cause in str(read(suffix, data)[-1]), (suffix, cause)
-    else:
-        for suffix, data in awkward(100_000):
-            read(suffix, data)
+    run_part(fuzz, oversized, awkward)

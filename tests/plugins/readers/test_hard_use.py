@@ -1,12 +1,10 @@
 """Damaged and oversized files end in a message, within a cap on memory and time."""
 
-import os
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
+from caps import passes
 from made_files import docx, epub, mail, outcomes, packed, refusal, run
 from quillprint.reading import formats
 from quillprint_plugins.readers import limits
@@ -14,13 +12,9 @@ from quillprint_plugins.readers import limits
 HERE = Path(__file__).parent
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a cap on address space")
-@pytest.mark.parametrize("part", ["fuzz", "limits", "awkward"])
+@pytest.mark.parametrize("part", ["fuzz", "oversized", "awkward"])
 def test_under_a_cap(part):
-    settings = {"PYTHONPATH": str(HERE.parents[1]), "OPENBLAS_NUM_THREADS": "1"}
-    command = [sys.executable, HERE / "capped.py", part]
-    ran = subprocess.run(command, env=os.environ | settings, capture_output=True, text=True)
-    assert ran.returncode == 0, ran.stderr[-3000:]
+    passes(HERE / "capped.py", part)
 
 
 def test_the_limit_on_all_that_an_archive_unpacks_to(monkeypatch):
