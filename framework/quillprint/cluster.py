@@ -19,12 +19,20 @@ def map_on_cluster(
     with _connected(scheduler) as client:
         _check_workers(client, versions_of(shared))
         # A task's result, unlike scattered data, is made again if its worker dies.
-        held = client.submit(_keep, _Parcel(shared), pure=False)
+        held = _submit(client, _keep, _Parcel(shared))
 
         def submit(batch: Any) -> Any:
-            return client.submit(_run, work, held, _Parcel(batch), pure=False)
+            return _submit(client, _run, work, held, _Parcel(batch))
 
         yield from in_order(submit, batches, 2 * max(sum(client.nthreads().values()), 1))
+
+
+def _submit(client: Any, *call: Any) -> Any:
+    import dask
+
+    # Dask warns of large tasks, which these are on purpose; only a few are under way at a time.
+    with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 TB"}):
+        return client.submit(*call, pure=False)
 
 
 class _Parcel:

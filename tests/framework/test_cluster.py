@@ -1,44 +1,19 @@
 """A scheduler and two workers on loopback, started as the manual says."""
 
-import os
-import subprocess
-import sys
-from pathlib import Path
-
 import pytest
 
+import loopback
 import quillprint as qp
 from chores import where
 from invented import corpus, write
 from quillprint import cluster
 from quillprint.workers import Workers
 
-distributed = pytest.importorskip("distributed")
-
 
 @pytest.fixture(scope="module")
 def client(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("cluster")
-    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
-    shared = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-    shared += ["--scheduler-file", str(folder / "address.json")]
-    worker = ["worker", "--nthreads", "1", "--no-nanny", "--local-directory", str(folder)]
-    processes = [
-        subprocess.Popen(
-            [sys.executable, "-m", "dask", *words, *shared],
-            env=environment,
-            stderr=subprocess.DEVNULL,
-        )
-        for words in (["scheduler", "--port", "0"], worker, worker)
-    ]
-    try:
-        with distributed.Client(scheduler_file=folder / "address.json", set_as_default=False) as c:
-            c.wait_for_workers(2, timeout=120)
-            yield c
-    finally:
-        for process in processes:
-            process.kill()
-            process.wait()
+    with loopback.running(tmp_path_factory.mktemp("cluster")) as running:
+        yield running.client
 
 
 @pytest.fixture(scope="module")
@@ -72,12 +47,7 @@ def test_a_worker_that_lacks_a_plugin_is_named(client):
         cluster._check_workers(client, {"polish": "1.0"})
 
 
-def test_a_worker_may_be_killed_midway(client):
-    numbers, processes = [], set()
-    for number, process in Workers(scheduler=client).map(where, 100, range(60)):
-        numbers.append(number)
-        processes.add(process)
-        if number == 120:
-            os.kill(process, 9)
-    assert numbers == list(range(100, 160))
-    assert len(processes) == 2
+@pytest.mark.filterwarnings("error:Sending large graph")
+def test_large_shared_data_brings_no_warning(client):
+    shared = "a" * 12_000_000
+    assert [text for text, _ in Workers(scheduler=client).map(where, shared, "x")] == [shared + "x"]

@@ -28,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="list the words that set two authors apart, or one from all others",
     )
     parser.add_argument("--export", metavar="DIR", help="write tables as CSV and trees as Newick")
-    add_options(parser)
+    add_options(parser, without=("scheduler",))
 
 
 def run(arguments: argparse.Namespace, job: Job) -> None:

@@ -18,7 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", metavar="DIR", required=True, help="a new folder, or an earlier fit"
     )
-    add_options(parser, without=("report",))
+    add_options(parser, without=("report", "scheduler"))
 
 
 def run(arguments: argparse.Namespace, job: Job) -> None:
