@@ -20,3 +20,7 @@ def die_once(mark, batch):
         mark.touch()
         os._exit(1)
     return batch
+
+
+def process_of(_):
+    return os.getpid()

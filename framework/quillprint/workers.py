@@ -32,6 +32,7 @@ class Workers:
     scheduler: Any = None
     # Called with the number of batches done, and their total where that is known.
     progress: Callable[[int, int | None], None] | None = None
+    _finish: Callable[[Any], Any] | None = attrs.field(default=None, repr=False, kw_only=True)
     _pool: Pool | None = attrs.field(default=None, eq=False, repr=False, kw_only=True)
 
     def __attrs_post_init__(self) -> None:
@@ -51,6 +52,17 @@ class Workers:
                 self.progress(done, total)
             yield answer
 
+    def each(
+        self,
+        work: Callable[[Shared, Batch], Sequence[Answer]],
+        shared: Shared,
+        batches: Iterable[Batch],
+    ) -> Iterator[Answer]:
+        """As `map`, for work that gives a list: yield each item of it."""
+        work = partial(_finished, work, self._finish) if self._finish else work
+        for answers in self.map(work, shared, batches):
+            yield from answers
+
     def on_threads(
         self, work: Callable[[Batch], Answer], batches: Sequence[Batch]
     ) -> Iterator[Answer]:
@@ -66,6 +78,13 @@ class Workers:
 
         with ThreadPoolExecutor(threads) as pool:
             yield from in_order(lambda batch: pool.submit(work, batch), iter(batches), 2 * threads)
+
+    def finishing(self, finish: Callable[[Any], Any]) -> "Workers":
+        """The same workers, which send what `finish` makes of each item of `each` in its place.
+
+        Only for a task that passes those items straight on, as `solve` does.
+        """
+        return attrs.evolve(self, finish=finish)
 
     @contextmanager
     def kept(self) -> Iterator["Workers"]:
@@ -141,6 +160,12 @@ def _on_processes(
         except WorkerLostError as lost:
             jobs, batches = len(first) // 2, chain(lost.unanswered, batches)
     yield from map(partial(_here, work), batches)
+
+
+def _finished(
+    work: Callable[[Any, Any], Sequence[Any]], finish: Callable[[Any], Any], shared: Any, batch: Any
+) -> list[Any]:
+    return list(map(finish, work(shared, batch)))
 
 
 def _here(work: Callable[[Batch], Answer], batch: Batch) -> Answer:

@@ -8,7 +8,7 @@ import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import quillprint as qp
-from chores import die_once, refuse, where
+from chores import die_once, process_of, refuse, where
 from quillprint import workers
 from quillprint.workers import Workers, batched
 
@@ -54,6 +54,12 @@ def test_large_shared_data_replaces_what_kept_processes_held():
 def test_the_batches_of_a_killed_process_are_done_again(jobs, tmp_path):
     assert list(Workers(jobs).map(die_once, tmp_path / "died", range(12))) == list(range(12))
     assert (tmp_path / "died").exists()
+
+
+def test_items_are_finished_where_they_are_made():
+    items = Workers(2).finishing(process_of).each(where, 0, range(3))
+    assert len(processes := list(items)) == 6
+    assert os.getpid() not in processes and all(process > 3 for process in processes)
 
 
 def test_threads_keep_the_order():

@@ -1,5 +1,6 @@
 """From questioned documents to results: the guards around a method, the same for every method."""
 
+import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -188,6 +189,8 @@ def _choose(
     authors: Sequence[str], decision: Decision
 ) -> tuple[tuple[Ranked, ...], float, str | None]:
     scores = decision.scores.tolist()
+    if not all(map(math.isfinite, scores)):
+        raise ValueError("the attributor gave a score that is not finite")
     ranking = tuple(Ranked(authors[i], scores[i]) for i in best_first(decision.scores).tolist())
     return ranking, ranking[0].score - ranking[1].score, declined(decision, authors)
 

@@ -117,8 +117,7 @@ class FittedAttributor(Fitted):
         """Yield each text's answer, or the reason why it has none, in order."""
         inquiry = Inquiry(self, verifier, Rolling.of(window, step))
         batches = inquiry.batches(as_documents(questioned, "questioned"), _BATCH)
-        for answers in (workers or Workers()).map(Inquiry.answer, inquiry, batches):
-            yield from answers
+        yield from (workers or Workers()).each(Inquiry.answer, inquiry, batches)
 
     @cached_property
     def provenance(self) -> Provenance:

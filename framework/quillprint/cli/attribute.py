@@ -40,7 +40,7 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
     fitted = fitted_on(recipe, job.read(arguments.candidates))
     verifier = verifier_for(fitted, arguments.verifier, job.read(arguments.reference))
     answers = fitted.solve(
-        questioned, job.workers, verifier=verifier, window=arguments.window, step=arguments.step
+        questioned, job.writers, verifier=verifier, window=arguments.window, step=arguments.step
     )
     if results := job.results(answers):
         if len(results) == 1:

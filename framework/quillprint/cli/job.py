@@ -1,13 +1,13 @@
 """One run of a command: its files, its recipe, its workers, its output and its failures."""
 
 import argparse
-import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from quillprint.cli.lines import Line, as_json, as_line
 from quillprint.cli.terminal import Terminal
 from quillprint.errors import InputError, QuillprintError
 
@@ -76,7 +76,13 @@ class Job:
         workers = Workers(options.get("jobs"), options.get("scheduler"), self.terminal.bar.count)
         return self.resources.enter_context(workers.kept())
 
-    def results(self, answers: Iterable[R | InputError]) -> list[R]:
+    @property
+    def writers(self) -> "Workers":
+        """For a task that goes straight to `results`: with `--json` alone, they send lines."""
+        is_bare = self.json and not self._options.get("report")
+        return self.workers.finishing(as_line) if is_bare else self.workers
+
+    def results(self, answers: Iterable[R | Line | InputError]) -> list[R]:
         """Name failures and warnings as they come. With `--json`, write each result at once.
 
         Returns the results that are left for the command to show as a table.
@@ -84,8 +90,7 @@ class Job:
         return list(self._unwritten(answers))
 
     def line(self, record: Mapping[str, Any]) -> None:
-        """One JSON line. It is all ASCII, so no text in it can act on a terminal."""
-        self.terminal.write(json.dumps(record, allow_nan=False))
+        self.terminal.write(as_json(record))
 
     def warn(self, *warnings: str) -> None:
         for warning in warnings:
@@ -109,7 +114,7 @@ class Job:
 
             Report(self.reported, notes=list(self._said), command=command).save(path)
 
-    def _unwritten(self, answers: Iterable[R | InputError]) -> Iterator[R]:
+    def _unwritten(self, answers: Iterable[R | Line | InputError]) -> Iterator[R]:
         for answer in answers:
             if isinstance(answer, InputError):
                 self.fail(answer)
@@ -117,7 +122,9 @@ class Job:
             self.warn(*answer.warnings)
             if self._options.get("report"):
                 self.reported.append(answer)
-            if self.json:
+            if isinstance(answer, Line):
+                self.terminal.write(answer.text)
+            elif self.json:
                 self.line(answer.to_dict())
             else:
                 yield answer

@@ -32,7 +32,7 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
     recipe = job.recipe("segment")
     unit = arguments.unit or getattr(recipe, "recipe", recipe).unit
     paths = sorted(arguments.paths, key=natural_order) if unit == "file" else arguments.paths
-    results = job.results(recipe.segment_each(job.read(paths), unit, job.workers))
+    results = job.results(recipe.segment_each(job.read(paths), unit, job.writers))
     for result in results:
         job.terminal.say(f"{result.id}: {result.finding}")
         if result.cuts:

@@ -25,7 +25,7 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
     from quillprint.text.task import tokens_recipe
 
     recipe = tokens_recipe(arguments.recipe or "tokens", job.overrides)
-    results = job.results(recipe.cut(job.read(arguments.paths), job.workers))
+    results = job.results(recipe.cut(job.read(arguments.paths), job.writers))
     if not results:
         return
     if not arguments.summary:

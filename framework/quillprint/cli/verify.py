@@ -63,7 +63,8 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
         answers = solve_among_themselves(recipe, problems, job.workers)
     else:
         sample = list(dict.fromkeys(text for problem in problems for text in problem.known))
-        answers = fitted_on(recipe, reference, sample).solve(problems, job.workers)
+        workers = job.workers if missing else job.writers
+        answers = fitted_on(recipe, reference, sample).solve(problems, workers)
     if missing:
         answers = (
             one

@@ -94,7 +94,9 @@ class Dataset:
     def problems(self) -> list[Problem]:
         """The problems, each with its truth."""
         if isinstance(self.source, Path):
-            found = read_problems(self.source, encoding=self.encoding, on_error=self.on_error)
+            found = read_problems(
+                self.source, encoding=self.encoding, on_error=self.on_error, workers=self.workers
+            )
         else:
             found = [item for item in self.source if isinstance(item, Problem)]
         if unlabelled := [problem.id for problem in found if problem.same is None]:

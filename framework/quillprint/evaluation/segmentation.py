@@ -94,7 +94,7 @@ def evaluate(recipe: SegmentRecipe | FittedSegmenter, study: Study) -> Outcome:
     tested: list[tuple[Truth, Bools]] = []
     for model, sample in rounds:
         batches = batched(sample.truths, lambda truth: len(truth.document.text), BATCH)
-        answers = (a for batch in study.workers.map(_predict, model, batches) for a in batch)
+        answers = study.workers.each(_predict, model, batches)
         for truth, answer in zip(sample.truths, answers, strict=True):
             if isinstance(answer, InputError):
                 report(answer, dataset.on_error)

@@ -65,7 +65,7 @@ def read_each(
     if workers and len(batches) >= _BATCHES_WORTH_SHARING:
         # The files are on this machine, which a cluster's workers may not see.
         local = attrs.evolve(workers, scheduler=None)
-        return chain.from_iterable(local.map(_read_batch, (read_one, encoding), batches))
+        return local.each(_read_batch, (read_one, encoding), batches)
     return chain.from_iterable(read_one(item, encoding) for item in items)
 
 

@@ -3,13 +3,14 @@
 import inspect
 import re
 from collections.abc import Mapping
+from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 from typing import Any, ClassVar
 
 import attrs
 
-from quillprint.components import DEFAULT_SEED, option
+from quillprint.components import DEFAULT_SEED, Component, components_in, option
 from quillprint.errors import RecipeError
 from quillprint.recipes.blaming import with_blame
 from quillprint.recipes.tables import options_of
@@ -52,6 +53,11 @@ class Recipe:
     )
     tokenizer: Tokenizer | None = option(None, "The language's own otherwise.")
     seed: int = option(DEFAULT_SEED, "For every random choice.", at_least=0, below=2**32)
+
+    @cached_property
+    def components_with_needs(self) -> list[Component]:
+        """Those that ask something of the language."""
+        return [component for component in components_in(self) if component.needs]
 
     def to_dict(self) -> dict[str, Any]:
         """The resolved recipe: every key with its value, as a file could give them."""

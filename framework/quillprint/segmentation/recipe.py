@@ -53,8 +53,7 @@ class _Segmenting:
         check_unit(unit)
         if unit != "file":
             batches = batched(documents, lambda document: len(document.text), BATCH)
-            for answers in (workers or Workers()).map(_segment_batch, (self, unit), batches):
-                yield from answers
+            yield from (workers or Workers()).each(_segment_batch, (self, unit), batches)
         elif documents:
             language = self.language_of(documents)
             files = join(

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import attrs
 
-from quillprint.components import components_in
 from quillprint.discovery import catalogue
 from quillprint.documents import Document
 from quillprint.errors import RecipeError
@@ -32,8 +31,8 @@ def choose_language(recipe: Recipe, documents: Sequence[Document]) -> Language:
     tokenizer = recipe.tokenizer or installed_languages().get(code or "") or _generic()
     if tokenizer.annotated is None and documents and all(d.annotation for d in documents):
         tokenizer = attrs.evolve(tokenizer, annotated=True)
-    for component in components_in(recipe):
-        if component.needs and (missing := sorted(component.needs - tokenizer.offers)):
+    for component in recipe.components_with_needs:
+        if missing := sorted(component.needs - tokenizer.offers):
             found = "" if code else " The texts are in no installed language; see --language."
             raise RecipeError(
                 f'"{name_of(component)}" needs {", ".join(missing)}, which the tokenizer '

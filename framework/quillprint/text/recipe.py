@@ -50,8 +50,7 @@ class TokensRecipe(Recipe):
     ) -> Iterator[Tokenization]:
         """Yield each document's tokens in order. Each is cut as its own language requires."""
         batches = batched(documents, lambda document: len(document.text), _BATCH)
-        for results in (workers or Workers()).map(TokensRecipe._cut, self, batches):
-            yield from results
+        yield from (workers or Workers()).each(TokensRecipe._cut, self, batches)
 
     def _cut(self, documents: Sequence[Document]) -> list[Tokenization]:
         groups: dict[Language, list[int]] = {}

@@ -119,8 +119,7 @@ class _Filer:
 
     def file(self, documents: Sequence[Document], workers: Workers) -> Iterator[tuple[Ints, bytes]]:
         batches = batched(documents, lambda document: len(document.text), _BATCH)
-        for answers in workers.map(_Filer.keys, self, batches):
-            yield from answers
+        return workers.each(_Filer.keys, self, batches)
 
 
 def _named(texts: Texts) -> list[Document]:

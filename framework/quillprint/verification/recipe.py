@@ -128,8 +128,7 @@ class FittedVerifier(Fitted):
     ) -> Iterator[Verification | InputError]:
         """Yield each problem's answer, or the reason why it has none, in order."""
         batches = batched(problems, lambda p: sum(len(d.text) for d in p.documents), _BATCH)
-        for answers in (workers or Workers()).map(FittedVerifier._solve, self, batches):
-            yield from answers
+        yield from (workers or Workers()).each(FittedVerifier._solve, self, batches)
 
     def save(self, folder: str | Path) -> None:
         """Calibrate for the usual lengths, and write a folder. It holds the reference's texts."""

@@ -98,8 +98,7 @@ class AligningDetector(ReuseDetector):
     def align(self, pairs: Sequence[Pair], comparison: Comparison) -> Iterator[Alignment]:
         """Each pair's alignment, in order."""
         shared = self, comparison.has_sources
-        for answers in comparison.workers.map(_align, shared, _batches(pairs)):
-            yield from answers
+        return comparison.workers.each(_align, shared, _batches(pairs))
 
 
 def notices(texts: Sequence[Text], shortest: int = PHRASE) -> Iterator[Notice]:

@@ -92,8 +92,8 @@ class SvdPlag(AligningDetector):
     ) -> Generator[Finding, None, dict[Pair, float]]:
         documents = [*comparison.documents, *(comparison.sources or ())]
         batches = batched(documents, lambda document: len(document.text), READING_BATCH)
-        answers = comparison.workers.map(_preprocess, (self, comparison.tokenizer), batches)
-        words, terms = zip(*(answer for batch in answers for answer in batch), strict=True)
+        answers = comparison.workers.each(_preprocess, (self, comparison.tokenizer), batches)
+        words, terms = zip(*answers, strict=True)
         texts = list(map(self.text, documents, words))
         yield from notices(texts, 0)
         for document, own in zip(documents, terms, strict=True):
