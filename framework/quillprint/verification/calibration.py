@@ -143,7 +143,9 @@ def calibrate(
     tempered = Tempered(
         blend, max(rarest + _JUST_ABOVE, DECISIVE + _UNSEEN_AUTHORS / trials.authors)
     )
-    curve = Bounded(tempered, -bound(trials.same_pairs), bound(trials.different_pairs))
+    # More works by the same few authors show no more of how alike two strangers can be.
+    strangers = min(trials.different_pairs, math.comb(trials.authors, 2))
+    curve = Bounded(tempered, -bound(trials.same_pairs), bound(strangers))
     same, different = curve.log10_lr(trials.same), curve.log10_lr(trials.different)
     costs = [np.log2(1 + 10**ratios).mean() for ratios in (-same, different) if weight]
     return Calibration(

@@ -17,7 +17,14 @@ from quillprint.text.slicing import windows
 from quillprint.text.tokens import Tokens
 from quillprint.verification.calibration import FEWEST_TRIALS, Calibration, calibrate
 from quillprint.verification.conventions import Conventions
-from quillprint.verification.findings import Finding, faded, together, with_ratio, withheld
+from quillprint.verification.findings import (
+    Finding,
+    discounted,
+    faded,
+    together,
+    with_ratio,
+    withheld,
+)
 from quillprint.verification.guards import NO_REFERENCE
 from quillprint.verification.lengths import USUAL, WIDEST_STEP, Lengths
 from quillprint.verification.reference import Reference
@@ -80,15 +87,20 @@ class Examiner:
         """`given` says for each case why its ratio is withheld already, if it is."""
         reasons = [r or self._reference_fault(c.lengths) for c, r in zip(cases, given, strict=True)]
         standings = self._standings([c for c, r in zip(cases, reasons, strict=True) if not r])
-        guards, trusts = self.recipe.guards, [1.0] * len(cases)
+        guards, strangeness = self.recipe.guards, [0.0] * len(cases)
         for n, case in enumerate(cases):
             if not reasons[n]:
                 sides = standings[case.questioned,], standings[case.known]
-                reasons[n], trusts[n] = guards.unsuitable(*sides), guards.trust(*sides)
+                reasons[n], strangeness[n] = guards.unsuitable(*sides), guards.strangeness(*sides)
             if self.conventions and not reasons[n]:
                 reasons[n] = self.conventions.breach(case.questioned, case.known)
         found = [
-            list(map(faded, self._opinions(number, cases, reasons), trusts))
+            [
+                faded(discounted(finding, far), guards.trust(far))
+                for finding, far in zip(
+                    self._opinions(number, cases, reasons), strangeness, strict=True
+                )
+            ]
             for number in range(len(self.scorers))
         ]
         return found[0] if len(found) == 1 else list(map(together, *found))

@@ -101,11 +101,15 @@ class Guards:
             "Supply known texts and a reference of the questioned text's genre and period."
         )
 
-    def trust(self, questioned: Standing, known: Standing) -> float:
+    def strangeness(self, questioned: Standing, known: Standing) -> float:
+        """The case's, or that of a typical one where this guard is off."""
+        return 0.0 if self.max_strangeness is None else strangeness_of(questioned, known)
+
+    def trust(self, strangeness: float) -> float:
         """The share of a positive log ratio that stands: 1, down to 0 at the limit."""
         if self.max_strangeness is None:
             return 1.0
-        room = 1 - strangeness_of(questioned, known) / self.max_strangeness
+        room = 1 - strangeness / self.max_strangeness
         return min(max(room / (1 - _FADES_FROM), 0), 1)
 
 

@@ -66,6 +66,16 @@ def test_like_authors_raise_the_bar_for_same():
     assert plain.curve.log10_lr(4.0) > 1 > wary.curve.log10_lr(4.0) > 0
 
 
+def test_many_works_by_few_authors_support_no_high_ratio():
+    random = np.random.default_rng(0)
+    same, different = random.normal(4, 1, 300), random.normal(0, 1, 1000)
+    few, many = (
+        calibrate(None, Logistic(), TrialScores(same, different, 300, 1000, n, n), Lengths(90, 90))
+        for n in (8, 100)
+    )
+    assert [round(10 ** c.curve.log10_lr(20.0)) for c in (few, many)] == [28, 1000]
+
+
 @given(st.integers(1, 700))
 def test_windows_are_equal_and_cover_the_text(words):
     found = windows(TEXT, words)
