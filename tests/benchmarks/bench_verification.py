@@ -5,7 +5,9 @@ works are tested at a time, and all the others (6 to 34) are the reference. A tr
 questioned words against 3,000 known words from other works, unless its row says otherwise. A false
 "same" is a different-author trial with a ratio of 10 or more; a withheld ratio counts as 1. bitig's
 impostors are the reference in slices of 1,000 words, and its figure is the better of 200 and 5,000
-words over all sets. The default's constants were chosen on these sets, with other splits.
+words over all sets. The default's constants were chosen on these sets, with other splits. A
+reference of one subject is the eight authors, or half of a smaller set, nearest in vocabulary to
+one of them; the other authors, or PAN's problems without those eight, are tested.
 """
 
 import json
@@ -23,7 +25,10 @@ from benchmarks.verification_trials import (
     authors_in,
     documents_of,
     halves,
+    on_one_subject,
     problems_of,
+    problems_without,
+    under_several_names,
 )
 from quillprint.evaluation import measures
 from quillprint.text.slicing import pack
@@ -115,6 +120,28 @@ def measure_small_references(bench):
         size = f"{count} authors" if count < 100 else "all authors"
         yield Row(
             f"reference of {size}{', one work each' * bool(works)}", _MEASURES, _figures(answers)
+        )
+
+
+def measure_narrow_references(bench):
+    groups = {
+        "authors": [bench.data / "authors" / name for name in SETS],
+        "PAN 2014": sorted((bench.data / "verify").glob("pan14-*")),
+    }
+    kinds = {"six people under more names": under_several_names, "one subject": on_one_subject}
+    for (kind, choose), (group, folders) in product(kinds.items(), groups.items()):
+        answers = {}
+        for folder in folders:
+            folds = []
+            for random in map(Random, range(3)):
+                people, reference = choose(authors_in(folder), random)
+                folds.append((reference, problems_without(folder, people, random)))
+            answers[folder.name] = Answers.of(folds)
+        worst = max(answers, key=lambda name: answers[name].false_same)
+        yield Row(
+            f"reference of {kind}, {group}",
+            f"{_MEASURES}; false same on the worst set",
+            f"{_figures(answers.values())}; {answers[worst].false_same:.1%} ({worst})",
         )
 
 

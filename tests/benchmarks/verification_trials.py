@@ -21,7 +21,7 @@ SETS = ("en", "de", "ru", "cs", "zh", "en-news")
 def authors_in(folder):
     """Each author's works as tokens, each text once."""
     if (folder / "truth.txt").exists():
-        documents = authors_behind(qp.read_problems(folder))
+        documents = authors_behind(*_problems_in(folder))
     else:
         documents = qp.read(folder)
         documents = Copies.among(documents).once_each(documents)
@@ -38,6 +38,49 @@ def halves(authors, seed=0):
     for tested in (several[::2], several[1::2]):
         others = {name: works for name, works in authors.items() if name not in tested}
         yield others, {name: authors[name] for name in tested}
+
+
+def under_several_names(authors, random):
+    """Up to six people, each with their works dealt out to two or three names."""
+    several = [name for name, works in authors.items() if len(works) > 1]
+    people, reference = random.sample(several, min(6, len(several) // 2)), {}
+    for person in people:
+        works = authors[person][:12]
+        for number, work in enumerate(works):
+            reference.setdefault(f"{person}/{number % (2 + (len(works) > 5))}", []).append(work)
+    return people, reference
+
+
+def on_one_subject(authors, random):
+    """An author and up to seven whose less common words are most like theirs."""
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    names = list(authors)
+    words = [[w for text in own for w in text.layer("lower").strings()] for own in authors.values()]
+    uses = TfidfVectorizer(analyzer=list, max_df=0.6, sublinear_tf=True).fit_transform(words)
+    first = random.choice([n for n, name in enumerate(names) if len(authors[name]) > 1])
+    nearest = np.argsort(-(uses @ uses[first].T).toarray().ravel(), kind="stable")
+    people = [names[n] for n in nearest[: min(8, len(names) // 2)]]
+    return people, {person: authors[person][:12] for person in people}
+
+
+def problems_without(folder, people, random):
+    """Up to 25 same-author and 50 different-author problems; PAN's own, where it has them."""
+    authors = authors_in(folder)
+    if not (folder / "truth.txt").exists():
+        tested = {n: works for n, works in authors.items() if len(works) > 1 and n not in people}
+        return problems_of(tested, 25, 50, seed=random.random())
+    problems, copies = _problems_in(folder)
+    taken = {copies.text_of(text.document) for person in people for text in authors[person]}
+    free = [p for p in problems if taken.isdisjoint(map(copies.text_of, p.documents))]
+    random.shuffle(free)
+    return [p for p in free if p.same][:25] + [p for p in free if not p.same][:50]
+
+
+@cache
+def _problems_in(folder):
+    problems = qp.read_problems(folder)
+    return problems, Copies.among(d for problem in problems for d in problem.documents)
 
 
 def documents_of(authors):
