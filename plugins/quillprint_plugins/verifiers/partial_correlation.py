@@ -34,6 +34,7 @@ from quillprint.verification.trials import (
 )
 from quillprint.verification.verifier import Case, Score, Verifier
 from quillprint_plugins.kernel.fusion import FittedKernel, Kernel
+from quillprint_plugins.verifiers.known_works import known_scores
 from quillprint_plugins.verifiers.reasons import CorrelationDetails, reasons_of
 from quillprint_plugins.verifiers.residuals import Cohort, Comparison
 
@@ -98,7 +99,8 @@ class Model:
                 sides, waiting = {}, []
 
     def _score(self, cases: Sequence[Case], sides: dict[_Side, list[Tokens]]) -> Iterator[Score]:
-        seen = self.kernel.see([piece for own in sides.values() for piece in own])
+        slices = [piece for own in sides.values() for piece in own]
+        seen = self.kernel.see(slices)
         among = partial(self.kernel.among, seen)
         comparison = self._cohort.compare(seen.to_reference, seen.to_itself, among)
         counts = np.array(list(map(len, sides.values())))
@@ -111,11 +113,15 @@ class Model:
             for table in comparison.scores(means[pairs[:, 0]], means[known], self._kinship)
         )
         found = reasons_of(self.kernel, seen, means, comparison.weights, pairs, self.method.reasons)
-        for score, correlation, (ours, theirs), reasons in zip(
-            scores, correlations, counts[pairs].tolist(), found, strict=True
+        ends = np.cumsum(counts)
+        spans = [(range(ends[k] - counts[k], ends[k]), int(counts[q])) for q, k in pairs]
+        own = known_scores(comparison, self._kinship, slices, spans)
+        for score, correlation, span, reasons in zip(
+            scores, correlations, spans, found, strict=True
         ):
-            sizes = self.words, ours, theirs, len(self.gram)
-            yield Score(score, CorrelationDetails(correlation, *sizes, *reasons))
+            sizes = self.words, span[1], len(span[0]), len(self.gram)
+            known_score = round(own[span], _DIGITS) if span in own else None
+            yield Score(score, CorrelationDetails(correlation, known_score, *sizes, *reasons))
 
     def run_trials(self, lengths: Lengths, count: int, seed: int) -> TrialScores:
         sizes = np.bincount(self.works)

@@ -39,6 +39,8 @@ class Reason:
 @attrs.frozen
 class CorrelationDetails:
     correlation: float
+    # The mean score of each known work against the others; None where there is one work.
+    known_score: float | None
     slice_words: int
     questioned_slices: int
     known_slices: int
