@@ -14,7 +14,8 @@ from quillprint_plugins.features.clause_shapes import ClauseShapes
 from quillprint_plugins.features.frames import Frames
 from quillprint_plugins.features.prefixes import Prefixes
 from quillprint_plugins.features.words import Words
-from quillprint_plugins.kernel.views import FittedView, View, Viewed, gram
+from quillprint_plugins.kernel.gram import gram
+from quillprint_plugins.kernel.views import FittedView, View, Viewed
 
 # A view with few features has noisy cosines, and so a lower weight.
 VIEWS = (

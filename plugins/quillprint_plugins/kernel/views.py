@@ -20,8 +20,6 @@ from quillprint.storage import stored
 from quillprint.text.ngrams import Ngrams
 from quillprint.text.tokens import Tokens
 
-# For a feature in more than this share of the slices, a dense product is the faster.
-_COMMON = 0.06
 # The most numbers made dense at a time.
 _BLOCK = 2**22
 # Keeps a measure that never varies in the reference from dividing by zero.
@@ -136,25 +134,6 @@ class FittedView:
     @cached_property
     def _numbers(self) -> dict[str, int]:
         return {name: number for number, name in enumerate(self.names)}
-
-
-def gram(values: sparse.csr_array) -> Floats:
-    """The products of the columns of (features, slices) with one another."""
-    size, counts = values.shape[1], np.diff(values.indptr)
-    products = np.zeros((size, size), np.float32)
-    common = np.flatnonzero(counts > max(_COMMON * size, 1))
-    step = max(_BLOCK // size, 1)
-    for first in range(0, len(common), step):
-        block = values[common[first : first + step]].toarray()
-        products += block.T @ block
-    if len(rare := np.flatnonzero((counts > 1) & (counts <= _COMMON * size))):
-        rest = values[rare]
-        products += (rest.T.tocsr() @ rest).toarray()
-    alone = values.indptr[:-1][counts == 1]
-    products[np.diag_indices(size)] += np.bincount(
-        values.indices[alone], values.data[alone] ** 2, size
-    )
-    return products
 
 
 def _roots(features: Features, total: float | None) -> sparse.csr_array:

@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
+from scipy import sparse
 
 from invented import prose, tokenize
 from quillprint_plugins.features.clause_shapes import ClauseShapes
 from quillprint_plugins.features.frames import Frames
 from quillprint_plugins.features.prefixes import Prefixes
 from quillprint_plugins.features.words import Words
+from quillprint_plugins.kernel import gram
 from quillprint_plugins.kernel.extremes import extremes
 from quillprint_plugins.kernel.fusion import Kernel
 from quillprint_plugins.kernel.views import View
@@ -30,13 +32,23 @@ def plain_kernel(kernel):
 
 
 def test_agrees_with_the_dense_formula():
-    fitted, gram = Kernel().fit(REFERENCE)
+    fitted, own = Kernel().fit(REFERENCE)
     seen, expected = fitted.see(OTHERS), plain_kernel(Kernel())
-    assert gram == pytest.approx(expected[:40, :40], abs=1e-4)
+    assert own == pytest.approx(expected[:40, :40], abs=1e-4)
     assert seen.to_reference == pytest.approx(expected[40:, :40], abs=1e-4)
     assert seen.to_itself == pytest.approx(expected.diagonal()[40:], abs=1e-4)
     sums = np.array([[0, 0, 0, 1], [0.5, 2, 0, -1]])
     assert fitted.among(seen, sums) == pytest.approx(expected[40:, 40:] @ sums.T, abs=1e-4)
+
+
+@pytest.mark.parametrize("slices", [1, 7, 64, 101])
+def test_panels_and_blocks_give_the_plain_product(slices, monkeypatch):
+    monkeypatch.setattr(gram, "_PANEL", 16)
+    monkeypatch.setattr(gram, "_BLOCK", 10)
+    random = np.random.default_rng(slices)
+    present = random.random((300, slices)) < random.random((300, 1)) ** 6
+    values = (random.normal(size=present.shape) * present).astype(np.float32)
+    assert gram.gram(sparse.csr_array(values)) == pytest.approx(values.T @ values, abs=1e-4)
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -52,9 +64,9 @@ def test_extremes_agree_with_a_full_sort(seed):
 
 @pytest.mark.parametrize("features", [Words(top=30), Words(top=30, scale=ZScore())])
 def test_a_view_may_choose_and_scale_its_features(features):
-    fitted, gram = Kernel(views=(View(features),)).fit(REFERENCE)
+    fitted, own = Kernel(views=(View(features),)).fit(REFERENCE)
     assert len(fitted.views[0].names) == 30
-    assert fitted.see(REFERENCE[:3]).to_reference == pytest.approx(gram[:3], abs=1e-4)
+    assert fitted.see(REFERENCE[:3]).to_reference == pytest.approx(own[:3], abs=1e-4)
 
 
 @pytest.mark.parametrize(
