@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Hashable, Iterable
-from itertools import groupby
+from operator import attrgetter
 
 from quillprint.documents import Document
 
@@ -23,14 +23,15 @@ def are_one(a: Document, b: Document) -> bool:
 
 def each_once(documents: Iterable[Document]) -> tuple[list[Document], list[Document]]:
     """Each document under its shortest id, in the order of the ids; and those that repeat one."""
-    kept: list[Document] = []
+    groups: dict[str, list[Document]] = {}
+    for document in documents:
+        groups.setdefault(document.sha256, []).append(document)
+    kept = [alike[0] for alike in groups.values() if len(alike) == 1]
     repeats: list[Document] = []
-    ordered = sorted(documents, key=lambda d: (d.sha256, len(d.id), d.id))
-    for _, group in groupby(ordered, lambda document: document.sha256):
-        alike = list(group)
+    for key in sorted(key for key, alike in groups.items() if len(alike) > 1):
         seen: set[Hashable] = set()
-        for document in alike:
-            place = origin(document.id) if len(alike) > 1 else None
+        for document in sorted(groups[key], key=lambda d: (len(d.id), d.id)):
+            place = origin(document.id)
             (repeats if place in seen else kept).append(document)
             seen.add(place)
-    return sorted(kept, key=lambda d: (d.id, d.sha256)), repeats
+    return sorted(kept, key=attrgetter("id", "sha256")), repeats

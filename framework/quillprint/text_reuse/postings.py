@@ -1,6 +1,6 @@
 """Which documents hold which keys: an inverted index as one sorted array."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
 import attrs
@@ -8,9 +8,12 @@ import numpy as np
 
 from quillprint.arrays import Ints, ranges
 from quillprint.errors import InputError
+from quillprint.workers import Workers
 
 # So few sorted keys lie in a part of the entries that stays in the processor's cache.
 _SEARCHED_TOGETHER = 2048
+# The entries that one thread sorts at a time.
+_SHARD = 2**19
 
 
 @attrs.frozen(eq=False)
@@ -33,6 +36,22 @@ class Postings:
             entries[size : size + len(keys)] = keys << cls.HOLDER_BITS | holder
             size += len(keys)
         return cls(distinct(entries[:size]))
+
+    @classmethod
+    def merged(cls, parts: Sequence["Postings"], workers: Workers, least: int = 1) -> "Postings":
+        """Of parts with different holders, the keys that have at least so many in all."""
+        # Keys are hashes, so equal ranges of them hold about as many entries.
+        count = sum(map(len, parts)) // _SHARD + 1
+        edges = np.arange(count) * (2**cls.KEY_BITS // count) << cls.HOLDER_BITS
+        cuts = [[*part.entries.searchsorted(edges).tolist(), len(part)] for part in parts]
+
+        def shard(n: int) -> Ints:
+            pieces = (p.entries[at[n] : at[n + 1]] for p, at in zip(parts, cuts, strict=True))
+            entries = np.concatenate([np.zeros(0, np.int64), *pieces])
+            entries.sort()
+            return cls(entries).held_by(least).entries
+
+        return cls(np.concatenate(list(workers.on_threads(shard, range(count)))))
 
     def __len__(self) -> int:
         return len(self.entries)

@@ -18,9 +18,9 @@ from quillprint_plugins.reuse.alignment import Aligned, align
 from quillprint_plugins.reuse.describing import Text, describe, share
 from quillprint_plugins.reuse.words import PHRASE, Joined, Words, words_of
 
-# Characters in a batch to tokenize, and words in a batch to align: about half a second each.
+# Characters in a batch to tokenize, and words in a batch to align: a few tenths of a second each.
 # A worker is sent one batch at a time, and so never holds a large corpus whole.
-READING_BATCH, _ALIGNING_BATCH = 2_000_000, 1_000_000
+READING_BATCH, _ALIGNING_BATCH = 5_000_000, 500_000
 
 # A passage counts as evidence if this share of its words counts towards the score.
 _COUNTED = 0.25

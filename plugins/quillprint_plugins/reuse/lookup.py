@@ -57,6 +57,10 @@ class _Block:
         owners = np.arange(self.first, self.first + len(sizes), dtype=np.int32).repeat(counts)
         return owners, keys[inside[: len(keys)]], np.cumsum(counts) - counts
 
+    def postings(self) -> Postings:
+        owners, keys, _ = self.phrases()
+        return Postings.of([(owners, keys)], len(keys))
+
     def hits(self, postings: Postings, sieve: Sieve) -> Hits:
         owners, keys, firsts = self.phrases()
         found = sieve.passing(keys << Postings.HOLDER_BITS)
@@ -68,9 +72,10 @@ class _Block:
         return Hits(documents, places, keys.take(found), starts.take(kept), counts.take(kept))
 
 
-def postings_of(documents: Sequence[Words], workers: Workers) -> Postings:
-    held = workers.on_threads(lambda block: block.phrases()[:2], _blocks(documents))
-    return Postings.of(held, sum(len(words.stems) for words in documents))
+def postings_of(documents: Sequence[Words], workers: Workers, least: int = 1) -> Postings:
+    """Of the phrases that at least so many of the documents hold."""
+    parts = list(workers.on_threads(_Block.postings, _blocks(documents)))
+    return Postings.merged(parts, workers, least)
 
 
 def look_up(

@@ -77,9 +77,8 @@ class Passages(AligningDetector):
         archive, alone, workers = comparison.archive, not comparison.has_sources, comparison.workers
         if archive is None:
             holders = texts if alone else sources
-            postings = postings_of([text.words for text in holders], workers)
             # Most phrases occur once, and can then be shared only with a text outside.
-            postings = postings.held_by(2) if alone else postings
+            postings = postings_of([text.words for text in holders], workers, 2 if alone else 1)
             ids = [text.document.id for text in holders]
             texts = yield from self.without_common(
                 texts, postings, len(ids), ids.__getitem__, workers
