@@ -33,8 +33,11 @@ from quillprint.workers import Workers
 if TYPE_CHECKING:
     from quillprint.verification.recipe import FittedVerifier
 
-# Characters of questioned text in a batch: about a second's work for the default.
-_BATCH = 4_000_000
+# Characters of questioned text in a batch: about half a second's work for the default.
+_BATCH = 1_000_000
+# A ranker may build its model for the first text. With so many characters by the candidates that
+# takes gigabytes, so the first batch is done here, and workers get the model ready made.
+_DEAR_TO_FIT = 10_000_000
 # Among more works than this, one stray text in another language changes nothing.
 _MOST_LANGUAGE_CHECKS = 300
 
@@ -117,7 +120,12 @@ class FittedAttributor(Fitted):
         """Yield each text's answer, or the reason why it has none, in order."""
         inquiry = Inquiry(self, verifier, Rolling.of(window, step))
         batches = inquiry.batches(as_documents(questioned, "questioned"), _BATCH)
-        yield from (workers or Workers()).each(Inquiry.answer, inquiry, batches)
+        workers = workers or Workers()
+        if sum(map(len, self.corpus.texts)) > _DEAR_TO_FIT:
+            here = attrs.evolve(workers, jobs=1, scheduler=None)
+            yield from here.each(Inquiry.answer, inquiry, batches[:1])
+            batches = batches[1:]
+        yield from workers.each(Inquiry.answer, inquiry, batches)
 
     @cached_property
     def provenance(self) -> Provenance:

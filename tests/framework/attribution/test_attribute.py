@@ -58,6 +58,18 @@ def test_processes_give_the_same_answers(fitted, monkeypatch):
     assert here == there
 
 
+def test_workers_get_a_dear_model_ready_made(monkeypatch):
+    monkeypatch.setattr(recipe, "_BATCH", 1)
+    monkeypatch.setattr(recipe, "_DEAR_TO_FIT", 1)
+    texts, fitted = [prose(n, 9) for n in range(3)], qp.load_recipe("attribute").fit(KNOWN)
+    there = [result.to_dict() for result in fitted.solve(texts, qp.Workers(2))]
+    assert fitted.ranker.models._made
+    assert there == [
+        fitted.attribute(qp.Document(r["id"], t)).to_dict()
+        for r, t in zip(there, texts, strict=True)
+    ]
+
+
 def test_a_fitted_folder_serves_every_length(fitted, tmp_path):
     fitted.save(tmp_path / "fit")
     loaded = qp.load_recipe(tmp_path / "fit")
