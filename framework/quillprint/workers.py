@@ -19,7 +19,7 @@ Answer = TypeVar("Answer")
 Item = TypeVar("Item")
 
 # Starting workers and handing them their data costs up to a second, so less work stays here.
-_SECONDS_WORTH_SHARING = 2.0
+_SECONDS_WORTH_SHARING = 1.5
 
 
 @attrs.frozen

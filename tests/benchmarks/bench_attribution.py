@@ -207,7 +207,7 @@ def measure_scale(bench):
     texts = [document.text for document in qp.read(bench.data / "authors/en-news")]
     lines = np.array([line for text in texts for line in text.splitlines() if line], object)
     random = np.random.default_rng(0)
-    for candidates in (100, 1000):
+    for candidates in (10, 100, 1000):
         folder = bench.scratch / str(candidates)
         for author in range(candidates):
             (folder / f"a{author}").mkdir(parents=True)

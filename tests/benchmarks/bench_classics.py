@@ -90,6 +90,10 @@ def measure_speed_impostors(bench):
             words = "--problems", problems, "--reference", reference, "--recipe", "impostors"
             told = bench.quillprint("verify", *words, "--json", "--encoding", "utf-8")
             yield speed("the same with `--encoding utf-8`", told, theirs, "bitig")
+            default = bench.quillprint("verify", *words[:4], "--json")
+            yield speed(
+                "the same by the default recipe", default, theirs, "bitig, uncalibrated,", target
+            )
         for encoding in ("", "utf-8") if count == 1 else ():
             mine = float(bench.python("-c", ONE_PROBLEM, problems, reference, encoding).out)
             peer = theirs.lines[0]["seconds"]

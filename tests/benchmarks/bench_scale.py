@@ -2,18 +2,25 @@
 
 The documents are drawn from the word bigrams of English novels, 400 words each, in one JSON Lines
 file. `verify` and `attribute` hold them against the novels' 16 authors. Growth and the gain of a
-second core are whole-process times with `--json`. The estimate for ten million documents extends
-the cost of each further document, on one core; no run of that size was made. A run holds its
-input in memory, so split such a job into runs; for reuse, add each part to an index and search it.
+second core are whole-process times with `--json`, and the outputs are checked to be the same. The
+gain is also given for a batch of about a minute, where the first is shorter. The estimate for ten
+million documents extends the cost of each further document, on one core; no run of that size was
+made. A run holds its input in memory, so split such a job into runs; for reuse, add each part to an
+index and search it. `explore` compares every two documents, and takes 15,000 at most.
 """
 
 import json
+import shutil
 
 from benchmarks.bench_reuse import invent
 from benchmarks.harness import Row
 
-# Each task's usual batch.
+# Each command's usual batch, and one that takes about a minute.
 USUAL = {"verify": 500, "attribute": 1000, "segment": 500, "reuse": 5000}
+USUAL |= {"index": 5000, "tokens": 1000, "features": 1000, "explore": 250}
+LONG = {"attribute": 50_000, "segment": 20_000, "reuse": 200_000, "index": 200_000}
+# One table is made from all the documents, so only reading them is shared out.
+ONE_TABLE = ("features", "explore")
 CALLS = """
 import resource, sys, time, pathlib, quillprint as qp
 task, authors, calls = sys.argv[1], qp.read(sys.argv[2]), int(sys.argv[3])
@@ -54,22 +61,32 @@ def run(bench, task, size, jobs):
         "verify": ("--known", min(min(authors.iterdir()).iterdir()), "--reference", authors),
         "attribute": ("--candidates", authors),
     }
-    words = task, corpus(bench, size), *against.get(task, ()), "--json", "--jobs", jobs
+    index = [bench.scratch / "index"] * (task == "index")
+    shutil.rmtree(bench.scratch / "index", ignore_errors=True)
+    words = task, *index, corpus(bench, size), *against.get(task, ()), "--json", "--jobs", jobs
     return bench.quillprint(*words, once=True)
+
+
+def second_core(bench, task, size, alone):
+    shared = run(bench, task, size, 2)
+    assert shared.out == alone.out
+    gain = f"{shared.seconds:.1f} s: {alone.seconds / shared.seconds:.2f}×"
+    return Row(f"`{task}`, {size:,} documents", "two cores against one", gain, "", "1.6×")
 
 
 def measure_speed_growth(bench):
     for task, size in USUAL.items():
-        usual, tenfold, shared = (
-            run(bench, task, n, j) for n, j in [(size, 1), (10 * size, 1), (10 * size, 2)]
-        )
-        assert shared.out == tenfold.out
-        job = f"`{task}`, {10 * size:,} documents"
+        usual, tenfold = (run(bench, task, n, 1) for n in (size, 10 * size))
         time, memory = tenfold.seconds / usual.seconds, tenfold.megabytes / usual.megabytes
         figures = f"{tenfold.seconds:.1f} s: {time:.1f}×; {tenfold.megabytes:.0f} MB: {memory:.1f}×"
-        yield Row(job, f"against {size:,}", figures, "", "12× at most")
-        gain = f"{shared.seconds:.1f} s: {tenfold.seconds / shared.seconds:.2f}×"
-        yield Row(job, "two cores against one", gain, "", "1.6×")
+        yield Row(
+            f"`{task}`, {10 * size:,} documents", f"against {size:,}", figures, "", "12× at most"
+        )
+        if task in ONE_TABLE:
+            continue
+        yield second_core(bench, task, 10 * size, tenfold)
+        if task in LONG:
+            yield second_core(bench, task, LONG[task], run(bench, task, LONG[task], 1))
         further = 10_000_000 / (9 * size)
         hours = (tenfold.seconds - usual.seconds) * further / 3600
         gigabytes = max(tenfold.megabytes - usual.megabytes, 0) * further / 1000

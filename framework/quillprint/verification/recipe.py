@@ -1,5 +1,6 @@
 """A recipe for verification, and the same fitted on a reference."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -36,8 +37,10 @@ from quillprint.verification.roster import Roster
 from quillprint.verification.verifier import Scorer, Verifier
 from quillprint.workers import Workers, batched
 
-# Characters of questioned and known text in a batch: under a second's work for most verifiers.
-_BATCH = 4_000_000
+# Characters of questioned and known text in a batch: about a second's work for the default.
+_BATCH = 1_000_000
+# Known texts that problems share are prepared once for a batch, and count up to so many times less.
+_MOST_SHARING = 8
 # Each examiner of a reference less some texts takes as much memory as the first.
 _MOST_REDUCED = 2
 
@@ -127,7 +130,13 @@ class FittedVerifier(Fitted):
         self, problems: Sequence[Problem], workers: Workers | None = None
     ) -> Iterator[Verification | InputError]:
         """Yield each problem's answer, or the reason why it has none, in order."""
-        batches = batched(problems, lambda p: sum(len(d.text) for d in p.documents), _BATCH)
+        uses = Counter(problem.known for problem in problems)
+
+        def size(problem: Problem) -> int:
+            known = sum(len(document.text) for document in problem.known)
+            return len(problem.questioned.text) + known // min(uses[problem.known], _MOST_SHARING)
+
+        batches = batched(problems, size, _BATCH)
         yield from (workers or Workers()).each(FittedVerifier._solve, self, batches)
 
     def save(self, folder: str | Path) -> None:

@@ -43,7 +43,9 @@ _RIVALS = 4
 # Further digits would be rounding, which differs between machines.
 _DIGITS = 4
 # Enough to spread the cost of each call; more would make the products wider and slower.
-_SLICES_TOGETHER = 128
+_SLICES_TOGETHER = 96
+# Known texts are counted again with each such set, which must therefore dwarf them.
+_TIMES_THE_KNOWN = 4
 
 _Side: TypeAlias = tuple[Tokens, ...]
 
@@ -93,8 +95,8 @@ class Model:
                 if side not in sides:
                     sides[side] = cover(side, self.words, self.method.case_slices)
             waiting.append(case)
-            slices = sum(map(len, sides.values()))
-            if slices >= _SLICES_TOGETHER + len(sides[case.known]) or done == len(cases):
+            enough = _SLICES_TOGETHER + _TIMES_THE_KNOWN * len(sides[case.known])
+            if sum(map(len, sides.values())) >= enough or done == len(cases):
                 yield from self._score(waiting, sides)
                 sides, waiting = {}, []
 
