@@ -24,3 +24,9 @@ def die_once(mark, batch):
 
 def process_of(_):
     return os.getpid()
+
+
+def die_elsewhere(home, batch):
+    if os.getpid() != home:
+        os._exit(1)
+    return batch

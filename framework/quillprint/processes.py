@@ -4,10 +4,13 @@ import gc
 import os
 import pickle
 import signal
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from itertools import islice
+from threading import Thread
 from typing import Any
 
 import attrs
@@ -31,11 +34,37 @@ class WorkerLostError(Exception):
         self.unanswered = unanswered
 
 
+@attrs.frozen(eq=False)
+class _Crew:
+    """Running processes. They end with this one, however it ends, as their pipe then closes."""
+
+    size: int
+    executor: Any
+    pipe: tuple[Any, Any]
+
+    @classmethod
+    def start(cls, size: int, parcel: bytes) -> "_Crew":
+        from multiprocessing import Pipe
+
+        # loky starts fresh interpreters on every system, and does not run the caller's script.
+        from loky import ProcessPoolExecutor
+
+        pipe = Pipe(duplex=False)
+        start = partial(_start, parcel, pipe[0])
+        executor = ProcessPoolExecutor(size, initializer=start, env=_ENVIRONMENT)
+        with _ctrl_c_held_back():
+            executor.submit(int)  # The first task starts them all.
+        return cls(size, executor, pipe)
+
+    def stop(self) -> None:
+        self.executor.shutdown(kill_workers=True)
+
+
 @attrs.define(eq=False)
 class Pool:
     """Processes that are started when they are first needed, and wait for further work."""
 
-    _idle: list[tuple[int, Any]] = attrs.Factory(list)
+    _idle: list[_Crew] = attrs.Factory(list)
 
     @property
     def is_running(self) -> bool:
@@ -48,12 +77,12 @@ class Pool:
         # As bytes, or each process would have to import all it needs before the next could start.
         parcel = cloudpickle.dumps(work, pickle.HIGHEST_PROTOCOL)
         at_start, with_each = (b"", parcel) if len(parcel) <= _SMALL else (parcel, b"")
-        size, executor = self._take(jobs, at_start)
+        crew = self._take(jobs, at_start)
         unanswered: deque[Any] = deque()
 
         def submit(batch: Any) -> Any:
             unanswered.append(batch)
-            return executor.submit(_run, with_each, batch)
+            return crew.executor.submit(_run, with_each, batch)
 
         try:
             for answer in in_order(submit, batches, 2 * jobs):
@@ -63,23 +92,19 @@ class Pool:
             raise WorkerLostError(list(unanswered)) from error
         finally:
             if unanswered:
-                executor.shutdown(kill_workers=True)
+                crew.stop()
             else:
-                self._idle.append((size, executor))
+                self._idle.append(crew)
 
     def close(self) -> None:
         while self._idle:
-            self._idle.pop()[1].shutdown(kill_workers=True)
+            self._idle.pop().stop()
 
-    def _take(self, jobs: int, parcel: bytes) -> tuple[int, Any]:
-        # loky starts fresh interpreters on every system, and does not run the caller's script.
-        from loky import ProcessPoolExecutor
-
-        if self._idle and self._idle[-1][0] >= jobs and not parcel:
+    def _take(self, jobs: int, parcel: bytes) -> _Crew:
+        if self._idle and self._idle[-1].size >= jobs and not parcel:
             return self._idle.pop()
         self.close()
-        start = partial(_start, parcel)
-        return jobs, ProcessPoolExecutor(jobs, initializer=start, env=_ENVIRONMENT)
+        return _Crew.start(jobs, parcel)
 
 
 def in_order(submit: Callable[[Any], Any], batches: Iterator[Any], ahead: int) -> Iterator[Any]:
@@ -99,9 +124,30 @@ def is_worker() -> bool:
     return bool(_held)
 
 
-def _start(parcel: bytes) -> None:
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """A process inherits this, and so is deaf to Ctrl-C while it starts. Windows has no masks."""
+    with ExitStack() as stack:
+        if sys.platform != "win32":
+            from multiprocessing import resource_tracker
+
+            # Starting it lifts the mask, and the first process would start it otherwise.
+            resource_tracker.ensure_running()
+            before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+            stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
+        yield
+
+
+def _end_with(pipe: Any) -> None:
+    with suppress(EOFError, OSError):
+        pipe.recv_bytes()
+    os._exit(1)
+
+
+def _start(parcel: bytes, pipe: Any) -> None:
     # Ctrl-C reaches every process in the terminal; the parent alone answers it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=_end_with, args=(pipe,), daemon=True).start()
     collect_seldom()
     defer_numpys_tools()
     if parcel:

@@ -155,8 +155,9 @@ def _on_processes(
 ) -> Iterator[Answer]:
     """Where a process is killed, memory is likely short, and half as many do the rest."""
     while jobs > 1 and (first := list(islice(batches, jobs))):
+        batches = chain(first, batches)
         try:
-            yield from pool.map(len(first), work, chain(first, batches))
+            yield from pool.map(len(first), work, batches)
         except WorkerLostError as lost:
             jobs, batches = len(first) // 2, chain(lost.unanswered, batches)
     yield from map(partial(_here, work), batches)

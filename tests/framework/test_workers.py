@@ -1,5 +1,8 @@
 import multiprocessing
 import os
+import signal
+import subprocess
+import sys
 import threading
 import time
 
@@ -8,7 +11,7 @@ import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import quillprint as qp
-from chores import die_once, process_of, refuse, where
+from chores import die_elsewhere, die_once, process_of, refuse, where
 from quillprint import workers
 from quillprint.workers import Workers, batched
 
@@ -54,6 +57,37 @@ def test_large_shared_data_replaces_what_kept_processes_held():
 def test_the_batches_of_a_killed_process_are_done_again(jobs, tmp_path):
     assert list(Workers(jobs).map(die_once, tmp_path / "died", range(12))) == list(range(12))
     assert (tmp_path / "died").exists()
+
+
+def test_no_batch_is_lost_to_a_process_that_died_between_calls():
+    with Workers(2).kept() as kept:
+        (_, process), _ = kept.map(where, 0, [0, 1])
+        os.kill(process, signal.SIGTERM)
+        while any(
+            child.is_alive() for child in multiprocessing.active_children() if child.pid == process
+        ):
+            time.sleep(0.01)
+        time.sleep(0.2)
+        assert [number for number, _ in kept.map(where, 0, range(6))] == list(range(6))
+
+
+def test_processes_that_always_die_leave_the_work_to_this_one():
+    assert list(Workers(4).map(die_elsewhere, os.getpid(), range(6))) == list(range(6))
+
+
+def test_workers_end_with_a_caller_that_is_killed():
+    script = """
+import operator, time, quillprint as qp
+with qp.Workers(2).kept() as kept:
+    print(*kept.map(operator.add, 1, [1, 2]), flush=True)
+    time.sleep(100)
+"""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen([sys.executable, "-c", script], **pipes) as caller:
+        assert caller.stdout.readline().split() == [b"2", b"3"]
+        caller.kill()
+        # The workers inherit its output, which therefore ends only when they all have.
+        assert caller.communicate(timeout=30)[0] == b""
 
 
 def test_items_are_finished_where_they_are_made():
