@@ -67,6 +67,12 @@ def shingles(text: Tokens) -> Ints:
     return keys
 
 
+def shared_share(a: Tokens, b: Tokens) -> float:
+    """How much of the shorter of two whole texts is in the other."""
+    shorter, longer = sorted((sorted_shingles(a), sorted_shingles(b)), key=len)
+    return np.count_nonzero(_among(shorter, longer)) / max(len(shorter), 1)
+
+
 def sorted_shingles(text: Tokens) -> Ints:
     return text.memo("sorted shingles", lambda whole: np.sort(shingles(whole)))
 

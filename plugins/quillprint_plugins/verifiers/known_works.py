@@ -8,10 +8,13 @@ import numpy as np
 
 from quillprint.arrays import Floats
 from quillprint.text.tokens import Tokens
+from quillprint.verification.overlap import shared_share
 from quillprint_plugins.verifiers.residuals import Comparison
 
 # The mean of more works is hardly steadier, and each one widens the products.
 _MOST_WORKS = 5
+# Texts that share so much wording are one work, as a draft or an excerpt is. Chance gives 1%.
+_ONE_WORK = 0.05
 
 _Places: TypeAlias = tuple[int, ...]
 # The places of a known side among the slices, and how many slices its questioned text has.
@@ -29,7 +32,8 @@ def known_scores(
         {places: number for number, places in enumerate(dict.fromkeys(column))}
         for column in zip(*(turn for own in turns.values() for turn in own), strict=True)
     )
-    table, _ = comparison.scores(*(_means(list(r), len(slices)) for r in (runs, rests)), kinship)
+    questioned, known = (_means(list(texts), len(slices)) for texts in (runs, rests))
+    table, _ = comparison.scores(questioned, known, kinship)
     return {
         side: sum(table.item(runs[run], rests[rest]) for run, rest in own) / len(own)
         for side, own in turns.items()
@@ -41,11 +45,12 @@ def _turns(slices: Sequence[Tokens], side: range, size: int) -> Iterator[tuple[_
 
     Longer texts score higher, so no run has more slices than the questioned text.
     """
-    works: dict[int, list[int]] = {}
+    works: dict[Tokens, list[int]] = {}
     for place in side:
-        works.setdefault(id(slices[place].document), []).append(place)
-    for work in list(works.values())[:: math.ceil(len(works) / _MOST_WORKS)]:
-        rest = (*range(side.start, work[0]), *range(work[-1] + 1, side.stop))
+        works.setdefault(slices[place].whole, []).append(place)
+    for text, work in list(works.items())[:: math.ceil(len(works) / _MOST_WORKS)]:
+        others = (o for o in works if o is not text and shared_share(text, o) < _ONE_WORK)
+        rest = tuple(place for other in others for place in works[other])
         count = math.ceil(len(work) / size)
         for n in range(count if rest else 0):
             yield tuple(work[n * len(work) // count : (n + 1) * len(work) // count]), rest

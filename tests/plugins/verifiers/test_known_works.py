@@ -48,3 +48,11 @@ def test_known_works_are_questioned_at_the_questioned_text_s_length(fitted):
     short, long = (fitted.verify(prose(20, 0, words, HABIT), known) for words in (450, 1800))
     assert short.details.slice_words == long.details.slice_words
     assert short.details.known_score < long.details.known_score
+
+
+def test_a_draft_is_not_scored_against_its_own_work(fitted):
+    questioned, first, second = (prose(20, work, 500, HABIT) for work in range(3))
+    draft = first.replace(" ", " indeed ", 1)
+    assert fitted.verify(questioned, [first, draft]).details.known_score is None
+    plain, doubled = (fitted.verify(questioned, [first, second, *more]) for more in ([], [draft]))
+    assert doubled.details.known_score == pytest.approx(plain.details.known_score, abs=0.5)
