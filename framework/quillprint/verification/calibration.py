@@ -57,6 +57,12 @@ class Calibration:
     trials: TrialScores = attrs.field(repr=False, metadata=NOT_IN_JSON)
     curve: Bounded = attrs.field(repr=False, metadata=NOT_IN_JSON)
 
+    def __attrs_post_init__(self) -> None:
+        # A stored calibration may lack this bound.
+        if self.curve.highest > (highest := _bound(math.comb(self.authors, 2))):
+            object.__setattr__(self, "curve", attrs.evolve(self.curve, highest=highest))
+            object.__setattr__(self, "highest_log10_lr", round(highest, 3))
+
     @property
     def summary(self) -> str:
         start = (
@@ -136,16 +142,14 @@ def calibrate(
         learnt = calibrator.learn(trials.same, trials.different)
         blend = Blend((learnt, built_in), (weight, 1 - weight))
 
-    def bound(pairs: int) -> float:
-        return max(math.log10(max(pairs, 1)) if weight else 0, _BUILT_IN_BOUND)
-
     rarest = float(np.quantile(blend.log10_lr(trials.different), 1 - _FALSE_SAME, method="higher"))
     tempered = Tempered(
         blend, max(rarest + _JUST_ABOVE, DECISIVE + _UNSEEN_AUTHORS / trials.authors)
     )
     # More works by the same few authors show no more of how alike two strangers can be.
     strangers = min(trials.different_pairs, math.comb(trials.authors, 2))
-    curve = Bounded(tempered, -bound(trials.same_pairs), bound(strangers))
+    lowest, highest = (_bound(pairs if weight else 0) for pairs in (trials.same_pairs, strangers))
+    curve = Bounded(tempered, -lowest, highest)
     same, different = curve.log10_lr(trials.same), curve.log10_lr(trials.different)
     costs = [np.log2(1 + 10**ratios).mean() for ratios in (-same, different) if weight]
     return Calibration(
@@ -167,6 +171,10 @@ def calibrate(
         trials=trials,
         curve=curve,
     )
+
+
+def _bound(pairs: int) -> float:
+    return max(math.log10(max(pairs, 1)), _BUILT_IN_BOUND)
 
 
 def _decisive(ratios: Floats) -> float:

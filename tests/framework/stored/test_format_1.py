@@ -10,6 +10,7 @@ import tempfile
 import zipfile
 from pathlib import Path
 
+import attrs
 import pytest
 
 import quillprint as qp
@@ -83,6 +84,14 @@ def test_a_fitted_verifier(stored):
     assert old.log10_lr is not None
     assert (old.score, old.log10_lr) == near((fresh.score, fresh.log10_lr))
     assert (old.verdict, old.warnings) == (fresh.verdict, fresh.warnings)
+
+
+def test_a_stored_ratio_is_bounded_by_the_pairs_of_authors(stored):
+    calibration = qp.load_recipe(stored / "verify").verify(QUESTIONED, KNOWN).calibration
+    loose = attrs.evolve(calibration.curve, highest=3.0)
+    opened = attrs.evolve(calibration, authors=8, curve=loose, highest_log10_lr=3.0)
+    assert 10 ** opened.curve.log10_lr(1e6) == pytest.approx(28)
+    assert opened.highest_log10_lr == 1.447
 
 
 def test_a_fitted_attributor(stored):
