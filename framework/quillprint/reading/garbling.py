@@ -10,6 +10,8 @@ _SOURCES = (
     ("рст", ("iso8859-5",)),
     ("一了，", ("cp866",)),
 )
+# Except these, which Romanian has: "Ăştia", "PĂŞUNI".
+_WRITTEN = {"Ăş", "ĂŞ"}
 _LEAST_SIGNS = 3
 
 
@@ -42,5 +44,5 @@ def _signs_by_start() -> dict[str, set[str]]:
         for characters, pages in _SOURCES
         for character in characters
         for page in pages
-    }
+    } - _WRITTEN
     return {start: {sign for sign in signs if sign[0] == start} for start in {s[0] for s in signs}}

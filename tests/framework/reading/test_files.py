@@ -124,6 +124,14 @@ def test_several_processes_read_what_one_does(tmp_path, monkeypatch):
     assert str(errors[0]) == str(errors[1])
 
 
+@pytest.mark.parametrize("encoding", ["cp1250", "utf-8"])
+def test_romanian_is_not_taken_for_garbled_text(tmp_path, encoding):
+    text = "Ăştia sunt băieţii care au venit ieri la şcoală şi au rămas până târziu în oraş. " * 4
+    (tmp_path / "a.txt").write_bytes(text.encode(encoding))
+    (document,) = qp.read(tmp_path)
+    assert (document.text, document.warnings) == (text, ())
+
+
 @pytest.mark.parametrize("text", [CZECH, RUSSIAN, SIMPLIFIED])
 def test_utf8_with_a_stray_byte_is_refused_not_read_as_gibberish(text):
     data = (text * 5).encode() + b"\x92" + (text * 5).encode()
