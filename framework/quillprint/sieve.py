@@ -20,7 +20,7 @@ class Sieve:
 
     @classmethod
     def of(cls, hashes: Ints, width: int) -> "Sieve":
-        """The hashes are below `2 ** width`."""
+        """The hashes are 64-bit integers below `2 ** width`."""
         bits = min(len(hashes).bit_length() + _SPARE_BITS, _MOST_BITS)
         present = np.zeros(2**bits, bool)
         for first in range(0, len(hashes), _BLOCK):
@@ -29,4 +29,4 @@ class Sieve:
 
     def passing(self, hashes: Ints) -> Ints:
         """The places of those that the set may hold, which include all that it does."""
-        return self.present.take(hashes >> self.rest).nonzero()[0]
+        return self.present.take((hashes >> self.rest).view(np.int64)).nonzero()[0]
