@@ -6,7 +6,8 @@ second core are whole-process times with `--json`, and the outputs are checked t
 gain is also given for a batch of about a minute, where the first is shorter. The estimate for ten
 million documents extends the cost of each further document, on one core; no run of that size was
 made. A run holds its input in memory, so split such a job into runs; for reuse, add each part to an
-index and search it. `explore` compares every two documents, and takes 15,000 at most.
+index and search it. Each such part rewrites most of the index, which the estimate leaves out.
+`explore` compares every two documents, and takes 15,000 at most.
 """
 
 import json
@@ -19,6 +20,7 @@ from benchmarks.harness import Row
 USUAL = {"verify": 500, "attribute": 1000, "segment": 500, "reuse": 5000}
 USUAL |= {"index": 5000, "tokens": 1000, "features": 1000, "explore": 250}
 LONG = {"attribute": 50_000, "segment": 20_000, "reuse": 200_000, "index": 200_000}
+LONG |= {"tokens": 50_000}
 # One table is made from all the documents, so only reading them is shared out.
 ONE_TABLE = ("features", "explore")
 CALLS = """

@@ -52,7 +52,7 @@ def tasks():
     texts = [f"{WORDS[n % 1000]}{WORDS[n // 1000]} {WORDS[n % 7]}" for n in range(25_000)]
     dense = {"features": {"use": "words", "scale": "zscore"}}
     assert "too many" in refusal(qp.extract_features, texts, overrides=dense)
-    assert "16,777,215 documents" in refusal(Postings.of, [(2**24, np.arange(1))], 1)
+    assert "16,777,215 documents" in refusal(Postings.of, [2**24], [np.arange(1)])
 
 
 def test_files():

@@ -16,14 +16,14 @@ from quillprint.recipes.tables import name_of
 from quillprint.text.tokenizer import Tokenizer
 from quillprint.text_reuse.detector import ReuseDetector
 from quillprint.text_reuse.identity import each_once, origin
-from quillprint.text_reuse.postings import Postings, distinct
+from quillprint.text_reuse.postings import Postings, distinct, shards
 from quillprint.text_reuse.store import FILE, Store, pack, reading, writing
 from quillprint.workers import Workers, batched
 
 # Characters in a batch of documents to fingerprint.
-_BATCH = 2_000_000
-# Postings are gathered up to this many, 128 MB, since each flush rewrites most pages.
-_MOST_PENDING = 16_000_000
+_BATCH = 5_000_000
+# Keys that are sorted together as they come in.
+_PART = 1_000_000
 
 
 @attrs.frozen
@@ -166,7 +166,7 @@ def _number_of(id: str, store: Store, path: Path) -> int:
 def _delete(numbers: Sequence[int], store: Store, filer: _Filer, workers: Workers) -> None:
     documents = list(map(store.document, numbers))
     keys = [keys for keys, _ in filer.file(documents, workers)]
-    found = store.pages.remove(Postings.of(zip(numbers, keys, strict=True), sum(map(len, keys))))
+    found = store.pages.remove(Postings.of(numbers, keys))
     # Another recipe, or a newer Unicode table, may have given them other keys.
     if found != sum(map(store.delete, numbers)):
         store.pages.sweep(np.array(numbers))
@@ -176,15 +176,18 @@ def _insert(
     documents: Sequence[Document], store: Store, filer: _Filer, workers: Workers
 ) -> list[str]:
     warnings: list[str] = []
-    pending, size = [], 0
+    parts, numbers, pending, size = [], [], [], 0
     filed = zip(documents, filer.file(documents, workers), strict=True)
     for count, (document, (keys, record)) in enumerate(filed, 1):
         warnings += document.warnings
         if not len(keys):
             warnings.append(f"{document.id}: too short for any search to find.")
-        pending.append((store.insert(document, record, len(keys)), keys))
-        size += len(keys)
-        if size >= _MOST_PENDING or count == len(documents):
-            store.pages.add(Postings.of(pending, size))
-            pending, size = [], 0
+        numbers.append(store.insert(document, record, len(keys)))
+        pending.append(keys)
+        if (size := size + len(keys)) >= _PART or count == len(documents):
+            parts.append(Postings.of(numbers, pending))
+            numbers, pending, size = [], [], 0
+    # All at the end and in order, so that each page is written once.
+    for shard in shards(parts, workers):
+        store.pages.add(shard)
     return warnings

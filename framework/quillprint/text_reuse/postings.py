@@ -1,6 +1,6 @@
 """Which documents hold which keys: an inverted index as one sorted array."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 import attrs
@@ -27,31 +27,17 @@ class Postings:
     entries: Ints  # sorted and distinct
 
     @classmethod
-    def of(cls, held: Iterable[tuple[int | Ints, Ints]], most: int) -> "Postings":
-        """From keys with their holder or with each one's, at most so many in all."""
-        entries, size = np.empty(most, np.int64), 0
-        for holder, keys in held:
-            if np.max(holder, initial=0) > cls.LAST_HOLDER:
-                raise InputError(f"more than {cls.LAST_HOLDER:,} documents cannot be compared.")
-            entries[size : size + len(keys)] = keys << cls.HOLDER_BITS | holder
-            size += len(keys)
-        return cls(distinct(entries[:size]))
+    def of(cls, holders: Sequence[int] | Ints, keys: Sequence[Ints]) -> "Postings":
+        """From each holder's keys."""
+        repeated = np.repeat(np.asarray(holders, np.int64), list(map(len, keys)))
+        return cls.of_each(repeated, np.concatenate([np.zeros(0, np.int64), *keys], dtype=np.int64))
 
     @classmethod
-    def merged(cls, parts: Sequence["Postings"], workers: Workers, least: int = 1) -> "Postings":
-        """Of parts with different holders, the keys that have at least so many in all."""
-        # Keys are hashes, so equal ranges of them hold about as many entries.
-        count = sum(map(len, parts)) // _SHARD + 1
-        edges = np.arange(count) * (2**cls.KEY_BITS // count) << cls.HOLDER_BITS
-        cuts = [[*part.entries.searchsorted(edges).tolist(), len(part)] for part in parts]
-
-        def shard(n: int) -> Ints:
-            pieces = (p.entries[at[n] : at[n + 1]] for p, at in zip(parts, cuts, strict=True))
-            entries = np.concatenate([np.zeros(0, np.int64), *pieces])
-            entries.sort()
-            return cls(entries).held_by(least).entries
-
-        return cls(np.concatenate(list(workers.on_threads(shard, range(count)))))
+    def of_each(cls, holders: Ints, keys: Ints) -> "Postings":
+        """From a holder for each key."""
+        if holders.max(initial=0) > cls.LAST_HOLDER:
+            raise InputError(f"more than {cls.LAST_HOLDER:,} documents cannot be compared.")
+        return cls(distinct(keys << cls.HOLDER_BITS | holders))
 
     def __len__(self) -> int:
         return len(self.entries)
@@ -96,6 +82,25 @@ class Postings:
                 start + places,
                 near.searchsorted(highs, "right") - places,
             )
+
+
+def shards(parts: Sequence[Postings], workers: Workers, least: int = 1) -> Iterator[Postings]:
+    """Merge parts with different holders, one range of keys after another.
+
+    Only the keys that have at least so many holders in all are kept.
+    """
+    # Keys are hashes, so equal ranges of them hold about as many entries.
+    count = sum(map(len, parts)) // _SHARD + 1
+    edges = np.arange(count) * (2**Postings.KEY_BITS // count) << Postings.HOLDER_BITS
+    cuts = [[*part.entries.searchsorted(edges).tolist(), len(part)] for part in parts]
+
+    def shard(n: int) -> Postings:
+        pieces = (part.entries[at[n] : at[n + 1]] for part, at in zip(parts, cuts, strict=True))
+        entries = np.concatenate([np.zeros(0, np.int64), *pieces])
+        entries.sort()
+        return Postings(entries).held_by(least)
+
+    return workers.on_threads(shard, range(count))
 
 
 def distinct(values: Ints) -> Ints:

@@ -128,7 +128,7 @@ def _has_news(run: Run, seen: set[int]) -> bool:
 
 
 def _postings(runs: Sequence[Run]) -> Postings:
-    return Postings.of(((r.document, r.keys) for r in runs), sum(len(run.keys) for run in runs))
+    return Postings.of([run.document for run in runs], [run.keys for run in runs])
 
 
 def _holders(run: Run, postings: Postings, enough: float = math.inf) -> list[int]:

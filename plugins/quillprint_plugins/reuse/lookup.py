@@ -9,7 +9,7 @@ import numpy as np
 
 from quillprint.arrays import Ints
 from quillprint.sieve import Sieve
-from quillprint.text_reuse.postings import Postings
+from quillprint.text_reuse.postings import Postings, shards
 from quillprint.workers import Workers, batched
 from quillprint_plugins.reuse.words import PHRASE, Words, phrase_keys
 
@@ -58,8 +58,7 @@ class _Block:
         return owners, keys[inside[: len(keys)]], np.cumsum(counts) - counts
 
     def postings(self) -> Postings:
-        owners, keys, _ = self.phrases()
-        return Postings.of([(owners, keys)], len(keys))
+        return Postings.of_each(*self.phrases()[:2])
 
     def hits(self, postings: Postings, sieve: Sieve) -> Hits:
         owners, keys, firsts = self.phrases()
@@ -75,7 +74,7 @@ class _Block:
 def postings_of(documents: Sequence[Words], workers: Workers, least: int = 1) -> Postings:
     """Of the phrases that at least so many of the documents hold."""
     parts = list(workers.on_threads(_Block.postings, _blocks(documents)))
-    return Postings.merged(parts, workers, least)
+    return Postings(np.concatenate([shard.entries for shard in shards(parts, workers, least)]))
 
 
 def look_up(

@@ -223,7 +223,7 @@ def test_pages_hold_what_a_plain_set_would(tmp_path, monkeypatch):
     keys = np.array([*range(12), 2**Postings.KEY_BITS - 1])
     with store.writing(tmp_path, "") as opened:
         for holder in range(30):
-            some = Postings.of([(holder % 12, draw.choice(keys, 8))], 8)
+            some = Postings.of([holder % 12], [draw.choice(keys, 8)])
             if holder % 3:
                 opened.pages.add(some)
                 expected |= set(some.entries.tolist())
