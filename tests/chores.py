@@ -2,6 +2,7 @@
 
 import os
 import time
+from pathlib import Path
 
 import quillprint as qp
 
@@ -30,3 +31,7 @@ def die_elsewhere(home, batch):
     if os.getpid() != home:
         os._exit(1)
     return batch
+
+
+def working_folder(*_):
+    return Path.cwd()

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from itertools import islice
+from pathlib import Path
 from threading import Thread
 from typing import Any
 
@@ -39,6 +40,8 @@ class _Crew:
     """Running processes. They end with this one, however it ends, as their pipe then closes."""
 
     size: int
+    # Their working folder, which relative paths start from.
+    folder: Path
     executor: Any
     pipe: tuple[Any, Any]
 
@@ -54,7 +57,7 @@ class _Crew:
         executor = ProcessPoolExecutor(size, initializer=start, env=_ENVIRONMENT)
         with _ctrl_c_held_back():
             executor.submit(int)  # The first task starts them all.
-        return cls(size, executor, pipe)
+        return cls(size, Path.cwd(), executor, pipe)
 
     def stop(self) -> None:
         self.executor.shutdown(kill_workers=True)
@@ -101,9 +104,11 @@ class Pool:
             self._idle.pop().stop()
 
     def _take(self, jobs: int, parcel: bytes) -> _Crew:
-        if self._idle and self._idle[-1].size >= jobs and not parcel:
-            return self._idle.pop()
-        self.close()
+        with suppress(IndexError):
+            crew = self._idle.pop()
+            if crew.size >= jobs and crew.folder == Path.cwd() and not parcel:
+                return crew
+            crew.stop()
         return _Crew.start(jobs, parcel)
 
 

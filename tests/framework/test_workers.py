@@ -11,7 +11,7 @@ import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import quillprint as qp
-from chores import die_elsewhere, die_once, process_of, refuse, where
+from chores import die_elsewhere, die_once, process_of, refuse, where, working_folder
 from quillprint import workers
 from quillprint.workers import Workers, batched
 
@@ -43,6 +43,13 @@ def test_kept_processes_serve_several_calls_and_then_end():
     processes = {process for _, process in first + second}
     assert len(processes) <= 2 and os.getpid() not in processes
     assert not any(child.pid in processes for child in multiprocessing.active_children())
+
+
+def test_kept_processes_follow_the_working_folder(tmp_path, monkeypatch):
+    with Workers(2).kept() as kept:
+        for folder in (tmp_path, tmp_path.parent):
+            monkeypatch.chdir(folder)
+            assert set(kept.map(working_folder, None, [1, 2])) == {folder}
 
 
 def test_large_shared_data_replaces_what_kept_processes_held():
