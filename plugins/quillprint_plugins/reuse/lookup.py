@@ -1,7 +1,7 @@
 """Looking up the phrases of many documents at once, and choosing the pairs worth aligning."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate, chain
+from itertools import accumulate, chain, pairwise
 from typing import TypeVar
 
 import attrs
@@ -15,8 +15,11 @@ from quillprint_plugins.reuse.words import PHRASE, Words, phrase_keys
 
 T = TypeVar("T")
 
-# Words looked up together. Sorted, their keys walk through the postings in order.
-_BLOCK = 2**19
+# Words looked up together. Sorted, their keys walk through the postings in order, and the steps
+# stay short if there is a word for every few entries.
+_BLOCK, _LARGEST_BLOCK, _ENTRIES_FOR_A_WORD = 2**19, 2**22, 8
+# So many hits, with all their holders, stay in the processor's cache.
+_HITS_TOGETHER = 2**15
 # Shared phrases belong together with up to this many words between them. Two books share
 # hundreds by chance, but far apart.
 _GAP = 20
@@ -37,6 +40,13 @@ class Hits:
     keys: Ints
     starts: Ints  # in the postings
     counts: Ints  # of holders
+
+    def parts(self) -> Iterator["Hits"]:
+        """Each with all the hits of a few documents."""
+        firsts = np.unique(self.documents.searchsorted(self.documents[::_HITS_TOGETHER]))
+        columns = attrs.astuple(self, recurse=False)
+        for first, end in pairwise([*firsts.tolist(), len(self.documents)]):
+            yield Hits(*(column[first:end] for column in columns))
 
 
 @attrs.frozen(eq=False)
@@ -73,17 +83,23 @@ class _Block:
 
 def postings_of(documents: Sequence[Words], workers: Workers, least: int = 1) -> Postings:
     """Of the phrases that at least so many of the documents hold."""
-    parts = list(workers.on_threads(_Block.postings, _blocks(documents)))
+    parts = list(workers.on_threads(_Block.postings, _blocks(documents, _BLOCK)))
     return Postings(np.concatenate([shard.entries for shard in shards(parts, workers, least)]))
 
 
 def look_up(
     documents: Sequence[Words], postings: Postings, workers: Workers, use: Callable[[Hits], T]
 ) -> Iterator[T]:
-    """What `use` makes of the hits of each block of documents."""
-    if len(postings):
-        sieve = Sieve.of(postings.entries, Postings.KEY_BITS + Postings.HOLDER_BITS)
-        yield from workers.on_threads(lambda b: use(b.hits(postings, sieve)), _blocks(documents))
+    """What `use` makes of the hits of a few documents at a time."""
+    if not len(postings):
+        return
+    sieve = Sieve.of(postings.entries, Postings.KEY_BITS + Postings.HOLDER_BITS)
+
+    def work(block: _Block) -> list[T]:
+        return list(map(use, block.hits(postings, sieve).parts()))
+
+    words = min(max(len(postings) // _ENTRIES_FOR_A_WORD, _BLOCK), _LARGEST_BLOCK)
+    yield from chain.from_iterable(workers.on_threads(work, _blocks(documents, words)))
 
 
 def candidates(
@@ -116,8 +132,8 @@ def candidates(
     return chosen
 
 
-def _blocks(documents: Sequence[Words]) -> list[_Block]:
-    groups = batched(documents, lambda words: len(words.stems), _BLOCK)
+def _blocks(documents: Sequence[Words], size: int) -> list[_Block]:
+    groups = batched(documents, lambda words: len(words.stems), size)
     return list(map(_Block, accumulate(map(len, groups), initial=0), groups))
 
 
