@@ -1,9 +1,11 @@
 import json
 import os
+import zipfile
 from pathlib import Path
 
 import attrs
 import pytest
+from hatchling.builders.wheel import WheelBuilder
 from hypothesis import settings
 
 from quillprint.cli.main import main
@@ -24,6 +26,17 @@ def data():
 @pytest.fixture(scope="session")
 def examples():
     return Path(__file__).parents[1] / "docs" / "examples"
+
+
+@pytest.fixture(scope="session")
+def plugin_site(examples, tmp_path_factory):
+    """A folder in which the example plugin is installed from its wheel."""
+    folder = tmp_path_factory.mktemp("site")
+    builder = WheelBuilder(str(examples / "plugin"))
+    (wheel,) = builder.build(directory=str(folder), versions=["standard"])
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall(folder)
+    return folder
 
 
 @attrs.frozen

@@ -19,22 +19,23 @@ class Cluster:
         self._folder = folder
         self._workers = {}
 
-    def start(self, *words):
+    def start(self, *words, site=None):
         options = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
         options += ["--scheduler-file", str(self.address_file)]
+        path = os.pathsep.join(str(folder) for folder in (Path(__file__).parent, site) if folder)
         process = subprocess.Popen(
             [sys.executable, "-m", "dask", *words, *options],
-            env=os.environ | {"PYTHONPATH": str(Path(__file__).parent)},
+            env=os.environ | {"PYTHONPATH": path},
             stderr=subprocess.DEVNULL,
         )
         self.processes.append(process)
         return process
 
-    def fill(self, count=2):
-        """Start workers until so many are at work."""
+    def fill(self, count=2, site=None):
+        """Start workers, with the packages in `site`, until so many are at work."""
         options = ["--nthreads", "1", "--no-nanny", "--local-directory", str(self._folder)]
         while len(self._workers) < count:
-            process = self.start("worker", *options)
+            process = self.start("worker", *options, site=site)
             self._workers[process.pid] = process
         self.client.wait_for_workers(count, timeout=120)
 
@@ -46,7 +47,7 @@ class Cluster:
 
 
 @contextmanager
-def running(folder):
+def running(folder, workers=2):
     cluster = Cluster(folder)
     try:
         cluster.start("scheduler", "--port", "0")
@@ -54,7 +55,7 @@ def running(folder):
             scheduler_file=cluster.address_file, set_as_default=False
         ) as client:
             cluster.client = client
-            cluster.fill()
+            cluster.fill(workers)
             yield cluster
     finally:
         for process in cluster.processes:

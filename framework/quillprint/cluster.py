@@ -1,38 +1,54 @@
 """Running batches on a Dask cluster."""
 
-from collections.abc import Callable, Iterator, Mapping
+import asyncio
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
 from quillprint.blas import one_thread
-from quillprint.discovery import catalogue
 from quillprint.errors import InputError, PluginError
 from quillprint.processes import in_order
-from quillprint.recipes.tables import versions_of
+from quillprint.worker_plugins import Plugins
 
+# Also how long a cluster may be without workers, as while one that has died is started again.
 _SECONDS_TO_CONNECT = 10
 
 
 def map_on_cluster(
     scheduler: Any, work: Callable[[Any, Any], Any], shared: Any, batches: Iterator[Any]
 ) -> Iterator[Any]:
-    with _connected(scheduler) as client:
-        _check_workers(client, versions_of(shared))
+    needed = Plugins.needed_for(shared)
+    with _connected(scheduler) as client, _losses_named():
+        _check_workers(client, needed)
         # A task's result, unlike scattered data, is made again if its worker dies.
-        held = _submit(client, _keep, _Parcel(shared))
+        held = _Task(client, _keep, _Parcel(shared)).future
 
-        def submit(batch: Any) -> Any:
-            return _submit(client, _run, work, held, _Parcel(batch))
+        def submit(batch: Any) -> _Task:
+            return _Task(client, _run, _Parcel(needed), work, held, _Parcel(batch))
 
         yield from in_order(submit, batches, 2 * max(sum(client.nthreads().values()), 1))
 
 
-def _submit(client: Any, *call: Any) -> Any:
-    import dask
+class _Task:
+    def __init__(self, client: Any, *call: Any) -> None:
+        import dask
 
-    # Dask warns of large tasks, which these are on purpose; only a few are under way at a time.
-    with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 TB"}):
-        return client.submit(*call, pure=False)
+        # Dask warns of large tasks, which these are on purpose; only a few are under way at a time.
+        with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 TB"}):
+            self.future = client.submit(*call, pure=False)
+
+    def result(self) -> Any:
+        """Dask alone would wait for ever once the last worker has gone."""
+        seconds = _SECONDS_TO_CONNECT
+        while True:
+            try:
+                return self.future.result(seconds)
+            except TimeoutError:
+                if self.future.status == "error":
+                    return self.future.result()
+            _wait_for_a_worker(self.future.client)
+            seconds *= 2  # A slow download starts over, and must get to its end some time.
 
 
 class _Parcel:
@@ -46,7 +62,11 @@ def _keep(parcel: _Parcel) -> _Parcel:
     return parcel
 
 
-def _run(work: Callable[[Any, Any], Any], shared: _Parcel, batch: _Parcel) -> Any:
+def _run(needed: _Parcel, work: Callable[[Any, Any], Any], shared: _Parcel, batch: _Parcel) -> Any:
+    from distributed import get_worker
+
+    # It may have joined after the others were checked.
+    _refuse(needed.content.faults_of(get_worker().address, Plugins.installed()))
     with one_thread():
         return work(shared.content, batch.content)
 
@@ -58,35 +78,71 @@ def _connected(scheduler: Any) -> Iterator[Any]:
         return
     try:
         from distributed import Client
+        from distributed.utils import silence_logging_cmgr
     except ImportError:
         raise PluginError(
             'a scheduler needs Dask. Install the extra: pip install ".[distributed]"'
         ) from None
     try:
+        # On a thread, as this one may have an event loop already.
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(asyncio.run, _greet(scheduler)).result()
         client = Client(scheduler, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(f"{scheduler}: no Dask scheduler answers there ({error}).") from error
-    with client:
+    except (OSError, TypeError, ValueError) as error:
+        cause = str(error) or "timed out"
+        raise InputError(f"{scheduler}: no Dask scheduler answers there ({cause}).") from error
+    try:
         yield client
+    finally:
+        # A client that is closed while it looks for a lost scheduler logs a traceback.
+        with silence_logging_cmgr("critical"):
+            client.close()
 
 
-def _check_workers(client: Any, needed: Mapping[str, str]) -> None:
+async def _greet(address: str) -> None:
+    """A client would hang at the dashboard's port, and crash at a worker's."""
+    from distributed import Security, rpc
+
+    options = Security().get_connection_args("client")
+    async with asyncio.timeout(_SECONDS_TO_CONNECT), rpc(address, connection_args=options) as peer:
+        if "workers" not in (identity := await peer.identity()):
+            raise ValueError(f"it is a {identity['type'].lower()}'s address")
+
+
+@contextmanager
+def _losses_named() -> Iterator[None]:
+    from distributed import KilledWorker
+    from distributed.client import ClosedClientError
+    from distributed.comm import CommClosedError
+
+    try:
+        yield
+    except KilledWorker as error:
+        raise InputError(
+            f"a batch has ended several of the cluster's workers, last {error.last_worker.address}."
+            " They may lack memory; their logs say more."
+        ) from error
+    except (CancelledError, ClosedClientError, CommClosedError) as error:
+        raise InputError(
+            "the Dask scheduler has gone, or has dropped the job. Its log says why."
+        ) from error
+
+
+def _wait_for_a_worker(client: Any) -> None:
     try:
         client.wait_for_workers(1, timeout=_SECONDS_TO_CONNECT)
     except TimeoutError:
         raise InputError("the Dask cluster has no workers. Start one with `dask worker`.") from None
-    problems = []
-    for address, installed in client.run(_installed, on_error="return").items():
-        for plugin, version in needed.items():
-            has = installed.get(plugin) if isinstance(installed, dict) else None
-            if has != version:
-                problems.append(
-                    f'the worker {address} needs the plugin "{plugin}" {version}, and has '
-                    f"{has or 'none'}. Install it there, and start the worker again."
-                )
-    if problems:
-        raise PluginError("\n".join(problems))
 
 
-def _installed() -> dict[str, str]:
-    return {entry.plugin: entry.version for entry in catalogue().entries}
+def _check_workers(client: Any, needed: Plugins) -> None:
+    _wait_for_a_worker(client)
+    faults = []
+    for address, has in client.run(Plugins.installed, on_error="return").items():
+        faults += needed.faults_of(address, has if isinstance(has, Plugins) else Plugins())
+    _refuse(faults)
+
+
+def _refuse(faults: list[str]) -> None:
+    if faults:
+        raise PluginError("\n".join(faults))

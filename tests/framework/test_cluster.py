@@ -1,5 +1,10 @@
 """A scheduler and two workers on loopback, started as the manual says."""
 
+import os
+import socket
+import subprocess
+import sys
+
 import pytest
 
 import loopback
@@ -40,11 +45,54 @@ def test_results_are_the_same_wherever_they_are_made(cli, client, jobs, command)
     assert [ran.lines for ran in elsewhere] == [here.lines] * 2
 
 
-def test_a_worker_that_lacks_a_plugin_is_named(client):
-    with pytest.raises(
-        qp.PluginError, match=r'worker tcp://127.0.0.1:\d+ needs the plugin "polish"'
-    ):
-        cluster._check_workers(client, {"polish": "1.0"})
+@pytest.mark.parametrize(
+    "command", [["segment"], ["evaluate", "--recipe", "polish-delta", "--words", "100"]]
+)
+def test_a_worker_that_lacks_a_plugin_is_named(client, examples, plugin_site, command):
+    texts, address = examples / "plugin" / "texts" / "known", client.scheduler.address
+    ran = subprocess.run(
+        [sys.executable, "-m", "quillprint", *command, texts, "--json", "--scheduler", address],
+        env=os.environ | {"PYTHONPATH": str(plugin_site)},
+        capture_output=True,
+        text=True,
+    )
+    assert (ran.returncode, ran.stdout) == (2, "")
+    for worker in client.nthreads():
+        assert f'the worker {worker} needs the plugin "polish"' in ran.stderr
+
+
+def test_a_worker_that_joins_later_with_another_language_is_named(tmp_path, plugin_site):
+    with loopback.running(tmp_path, workers=1) as running:
+        (first,) = running.client.run(os.getpid).values()
+        answers = Workers(scheduler=running.client).map(where, 0, range(10))
+        next(answers)
+        running.fill(2, plugin_site)
+        running.kill(first)
+        with pytest.raises(qp.PluginError, match=r'worker tcp.* has the language plugin "polish"'):
+            list(answers)
+
+
+@pytest.mark.parametrize(("lost", "message"), [(1, "has no workers"), (0, "scheduler has gone")])
+def test_a_cluster_that_is_lost_midway_is_named(tmp_path, monkeypatch, lost, message):
+    with loopback.running(tmp_path, workers=1) as running:
+        answers = Workers(scheduler=running.client.scheduler.address).map(where, 0, range(10))
+        next(answers)
+        monkeypatch.setattr(cluster, "_SECONDS_TO_CONNECT", 0.5)
+        running.processes[lost].kill()
+        with pytest.raises(qp.InputError, match=message):
+            list(answers)
+
+
+def test_an_address_that_is_no_schedulers_is_refused(client, monkeypatch):
+    monkeypatch.setattr(cluster, "_SECONDS_TO_CONNECT", 1)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        for address in (
+            min(client.nthreads()),
+            client.scheduler.address.replace("tcp:", "tls:"),
+            f"127.0.0.1:{silent.getsockname()[1]}",
+        ):
+            with pytest.raises(qp.InputError, match="no Dask scheduler answers there"):
+                list(Workers(scheduler=address).map(where, 0, [1]))
 
 
 @pytest.mark.filterwarnings("error:Sending large graph")

@@ -3,20 +3,14 @@
 import os
 import subprocess
 import sys
-import zipfile
-
-from hatchling.builders.wheel import WheelBuilder
 
 
-def test_it_passes_its_own_tests_once_installed(examples, tmp_path):
+def test_it_passes_its_own_tests_once_installed(examples, plugin_site, tmp_path):
     plugin = examples / "plugin"
-    (wheel,) = WheelBuilder(str(plugin)).build(directory=str(tmp_path), versions=["standard"])
-    with zipfile.ZipFile(wheel) as archive:
-        archive.extractall(tmp_path / "site")
     ran = subprocess.run(
         [sys.executable, "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider", plugin],
         cwd=tmp_path,
-        env=os.environ | {"PYTHONPATH": str(tmp_path / "site")},
+        env=os.environ | {"PYTHONPATH": str(plugin_site)},
         capture_output=True,
         text=True,
     )

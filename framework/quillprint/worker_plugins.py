@@ -1,0 +1,41 @@
+"""Whether a cluster's worker has the plugins that give it the caller's answers."""
+
+from collections.abc import Mapping
+
+import attrs
+
+from quillprint.discovery import catalogue
+from quillprint.recipes.tables import versions_of
+
+
+@attrs.frozen
+class Plugins:
+    """Plugins by name, with their versions."""
+
+    versions: Mapping[str, str] = attrs.Factory(dict)
+    # A text's language is chosen among all that are installed, so one more changes answers too.
+    languages: frozenset[str] = frozenset()
+
+    @classmethod
+    def installed(cls) -> "Plugins":
+        languages = frozenset(entry.plugin for entry in catalogue().of_kind("tokenizer"))
+        return cls({entry.plugin: entry.version for entry in catalogue().entries}, languages)
+
+    @classmethod
+    def needed_for(cls, shared: object) -> "Plugins":
+        here = cls.installed()
+        languages = {plugin: here.versions[plugin] for plugin in sorted(here.languages)}
+        return cls(languages | versions_of(shared), here.languages)
+
+    def faults_of(self, worker: str, has: "Plugins") -> list[str]:
+        lacking = [
+            f'the worker {worker} needs the plugin "{plugin}" {version}, and has '
+            f"{has.versions.get(plugin, 'none')}. Install it there, and start the worker again."
+            for plugin, version in self.versions.items()
+            if has.versions.get(plugin) != version
+        ]
+        return lacking + [
+            f'the worker {worker} has the language plugin "{plugin}", which this machine lacks. '
+            "Install it here too, or remove it there."
+            for plugin in sorted(has.languages - self.languages)
+        ]
