@@ -10,9 +10,12 @@ _SOURCES = (
     ("рст", ("iso8859-5",)),
     ("一了，", ("cp866",)),
 )
-# Except these, which Romanian has: "Ăştia", "PĂŞUNI".
-_WRITTEN = {"Ăş", "ĂŞ"}
+# Except these, as in Romanian "Ăştia" and "PĂŞUNI", and in German "‚Ärger‘".
+_WRITTEN = {"Ăş", "ĂŞ", "‚Ä"}
+_WHOLE = {mark.encode().decode("mac-roman") for mark in "‘’“”„–—…"}
 _LEAST_SIGNS = 3
+# A file in a code page with so many times more of its own characters only quotes garbled text.
+_TIMES_THE_UTF8 = 20
 
 
 def garbled_example(text: str) -> str | None:
@@ -30,11 +33,23 @@ def garbled_example(text: str) -> str | None:
     if not signs:
         return None
     # Fewer will do where they are half of all that the text has beyond ASCII.
-    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
-    if sum(map(text.count, signs)) < min(_LEAST_SIGNS, beyond_ascii / 4):
+    if sum(map(text.count, signs)) < min(_LEAST_SIGNS, _beyond_ascii(text) / 4):
         return None
     place = min(map(text.index, signs))
     return " ".join(text[max(place - 10, 0) : place + 10].split())
+
+
+def stray_line(data: bytes) -> int | None:
+    """The first line that is not UTF-8, unless next to none of the file is."""
+    text = data.decode(errors="replace")
+    strays = text.count("\ufffd")
+    if strays > _TIMES_THE_UTF8 * (_beyond_ascii(text) - strays):
+        return None
+    return text.partition("\ufffd")[0].count("\n") + 1
+
+
+def _beyond_ascii(text: str) -> int:
+    return len(text) - len(text.encode("ascii", "ignore"))
 
 
 @cache
@@ -44,5 +59,5 @@ def _signs_by_start() -> dict[str, set[str]]:
         for characters, pages in _SOURCES
         for character in characters
         for page in pages
-    } - _WRITTEN
+    } - _WRITTEN | _WHOLE
     return {start: {sign for sign in signs if sign[0] == start} for start in {s[0] for s in signs}}

@@ -10,7 +10,7 @@ import attrs
 from quillprint.components import Component
 from quillprint.documents import Document
 from quillprint.errors import InputError
-from quillprint.reading.garbling import garbled_example
+from quillprint.reading.garbling import garbled_example, stray_line
 
 if TYPE_CHECKING:
     import chardet
@@ -61,18 +61,18 @@ class Source:
         except (ValueError, LookupError) as error:
             raise InputError(f"{self.name}: cannot be read as {encoding}: {error}") from error
         is_guessed_page = not self.encoding and not encoding.lower().startswith("utf")
-        if is_guessed_page and (example := garbled_example(text)):
-            line = self.data.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
+        example = garbled_example(text) if is_guessed_page else None
+        if example and (line := stray_line(self.data)):
             raise InputError(
                 f"{self.name}: mixes UTF-8 with another encoding or a stray byte, first in line "
-                f'{line}, and would be garbled, as in "{example}". Open it as UTF-8 in an editor, '
-                "and mend it."
+                f'{line}, and would be garbled, as in "{example}". Mend it in an editor, and '
+                "save it as UTF-8."
             )
         return text
 
     def is_utf8(self) -> bool:
         """For a format that names its own encoding, which scripts that write it may not heed."""
-        return str(self.encoding or self._detect()["encoding"]).lower().startswith("utf-8")
+        return str(self._detect()["encoding"]).lower().startswith("utf-8")
 
     def _detect(self) -> "chardet.DetectionDict":
         import chardet

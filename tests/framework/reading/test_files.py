@@ -158,9 +158,22 @@ def test_a_stray_byte_does_not_make_a_code_page_of_utf8(text):
     assert Source("a.txt", data, "latin-1").text() == data.decode("latin-1")
 
 
-def test_what_only_looks_like_a_sign_of_garbling_is_read():
-    text = "Er sagte ‚Äpfel‘, später ‚Birnen‘, und aß sie draußen vor der Tür. Schön war es."
-    assert Source("a.txt", text.encode("cp1252")).text() == text
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+def test_what_only_looks_like_a_sign_of_garbling_is_read(tmp_path, encoding):
+    text = "Er sagte ‚Äpfel‘, später ‚Ärger‘ und ‚Änderung‘, und aß draußen vor der Tür."
+    (tmp_path / "a.txt").write_bytes(text.encode(encoding))
+    (document,) = qp.read(tmp_path)
+    assert (document.text, document.warnings) == (text, ())
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+def test_one_garbled_row_costs_a_table_no_other(tmp_path, encoding):
+    clean = "Die Bäume blühen früh und über der Straße hängt der Duft."
+    rows = [clean] * 50 + [clean.encode().decode("cp1252")]
+    (tmp_path / "a.csv").write_bytes("\n".join(["text", *rows]).encode(encoding))
+    documents = qp.read(tmp_path)
+    assert [document.text for document in documents] == rows
+    assert [len(document.warnings) for document in documents] == [0] * 50 + [1]
 
 
 @pytest.mark.parametrize("code_page", ["cp1252", "mac-roman", "cp852"])
