@@ -92,11 +92,13 @@ class _Parser:
     source: Source
     # The format has no such thing, but scripts and converters put UTF-8 into it unescaped.
     has_raw_utf8: bool
+    # Of bytes for which the file declares none that is known.
+    given_page: str | None
     escapes: dict[int, _Escapes] = attrs.Factory(lambda: {n: _Escapes(n) for n in _STRETCHES})
     group: _Group = attrs.Factory(_Group)
     outer: list[_Group] = attrs.Factory(list)
     pieces: list[str] = attrs.Factory(list)
-    code_page: str = "cp1252"
+    code_page: str | None = None
     font_pages: dict[int | None, str] = attrs.Factory(dict)
     default_font: int | None = None
     to_skip: int = 0
@@ -189,12 +191,16 @@ class _Parser:
             run = run.decode("unicode_escape").encode("latin-1")
         run, self.to_skip = run[self.to_skip :], max(self.to_skip - len(run), 0)
         font = self.default_font if self.group.font is None else self.group.font
-        page = self.source.encoding or self.font_pages.get(font, self.code_page)
+        self._add(codecs.decode(run, self.font_pages.get(font) or self._page(), "replace"))
+
+    def _page(self) -> str:
         try:
-            self._add(codecs.decode(run, page, "replace"))
+            return codecs.lookup(self.code_page or self.given_page or "cp1252").name
         except LookupError as error:
+            if self.given_page:
+                return self.given_page
             raise InputError(
-                f"{self.source.name}: unknown code page {page}. Name one with --encoding."
+                f"{self.source.name}: unknown code page {self.code_page}. Name one with --encoding."
             ) from error
 
 
@@ -205,5 +211,6 @@ class Rtf(Reader):
     def read(self, source: Source) -> Iterator[Document]:
         if not source.data.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{\\rtf"):
             raise InputError(f"{source.name}: not an RTF file: it does not begin with {{\\rtf.")
-        parser = _Parser(source, has_raw_utf8=not source.data.isascii() and source.is_utf8())
+        page = None if (source.encoding or "").lower().startswith("utf") else source.encoding
+        parser = _Parser(source, not source.data.isascii() and source.is_utf8(), page)
         yield Document(source.name, lay_out(parser.text()))

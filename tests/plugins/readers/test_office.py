@@ -2,6 +2,7 @@
 
 import pytest
 
+import quillprint as qp
 from made_files import docx, odt, outcomes, refusal, run, text_of
 
 BOX = f"<w:txbxContent><w:p>{run('Boxed.')}</w:p></w:txbxContent>"
@@ -110,3 +111,20 @@ def test_rtf_with_unescaped_utf8(start, text):
 )
 def test_rtf_with_unescaped_bytes_of_its_own_code_page(page, text):
     assert text_of("a.rtf", rf"{{\rtf1\ansi\ansicpg{page} {text}}}".encode(f"cp{page}")) == text
+
+
+@pytest.mark.parametrize(
+    ("declared", "body", "given"),
+    [
+        *(
+            (rb"\ansicpg1251", body, given)
+            for body in ("Привет".encode("cp1251"), "Привет".encode(), rb"\'cf\'f0\'e8\'e2\'e5\'f2")
+            for given in ("utf-8", "cp1251", "cp1250")
+        ),
+        (b"", "Привет".encode("koi8-r"), "koi8-r"),
+        (rb"\ansicpg9", "Привет".encode("koi8-r"), "koi8-r"),
+    ],
+)
+def test_a_named_encoding_serves_only_rtf_that_declares_none(tmp_path, declared, body, given):
+    (tmp_path / "a.rtf").write_bytes(rb"{\rtf1\ansi%s %s}" % (declared, body))
+    assert qp.read(tmp_path, encoding=given)[0].text == "Привет"
