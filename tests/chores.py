@@ -1,6 +1,7 @@
 """Work for other processes, which must be able to import it."""
 
 import os
+import pickle
 import time
 from pathlib import Path
 
@@ -31,6 +32,18 @@ def die_elsewhere(home, batch):
     if os.getpid() != home:
         os._exit(1)
     return batch
+
+
+def die_answering(home, batch):
+    def send_half(message, line, _):
+        line.write(pickle.dumps(message)[: len(message) // 2])
+        line.flush()
+        os._exit(1)
+
+    if os.getpid() == home:
+        return b""
+    pickle.dump = send_half
+    return bytes(1_000_000)
 
 
 def working_folder(*_):

@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
 from itertools import chain, islice
+from numbers import Integral
 from typing import Any, TypeVar
 
 import attrs
 
-from quillprint.blas import one_thread
 from quillprint.errors import InputError
-from quillprint.processes import Pool, WorkerLostError, cores, in_order, is_worker
+from quillprint.processes import Pool, WorkerLostError, cores, here, in_order
+from quillprint.serving import is_worker
 
 Shared = TypeVar("Shared")
 Batch = TypeVar("Batch")
@@ -36,8 +37,8 @@ class Workers:
     _pool: Pool | None = attrs.field(default=None, eq=False, repr=False, kw_only=True)
 
     def __attrs_post_init__(self) -> None:
-        if self.jobs is not None and self.jobs < 1:
-            raise InputError(f"jobs: must be at least 1, not {self.jobs}.")
+        if self.jobs is not None and not (isinstance(self.jobs, Integral) and self.jobs >= 1):
+            raise InputError(f"jobs: must be a whole number, at least 1, not {self.jobs!r}.")
 
     def map(
         self, work: Callable[[Shared, Batch], Answer], shared: Shared, batches: Iterable[Batch]
@@ -141,7 +142,7 @@ def _until_long(
     spent = 0.0
     for done, batch in enumerate(batches, 1):
         started = time.perf_counter()
-        answer = _here(work, batch)
+        answer = here(work, batch)
         # The first batch pays for imports and caches, and so says little of the rest.
         spent += (time.perf_counter() - started) * (done > 1)
         yield answer
@@ -160,15 +161,10 @@ def _on_processes(
             yield from pool.map(len(first), work, batches)
         except WorkerLostError as lost:
             jobs, batches = len(first) // 2, chain(lost.unanswered, batches)
-    yield from map(partial(_here, work), batches)
+    yield from map(partial(here, work), batches)
 
 
 def _finished(
     work: Callable[[Any, Any], Sequence[Any]], finish: Callable[[Any], Any], shared: Any, batch: Any
 ) -> list[Any]:
     return list(map(finish, work(shared, batch)))
-
-
-def _here(work: Callable[[Batch], Answer], batch: Batch) -> Answer:
-    with one_thread():
-        return work(batch)

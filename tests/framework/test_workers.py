@@ -1,4 +1,3 @@
-import multiprocessing
 import os
 import signal
 import subprocess
@@ -7,11 +6,12 @@ import threading
 import time
 
 import numpy as np
+import psutil
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import quillprint as qp
-from chores import die_elsewhere, die_once, process_of, refuse, where, working_folder
+from chores import die_answering, die_elsewhere, die_once, process_of, refuse, where, working_folder
 from quillprint import workers
 from quillprint.workers import Workers, batched
 
@@ -42,7 +42,7 @@ def test_kept_processes_serve_several_calls_and_then_end():
     assert [number for number, _ in second] == list(range(100, 120))
     processes = {process for _, process in first + second}
     assert len(processes) <= 2 and os.getpid() not in processes
-    assert not any(child.pid in processes for child in multiprocessing.active_children())
+    assert not any(map(psutil.pid_exists, processes))
 
 
 def test_kept_processes_follow_the_working_folder(tmp_path, monkeypatch):
@@ -70,11 +70,8 @@ def test_no_batch_is_lost_to_a_process_that_died_between_calls():
     with Workers(2).kept() as kept:
         (_, process), _ = kept.map(where, 0, [0, 1])
         os.kill(process, signal.SIGTERM)
-        while any(
-            child.is_alive() for child in multiprocessing.active_children() if child.pid == process
-        ):
+        while psutil.Process(process).status() != psutil.STATUS_ZOMBIE:
             time.sleep(0.01)
-        time.sleep(0.2)
         assert [number for number, _ in kept.map(where, 0, range(6))] == list(range(6))
 
 
@@ -89,12 +86,63 @@ with qp.Workers(2).kept() as kept:
     print(*kept.map(operator.add, 1, [1, 2]), flush=True)
     time.sleep(100)
 """
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", script], **pipes) as caller:
         assert caller.stdout.readline().split() == [b"2", b"3"]
         caller.kill()
-        # The workers inherit its output, which therefore ends only when they all have.
-        assert caller.communicate(timeout=30)[0] == b""
+        # The workers inherit its error stream, which therefore ends only when they all have.
+        assert caller.communicate(timeout=30) == (b"", b"")
+
+
+def test_processes_that_die_while_starting_leave_the_work_to_this_one(tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text("import os; os._exit(1)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    large = "a" * 1_000_000
+    assert list(Workers(2).map(where, large, "xy")) == [(large + c, os.getpid()) for c in "xy"]
+
+
+def test_no_process_runs_a_script_that_lies_in_the_working_folder(tmp_path, monkeypatch, capfd):
+    for name in ("pickle", "queue", "random"):
+        (tmp_path / f"{name}.py").write_text("open('ran', 'w')")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(filter(None, sys.path)))
+    assert os.getpid() not in dict(Workers(2).map(where, 0, [1, 2])).values()
+    assert not (tmp_path / "ran").exists()
+    assert capfd.readouterr() == ("", "")
+
+
+def test_a_process_that_is_killed_while_it_answers_is_missed():
+    answers = Workers(2).map(die_answering, os.getpid(), range(3))
+    assert [len(answer) for answer in answers] == [0, 0, 0]
+
+
+def test_what_a_batch_prints_stays_out_of_the_results(capfd):
+    assert list(Workers(2).map(print, "a", "xy")) == [None, None]
+    out, err = capfd.readouterr()
+    assert (out, sorted("".join(err.split()))) == ("", list("aaxy"))
+
+
+def test_a_class_of_the_callers_script_goes_there_and_back():
+    class Local:
+        def __init__(self, *_):
+            self.process = os.getpid()
+
+    answers = list(Workers(2).map(Local, None, [1, 2]))
+    assert all(type(answer) is Local and answer.process != os.getpid() for answer in answers)
+
+
+def test_a_call_that_outlasts_kept_processes_ends_them():
+    with Workers(2).kept() as kept:
+        answers = kept.map(where, 0, range(6))
+        next(answers)
+    processes = {process for _, process in answers}
+    assert not any(map(psutil.pid_exists, processes))
+
+
+@pytest.mark.parametrize("jobs", [0, 2.0, "2"])
+def test_jobs_are_a_count(jobs):
+    with pytest.raises(qp.InputError, match="jobs: must be a whole number"):
+        Workers(jobs)
 
 
 def test_items_are_finished_where_they_are_made():

@@ -1,0 +1,73 @@
+"""A worker process: it answers the batches that come on its input, until that input ends."""
+
+import gc
+import os
+import pickle
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from queue import SimpleQueue
+from threading import Event, Thread
+from typing import IO, Any
+
+from quillprint.interpreter import collect_seldom, defer_numpys_tools
+
+_serving = Event()
+
+
+def is_worker() -> bool:
+    return _serving.is_set()
+
+
+def packed(value: object) -> bytes:
+    """With the classes and functions that a script or a notebook defines."""
+    import cloudpickle
+
+    parcel: bytes = cloudpickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+    return parcel
+
+
+def send(message: object, line: IO[bytes]) -> None:
+    pickle.dump(message, line, pickle.HIGHEST_PROTOCOL)
+    line.flush()
+
+
+def serve() -> None:
+    """A request is a packed batch, with packed work if that is new. No answer means an error."""
+    _serving.set()
+    requests: SimpleQueue[tuple[bytes, bytes]] = SimpleQueue()
+    inbox, outbox = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # What a plugin reads or prints must not get among the messages.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    Thread(target=_listen, args=(inbox, requests), daemon=True).start()
+    collect_seldom()
+    defer_numpys_tools()
+    work: list[Callable[[Any], Any]] = []
+    with suppress(OSError):
+        while True:
+            send(_answer(work, *requests.get()), outbox)
+    os._exit(1)
+
+
+def _listen(inbox: IO[bytes], requests: SimpleQueue[tuple[bytes, bytes]]) -> None:
+    """The process ends with its caller, however that ends, and even within a batch."""
+    try:
+        while True:
+            requests.put(pickle.load(inbox))
+    finally:
+        os._exit(1)
+
+
+def _answer(work: list[Callable[[Any], Any]], parcel: bytes, batch: bytes) -> bytes:
+    try:
+        if parcel:
+            work.clear()
+            folder, new = pickle.loads(parcel)
+            os.chdir(folder)
+            work.append(new)
+            gc.freeze()  # No collection need look through the modules again.
+        return packed(work[0](pickle.loads(batch)))
+    except Exception:
+        return b""
