@@ -1,6 +1,5 @@
 """Rich Text Format 1.9: a stack of groups, each with its own font and visibility."""
 
-import codecs
 import re
 from collections.abc import Iterator
 
@@ -92,13 +91,13 @@ class _Parser:
     source: Source
     # The format has no such thing, but scripts and converters put UTF-8 into it unescaped.
     has_raw_utf8: bool
-    # Of bytes for which the file declares none that is known.
+    # It replaces an unknown page, and Windows-1252, which programs declare whatever they write.
     given_page: str | None
     escapes: dict[int, _Escapes] = attrs.Factory(lambda: {n: _Escapes(n) for n in _STRETCHES})
     group: _Group = attrs.Factory(_Group)
     outer: list[_Group] = attrs.Factory(list)
     pieces: list[str] = attrs.Factory(list)
-    code_page: str | None = None
+    code_page: str = "cp1252"
     font_pages: dict[int | None, str] = attrs.Factory(dict)
     default_font: int | None = None
     to_skip: int = 0
@@ -191,17 +190,23 @@ class _Parser:
             run = run.decode("unicode_escape").encode("latin-1")
         run, self.to_skip = run[self.to_skip :], max(self.to_skip - len(run), 0)
         font = self.default_font if self.group.font is None else self.group.font
-        self._add(codecs.decode(run, self.font_pages.get(font) or self._page(), "replace"))
-
-    def _page(self) -> str:
-        try:
-            return codecs.lookup(self.code_page or self.given_page or "cp1252").name
-        except LookupError as error:
-            if self.given_page:
-                return self.given_page
+        page = self.font_pages.get(font, self.code_page)
+        if self.given_page and (page == "cp1252" or not _is_known(page)):
+            page = self.given_page
+        if not _is_known(page):
             raise InputError(
-                f"{self.source.name}: unknown code page {self.code_page}. Name one with --encoding."
-            ) from error
+                f"{self.source.name}: unknown code page {page}. Name one such as cp1252 with "
+                "--encoding."
+            )
+        self._add(run.decode(page, "replace"))
+
+
+def _is_known(page: str) -> bool:
+    try:
+        b"a".decode(page, "replace")
+    except LookupError:
+        return False
+    return True
 
 
 @attrs.frozen

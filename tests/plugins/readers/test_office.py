@@ -121,10 +121,12 @@ def test_rtf_with_unescaped_bytes_of_its_own_code_page(page, text):
             for body in ("Привет".encode("cp1251"), "Привет".encode(), rb"\'cf\'f0\'e8\'e2\'e5\'f2")
             for given in ("utf-8", "cp1251", "cp1250")
         ),
-        (b"", "Привет".encode("koi8-r"), "koi8-r"),
-        (rb"\ansicpg9", "Привет".encode("koi8-r"), "koi8-r"),
+        *(
+            (declared, "Привет".encode("koi8-r"), "koi8-r")
+            for declared in (b"", rb"\ansicpg9", rb"\ansicpg1252")
+        ),
     ],
 )
-def test_a_named_encoding_serves_only_rtf_that_declares_none(tmp_path, declared, body, given):
+def test_a_named_encoding_replaces_only_a_doubtful_page_of_rtf(tmp_path, declared, body, given):
     (tmp_path / "a.rtf").write_bytes(rb"{\rtf1\ansi%s %s}" % (declared, body))
     assert qp.read(tmp_path, encoding=given)[0].text == "Привет"
