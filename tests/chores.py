@@ -24,7 +24,7 @@ def die_once(mark, batch):
     return batch
 
 
-def process_of(_):
+def process_of(*_):
     return os.getpid()
 
 

@@ -12,19 +12,20 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from queue import SimpleQueue
 from typing import Any
 
 import attrs
 
 from quillprint.blas import ONE_THREAD, one_thread
-from quillprint.serving import packed, send
+from quillprint.serving import READY, packed, send
 
 # The path is the caller's, so no `random.py` that lies among the user's texts is imported.
 _PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from quillprint.serving import serve; serve()"
 
 
 class WorkerLostError(Exception):
-    """A process was killed, as for lack of memory."""
+    """A process was killed, as for lack of memory, or could not be started or given its work."""
 
     def __init__(self, unanswered: list[Any]) -> None:
         self.unanswered = unanswered
@@ -45,9 +46,12 @@ class _Process:
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
+        self._is_ready = False
 
     def ask(self, parcel: bytes, batch: bytes) -> bytes:
         try:
+            while not self._is_ready and (line := self._process.stdout.readline()):
+                self._is_ready = line.endswith(READY)
             send((parcel, batch), self._process.stdin)
             answer: bytes = pickle.load(self._process.stdout)
         except Exception as error:  # Half a message can raise nearly anything.
@@ -63,7 +67,8 @@ class _Process:
 class Pool:
     """Processes that are started when they are first needed, and wait for further work."""
 
-    _idle: list[_Process] = attrs.Factory(list)
+    # By the caller's process, as a fork must not speak on its parent's pipes.
+    _waiting: dict[int, list[_Process]] = attrs.Factory(dict)
     _is_closed: bool = False
 
     @property
@@ -72,17 +77,19 @@ class Pool:
 
     def map(self, jobs: int, work: Callable[[Any], Any], batches: Iterator[Any]) -> Iterator[Any]:
         from concurrent.futures import ThreadPoolExecutor
-        from queue import SimpleQueue
 
-        crew = [self._take() for _ in range(jobs)]
         # Each process that waits for a batch, and the work if it has not been sent that yet.
         free: SimpleQueue[tuple[_Process, bytes]] = SimpleQueue()
+        crew = self._hire(jobs, work, free)
         # Twice as many, so that the next batches are packed while the processes work.
         threads = ThreadPoolExecutor(2 * jobs)
         unanswered: deque[Any] = deque()
 
         def ask(batch: Any) -> bytes:
-            request = packed(batch)
+            try:
+                request = packed(batch)
+            except (pickle.PicklingError, TypeError):
+                return b""
             process, parcel = free.get()
             try:
                 return process.ask(parcel, request)
@@ -94,8 +101,6 @@ class Pool:
             return threads.submit(ask, batch)
 
         try:
-            for waiting in zip(crew, [packed((Path.cwd(), work))] * jobs, strict=True):
-                free.put(waiting)
             for answer in in_order(submit, batches, 2 * jobs):
                 batch = unanswered.popleft()
                 # A batch that failed is done again here, where its error has its own traceback.
@@ -104,21 +109,41 @@ class Pool:
             raise WorkerLostError(list(unanswered)) from error
         finally:
             if unanswered or self._is_closed:
-                for process in crew:
-                    process.stop()
+                _stop(crew)
             else:
-                self._idle += crew
+                self._idle.extend(crew)
             threads.shutdown(wait=False, cancel_futures=True)
 
     def close(self) -> None:
         self._is_closed = True
-        while self._idle:
-            self._idle.pop().stop()
+        _stop(self._idle)
 
-    def _take(self) -> _Process:
+    @property
+    def _idle(self) -> list[_Process]:
+        return self._waiting.setdefault(os.getpid(), [])
+
+    def _hire(
+        self, jobs: int, work: Callable[[Any], Any], free: SimpleQueue[tuple[_Process, bytes]]
+    ) -> list[_Process]:
+        crew: list[_Process] = []
         with suppress(IndexError):
-            return self._idle.pop()
-        return _Process()
+            while len(crew) < jobs:
+                crew.append(self._idle.pop())
+        try:
+            while len(crew) < jobs:
+                crew.append(_Process())
+            parcel = packed((Path.cwd(), work))
+        except Exception as error:
+            _stop(crew)
+            raise WorkerLostError([]) from error
+        for process in crew:
+            free.put((process, parcel))
+        return crew
+
+
+def _stop(processes: list[_Process]) -> None:
+    while processes:
+        processes.pop().stop()
 
 
 def here(work: Callable[[Any], Any], batch: Any) -> Any:

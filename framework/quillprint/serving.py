@@ -12,6 +12,9 @@ from typing import IO, Any
 
 from quillprint.interpreter import collect_seldom, defer_numpys_tools
 
+# It parts the answers from whatever the interpreter printed as it started.
+READY = b"quillprint is ready\n"
+
 _serving = Event()
 
 
@@ -46,6 +49,7 @@ def serve() -> None:
     defer_numpys_tools()
     work: list[Callable[[Any], Any]] = []
     with suppress(OSError):
+        os.write(outbox.fileno(), READY)
         while True:
             send(_answer(work, *requests.get()), outbox)
     os._exit(1)
@@ -62,12 +66,13 @@ def _listen(inbox: IO[bytes], requests: SimpleQueue[tuple[bytes, bytes]]) -> Non
 
 def _answer(work: list[Callable[[Any], Any]], parcel: bytes, batch: bytes) -> bytes:
     try:
-        if parcel:
+        if parcel and work:
             work.clear()
+            gc.collect()
+        if parcel:
             folder, new = pickle.loads(parcel)
             os.chdir(folder)
             work.append(new)
-            gc.freeze()  # No collection need look through the modules again.
         return packed(work[0](pickle.loads(batch)))
     except Exception:
         return b""

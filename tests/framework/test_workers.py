@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -129,6 +130,41 @@ def test_a_class_of_the_callers_script_goes_there_and_back():
 
     answers = list(Workers(2).map(Local, None, [1, 2]))
     assert all(type(answer) is Local and answer.process != os.getpid() for answer in answers)
+
+
+def test_a_greeting_of_the_interpreter_is_no_answer(tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text("print('Booting', end='', flush=True)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    answers = dict(Workers(2).map(where, 0, [1, 2]))
+    assert list(answers) == [1, 2] and os.getpid() not in answers.values()
+
+
+def test_what_cannot_be_sent_is_done_here():
+    lock = threading.Lock()
+    assert list(Workers(4).map(process_of, lock, range(4))) == [os.getpid()] * 4
+    sent, kept = Workers(2).map(process_of, None, [1, lock])
+    assert sent != kept == os.getpid()
+
+
+def test_where_no_process_can_be_started_the_work_is_done_here(monkeypatch, tmp_path):
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "none"))
+    assert list(Workers(4).map(process_of, None, range(4))) == [os.getpid()] * 4
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="forks")
+def test_a_fork_starts_processes_of_its_own():
+    context = multiprocessing.get_context("fork")
+    theirs = context.SimpleQueue()
+    with Workers(2).kept() as kept:
+
+        def processes():
+            return set(kept.map(process_of, None, range(8)))
+
+        ours = processes()
+        fork = context.Process(target=lambda: theirs.put(processes()))
+        fork.start()
+        fork.join()
+        assert not ours & theirs.get()
 
 
 def test_a_call_that_outlasts_kept_processes_ends_them():
