@@ -1,14 +1,16 @@
 """Running batches on a Dask cluster."""
 
 import asyncio
+import pickle
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import cached_property, partial
 from typing import Any
 
-from quillprint.blas import one_thread
 from quillprint.errors import InputError, PluginError
-from quillprint.processes import in_order
+from quillprint.processes import here, in_order
+from quillprint.serving import packed
 from quillprint.worker_plugins import Plugins
 
 # Also how long a cluster may be without workers, as while one that has died is started again.
@@ -22,12 +24,33 @@ def map_on_cluster(
     with _connected(scheduler) as client, _losses_named():
         _check_workers(client, needed)
         # A task's result, unlike scattered data, is made again if its worker dies.
-        held = _Task(client, _keep, _Parcel(shared)).future
+        held = _Task(client, _Work, needed, packed(partial(work, shared))).future
 
         def submit(batch: Any) -> _Task:
-            return _Task(client, _run, _Parcel(needed), work, held, _Parcel(batch))
+            return _Task(client, _Work.run, held, packed(batch))
 
         yield from in_order(submit, batches, 2 * max(sum(client.nthreads().values()), 1))
+
+
+class _Work:
+    """It travels packed, so that only a worker that has its plugins opens it."""
+
+    def __init__(self, needed: Plugins, parcel: bytes) -> None:
+        self._needed, self._parcel = needed, parcel
+
+    def __reduce__(self) -> tuple[type["_Work"], tuple[Plugins, bytes]]:
+        return _Work, (self._needed, self._parcel)
+
+    def run(self, batch: bytes) -> Any:
+        return here(self._opened, pickle.loads(batch))
+
+    @cached_property
+    def _opened(self) -> Any:
+        from distributed import get_worker
+
+        # It may have joined after the others were checked.
+        _refuse(self._needed.faults_of(get_worker().address, Plugins.installed()))
+        return pickle.loads(self._parcel)
 
 
 class _Task:
@@ -51,31 +74,8 @@ class _Task:
             seconds *= 2  # A slow download starts over, and must get to its end some time.
 
 
-class _Parcel:
-    """Keeps Dask from searching a large value for tasks, and from taking a tuple for one."""
-
-    def __init__(self, content: Any) -> None:
-        self.content = content
-
-
-def _keep(parcel: _Parcel) -> _Parcel:
-    return parcel
-
-
-def _run(needed: _Parcel, work: Callable[[Any, Any], Any], shared: _Parcel, batch: _Parcel) -> Any:
-    from distributed import get_worker
-
-    # It may have joined after the others were checked.
-    _refuse(needed.content.faults_of(get_worker().address, Plugins.installed()))
-    with one_thread():
-        return work(shared.content, batch.content)
-
-
 @contextmanager
 def _connected(scheduler: Any) -> Iterator[Any]:
-    if not isinstance(scheduler, str):
-        yield scheduler
-        return
     try:
         from distributed import Client
         from distributed.utils import silence_logging_cmgr
@@ -83,6 +83,11 @@ def _connected(scheduler: Any) -> Iterator[Any]:
         raise PluginError(
             'a scheduler needs Dask. Install the extra: pip install ".[distributed]"'
         ) from None
+    if not isinstance(scheduler, str):
+        if not isinstance(scheduler, Client) or scheduler.status != "running":
+            raise InputError(f"scheduler: must be an address or an open Client, not {scheduler!r}.")
+        yield scheduler
+        return
     try:
         # On a thread, as this one may have an event loop already.
         with ThreadPoolExecutor(1) as thread:
@@ -139,7 +144,8 @@ def _check_workers(client: Any, needed: Plugins) -> None:
     _wait_for_a_worker(client)
     faults = []
     for address, has in client.run(Plugins.installed, on_error="return").items():
-        faults += needed.faults_of(address, has if isinstance(has, Plugins) else Plugins())
+        if not isinstance(has, OSError):  # One that has just died is no matter.
+            faults += needed.faults_of(address, has if isinstance(has, Plugins) else Plugins())
     _refuse(faults)
 
 

@@ -4,7 +4,9 @@ import os
 import socket
 import subprocess
 import sys
+import threading
 
+import psutil
 import pytest
 
 import loopback
@@ -81,6 +83,23 @@ def test_a_cluster_that_is_lost_midway_is_named(tmp_path, monkeypatch, lost, mes
         running.processes[lost].kill()
         with pytest.raises(qp.InputError, match=message):
             list(answers)
+
+
+def test_a_worker_that_dies_while_it_is_checked_is_not_blamed(tmp_path):
+    with loopback.running(tmp_path) as running:
+        victim = min(running.client.run(os.getpid).values())
+        psutil.Process(victim).suspend()
+        threading.Timer(0.5, running.kill, [victim]).start()
+        answers = Workers(scheduler=running.client).map(where, 0, range(4))
+        assert [number for number, _ in answers] == [0, 1, 2, 3]
+
+
+def test_a_client_must_be_open(client):
+    closed = loopback.distributed.Client(client.scheduler.address, set_as_default=False)
+    closed.close()
+    for scheduler in (closed, 8786):
+        with pytest.raises(qp.InputError, match="must be an address or an open Client"):
+            list(Workers(scheduler=scheduler).map(where, 0, [1]))
 
 
 def test_an_address_that_is_no_schedulers_is_refused(client, monkeypatch):
