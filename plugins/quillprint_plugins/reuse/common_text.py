@@ -110,11 +110,14 @@ def _list_once(
 ) -> Iterator[tuple[Run, list[int]]]:
     """One run for each passage that has enough holders, and those holders."""
     seen: set[int] = set()
+    # Without this, each of a thousand near copies of a listed passage would be divided anew.
+    tried: set[int] = set()
     for run in sorted(runs, key=lambda run: -len(run.keys)):
-        if not _has_news(run, seen):
+        if not _has_news(run, seen if _is_mostly_new(run, seen) else tried):
             continue
+        tried |= run.key_set
         for part in _divide(run, documents[run.document], postings):
-            if _has_news(part, seen) and 2 * len(part.key_set - seen) > len(part.key_set):
+            if _has_news(part, seen) and _is_mostly_new(part, seen):
                 # Turns of speech in a row are each frequent, but in different documents.
                 if len(holding := _holders(part, postings)) >= least:
                     yield part, holding
@@ -125,6 +128,11 @@ def _has_news(run: Run, seen: set[int]) -> bool:
     """Whether a run is more than a listed passage with a few other words at its edges."""
     keys = run.key_set
     return len(keys - seen) >= min(_SENTENCE, len(keys))
+
+
+def _is_mostly_new(run: Run, seen: set[int]) -> bool:
+    keys = run.key_set
+    return 2 * len(keys - seen) > len(keys)
 
 
 def _postings(runs: Sequence[Run]) -> Postings:

@@ -4,6 +4,7 @@ import pytest
 
 import quillprint as qp
 from invented import WORDS, prose
+from quillprint_plugins.reuse import common_text
 
 PROMPT, PASSAGE = prose(900, 0, 80).strip(), prose(901, 0, 90).strip()
 
@@ -85,3 +86,16 @@ def test_the_short_questions_of_a_worksheet_make_no_pair():
     assert not result
     assert sorted(common.text for common in result.common) == sorted(questions)
     assert not qp.reuse(sheets[:3], ignore="?\n".join(questions))
+
+
+def test_near_copies_of_one_text_are_divided_only_a_few_times(monkeypatch):
+    words, draw = prose(1, 0, 600).split(" "), random.Random(0)
+    texts = [
+        " ".join(draw.choice(words) if draw.random() < 0.03 else word for word in words)
+        for _ in range(200)
+    ]
+    calls, divide = [], common_text._divide
+    monkeypatch.setattr(common_text, "_divide", lambda *given: calls.append(1) or divide(*given))
+    result = qp.reuse(texts)
+    assert (len(result.pairs), len(result.common[0].documents)) == (0, 200)
+    assert len(calls) < 10
