@@ -11,6 +11,9 @@ from quillprint.exploration.recipe import ExploreRecipe
 from quillprint.features.extractor import FeatureExtractor, NgramExtractor
 from quillprint.features.matrix import Features
 
+# Worked out at a time, so that the table is the only array of its size.
+_ROWS = 1000
+
 
 @attrs.frozen(eq=False)
 class Space:
@@ -29,8 +32,13 @@ class Space:
     def distances(self, features: Features) -> Floats:
         """(texts, texts): symmetric, and zero on the diagonal."""
         values = features.dense()
-        upper = np.triu(self.recipe.similarity.distances(values, values), 1)
-        return upper + upper.T
+        table = np.empty((len(values), len(values)))
+        for first in range(0, len(values), _ROWS):
+            own = slice(first, first + _ROWS)
+            upper = np.triu(self.recipe.similarity.distances(values[own], values[first:]), 1)
+            upper[:, :_ROWS] += upper[:, :_ROWS].T.copy()
+            table[own, first:], table[first:, own] = upper, upper.T
+        return table
 
     def distances_by_size(self) -> Iterator[Floats]:
         """The distances for each of the consensus's sizes, if the features can be ranked."""

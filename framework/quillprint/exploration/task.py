@@ -100,8 +100,9 @@ def _with_cautions(samples: list[Sample]) -> tuple[Sample, ...]:
     for row, sample in enumerate(samples):
         if sample.words * _MUCH_SHORTER < median:
             caution = (
-                f"{sample.id} has {sample.words:,} words where most have {median:,} or more, so "
-                "its place may show its length more than its style. `chunk_words` evens them out."
+                f"{sample.id} has {sample.words:,} word{'s' * (sample.words != 1)} where most have "
+                f"{median:,} or more, so its place may show its length more than its style. "
+                "`chunk_words` evens them out."
             )
             samples[row] = attrs.evolve(sample, warnings=(*sample.warnings, caution))
     return tuple(samples)

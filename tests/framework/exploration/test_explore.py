@@ -8,6 +8,7 @@ from scipy.spatial.distance import cdist
 
 import quillprint as qp
 from invented import corpus, prose, write
+from quillprint.exploration import space
 
 TEXTS = corpus(range(4), works=3)
 
@@ -17,7 +18,9 @@ def found():
     return qp.explore(TEXTS)
 
 
-def test_the_distances_are_cosine_delta():
+@pytest.mark.parametrize("rows", [5, 1000])
+def test_the_distances_are_cosine_delta(monkeypatch, rows):
+    monkeypatch.setattr(space, "_ROWS", rows)
     counts = [Counter(d.text.lower().replace(",", "").replace(".", "").split()) for d in TEXTS]
     total = sum(counts, Counter())
     words = sorted(total, key=lambda word: (-total[word], word))[:50]
