@@ -19,7 +19,7 @@ from quillprint.verification.roster import fingerprint
 _THIN_WORDS = 500
 # Below this share of the largest candidate's words the comparison is uneven, up to an ample amount.
 _THIN_SHARE, _AMPLE_WORDS = 0.1, 5000
-_MOST_NAMED = 5
+_MOST_NAMED, _MOST_WARNINGS = 5, 20
 # More than one, so that a stray text in another language does not decide.
 _WORKS_FOR_LANGUAGE = 3
 
@@ -116,6 +116,10 @@ def usable(works: Sequence[Tokens]) -> tuple[list[Tokens], list[str]]:
     # An order that depends neither on the files' names nor on their typesetting.
     kept.sort(key=lambda work: (work.document.author, fingerprint(work)))
     kept = _without_editions(kept, warnings)
+    # Every result repeats them.
+    if len(warnings) > _MOST_WARNINGS:
+        more = len(warnings) - _MOST_WARNINGS + 1
+        warnings[-more:] = [f"{more:,} more notes tell of candidates' texts that were not used."]
     if lost := {w.document.author or "" for w in works} - {w.document.author for w in kept}:
         raise InputError(
             f"candidates: every text by {listed(sorted(lost))} is wordless or stands under "

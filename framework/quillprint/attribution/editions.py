@@ -9,10 +9,11 @@ import numpy as np
 from scipy import sparse
 
 from quillprint.text.tokens import Tokens
-from quillprint.verification.roster import Roster
+from quillprint.verification.drafts import drafts_in
+from quillprint.verification.roster import FEWEST_SHINGLES, Roster
 
 # A work repeats another that holds this share of its shingles, as with one word in eight changed.
-_SHARE, _FEWEST_SHINGLES = 0.5, 5
+_SHARE = 0.5
 # A shingle in more works than this is a formula, such as a footer.
 _MOST_HOLDERS = 8
 
@@ -22,11 +23,14 @@ def repeats(works: Sequence[Tokens]) -> dict[int, tuple[int, bool]]:
 
     Of two works of one length the earlier counts as the longer.
     """
-    roster, found = Roster.of(works), dict[int, tuple[int, bool]]()
-    order = [(-work.word_count, place) for place, work in enumerate(works)]
+    found = {draft: (work, False) for draft, work in drafts_in(works, _SHARE).items()}
+    places = [place for place in range(len(works)) if place not in found]
+    roster = Roster.of([works[place] for place in places])
+    order = [(-works[place].word_count, place) for place in places]
     for work, other, shared in sorted(_held(roster), key=lambda p: (order[p[0]], order[p[1]])):
-        if order[other] < order[work] and other not in found:
-            found.setdefault(work, (other, bool(shared >= _SHARE * roster.sketch_sizes[other])))
+        if order[other] < order[work] and places[other] not in found:
+            is_whole = bool(shared >= _SHARE * roster.sketch_sizes[other])
+            found.setdefault(places[work], (places[other], is_whole))
     return found
 
 
@@ -37,5 +41,5 @@ def _held(roster: Roster) -> Iterator[tuple[int, int, int]]:
     places = roster.holders[telling], shingles[telling]
     has = sparse.csr_array((np.ones(len(places[0]), int), places), (len(roster.ids), len(holders)))
     pairs = (has @ has.T).tocoo()
-    held = pairs.data >= np.maximum(_SHARE * roster.sketch_sizes[pairs.row], _FEWEST_SHINGLES)
+    held = pairs.data >= np.maximum(_SHARE * roster.sketch_sizes[pairs.row], FEWEST_SHINGLES)
     return zip(*(part[held].tolist() for part in (pairs.row, pairs.col, pairs.data)), strict=True)

@@ -136,6 +136,8 @@ class Examiner:
             calibration = None
             if recipe.calibrator and not isinstance(scorer, str):
                 trials = run_trials(scorer, self.reference, lengths, recipe.trials, recipe.seed)
+                if self.reference.is_piecemeal(lengths.shorter):
+                    trials = trials.of_strangers()
                 if len(trials.different) >= FEWEST_TRIALS:
                     calibration = calibrate(scorer, recipe.calibrator, trials, lengths)
             self.calibrations.setdefault((number, lengths), calibration)

@@ -11,11 +11,12 @@ from quillprint.errors import InputError
 from quillprint.text.detection import language_warnings
 from quillprint.text.tokens import Tokens
 from quillprint.verification.conventions import Conventions
+from quillprint.verification.drafts import drafts_in
 from quillprint.verification.formulas import formulas_in, without_formulas
 from quillprint.verification.guards import Guards
 from quillprint.verification.overlap import KnownTexts, Separated, SharedPassage, without_repeats
 from quillprint.verification.problems import Problem
-from quillprint.verification.roster import Roster, fingerprint
+from quillprint.verification.roster import SAME_WORK, Roster, fingerprint
 from quillprint.verification.verifier import Case
 
 
@@ -110,6 +111,18 @@ def require_words(texts: Iterable[Tokens]) -> None:
             raise InputError(f"{text.document.id}: there are no words in this text.")
 
 
+def with_words(reference: list[Tokens]) -> tuple[list[Tokens], list[str]]:
+    """Drop such texts as a tweet of emoji alone, unless no other is left."""
+    kept = [text for text in reference if text.word_count]
+    if not kept:
+        require_words(reference)
+    wordless = sorted(text.document.id for text in reference if not text.word_count)
+    return kept, [
+        f"Texts without words were left out of the reference: {len(wordless)}, such as {first}."
+        for first in wordless[:1]
+    ]
+
+
 def weed(reference: list[Tokens], guards: Guards) -> tuple[list[Tokens], Roster, list[str]]:
     """Drop the texts whose trials would be too easy: copies, and those in another language."""
     warnings = []
@@ -119,16 +132,24 @@ def weed(reference: list[Tokens], guards: Guards) -> tuple[list[Tokens], Roster,
             f"Texts in another language were left out of the reference: {len(foreign)}, such as "
             f"{min(foreign)}."
         )
+    reference, drafts = _without(reference, drafts_in(reference, SAME_WORK))
     roster = Roster.of(reference)
-    if repeats := roster.repeats(reference):
-        copy, original = min((roster.ids[a], roster.ids[b]) for a, b in repeats.items())
+    reference, copies = _without(reference, roster.repeats(reference))
+    if repeats := drafts + copies:
+        copy, original = min(repeats)
         warnings.append(
             f"Texts that repeat another were left out of the reference: {len(repeats)}, such as "
             f"{copy}, which repeats {original}."
         )
-        reference = [text for place, text in enumerate(reference) if place not in repeats]
-        roster = Roster.of(reference)
-    return reference, roster, warnings
+    return reference, Roster.of(reference) if copies else roster, warnings
+
+
+def _without(
+    texts: list[Tokens], repeats: Mapping[int, int]
+) -> tuple[list[Tokens], list[tuple[str, str]]]:
+    """The other texts, and the ids of each repeat and of what it repeats."""
+    named = [(texts[a].document.id, texts[b].document.id) for a, b in repeats.items()]
+    return [text for place, text in enumerate(texts) if place not in repeats], named
 
 
 def notes_on(reference: Sequence[Tokens]) -> list[str]:

@@ -26,8 +26,8 @@ from quillprint.verification.preparation import (
     Prepared,
     notes_on,
     prepare,
-    require_words,
     weed,
+    with_words,
     without_markup,
 )
 from quillprint.verification.problems import Problem, problem_of
@@ -81,9 +81,8 @@ class VerifyRecipe(Recipe):
                 "(--reference)."
             )
         language = choose_language(self, reference or sample)
-        texts = language.tokenizer.tokenize(reference)
-        require_words(texts)
-        warnings = notes_on(texts)
+        texts, warnings = with_words(language.tokenizer.tokenize(reference))
+        warnings += notes_on(texts)
         if self.calibrator:
             texts, roster, dropped = weed(texts, self.guards)
             others = Reference.of(texts)

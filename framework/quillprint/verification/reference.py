@@ -22,6 +22,8 @@ from quillprint.verification.lengths import SLICE_RUNGS, Lengths, rung
 _FEWEST_SLICES_AN_AUTHOR = 4
 # No author has more than this many times the slices of the median one.
 _LARGEST_SHARE = 4
+# Joined from more texts than this, a slice no longer stands for a work.
+_PIECES = 4
 
 
 @attrs.frozen(eq=False)
@@ -123,6 +125,14 @@ class Reference(Sequence[Tokens]):
     def slice_words(self, words: int) -> int:
         """The length of slice for a text of that many words: most authors must fill two."""
         return rung(min(words, median(self.author_words or [0]) / 2), SLICE_RUNGS)
+
+    def is_piecemeal(self, words: int) -> bool:
+        """Whether its slices for a text of that many words are mostly joined from many texts.
+
+        Two such slices are samples of the same subjects, and more alike than two works are.
+        """
+        short = self.slice_words(words) / _PIECES
+        return 2 * sum(count for count in self.word_counts if count < short) > sum(self.word_counts)
 
     def trial_lengths(self, case: Lengths) -> Lengths:
         """The rungs nearest under a case's lengths that the reference's authors can fill."""

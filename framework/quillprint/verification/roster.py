@@ -16,7 +16,7 @@ from quillprint.verification.overlap import sorted_shingles, word_hashes
 _KEPT_BELOW = np.uint64(2**61)
 # Two texts are one work where this share of the shorter is in the longer: an excerpt, a second
 # edition. Texts that are merely by one author share a fiftieth or less.
-_SAME_WORK, _FEWEST_SHINGLES = 0.3, 5
+SAME_WORK, FEWEST_SHINGLES = 0.3, 5
 # A shingle in more texts than this is a formula, such as a footer.
 _MOST_HOLDERS = 4
 
@@ -37,7 +37,7 @@ class Roster:
     def of(cls, reference: Sequence[Tokens]) -> "Roster":
         ids = tuple(text.document.id for text in reference)
         authors = tuple(text.document.author for text in reference)
-        sketches = list(map(_sketch, reference))
+        sketches = list(map(sketch, reference))
         sizes = np.array(list(map(len, sketches)), np.int32)
         keys = np.concatenate([np.zeros(0, np.uint64), *sketches])
         order = np.argsort(keys, kind="stable")
@@ -49,15 +49,15 @@ class Roster:
         if not self.ids:
             return []
         places = self._places.get(fingerprint(text), [])
-        sketch = _sketch(text)
-        firsts = self.keys.searchsorted(sketch)
-        counts = self.keys.searchsorted(sketch, "right") - firsts
+        own = sketch(text)
+        firsts = self.keys.searchsorted(own)
+        counts = self.keys.searchsorted(own, "right") - firsts
         counts[counts > _MOST_HOLDERS] = 0
-        if counts.sum() < _FEWEST_SHINGLES:
+        if counts.sum() < FEWEST_SHINGLES:
             return places
         holders, shared = np.unique(self.holders[ranges(firsts, counts)], return_counts=True)
-        needed = _SAME_WORK * np.minimum(self.sketch_sizes[holders], len(sketch))
-        return sorted({*places, *holders[shared >= np.maximum(needed, _FEWEST_SHINGLES)].tolist()})
+        needed = SAME_WORK * np.minimum(self.sketch_sizes[holders], len(own))
+        return sorted({*places, *holders[shared >= np.maximum(needed, FEWEST_SHINGLES)].tolist()})
 
     def repeats(self, reference: Sequence[Tokens]) -> dict[int, int]:
         """For each text that repeats a longer one, or an earlier as long, the place of that."""
@@ -107,7 +107,8 @@ def fingerprint(text: Tokens) -> str:
     return text.memo("fingerprint", lambda t: hashlib.sha256(word_hashes(t).tobytes()).hexdigest())
 
 
-def _sketch(text: Tokens) -> Ints:
+def sketch(text: Tokens) -> Ints:
+    """A sample of its distinct shingles, sorted."""
     keys = sorted_shingles(text)
     kept = keys[: keys.searchsorted(_KEPT_BELOW)]
     return np.concatenate([kept[:1], kept[1:][kept[1:] != kept[:-1]]])

@@ -87,6 +87,9 @@ class TrialScores:
         counts = len(authors), len(works) - len(authors), len(set(authors))
         return cls(scores[same], scores[~same], *counts, len({work[0] for work in works}))
 
+    def of_strangers(self) -> "TrialScores":
+        return attrs.evolve(self, same=self.same[:0], same_pairs=0, same_authors=0)
+
 
 @runtime_checkable
 class SelfTesting(Protocol):

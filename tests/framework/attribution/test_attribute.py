@@ -158,6 +158,14 @@ def test_nor_does_a_poor_scan_of_it(share):
     assert "without misfiled (a0)" in result.warnings[0]
 
 
+def test_warnings_of_many_doubles_are_summed_up():
+    works = corpus(range(3), works=10, words=100)
+    doubles = [qp.Document(f"{d.id}-2", d.text, d.author) for d in works]
+    warnings = qp.load_recipe("cosine-delta").fit(works + doubles).warnings
+    assert sum("are the same text" in warning for warning in warnings) == 19
+    assert warnings[19].startswith("11 more notes")
+
+
 def test_second_editions_do_not_test_their_first():
     first = corpus(range(3), works=1, words=2000)
     both = first + [qp.Document(f"{d.id}-2", scanned(d.text, 0.03)[99:], d.author) for d in first]

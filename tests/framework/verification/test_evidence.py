@@ -194,3 +194,38 @@ def test_withholding_is_no_failure_of_the_command(cli, tmp_path):
     (line,) = ran.lines
     assert (ran.code, line["verdict"], line["log10_lr"]) == (0, "inconclusive", None)
     assert "--reference" in line["reason"]
+
+
+def drafts_of(document, count):
+    words = document.text.split(" ")
+    for draft in range(count):
+        changed = [f"x{draft}" if n % 40 == draft else word for n, word in enumerate(words)]
+        yield qp.Document(f"{document.id}-{draft}", " ".join(changed), document.author)
+
+
+def test_many_drafts_of_a_work_are_one_work():
+    drafts = [draft for work in corpus(range(8), 1, 600) for draft in drafts_of(work, 12)]
+    result = qp.verify(QUESTIONED, KNOWN, drafts)
+    assert any("left out of the reference: 88," in warning for warning in result.warnings)
+    assert result.calibration.same_trials == 0 and result.log10_lr > 0
+    assert qp.attribute(QUESTIONED, drafts).details.cross_validation is None
+
+
+def test_messages_above_one_long_footer_are_no_drafts():
+    footers = {f"a{author}": prose(author, 99, 300) for author in range(8)}
+    messages = [
+        qp.Document(d.id, d.text + footers[d.author], d.author) for d in corpus(range(8), 10, 150)
+    ]
+    assert len(qp.load_recipe("verify").fit(messages).roster.ids) == len(messages)
+
+
+def test_slices_joined_from_many_short_texts_give_no_same_author_trials():
+    result = qp.verify(QUESTIONED, KNOWN, corpus(range(8), 100, 20))
+    assert (result.calibration.basis, result.calibration.same_trials) == ("built-in line", 0)
+    assert any("built-in line" in warning for warning in result.warnings)
+
+
+def test_a_reference_text_without_words_is_left_out(fitted):
+    result = qp.verify(QUESTIONED, KNOWN, [*REFERENCE, qp.Document("smile", "🙂", "a0")])
+    assert result.log10_lr == fitted.verify(QUESTIONED, KNOWN).log10_lr
+    assert "without words were left out of the reference: 1, such as smile." in result.warnings[0]
