@@ -16,8 +16,11 @@ from quillprint.verification.formulas import formulas_in, without_formulas
 from quillprint.verification.guards import Guards
 from quillprint.verification.overlap import KnownTexts, Separated, SharedPassage, without_repeats
 from quillprint.verification.problems import Problem
-from quillprint.verification.roster import SAME_WORK, Roster, fingerprint
+from quillprint.verification.roster import Roster, fingerprint
 from quillprint.verification.verifier import Case
+
+# Of a draft's shingles, as with one word in three changed. A few such pairs spoil all the trials.
+_DRAFT = 0.12
 
 
 @attrs.frozen(eq=False)
@@ -132,7 +135,7 @@ def weed(reference: list[Tokens], guards: Guards) -> tuple[list[Tokens], Roster,
             f"Texts in another language were left out of the reference: {len(foreign)}, such as "
             f"{min(foreign)}."
         )
-    reference, drafts = _without(reference, drafts_in(reference, SAME_WORK))
+    reference, drafts = _without(reference, drafts_in(reference, _DRAFT))
     roster = Roster.of(reference)
     reference, copies = _without(reference, roster.repeats(reference))
     if repeats := drafts + copies:

@@ -16,7 +16,7 @@ from quillprint.verification.overlap import sorted_shingles, word_hashes
 _KEPT_BELOW = np.uint64(2**61)
 # Two texts are one work where this share of the shorter is in the longer: an excerpt, a second
 # edition. Texts that are merely by one author share a fiftieth or less.
-SAME_WORK, FEWEST_SHINGLES = 0.3, 5
+_SAME_WORK, FEWEST_SHINGLES = 0.3, 5
 # A shingle in more texts than this is a formula, such as a footer.
 _MOST_HOLDERS = 4
 
@@ -56,7 +56,7 @@ class Roster:
         if counts.sum() < FEWEST_SHINGLES:
             return places
         holders, shared = np.unique(self.holders[ranges(firsts, counts)], return_counts=True)
-        needed = SAME_WORK * np.minimum(self.sketch_sizes[holders], len(own))
+        needed = _SAME_WORK * np.minimum(self.sketch_sizes[holders], len(own))
         return sorted({*places, *holders[shared >= np.maximum(needed, FEWEST_SHINGLES)].tolist()})
 
     def repeats(self, reference: Sequence[Tokens]) -> dict[int, int]:
