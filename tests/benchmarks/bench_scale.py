@@ -3,11 +3,11 @@
 The documents are drawn from the word bigrams of English novels, 400 words each, in one JSON Lines
 file. `verify` and `attribute` hold them against the novels' 16 authors. Growth and the gain of a
 second core are whole-process times with `--json`, and the outputs are checked to be the same. The
-gain is also given for a batch of about a minute, where the first is shorter. The estimate for ten
-million documents extends the cost of each further document, on one core; no run of that size was
-made. A run holds its input in memory, so split such a job into runs; for reuse, add each part to an
-index and search it. Each such part rewrites most of the index, which the estimate leaves out.
-`explore` compares every two documents, and takes 15,000 at most.
+gain is also given for a batch four or five times as large, where starting weighs less. The estimate
+for ten million documents extends the cost of each further document, on one core; no run of that
+size was made. A run holds its input in memory, so split such a job into runs; for reuse, add each
+part to an index and search it. Each such part rewrites most of the index, which the estimate leaves
+out. `explore` compares every two documents, and takes 15,000 at most.
 """
 
 import json
@@ -16,11 +16,11 @@ import shutil
 from benchmarks.bench_reuse import invent
 from benchmarks.harness import Row
 
-# Each command's usual batch, and one that takes about a minute.
+# Each command's usual batch, and one in which starting weighs little.
 USUAL = {"verify": 500, "attribute": 1000, "segment": 500, "reuse": 5000}
 USUAL |= {"index": 5000, "tokens": 1000, "features": 1000, "explore": 250}
 LONG = {"attribute": 50_000, "segment": 20_000, "reuse": 200_000, "index": 200_000}
-LONG |= {"tokens": 50_000}
+LONG |= {"verify": 20_000, "tokens": 50_000}
 # One table is made from all the documents, so only reading them is shared out.
 ONE_TABLE = ("features", "explore")
 CALLS = """

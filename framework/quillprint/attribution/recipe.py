@@ -19,6 +19,7 @@ from quillprint.attribution.corpus import (
 from quillprint.attribution.inquiry import Inquiry
 from quillprint.attribution.result import Attribution
 from quillprint.attribution.rolling import Rolling
+from quillprint.blas import one_thread
 from quillprint.components import option
 from quillprint.documents import Document
 from quillprint.errors import InputError
@@ -103,7 +104,8 @@ class FittedAttributor(Fitted):
         that many words is attributed too, every `step` words.
         """
         inquiry = Inquiry(self, verifier, Rolling.of(window, step))
-        (answer,) = inquiry.answer([as_document(questioned, "questioned")])
+        with one_thread():
+            (answer,) = inquiry.answer([as_document(questioned, "questioned")])
         if isinstance(answer, InputError):
             raise answer
         return answer

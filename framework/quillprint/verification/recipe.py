@@ -120,7 +120,7 @@ class FittedVerifier(Fitted):
 
     def verify(self, questioned: Texts, known: Texts, *, join: bool = False) -> Verification:
         """Did the author of the known texts write the questioned one, or with `join`, ones?"""
-        (answer,) = self._solve([problem_of(questioned, known, join=join)])
+        (answer,) = self.solve([problem_of(questioned, known, join=join)], Workers(1))
         if isinstance(answer, InputError):
             raise answer
         return answer
