@@ -135,7 +135,8 @@ def _losses_named() -> Iterator[None]:
 
 def _wait_for_a_worker(client: Any) -> None:
     try:
-        client.wait_for_workers(1, timeout=_SECONDS_TO_CONNECT)
+        if not client.nthreads():  # Unlike the wait, this counts one that is paused for memory.
+            client.wait_for_workers(1, timeout=_SECONDS_TO_CONNECT)
     except TimeoutError:
         raise InputError("the Dask cluster has no workers. Start one with `dask worker`.") from None
 
