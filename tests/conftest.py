@@ -1,14 +1,13 @@
 import json
 import os
-import zipfile
 from pathlib import Path
 
 import attrs
 import pytest
-from hatchling.builders.wheel import WheelBuilder
 from hypothesis import settings
 
 from quillprint.cli.main import main
+from wheels import install
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -31,12 +30,7 @@ def examples():
 @pytest.fixture(scope="session")
 def plugin_site(examples, tmp_path_factory):
     """A folder in which the example plugin is installed from its wheel."""
-    folder = tmp_path_factory.mktemp("site")
-    builder = WheelBuilder(str(examples / "plugin"))
-    (wheel,) = builder.build(directory=str(folder), versions=["standard"])
-    with zipfile.ZipFile(wheel) as archive:
-        archive.extractall(folder)
-    return folder
+    return install(examples / "plugin", tmp_path_factory.mktemp("site"))
 
 
 @attrs.frozen

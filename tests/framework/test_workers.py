@@ -152,6 +152,7 @@ def test_where_no_process_can_be_started_the_work_is_done_here(monkeypatch, tmp_
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="forks")
+@pytest.mark.filterwarnings("ignore:This process .* is multi-threaded")
 def test_a_fork_starts_processes_of_its_own():
     context = multiprocessing.get_context("fork")
     theirs = context.SimpleQueue()
@@ -161,9 +162,10 @@ def test_a_fork_starts_processes_of_its_own():
             return set(kept.map(process_of, None, range(8)))
 
         ours = processes()
-        fork = context.Process(target=lambda: theirs.put(processes()))
+        fork = context.Process(target=lambda: theirs.put(processes()), daemon=True)
         fork.start()
-        fork.join()
+        fork.join(60)
+        assert fork.exitcode == 0
         assert not ours & theirs.get()
 
 

@@ -4,10 +4,10 @@ import json
 import os
 import subprocess
 import sys
-import zipfile
 
 import pytest
-from hatchling.builders.wheel import WheelBuilder
+
+from wheels import install
 
 # One interpreter for many commands, which stops at the first that fails.
 RUNNER = """
@@ -24,10 +24,7 @@ REPORT = "--report page.html"
 @pytest.fixture(scope="module")
 def python(examples, tmp_path_factory):
     folder = tmp_path_factory.mktemp("every-kind")
-    builder = WheelBuilder(str(examples / "every-kind"))
-    (wheel,) = builder.build(directory=str(folder), versions=["standard"])
-    with zipfile.ZipFile(wheel) as archive:
-        archive.extractall(folder / "site")
+    install(examples / "every-kind", folder / "site")
     for name in ("letters/known", "letters/others", "mixed.txt"):
         (folder / name.removeprefix("letters/")).symlink_to(examples / name)
     letter = (examples / "letters" / "questioned.txt").read_text("utf-8")
