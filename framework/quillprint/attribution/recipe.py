@@ -19,7 +19,6 @@ from quillprint.attribution.corpus import (
 from quillprint.attribution.inquiry import Inquiry
 from quillprint.attribution.result import Attribution
 from quillprint.attribution.rolling import Rolling
-from quillprint.blas import one_thread
 from quillprint.components import option
 from quillprint.documents import Document
 from quillprint.errors import InputError
@@ -103,9 +102,8 @@ class FittedAttributor(Fitted):
         A `verifier`, fitted on other authors, checks the winner. With `window`, each stretch of
         that many words is attributed too, every `step` words.
         """
-        inquiry = Inquiry(self, verifier, Rolling.of(window, step))
-        with one_thread():
-            (answer,) = inquiry.answer([as_document(questioned, "questioned")])
+        document = as_document(questioned, "questioned")
+        (answer,) = self.solve(document, Workers(1), verifier=verifier, window=window, step=step)
         if isinstance(answer, InputError):
             raise answer
         return answer

@@ -12,6 +12,7 @@ _SOURCES = (
 )
 # Except these, as in Romanian "Ăştia" and "PĂŞUNI", and in German "‚Ärger‘".
 _WRITTEN = {"Ăş", "ĂŞ", "‚Ä"}
+# The last is also how these marks begin in Mac Roman, so they are known by all three bytes.
 _WHOLE = {mark.encode().decode("mac-roman") for mark in "‘’“”„–—…"}
 _LEAST_SIGNS = 3
 # A file in a code page with so many times more of its own characters only quotes garbled text.

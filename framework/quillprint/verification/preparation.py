@@ -119,11 +119,8 @@ def with_words(reference: list[Tokens]) -> tuple[list[Tokens], list[str]]:
     kept = [text for text in reference if text.word_count]
     if not kept:
         require_words(reference)
-    wordless = sorted(text.document.id for text in reference if not text.word_count)
-    return kept, [
-        f"Texts without words were left out of the reference: {len(wordless)}, such as {first}."
-        for first in wordless[:1]
-    ]
+    wordless = [text.document.id for text in reference if not text.word_count]
+    return kept, _left_out("without words", sorted(wordless))
 
 
 def weed(reference: list[Tokens], guards: Guards) -> tuple[list[Tokens], Roster, list[str]]:
@@ -131,20 +128,20 @@ def weed(reference: list[Tokens], guards: Guards) -> tuple[list[Tokens], Roster,
     warnings = []
     if guards.same_language and (foreign := language_warnings([t.document for t in reference])):
         reference = [text for text in reference if text.document.id not in foreign]
-        warnings.append(
-            f"Texts in another language were left out of the reference: {len(foreign)}, such as "
-            f"{min(foreign)}."
-        )
+        warnings += _left_out("in another language", sorted(foreign))
     reference, drafts = _without(reference, drafts_in(reference, _DRAFT))
     roster = Roster.of(reference)
     reference, copies = _without(reference, roster.repeats(reference))
-    if repeats := drafts + copies:
-        copy, original = min(repeats)
-        warnings.append(
-            f"Texts that repeat another were left out of the reference: {len(repeats)}, such as "
-            f"{copy}, which repeats {original}."
-        )
+    repeats = [f"{copy}, which repeats {original}" for copy, original in sorted(drafts + copies)]
+    warnings += _left_out("that repeat another", repeats)
     return reference, Roster.of(reference) if copies else roster, warnings
+
+
+def _left_out(which: str, named: Sequence[str]) -> list[str]:
+    return [
+        f"Texts {which} were left out of the reference: {len(named)}, such as {first}."
+        for first in named[:1]
+    ]
 
 
 def _without(

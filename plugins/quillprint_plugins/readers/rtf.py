@@ -193,12 +193,13 @@ class _Parser:
         page = self.font_pages.get(font, self.code_page)
         if self.given_page and (page == "cp1252" or not _is_known(page)):
             page = self.given_page
-        if not _is_known(page):
+        try:
+            self._add(run.decode(page, "replace"))
+        except LookupError as error:
             raise InputError(
                 f"{self.source.name}: unknown code page {page}. Name one such as cp1252 with "
                 "--encoding."
-            )
-        self._add(run.decode(page, "replace"))
+            ) from error
 
 
 def _is_known(page: str) -> bool:
