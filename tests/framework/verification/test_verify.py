@@ -41,8 +41,9 @@ def test_a_batch_and_threads_give_the_answers_of_single_cases(answers):
     problems = [Problem(str(n), qp.Document("q", text), known) for n, text in enumerate(TEXTS)]
     expected = list(map(finding, answers))
     fresh = qp.load_recipe("verify").fit(REFERENCE[::-1])
-    with ThreadPoolExecutor(4) as pool:
-        assert [finding(r) for r in pool.map(fresh.verify, TEXTS, [KNOWN[::-1]] * 4)] == expected
+    with ThreadPoolExecutor(8) as pool:
+        found = pool.map(fresh.verify, TEXTS * 2, [KNOWN[::-1]] * 8)
+        assert list(map(finding, found)) == expected * 2
     assert list(map(finding, fresh.solve(problems[::-1]))) == expected[::-1]
 
 
