@@ -1,12 +1,12 @@
-"""What an earlier release stored must open, and answer as if it had been made today.
+"""What the first release stored must open, and answer as if it had been made today.
 
-`format-1.zip` holds fitted folders and an index, made from the made-up texts in docs/examples.
-Running this file writes it again. Do that only when a revision has been raised on purpose, as
-the folders that users keep are then refused too.
+`format_1.py` says what the archive holds. It was written by that release, and so never changes.
 """
 
-import contextlib
-import tempfile
+import json
+import runpy
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
@@ -16,52 +16,65 @@ import pytest
 import quillprint as qp
 
 HERE = Path(__file__).resolve().parent
-ARCHIVE, EXAMPLES = HERE / "format-1.zip", HERE.parents[2] / "docs" / "examples"
-VIEWS = [f"kernel.views.{view}.features.top" for view in range(2)]
-# The default recipes, but for what keeps the files small.
-FITS = {
-    "verify": {"trials": 50, **{f"verifier.{key}": 150 for key in VIEWS}},
-    "attribute": {f"attributor.{key}": 150 for key in VIEWS},
-    "segment-trained": {"segmenter.subjects": 2, "segmenter.trees": 10},
+SCRIPT = runpy.run_path(HERE / "format_1.py")
+FOLDERS, QUESTIONED, KNOWN = SCRIPT["FOLDERS"], SCRIPT["QUESTIONED"], SCRIPT["KNOWN"]
+answer, in_script, letters = SCRIPT["answer"], SCRIPT["in_script"], SCRIPT["letters"]
+# Published methods and tables of features, whose numbers no later release may move.
+SETTLED = {
+    "impostors",
+    "unmasking",
+    "burrows-delta",
+    "svm",
+    "marusenko",
+    "style-cracks",
+    "features",
+    "random-indexing",
 }
-QUESTIONED, KNOWN = Path("letters/questioned.txt"), Path("letters/known")
-
-
-def labelled():
-    """Two letters by each of four people."""
-    letters = qp.read("letters/others")
-    return [letter for number, letter in enumerate(letters[:12]) if number % 3]
-
-
-def write():
-    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(EXAMPLES):
-        for name, overrides in FITS.items():
-            qp.fit(labelled(), name, overrides=overrides).save(Path(scratch, name))
-        qp.Index(Path(scratch, "index")).add(Path("essays/archive"))
-        with zipfile.ZipFile(ARCHIVE, "w") as archive:
-            for path in sorted(Path(scratch).glob("*/*")):
-                member = zipfile.ZipInfo(path.relative_to(scratch).as_posix())
-                data = path.read_bytes()
-                assert not any(str(place).encode() in data for place in (EXAMPLES, scratch)), path
-                archive.writestr(member, data, zipfile.ZIP_LZMA)
 
 
 @pytest.fixture
 def stored(tmp_path, monkeypatch):
-    monkeypatch.chdir(EXAMPLES)
-    with zipfile.ZipFile(ARCHIVE) as archive:
+    monkeypatch.chdir(SCRIPT["EXAMPLES"])
+    with zipfile.ZipFile(SCRIPT["ARCHIVE"]) as archive:
         archive.extractall(tmp_path)
     return tmp_path
 
 
-def old_and_fresh(folder):
-    old = qp.load_recipe(folder)
-    return old, qp.fit(labelled(), old.recipe)
+def release(stored):
+    return json.loads((stored / "release.json").read_bytes())
 
 
-def near(numbers):
+def near(said):
     """Other processors and libraries round otherwise."""
-    return pytest.approx(numbers, abs=1e-4)
+    return said | {"numbers": pytest.approx(said["numbers"], abs=1e-4)}
+
+
+def pairs(texts, **sources):
+    return [
+        (pair.a, pair.b, pair.score, pair.passages) for pair in qp.reuse(texts, **sources).pairs
+    ]
+
+
+def test_the_archive_holds_every_tag_of_the_release(stored):
+    nodes = [node for path in stored.glob("*/state.json") for node in json.loads(path.read_bytes())]
+    tags = release(stored)["tags"]
+    assert len(tags) == 54
+    assert {node["tag"] for node in nodes if "tag" in node} == set(tags)
+
+
+@pytest.mark.parametrize("name", FOLDERS)
+def test_a_fitted_folder_opens_in_a_fresh_process(stored, name):
+    """No class is imported there but those that opening the folder imports."""
+    command = [sys.executable, HERE / "format_1.py", stored / name]
+    ran = subprocess.run(command, capture_output=True, text=True)
+    assert ran.returncode == 0, ran.stderr[-2000:]
+    opened, released = json.loads(ran.stdout), release(stored)["answers"][name]
+    assert any(opened["numbers"])
+    if name in SETTLED:
+        assert opened == near(released)
+    # An old folder keeps what it learnt, or is fitted again from its texts: nothing in between.
+    refitted = answer(qp.fit(FOLDERS[name][1](), qp.load_recipe(stored / name).recipe))
+    assert opened in (near(released), near(refitted))
 
 
 def test_a_recipe(stored):
@@ -75,15 +88,8 @@ def test_a_recipe(stored):
     }
     old, fresh = qp.load_recipe(HERE / "my.toml"), qp.load_recipe("impostors", written)
     assert old.verifier == fresh.verifier
-    scores = [recipe.fit(labelled()).verify(QUESTIONED, KNOWN).score for recipe in (old, fresh)]
+    scores = [recipe.fit(letters()).verify(QUESTIONED, KNOWN).score for recipe in (old, fresh)]
     assert scores[0] == scores[1] > 0
-
-
-def test_a_fitted_verifier(stored):
-    old, fresh = (fitted.verify(QUESTIONED, KNOWN) for fitted in old_and_fresh(stored / "verify"))
-    assert old.log10_lr is not None
-    assert (old.score, old.log10_lr) == near((fresh.score, fresh.log10_lr))
-    assert (old.verdict, old.warnings) == (fresh.verdict, fresh.warnings)
 
 
 def test_a_stored_ratio_is_bounded_by_the_pairs_of_authors(stored):
@@ -94,31 +100,18 @@ def test_a_stored_ratio_is_bounded_by_the_pairs_of_authors(stored):
     assert opened.highest_log10_lr == 1.447
 
 
-def test_a_fitted_attributor(stored):
-    old, fresh = (fitted.attribute(QUESTIONED) for fitted in old_and_fresh(stored / "attribute"))
-    assert {e.author: e.score for e in old.ranking} == near(
-        {e.author: e.score for e in fresh.ranking}
-    )
-    assert (old.author, old.trust) == (fresh.author, fresh.trust)
-
-
-def test_a_fitted_segmenter(stored):
-    fits = old_and_fresh(stored / "segment-trained")
-    old, fresh = (fitted.segment(Path("mixed.txt")) for fitted in fits)
-    assert len(set(old.strengths)) > 1
-    assert old.strengths == near(fresh.strengths)
-    assert old.changes == fresh.changes
-
-
 def test_an_index_is_searched_and_changed(stored):
-    def pairs(**sources):
-        return [(p.a, p.score, p.passages) for p in qp.reuse(Path("essays/class"), **sources).pairs]
-
-    index = qp.Index(stored / "index")
-    assert pairs(index=index) == pairs(sources=Path("essays/archive")) != []
+    index, essays = qp.Index(stored / "index"), Path("essays/class")
+    assert pairs(essays, index=index) == pairs(essays, sources=Path("essays/archive")) != []
     assert index.update(Path("essays/prompt.txt"), remove=index.ids()).documents == 1
-    assert pairs(index=index) == pairs(sources=Path("essays/prompt.txt"))
+    assert pairs(essays, index=index) == pairs(essays, sources=Path("essays/prompt.txt"))
 
 
-if __name__ == "__main__":
-    write()
+@pytest.mark.parametrize("code", SCRIPT["PHRASES"])
+def test_an_index_finds_a_copy_in_any_script(stored, code):
+    source = in_script(code)[0]
+    copy = qp.Document("copy", source.text[: len(source.text) // 2])
+    found = pairs([copy], index=qp.Index(stored / "scripts-index"))
+    _, best, score, _ = max(found, key=lambda pair: pair[2])
+    assert best == source.id
+    assert score > 0.9
