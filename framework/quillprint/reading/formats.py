@@ -1,5 +1,6 @@
 """From one file's bytes to its documents, through the reader of its format."""
 
+import hashlib
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
@@ -7,7 +8,7 @@ from functools import cache
 import attrs
 
 from quillprint.discovery import catalogue
-from quillprint.documents import Document
+from quillprint.documents import Document, FileInfo
 from quillprint.errors import InputError, PluginError, RecipeError
 from quillprint.reading.garbling import garbled_example
 from quillprint.reading.names import author_in, suffix_of
@@ -40,11 +41,15 @@ def _read(
 ) -> Iterator[Document | InputError | Source]:
     """Packed files are yielded too, before they are read, so that their size can be counted."""
     is_empty = True
+    file = None
     try:
         for found in _reader(source).read(source) if source.data else ():
             is_empty = False
             if isinstance(found, Document):
-                yield _finished(found, source, folder)
+                file = file or FileInfo(
+                    name=source.name, sha256=hashlib.sha256(source.data).hexdigest()
+                )
+                yield _finished(found, file, folder)
             elif not isinstance(found, Packed):
                 yield found
             elif depth == MOST_ARCHIVE_DEPTH:
@@ -64,11 +69,13 @@ def _read(
             yield _no_text(source.name)
 
 
-def _finished(document: Document, source: Source, folder: str | None) -> Document | InputError:
+def _finished(document: Document, file: FileInfo, folder: str | None) -> Document | InputError:
     if not document.text or document.text.isspace():
+        if document.hidden:
+            return InputError(f"{document.id}: has only hidden text, which a person cannot see.")
         return _no_text(document.id)
     # The name of a file of many records says nothing about who wrote them.
-    named = author_in(source.name) if document.id == source.name else None
+    named = author_in(file.name) if document.id == file.name else None
     author = document.author or folder or named
     # macOS decomposes the accents in names, which would make two authors of one.
     author = author and unicodedata.normalize("NFC", author)
@@ -79,9 +86,9 @@ def _finished(document: Document, source: Source, folder: str | None) -> Documen
             f'{document.id}: has garbled characters, as in "{example}", which spoil its words. '
             "Mend them in an editor, and save it as UTF-8.",
         )
-    if author == document.author and warnings == document.warnings:
-        return document
-    return attrs.evolve(document, author=author, warnings=warnings)
+    if document.file:
+        file = attrs.evolve(document.file, name=file.name, sha256=file.sha256)
+    return attrs.evolve(document, author=author, warnings=warnings, file=file)
 
 
 def _no_text(name: str) -> InputError:
