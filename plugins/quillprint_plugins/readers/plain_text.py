@@ -37,7 +37,7 @@ class PlainText(Reader):
                 "markup as words."
             )
         if source.data.startswith(_SIGNATURES) or (suffix != "txt" and _MARKUP.match(source.data)):
-            from quillprint_plugins.readers.signatures import reader_for
+            from quillprint_plugins.readers.file_types import reader_for
 
             yield from reader_for(source).read(source)
         else:
