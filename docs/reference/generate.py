@@ -6,9 +6,9 @@ from importlib import import_module
 from pathlib import Path
 
 from quillprint.cli.main import COMMANDS
-from quillprint.descriptions import describe_component, describe_options, describe_recipe
 from quillprint.discovery import BUNDLED, KINDS, RECIPE, catalogue
-from quillprint.recipes.recipe import TASKS, recipe_class
+from quillprint.recipes.descriptions import describe_component, describe_options, describe_recipe
+from quillprint.tasks import TASKS, load
 
 NOTICE = "<!-- Written by generate.py from the code; `make docs` renews it. -->"
 
@@ -61,7 +61,7 @@ def components():
 def recipes():
     yield "# Named recipes\n\n`quillprint recipes NAME` prints one, to copy and change.\n"
     described = list(map(describe_recipe, bundled(RECIPE)))
-    keys = {task: describe_options(recipe_class(task)) for task in TASKS}
+    keys = {task: describe_options(load(TASKS[task].recipe)) for task in TASKS}
     shared = [o for o in keys["verify"] if all(o in others for others in keys.values())]
     yield "Beside `format`, `task` and `extends`, every recipe has these keys.\n"
     yield from options_table(shared)

@@ -17,18 +17,18 @@ if TYPE_CHECKING:
     from quillprint.evaluation.task import evaluate as evaluate
     from quillprint.evaluation.task import fit as fit
     from quillprint.exploration.task import explore as explore
-    from quillprint.features.task import extract_features as extract_features
+    from quillprint.feature_tables.task import extract_features as extract_features
     from quillprint.hookspecs import hookimpl as hookimpl
     from quillprint.reading.files import read as read
     from quillprint.recipes.loading import load_recipe as load_recipe
     from quillprint.reports.page import Report as Report
     from quillprint.scikit import estimator as estimator
     from quillprint.segmentation.task import segment as segment
-    from quillprint.text.task import tokenize as tokenize
     from quillprint.text_reuse.pan import read_pairs as read_pairs
     from quillprint.text_reuse.task import Index as Index
     from quillprint.text_reuse.task import align as align
     from quillprint.text_reuse.task import reuse as reuse
+    from quillprint.tokenization.task import tokenize as tokenize
     from quillprint.verification.problems import Problem as Problem
     from quillprint.verification.problems import read_problems as read_problems
     from quillprint.verification.task import verify as verify
@@ -49,7 +49,7 @@ _HOMES = {
     "estimator": "scikit",
     "evaluate": "evaluation.task",
     "explore": "exploration.task",
-    "extract_features": "features.task",
+    "extract_features": "feature_tables.task",
     "fit": "evaluation.task",
     "hookimpl": "hookspecs",
     "load_recipe": "recipes.loading",
@@ -59,7 +59,7 @@ _HOMES = {
     "read_problems": "verification.problems",
     "reuse": "text_reuse.task",
     "segment": "segmentation.task",
-    "tokenize": "text.task",
+    "tokenize": "tokenization.task",
     "verify": "verification.task",
 }
 

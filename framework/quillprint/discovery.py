@@ -12,7 +12,7 @@ import attrs
 import pluggy
 
 from quillprint import hookspecs
-from quillprint.components import Component, hints_of
+from quillprint.components import Component, components_in, hints_of
 from quillprint.errors import PluginError, RecipeError, a_or_an, suggest
 
 BUNDLED = "quillprint"
@@ -167,3 +167,10 @@ def _ask(plugin: object) -> list[tuple[str, Mapping[str, Any]]]:
         for kind in (*KINDS, RECIPE)
         for offered in getattr(manager.hook, f"quillprint_{kind}s")()
     ]
+
+
+def versions_of(*owners: object) -> dict[str, str]:
+    """The version of quillprint and of each plugin that has a component among these."""
+    entries = [catalogue().find("tokenizer", "generic")]
+    entries += filter(None, map(catalogue().entry_of, components_in(owners)))
+    return {entry.plugin: entry.version for entry in entries}

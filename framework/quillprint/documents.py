@@ -9,7 +9,7 @@ import attrs
 from quillprint.text.gutenberg import own_ranges
 
 if TYPE_CHECKING:
-    from quillprint.text.annotation import Annotation
+    from quillprint.annotation import Annotation
 
 _GUTENBERG = "Project Gutenberg's header and licence are not counted."
 _HIDDEN = "Hidden text can be a disguise, so look at the file itself."

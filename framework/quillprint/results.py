@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any, Literal
 import attrs
 import numpy as np
 
+from quillprint.discovery import versions_of
 from quillprint.documents import Document
 from quillprint.recipes.recipe import Recipe
-from quillprint.recipes.tables import name_of, versions_of
+from quillprint.recipes.tables import name_of
 from quillprint.text.language import Language
 
 if TYPE_CHECKING:

@@ -16,9 +16,9 @@ from quillprint.attribution.attributor import Attributor
 from quillprint.attribution.recipe import AttributeRecipe
 from quillprint.documents import Document
 from quillprint.errors import InputError, RecipeError
+from quillprint.feature_tables.recipe import FeaturesRecipe
 from quillprint.features.extractor import FeatureExtractor
 from quillprint.features.matrix import Matrix
-from quillprint.features.recipe import FeaturesRecipe
 from quillprint.reading.texts import Text, as_document
 from quillprint.recipes.loading import load_recipe, resolve
 from quillprint.recipes.recipe import Recipe

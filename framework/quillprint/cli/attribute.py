@@ -73,7 +73,7 @@ def _show_one(result: "Attribution", terminal: Terminal) -> None:
 
 
 def _show_many(results: Sequence["Attribution"], terminal: Terminal) -> None:
-    from quillprint.labels import short_ids
+    from quillprint.output.labels import short_ids
 
     ids = short_ids([result.id for result in results])
     checked = any(result.verification for result in results)

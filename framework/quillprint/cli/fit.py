@@ -25,7 +25,7 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
     from quillprint.evaluation.datasets import Dataset
     from quillprint.evaluation.study import Study
     from quillprint.evaluation.task import default_recipes, fit_on
-    from quillprint.recipes.fitted_folder import check_target
+    from quillprint.recipes.fitted.folder import check_target
     from quillprint.recipes.loading import is_named
 
     if is_named(arguments.output):

@@ -8,18 +8,10 @@ import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
 
-from quillprint.blas import ONE_THREAD
-from quillprint.interpreter import collect_seldom, defer_numpys_tools
+from quillprint.tasks import TASKS
 
-COMMANDS = {
-    "verify": "Did this person write it?",
-    "attribute": "Which of these people wrote it?",
-    "reuse": "What was copied from where?",
+COMMANDS = {name: task.summary for name, task in TASKS.items()} | {
     "index": "Keep an archive to search for reuse.",
-    "segment": "Where does the style change?",
-    "explore": "See a corpus as a tree and a map.",
-    "tokens": "Show what was read, and how it was cut.",
-    "features": "Write a table of features.",
     "evaluate": "Measure recipes on labelled data.",
     "fit": "Fit a recipe once, and keep it in a folder.",
     "plugins": "List the installed components, or describe one.",
@@ -31,12 +23,18 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
 def program() -> int:
-    """`main` as a whole process, which may tune the interpreter as a library must not."""
-    collect_seldom()
-    os.environ.update(ONE_THREAD)
-    code = main(prepare=defer_numpys_tools)
+    """Run `main` as a process of its own, which may tune the interpreter as a library must not."""
+    code = main(prepare=_tune_process)
     gc.freeze()
     return code
+
+
+def _tune_process() -> None:
+    from quillprint.workers.blas import ONE_THREAD
+    from quillprint.workers.worker import GC_THRESHOLD
+
+    gc.set_threshold(GC_THRESHOLD)
+    os.environ.update(ONE_THREAD)
 
 
 def main(argv: Sequence[str] | None = None, prepare: Callable[[], None] = lambda: None) -> int:

@@ -18,8 +18,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace, job: Job) -> None:
     import attrs
 
-    from quillprint.descriptions import ComponentDescription, describe_component
     from quillprint.discovery import KINDS, catalogue
+    from quillprint.recipes.descriptions import ComponentDescription, describe_component
 
     name = arguments.name
     entries = [entry for kind in KINDS for entry in catalogue().of_kind(kind)]

@@ -17,8 +17,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace, job: Job) -> None:
     import attrs
 
-    from quillprint.descriptions import describe_recipe
     from quillprint.discovery import RECIPE, catalogue
+    from quillprint.recipes.descriptions import describe_recipe
     from quillprint.recipes.loading import load_recipe
 
     name = arguments.name

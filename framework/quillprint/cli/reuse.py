@@ -86,7 +86,7 @@ def _search(arguments: argparse.Namespace, job: Job) -> Iterator["Search"]:
 
 
 def _show(result: "Reuse", job: Job) -> None:
-    from quillprint.labels import short_ids
+    from quillprint.output.labels import short_ids
 
     shown = result.pairs[:_MOST_ROWS]
     if shown:

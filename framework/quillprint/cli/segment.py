@@ -42,7 +42,7 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
 
 
 def _show(result: "Segmentation", job: Job) -> None:
-    from quillprint.labels import short_ids
+    from quillprint.output.labels import short_ids
 
     names = short_ids(result.files) or [str(unit + 1) for unit in range(len(result.spans))]
     rows = []

@@ -7,7 +7,7 @@ from quillprint.cli.job import Job
 from quillprint.cli.options import add_options
 
 if TYPE_CHECKING:
-    from quillprint.text.recipe import Tokenization
+    from quillprint.tokenization.recipe import Tokenization
 
 EXAMPLE = "quillprint tokens essay.pdf"
 
@@ -21,8 +21,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace, job: Job) -> None:
-    from quillprint.labels import short_ids
-    from quillprint.text.task import tokens_recipe
+    from quillprint.output.labels import short_ids
+    from quillprint.tokenization.task import tokens_recipe
 
     recipe = tokens_recipe(arguments.recipe or "tokens", job.overrides)
     results = job.results(recipe.cut(job.read(arguments.paths), job.writers))

@@ -103,7 +103,7 @@ def _read(
 
 
 def _show(results: "Sequence[Verification]", job: Job) -> None:
-    from quillprint.labels import short_ids
+    from quillprint.output.labels import short_ids
 
     named = list(zip(short_ids([result.id for result in results]), results, strict=True))
     if results[0].verdict is None:

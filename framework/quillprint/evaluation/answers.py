@@ -11,13 +11,13 @@ import attrs
 import numpy as np
 
 from quillprint.arrays import Bools, Floats, Ints
+from quillprint.discovery import versions_of
 from quillprint.errors import InputError
 from quillprint.evaluation import measures
 from quillprint.evaluation.datasets import ANSWERS, ANSWERS_TRUTH
 from quillprint.evaluation.study import Outcome, Study
 from quillprint.reading.source import Source
 from quillprint.recipes.recipe import Recipe
-from quillprint.recipes.tables import versions_of
 from quillprint.results import Provenance
 from quillprint.verification.verdicts import DECISIVE
 

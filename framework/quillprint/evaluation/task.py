@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence, Sized
-from importlib import import_module
 from itertools import product
 from types import ModuleType
 from typing import Any
@@ -13,6 +12,7 @@ import numpy as np
 from quillprint.arrays import Floats
 from quillprint.components import DEFAULT_SEED
 from quillprint.errors import InputError, QuillprintError, RecipeError
+from quillprint.evaluation import answers
 from quillprint.evaluation.datasets import Data, Dataset, Shape
 from quillprint.evaluation.intervals import (
     FEWEST_GROUPS,
@@ -23,29 +23,12 @@ from quillprint.evaluation.intervals import (
 )
 from quillprint.evaluation.result import Difference, Evaluation, label_of
 from quillprint.evaluation.study import Outcome, Study
-from quillprint.recipes.blaming import blaming
 from quillprint.recipes.loading import RecipeLike, is_fitted, resolve
 from quillprint.recipes.recipe import Fitted, Recipe
+from quillprint.tasks import TASKS, Task, load
 from quillprint.workers import Workers
 
-
-@attrs.frozen
-class _Task:
-    module: str  # in this package
-    shapes: tuple[Shape, ...]  # of the data that it takes, its own first
-    design: tuple[str, ...]  # the options of a `Study` that it heeds
-
-
-_TASKS = {
-    "verify": _Task(
-        "verification", (Shape.AUTHORS, Shape.PROBLEMS), ("folds", "words", "known", "trials")
-    ),
-    "attribute": _Task("attribution", (Shape.AUTHORS,), ("folds", "words")),
-    "reuse": _Task("reuse", (Shape.REUSE,), ()),
-    "segment": _Task(
-        "segmentation", (Shape.CHANGES, Shape.AUTHORS), ("folds", "words", "tolerance")
-    ),
-}
+_TASKS = {name: task for name, task in TASKS.items() if task.evaluation}
 # A grid beyond this is a slip of the hand, and would run for days.
 MOST_RUNS = 1000
 
@@ -111,7 +94,7 @@ def fit_on(study: Study, recipe: RecipeLike, overrides: Mapping[str, Any] | None
         raise RecipeError(f"{loaded.recipe.name}: is fitted already. Name the recipe itself.")
     if loaded.task not in _TASKS:  # It needs no labels, and refuses if it has nothing to fit.
         return loaded.fit(study.data.documents)
-    if not hasattr(import_module(f"{__package__}.{_TASKS[loaded.task].module}"), "fit"):
+    if not hasattr(load(str(_TASKS[loaded.task].evaluation)), "fit"):
         raise RecipeError(f'{loaded.name}: a recipe for "{loaded.task}" has nothing to fit.')
     fitted: Fitted = _module(loaded, study).fit(loaded, attrs.evolve(study, seed=loaded.seed))
     return fitted
@@ -119,8 +102,9 @@ def fit_on(study: Study, recipe: RecipeLike, overrides: Mapping[str, Any] | None
 
 def default_recipes(data: Dataset) -> list[str]:
     """The default recipe of each task that the data is made for."""
-    own = [name for name, task in _TASKS.items() if data.shape is task.shapes[0]]
-    return own or [name for name, task in _TASKS.items() if data.shape in task.shapes] or ["verify"]
+    own = [name for name, task in _TASKS.items() if data.shape.name == task.shapes[0]]
+    others = [name for name, task in _TASKS.items() if data.shape.name in task.shapes]
+    return own or others or ["verify"]
 
 
 def plan(
@@ -160,7 +144,7 @@ def plan(
     return runs
 
 
-def _check_design(study: Study, tasks: Sequence[_Task]) -> None:
+def _check_design(study: Study, tasks: Sequence[Task]) -> None:
     """An option that no run heeds would leave the user believing in a test that was not made."""
     for name in sorted({name for task in _TASKS.values() for name in task.design}):
         if getattr(study, name) is not None and not any(name in task.design for task in tasks):
@@ -174,8 +158,7 @@ def carry_out(runs: Sequence[Run], study: Study) -> Iterator[Evaluation | Quillp
     for run in runs:
         recipe = _unfitted(run.recipe)
         try:
-            with blaming(run.recipe):
-                outcome: Outcome = _module(recipe, study).evaluate(run.recipe, study)
+            outcome: Outcome = _module(recipe, study).evaluate(run.recipe, study)
         except (InputError, RecipeError) as error:
             label = label_of(recipe.name, run.settings)
             yield type(error)(f"{label}: {error}") if len(runs) > 1 else error
@@ -240,14 +223,16 @@ def _unfitted(recipe: Recipe | Fitted) -> Recipe:
 def _module(recipe: Recipe, study: Study) -> ModuleType:
     """The module that evaluates the recipe's task, if the data suits it."""
     if isinstance(recipe, _GivenAnswers):
-        return import_module(f"{__package__}.answers")
+        return answers
     if recipe.task not in _TASKS:
         raise RecipeError(f'{recipe.name}: "{recipe.task}" has no truth to be measured against.')
-    module, shapes = _TASKS[recipe.task].module, _TASKS[recipe.task].shapes
+    task = _TASKS[recipe.task]
+    shapes = [Shape[name] for name in task.shapes]
     for dataset in filter(None, (study.data, study.test)):
         if dataset.shape not in shapes:
             raise InputError(
                 f'{dataset}: looks like {dataset.shape.value}, but "{recipe.name}" is a recipe '
                 f"for {recipe.task}, which needs {' or '.join(shape.value for shape in shapes)}."
             )
-    return import_module(f"{__package__}.{module}")
+    module: ModuleType = load(str(task.evaluation))
+    return module

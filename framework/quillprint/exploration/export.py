@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 from quillprint.arrays import Floats
 from quillprint.errors import InputError
 from quillprint.exploration.result import Exploration
-from quillprint.spreadsheet import write_csv
+from quillprint.output.spreadsheet import write_csv
 
 _Table: TypeAlias = tuple[str, Sequence[str], Iterable[Sequence[Any]]]
 

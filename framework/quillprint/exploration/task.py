@@ -11,7 +11,7 @@ from quillprint.exploration.recipe import ExploreRecipe
 from quillprint.exploration.result import Exploration, Sample
 from quillprint.exploration.space import Space
 from quillprint.exploration.zeta import contrast
-from quillprint.labels import short_ids
+from quillprint.output.labels import short_ids
 from quillprint.reading.files import OnError, natural_order, report
 from quillprint.reading.texts import Texts, as_documents
 from quillprint.recipes.loading import RecipeLike, resolve

@@ -10,11 +10,11 @@ import numpy as np
 from quillprint.arrays import Ints
 from quillprint.components import Component, option
 from quillprint.errors import RecipeError
+from quillprint.features.counting import count_ngrams
 from quillprint.features.matrix import Features
 from quillprint.features.transform import FittedTransform, Transform
 from quillprint.storage import stored
-from quillprint.text.counting import count_ngrams
-from quillprint.text.symbols import Symbols
+from quillprint.symbols import Symbols
 from quillprint.text.tokens import Tokens
 
 

@@ -12,6 +12,8 @@ from quillprint.discovery import catalogue
 from quillprint.errors import QuillprintError, a_or_an, suggest
 from quillprint.recipes.tables import keys_of
 
+# The version of the format of recipe files.
+FORMAT = 1
 # Real recipes nest five or six deep.
 MOST_DEPTH = 40
 

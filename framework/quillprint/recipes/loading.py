@@ -1,6 +1,5 @@
 """Loading a recipe by name, from a file or from a fitted folder, with `extends` and overrides."""
 
-import copy
 import hashlib
 import os
 import re
@@ -12,12 +11,13 @@ from typing import Any, TypeAlias
 
 import attrs
 
-from quillprint.components import DEFAULT_SEED, components_in
+from quillprint.components import components_in
 from quillprint.discovery import RECIPE, catalogue
-from quillprint.errors import InputError, RecipeError, suggest
+from quillprint.errors import InputError, RecipeError
 from quillprint.reading.source import Source
-from quillprint.recipes.building import MOST_DEPTH, Builder
-from quillprint.recipes.recipe import FORMAT, TASKS, Fitted, Recipe, recipe_class
+from quillprint.recipes.assembly import build_recipe, check_format
+from quillprint.recipes.building import FORMAT, MOST_DEPTH
+from quillprint.recipes.recipe import Fitted, Recipe
 
 RecipeLike: TypeAlias = str | Path | Recipe | Fitted
 
@@ -38,9 +38,11 @@ def load_recipe(source: str | Path, overrides: Mapping[str, Any] | None = None) 
     """
     path = _locate(source, Path())
     if path.is_dir():
-        from quillprint.recipes.fitted_folder import read_folder
+        from quillprint.recipes.fitted.folder import read_folder
 
-        return _unchanged(read_folder(path), overrides)
+        if not isinstance(fitted := read_folder(path), Fitted):
+            raise RecipeError(f"{path}: it holds no fitted recipe.")
+        return _unchanged(fitted, overrides)
     return _with_files(build_recipe(table_of(path), str(source), overrides))
 
 
@@ -73,31 +75,6 @@ def resolve(
     assert isinstance(plain, Recipe)
     if task not in (None, plain.task):
         raise RecipeError(f'{plain.name}: this recipe is for "{plain.task}", not for "{task}".')
-    return recipe
-
-
-def build_recipe(
-    table: Mapping[str, Any], name: str, overrides: Mapping[str, Any] | None = None
-) -> Recipe:
-    try:
-        return _build(copy.deepcopy(dict(table)), name, overrides or {})
-    except RecursionError:
-        raise RecipeError(f"{name}: nested too deeply for a recipe.") from None
-
-
-def _build(keys: dict[str, Any], name: str, overrides: Mapping[str, Any]) -> Recipe:
-    for key, value in overrides.items():
-        _set(keys, key, _as_in_a_file(value))
-    _check_format(keys.pop("format", FORMAT), name)
-    task = keys.pop("task", None)
-    if not isinstance(task, str) or task not in TASKS:
-        problem = "is missing." if task is None else f'there is no task "{task}".'
-        raise RecipeError(f"{name}: task: {problem}{suggest(str(task), TASKS)}")
-    seed = keys.get("seed")
-    builder = Builder(seed if type(seed) is int and 0 <= seed < 2**32 else DEFAULT_SEED)
-    recipe: Recipe = builder.instance(recipe_class(task), keys, name=name)
-    if builder.problems:
-        raise RecipeError("\n".join(f"{name}: {problem}" for problem in builder.problems))
     return recipe
 
 
@@ -155,7 +132,7 @@ def table_of(path: Path, extending: tuple[Path, ...] = ()) -> dict[str, Any]:
     if len(extending) > MOST_DEPTH:
         raise RecipeError(f"{path}: extends: more than {MOST_DEPTH} recipes extend one another.")
     table = _read_table(path)
-    _check_format(table.get("format", FORMAT), str(path))
+    check_format(table.get("format", FORMAT), str(path))
     parent = table.pop("extends", None)
     if parent is None:
         return table
@@ -172,12 +149,6 @@ def table_of(path: Path, extending: tuple[Path, ...] = ()) -> dict[str, Any]:
     return merged
 
 
-def _check_format(number: object, name: str) -> None:
-    if type(number) is not int or number != FORMAT:
-        newer = " It needs a newer quillprint." if type(number) is int and number > FORMAT else ""
-        raise RecipeError(f"{name}: format: must be {FORMAT}, not {number!r}.{newer}")
-
-
 def _merge(old: Any, new: Any) -> Any:
     """Tables merge key by key, unless the new one names another component."""
     if not isinstance(new, dict):
@@ -186,38 +157,6 @@ def _merge(old: Any, new: Any) -> Any:
     if not isinstance(old, dict) or new.get("use", old.get("use")) != old.get("use"):
         return new
     return old | {key: _merge(old.get(key), value) for key, value in new.items()}
-
-
-def _as_in_a_file(value: Any) -> Any:
-    """A copy of a caller's value, with NumPy's numbers, paths and None as TOML would hold them."""
-    if isinstance(value, Mapping):
-        return {str(key): _as_in_a_file(item) for key, item in value.items()}
-    if isinstance(value, list | tuple | range):
-        return [_as_in_a_file(item) for item in value]
-    if isinstance(value, os.PathLike):
-        return os.fspath(value)
-    return "none" if value is None else value.tolist() if hasattr(value, "tolist") else value
-
-
-def _set(table: dict[str, Any], dotted: str, value: Any) -> None:
-    holder: Any = table
-    *parents, last = dotted.split(".")
-    for part in parents:
-        key = _key_in(holder, part, dotted)
-        inner = holder[key] if isinstance(holder, list) else holder.get(key, {})
-        holder[key] = {"use": inner} if isinstance(inner, str) else inner
-        holder = holder[key]
-    holder[_key_in(holder, last, dotted)] = value
-
-
-def _key_in(holder: object, part: str, dotted: str) -> Any:
-    if isinstance(holder, dict):
-        return part
-    if not isinstance(holder, list):
-        raise RecipeError(f'{dotted}: the key before "{part}" holds a value, not a table.')
-    if part not in map(str, range(len(holder))):
-        raise RecipeError(f'{dotted}: "{part}" is no place in a list of {len(holder)}, from 0.')
-    return int(part)
 
 
 def _unchanged(fitted: Fitted, overrides: Mapping[str, Any] | None) -> Fitted:

@@ -1,10 +1,8 @@
 """What the recipes of all tasks have in common, and a recipe that has been fitted."""
 
-import inspect
 import re
 from collections.abc import Mapping
 from functools import cached_property
-from importlib import import_module
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -12,22 +10,9 @@ import attrs
 
 from quillprint.components import DEFAULT_SEED, Component, components_in, option
 from quillprint.errors import RecipeError
-from quillprint.recipes.blaming import with_blame
+from quillprint.recipes.building import FORMAT
 from quillprint.recipes.tables import options_of
 from quillprint.text.tokenizer import Tokenizer
-
-FORMAT = 1
-
-# Each task's recipe class, imported when a recipe names the task.
-TASKS = {
-    "verify": "quillprint.verification.recipe:VerifyRecipe",
-    "attribute": "quillprint.attribution.recipe:AttributeRecipe",
-    "reuse": "quillprint.text_reuse.recipe:ReuseRecipe",
-    "segment": "quillprint.segmentation.recipe:SegmentRecipe",
-    "explore": "quillprint.exploration.recipe:ExploreRecipe",
-    "features": "quillprint.features.recipe:FeaturesRecipe",
-    "tokens": "quillprint.text.recipe:TokensRecipe",
-}
 
 
 def _is_a_code(_: object, __: object, code: str | None) -> None:
@@ -73,20 +58,8 @@ class Fitted:
 
     recipe: Recipe
 
-    @classmethod
-    def __attrs_init_subclass__(cls) -> None:
-        for name, method in inspect.getmembers(cls, inspect.isfunction):
-            if not name.startswith("_"):
-                setattr(cls, name, with_blame(method))
-
     def save(self, folder: str | Path) -> None:
         """Write a folder that `load_recipe` and `--recipe` take; whole, or not at all."""
-        from quillprint.recipes.fitted_folder import write_folder
+        from quillprint.recipes.fitted.folder import write_folder
 
-        write_folder(self, Path(folder))
-
-
-def recipe_class(task: str) -> type[Recipe]:
-    module, _, name = TASKS[task].partition(":")
-    found: type[Recipe] = getattr(import_module(module), name)
-    return found
+        write_folder(self, self.recipe, Path(folder))

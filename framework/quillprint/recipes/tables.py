@@ -4,7 +4,7 @@ from typing import Any
 
 import attrs
 
-from quillprint.components import Component, components_in
+from quillprint.components import Component
 from quillprint.discovery import BUNDLED, catalogue
 
 
@@ -44,10 +44,3 @@ def as_written(value: object, seed: int) -> Any:
         return [as_written(item, seed) for item in value]
     # TOML has no null.
     return "none" if value is None else value
-
-
-def versions_of(*owners: object) -> dict[str, str]:
-    """The version of quillprint and of each plugin that has a component among these."""
-    entries = [catalogue().find("tokenizer", "generic")]
-    entries += filter(None, map(catalogue().entry_of, components_in(owners)))
-    return {entry.plugin: entry.version for entry in entries}

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import attrs
 
 from quillprint.documents import Document
-from quillprint.recipes.loading import build_recipe
+from quillprint.recipes.assembly import build_recipe
 from quillprint.recipes.recipe import FORMAT
 from quillprint.reports.exhibits import (
     Exhibit,

@@ -4,7 +4,6 @@ import html
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from importlib import import_module
 from pathlib import Path
 from typing import Literal
 
@@ -18,17 +17,11 @@ from quillprint.reports.layout import to_html
 from quillprint.reports.repeating import record_of
 from quillprint.reports.sheet import Sheet
 from quillprint.results import Result
+from quillprint.tasks import TASKS, load
 
 # For each kind of result, the module with its `QUESTION`, `LIMITS` and `sheet`.
-_TASKS = {
-    "Attribution": "attribute",
-    "Evaluation": "evaluate",
-    "Exploration": "explore",
-    "Pair": "reuse",
-    "Reuse": "reuse",
-    "Segmentation": "segment",
-    "Verification": "verify",
-}
+_PAGES = {result: name for name, task in TASKS.items() for result in task.results}
+_PAGES["Evaluation"] = "evaluate"
 # The characters of users' text that a page has room for: about 16 MB in Cyrillic. A notebook
 # keeps every output in its own file, so it gets less.
 _PAGE_CHARACTERS, _NOTEBOOK_CHARACTERS = 8_000_000, 500_000
@@ -48,7 +41,7 @@ def _as_results(given: Result | Iterable[Result]) -> tuple[Result, ...]:
 
 def _task_of(result: Result) -> str:
     names = [cls.__name__ for cls in type(result).__mro__]
-    return next((_TASKS[name] for name in names if name in _TASKS), names[0])
+    return next((_PAGES[name] for name in names if name in _PAGES), names[0])
 
 
 @attrs.frozen(repr=False)
@@ -100,9 +93,9 @@ class Report:
         """The sheet, the question that it answers, and the limits of the answer."""
         if not self.results:
             return Sheet(finding="There is no result to show."), "Report", ()
-        if (task := _task_of(self.results[0])) not in _TASKS.values():
+        if (task := _task_of(self.results[0])) not in _PAGES.values():
             return _plain_sheet(self.results), task, ()
-        module = import_module(f"{__package__}.{task}")
+        module = load(f"reports.{task}")
         room = {"characters": characters} if task == "reuse" else {}
         return module.sheet(self.results, **room), module.QUESTION, module.LIMITS
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from quillprint.documents import Document
-from quillprint.labels import short_ids
+from quillprint.output.labels import short_ids
 from quillprint.reports.exhibits import Table
 from quillprint.reports.sheet import Block, Formatted, Link, PairViewer, Sheet
 from quillprint.reports.wording import counted, percent

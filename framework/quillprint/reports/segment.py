@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from quillprint.labels import short_ids
+from quillprint.output.labels import short_ids
 from quillprint.reports import charts
 from quillprint.reports.details import blocks_of, subject_of
 from quillprint.reports.exhibits import Figure, Table

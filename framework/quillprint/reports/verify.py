@@ -9,7 +9,7 @@ import attrs
 import numpy as np
 
 from quillprint.documents import Document
-from quillprint.labels import short_ids
+from quillprint.output.labels import short_ids
 from quillprint.reports import charts
 from quillprint.reports.details import blocks_of, subject_of
 from quillprint.reports.exhibits import AGAINST, FOR, Figure, Note, Table

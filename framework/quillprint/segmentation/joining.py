@@ -5,12 +5,12 @@ from pathlib import PurePath
 
 import numpy as np
 
+from quillprint.annotation import Annotation, Syntax
 from quillprint.arrays import Ints
 from quillprint.documents import Document
-from quillprint.labels import short_ids
+from quillprint.output.labels import short_ids
 from quillprint.segmentation.units import Layout
-from quillprint.text.annotation import Annotation, Syntax
-from quillprint.text.symbols import Symbols, shared_labels
+from quillprint.symbols import Symbols, shared_labels
 from quillprint.text.tokens import Tokens
 
 _BETWEEN_FILES = "\n\n"

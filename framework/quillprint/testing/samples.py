@@ -9,7 +9,7 @@ from quillprint.components import Component, components_in
 from quillprint.discovery import catalogue
 from quillprint.documents import Document
 from quillprint.errors import PluginError
-from quillprint.recipes.freezing import Freezer, thaw
+from quillprint.recipes.fitted.state import Freezer, thaw
 from quillprint.recipes.recipe import Recipe
 from quillprint.testing.contract import ContractError
 from quillprint.text.tokenizer import Tokenizer

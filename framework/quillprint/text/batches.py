@@ -9,10 +9,10 @@ import numpy as np
 
 from quillprint.documents import Document
 from quillprint.errors import InputError
+from quillprint.symbols import Symbols
 from quillprint.text.hyphens import soften_hyphens
 from quillprint.text.lexicon import Lexicon
 from quillprint.text.spellings import Spelt, number_tokens
-from quillprint.text.symbols import Symbols
 from quillprint.text.tokens import Tokens
 from quillprint.text.typography import with_line_feeds
 

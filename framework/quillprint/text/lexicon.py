@@ -9,8 +9,8 @@ import attrs
 import numpy as np
 
 from quillprint.arrays import Bools, Ints
+from quillprint.symbols import Symbols
 from quillprint.text import scanning
-from quillprint.text.symbols import Symbols
 
 if TYPE_CHECKING:
     from quillprint.text.tokenizer import Tokenizer

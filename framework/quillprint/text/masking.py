@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from quillprint.text.counting import count_ngrams
+from quillprint.features.counting import count_ngrams
+from quillprint.symbols import Symbols
 from quillprint.text.lexicon import Lexicon
-from quillprint.text.symbols import Symbols
 from quillprint.text.tokens import Tokens
 
 # No token is spelt like these, as a bracket is a token of its own.

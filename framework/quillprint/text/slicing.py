@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from quillprint.annotation import Annotation, Syntax
 from quillprint.arrays import Ints
 from quillprint.documents import Document
-from quillprint.text.annotation import Annotation, Syntax
-from quillprint.text.symbols import Symbols
+from quillprint.symbols import Symbols
 from quillprint.text.tokens import Tokens
 
 _BETWEEN = "\n\n"

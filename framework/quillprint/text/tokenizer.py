@@ -7,12 +7,12 @@ from typing import ClassVar
 
 import attrs
 
+from quillprint.annotation import Syntax
 from quillprint.arrays import Ints
 from quillprint.components import Component, option
 from quillprint.documents import Document
 from quillprint.errors import RecipeError
 from quillprint.text import scanning, typography
-from quillprint.text.annotation import Syntax
 from quillprint.text.batches import tokenize_together
 from quillprint.text.paragraphs import paragraph_bounds
 from quillprint.text.recognition import Profile, Sample

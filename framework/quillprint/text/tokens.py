@@ -8,12 +8,12 @@ from typing import Any, TypeVar
 import attrs
 import numpy as np
 
+from quillprint.annotation import Annotation, Syntax
 from quillprint.arrays import Bools, Ints, ranges
 from quillprint.documents import Document
 from quillprint.errors import InputError
-from quillprint.text.annotation import Annotation, Syntax
+from quillprint.symbols import Symbols
 from quillprint.text.lexicon import Lexicon
-from quillprint.text.symbols import Symbols
 
 T = TypeVar("T")
 

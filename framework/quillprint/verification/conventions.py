@@ -14,8 +14,8 @@ import numpy as np
 
 from quillprint.arrays import Bools, Floats, Ints
 from quillprint.storage import stored
+from quillprint.symbols import Symbols
 from quillprint.text.lexicon import Lexicon
-from quillprint.text.symbols import Symbols
 from quillprint.text.tokens import Tokens
 from quillprint.verification.formulas import line_starts
 from quillprint.verification.overlap import Separated

@@ -8,12 +8,12 @@ from typing import overload
 import attrs
 import numpy as np
 
+from quillprint.annotation import Annotation, Syntax
 from quillprint.arrays import Ints
 from quillprint.documents import Document
 from quillprint.storage import stored
-from quillprint.text.annotation import Annotation, Syntax
+from quillprint.symbols import Symbols
 from quillprint.text.slicing import pack, stretches, windows
-from quillprint.text.symbols import Symbols
 from quillprint.text.tokenizer import Tokenizer
 from quillprint.text.tokens import Tokens
 from quillprint.verification.lengths import SLICE_RUNGS, Lengths, rung

@@ -12,9 +12,9 @@ import attrs
 import numpy as np
 
 from quillprint.arrays import Floats
+from quillprint.features.counting import count_ngrams
 from quillprint.features.matrix import Features
 from quillprint.storage import stored
-from quillprint.text.counting import count_ngrams
 from quillprint.text.slicing import cover
 from quillprint.text.tokens import Tokens
 from quillprint.verification.reference import Reference

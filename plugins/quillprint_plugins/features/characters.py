@@ -6,7 +6,7 @@ import attrs
 
 from quillprint import option
 from quillprint.features.extractor import NgramExtractor
-from quillprint.text.symbols import Symbols
+from quillprint.symbols import Symbols
 from quillprint.text.tokens import Tokens
 
 

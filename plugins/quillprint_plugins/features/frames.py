@@ -11,8 +11,8 @@ import numpy as np
 
 from quillprint import option
 from quillprint.features.extractor import NgramExtractor
+from quillprint.symbols import Symbols, shared_labels
 from quillprint.text.lexicon import Lexicon
-from quillprint.text.symbols import Symbols, shared_labels
 from quillprint.text.tokens import Tokens
 
 # No token is spelt like these, as a bracket is a token of its own.

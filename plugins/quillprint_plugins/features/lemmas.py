@@ -3,7 +3,7 @@
 import attrs
 
 from quillprint.features.extractor import NgramExtractor
-from quillprint.text.symbols import Symbols
+from quillprint.symbols import Symbols
 from quillprint.text.tokens import Tokens
 
 

@@ -6,8 +6,8 @@ import numpy as np
 from quillprint import option
 from quillprint.arrays import Bools, Ints
 from quillprint.features.extractor import NgramExtractor
+from quillprint.symbols import Symbols
 from quillprint.text.lexicon import Lexicon
-from quillprint.text.symbols import Symbols
 from quillprint.text.tokens import Tokens
 
 # Of the words in a sentence, names make a few in a hundred, and German's nouns about a quarter.

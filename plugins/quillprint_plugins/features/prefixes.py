@@ -4,8 +4,8 @@ import attrs
 
 from quillprint import option
 from quillprint.features.extractor import NgramExtractor
+from quillprint.symbols import Symbols
 from quillprint.text.lexicon import Lexicon
-from quillprint.text.symbols import Symbols
 from quillprint.text.tokens import Tokens
 
 

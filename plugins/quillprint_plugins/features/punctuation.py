@@ -7,7 +7,7 @@ import numpy as np
 
 from quillprint.features.extractor import NgramExtractor
 from quillprint.features.matrix import Features
-from quillprint.text.symbols import Symbols
+from quillprint.symbols import Symbols
 from quillprint.text.tokens import Tokens
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import attrs
 
-from quillprint.text.annotation import Syntax
+from quillprint.annotation import Syntax
 from quillprint.text.recognition import Sample
 from quillprint.text.tokenizer import Tokenizer
 from quillprint.text.tokens import Tokens

@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 
 from quillprint import PluginError
+from quillprint.annotation import Syntax
 from quillprint.arrays import Floats, Ints
-from quillprint.text.annotation import Syntax
-from quillprint.text.symbols import Symbols
+from quillprint.symbols import Symbols
 from quillprint.text.tokens import Tokens
 from quillprint.workers import batched
 

@@ -13,10 +13,10 @@ from scipy import sparse
 from quillprint import option
 from quillprint.arrays import Floats, Ints
 from quillprint.documents import Document
+from quillprint.features.counting import count_ngrams
 from quillprint.features.matrix import Features, Matrix
 from quillprint.features.transform import Transform
-from quillprint.text.counting import count_ngrams
-from quillprint.text.symbols import Symbols
+from quillprint.symbols import Symbols
 from quillprint.text.tokenizer import Tokenizer
 from quillprint.text_reuse.detector import Comparison, Finding, Match, Notice
 from quillprint.workers import batched

@@ -8,8 +8,8 @@ from functools import partial
 
 import numpy as np
 
+from quillprint.features.counting import count_ngrams
 from quillprint.segmentation.segmenter import Units
-from quillprint.text.counting import count_ngrams
 from quillprint_plugins.segmenters.blocks import Blocks
 from quillprint_plugins.segmenters.likeness import Likeness
 from quillprint_plugins.segmenters.seams import stages

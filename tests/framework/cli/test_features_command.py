@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import quillprint as qp
-from quillprint.spreadsheet import write_csv
+from quillprint.output.spreadsheet import write_csv
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ import pytest
 from invented import corpus, write
 from quillprint.cli.main import COMMANDS
 from quillprint.cli.table import lay_out
-from quillprint.labels import short_ids
+from quillprint.output.labels import short_ids
 
 CASE = ["questioned.txt", "--known", "known", "--reference", "others", "--recipe", "impostors"]
 
@@ -108,15 +108,3 @@ def test_ctrl_c_and_a_closed_pipe_end_quietly(tmp_path, interrupt, code):
         process.stdout.close()
         assert b"Traceback" not in process.stderr.read()
         assert process.wait() == code
-
-
-def test_numpys_tools_are_loaded_only_when_they_are_used():
-    script = """
-import sys
-from quillprint.cli.main import program
-assert program() == 0 and "scipy.sparse" in sys.modules
-assert not {"numpy.f2py.rules", "unittest"} & sys.modules.keys()
-from numpy.testing import assert_equal
-assert_equal(1, 1)
-"""
-    subprocess.run([sys.executable, "-c", script, "verify", *CASE], check=True, capture_output=True)

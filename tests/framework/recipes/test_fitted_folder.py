@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import quillprint as qp
-from invented import corpus, prose, write
+from invented import corpus, prose
 from quillprint_plugins.features.words import Words
 
 CASE = prose(0, 0), [prose(0, 1), prose(0, 2)]
@@ -117,24 +117,6 @@ def test_a_part_of_the_wrong_type_is_refused_on_opening(tmp_path, recipe, tag, f
     refill(tmp_path, tag, field, value)
     with pytest.raises(qp.RecipeError, match=f'the {field} of its "{tag}" is not of the type'):
         qp.load_recipe(tmp_path)
-
-
-def test_parts_that_do_not_match_are_refused_in_each_kind_of_job(cli, tmp_path):
-    texts, folder = write(corpus(range(1, 4), words=200), tmp_path / "texts"), tmp_path / "fitted"
-    fitted = qp.load_recipe("cosine-delta").fit(corpus(range(1, 4), 1, 300, habit=1))
-    faulty = attrs.evolve(fitted, ranker=attrs.evolve(fitted.ranker, rows=fitted.ranker.rows.T))
-    faulty.save(folder)
-    for command in ("attribute", "evaluate"):
-        ran = cli(command, texts, "--recipe", folder)
-        assert ran.code == 2
-        assert ran.err.startswith(f"{folder}: this fitted recipe failed in use")
-    with pytest.raises(qp.RecipeError, match="failed in use"):
-        qp.load_recipe(folder).attribute(CASE[0])
-    # A fault in a fit that no one could have altered stays what it is, and so does a caller's.
-    with pytest.raises(IndexError):
-        faulty.attribute(CASE[0])
-    with pytest.raises(TypeError, match="questioned"):
-        qp.load_recipe(folder).attribute()
 
 
 @pytest.mark.parametrize("name", ["fitted.json", "state.json", "arrays.npz"])

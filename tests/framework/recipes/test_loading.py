@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 import quillprint as qp
 from quillprint.discovery import RECIPE, catalogue
+from quillprint.recipes.assembly import build_recipe
 from quillprint.recipes.building import Builder
-from quillprint.recipes.loading import build_recipe, parse_setting
+from quillprint.recipes.loading import parse_setting
 from quillprint_plugins.similarity.minkowski import Euclidean
 
 HEAD = 'format = 1\ntask = "verify"\n'

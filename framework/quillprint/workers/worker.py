@@ -10,8 +10,8 @@ from queue import SimpleQueue
 from threading import Event, Thread
 from typing import IO, Any
 
-from quillprint.interpreter import collect_seldom, defer_numpys_tools
-
+# Imports and results make many objects and few cycles; collecting often costs a tenth of a run.
+GC_THRESHOLD = 200_000
 # It parts the answers from whatever the interpreter printed as it started.
 READY = b"quillprint is ready\n"
 
@@ -45,8 +45,7 @@ def serve() -> None:
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     Thread(target=_listen, args=(inbox, requests), daemon=True).start()
-    collect_seldom()
-    defer_numpys_tools()
+    gc.set_threshold(GC_THRESHOLD)
     work: list[Callable[[Any], Any]] = []
     with suppress(OSError):
         os.write(outbox.fileno(), READY)

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 
 import attrs
 
-from quillprint.discovery import catalogue
-from quillprint.recipes.tables import versions_of
+from quillprint.discovery import catalogue, versions_of
 
 
 @attrs.frozen

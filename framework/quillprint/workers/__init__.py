@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 import attrs
 
 from quillprint.errors import InputError
-from quillprint.processes import Pool, WorkerLostError, cores, here, in_order
-from quillprint.serving import is_worker
+from quillprint.workers.pool import Pool, WorkerLostError, cores, here, in_order
+from quillprint.workers.worker import is_worker
 
 Shared = TypeVar("Shared")
 Batch = TypeVar("Batch")
@@ -108,7 +108,7 @@ class Workers:
         total: int | None,
     ) -> Iterator[Answer]:
         if self.scheduler is not None:
-            from quillprint.cluster import map_on_cluster
+            from quillprint.workers.cluster import map_on_cluster
 
             yield from map_on_cluster(self.scheduler, work, shared, batches)
             return

@@ -3,7 +3,7 @@
 import attrs
 
 from quillprint.arrays import Bools, Ints
-from quillprint.text.symbols import Symbols
+from quillprint.symbols import Symbols
 
 
 @attrs.frozen(eq=False)

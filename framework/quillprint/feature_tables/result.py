@@ -10,8 +10,8 @@ import numpy as np
 from quillprint.arrays import Floats
 from quillprint.documents import Document
 from quillprint.features.matrix import Features
+from quillprint.output.spreadsheet import write_csv
 from quillprint.results import Provenance, Result, plain
-from quillprint.spreadsheet import write_csv
 
 # The corner of the table that a notebook shows.
 _ROWS_SHOWN, _COLUMNS_SHOWN = 10, 12

@@ -7,7 +7,7 @@ from typing import Any
 from quillprint.reading.texts import Texts, as_documents
 from quillprint.recipes.loading import RecipeLike, load_recipe, resolve
 from quillprint.recipes.recipe import Fitted
-from quillprint.text.recipe import Tokenization, TokensRecipe
+from quillprint.tokenization.recipe import Tokenization, TokensRecipe
 from quillprint.workers import Workers
 
 

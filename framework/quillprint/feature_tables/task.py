@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from quillprint.features.recipe import FeaturesRecipe, FittedFeatures
-from quillprint.features.table import FeatureTable
+from quillprint.feature_tables.recipe import FeaturesRecipe, FittedFeatures
+from quillprint.feature_tables.result import FeatureTable
 from quillprint.reading.texts import Texts
 from quillprint.recipes.loading import RecipeLike, resolve
 

@@ -9,9 +9,9 @@ from functools import cached_property, partial
 from typing import Any
 
 from quillprint.errors import InputError, PluginError
-from quillprint.processes import here, in_order
-from quillprint.serving import packed
-from quillprint.worker_plugins import Plugins
+from quillprint.workers.plugin_versions import Plugins
+from quillprint.workers.pool import here, in_order
+from quillprint.workers.worker import packed
 
 # Also how long a cluster may be without workers, as while one that has died is started again.
 _SECONDS_TO_CONNECT = 10

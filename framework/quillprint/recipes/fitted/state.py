@@ -14,8 +14,7 @@ from quillprint.components import DEFAULT_SEED, Component
 from quillprint.discovery import catalogue
 from quillprint.errors import RecipeError
 from quillprint.recipes.building import Builder
-from quillprint.recipes.declared import misfit
-from quillprint.recipes.recipe import Recipe
+from quillprint.recipes.fitted.field_types import misfit
 from quillprint.recipes.tables import as_written
 
 _COLLECTIONS = {"list": list, "tuple": tuple, "set": set, "frozenset": frozenset}
@@ -34,6 +33,8 @@ _MOST_UNNAMED_COLUMNS = 10_000_000
 class Freezer:
     """Turns an object into a list of JSON nodes, each of which refers only to earlier ones."""
 
+    # The class of the recipe, which is saved apart from the state and only referred to here.
+    recipe_class: type | None = None
     nodes: list[dict[str, Any]] = attrs.Factory(list)
     arrays: dict[str, NDArray[Any]] = attrs.Factory(dict)
     components: list[Component] = attrs.Factory(list)
@@ -52,7 +53,7 @@ class Freezer:
         return [self._done[id(value)][0]]
 
     def _node(self, value: Any) -> dict[str, Any]:
-        if isinstance(value, Recipe):
+        if type(value) is self.recipe_class:
             return {"type": "recipe"} | ({"files": dict(value.files)} if value.files else {})
         if isinstance(value, Component):
             self.components.append(value)
@@ -84,7 +85,7 @@ class Freezer:
         return {"type": "object", "tag": tag, "revision": revision, "fields": values}
 
 
-def thaw(nodes: list[dict[str, Any]], arrays: Mapping[str, NDArray[Any]], recipe: Recipe) -> Any:
+def thaw(nodes: list[dict[str, Any]], arrays: Mapping[str, NDArray[Any]], recipe: Any) -> Any:
     """Make the nodes' objects, and return the last."""
     written = _check_growth(nodes) + sum(array.size for array in arrays.values())
     made: list[Any] = []
@@ -113,7 +114,7 @@ def thaw(nodes: list[dict[str, Any]], arrays: Mapping[str, NDArray[Any]], recipe
 
 
 def _check_growth(nodes: list[dict[str, Any]]) -> int:
-    """Returns how many values the nodes hold."""
+    """Refuse a state that nests or repeats itself too much, and return how many values it holds."""
     depths: list[int] = []
     sizes: list[int] = []
     written = 0

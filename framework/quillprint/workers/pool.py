@@ -17,11 +17,13 @@ from typing import Any
 
 import attrs
 
-from quillprint.blas import ONE_THREAD, one_thread
-from quillprint.serving import READY, packed, send
+from quillprint.workers.blas import ONE_THREAD, one_thread
+from quillprint.workers.worker import READY, packed, send
 
 # The path is the caller's, so no `random.py` that lies among the user's texts is imported.
-_PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from quillprint.serving import serve; serve()"
+_PROGRAM = (
+    "import sys; sys.path[:] = sys.argv[1:]; import quillprint.workers.worker as w; w.serve()"
+)
 
 
 class WorkerLostError(Exception):

@@ -7,8 +7,8 @@ import attrs
 
 from quillprint.documents import Document
 from quillprint.errors import InputError
+from quillprint.feature_tables.result import FeatureTable
 from quillprint.features.extractor import FeatureExtractor, Vectorizer
-from quillprint.features.table import FeatureTable
 from quillprint.reading.files import OnError, report
 from quillprint.reading.texts import Texts, as_documents
 from quillprint.recipes.recipe import Fitted, Recipe

@@ -8,8 +8,8 @@ from scipy import sparse
 
 from quillprint.arrays import Ints, look_up, rank
 from quillprint.features.matrix import Features
+from quillprint.symbols import Symbols, shared_labels
 from quillprint.text.ngrams import Ngrams, number_ngrams, pack_ngrams
-from quillprint.text.symbols import Symbols, shared_labels
 
 # Positions are sorted this many at a time, which keeps the work in the processor's cache.
 _BLOCK = 2**17

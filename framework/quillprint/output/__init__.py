@@ -1,0 +1,1 @@
+"""Writing files for users: atomic replacement, CSV, and short labels."""

@@ -1,0 +1,1 @@
+"""Saving a fitted recipe as a folder of JSON and plain arrays, and opening it again."""

@@ -1,0 +1,74 @@
+"""The table of tasks, which recipes, the command line, evaluation and reports all read.
+
+A task's parts are given by name and imported when they are first needed, as a plugin's components
+are. That keeps `--help` quick, and lets this table lie below the code that it lists.
+"""
+
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
+
+
+class Task(NamedTuple):
+    """A kind of job that a recipe can describe. Its command is the module `cli.NAME`."""
+
+    # The line that `quillprint --help` shows.
+    summary: str
+    # Its recipe class, as "module:Class" within `quillprint`.
+    recipe: str
+    # The names of the result classes for which the module `reports.NAME` makes the page.
+    results: tuple[str, ...] = ()
+    # The module with its `evaluate`, and its `fit` if it learns from labelled data.
+    evaluation: str | None = None
+    # The labelled data that it takes, as names of `evaluation.datasets.Shape`, its own first.
+    shapes: tuple[str, ...] = ()
+    # The options of `evaluate` that apply to it.
+    design: tuple[str, ...] = ()
+
+
+TASKS = {
+    "verify": Task(
+        "Did this person write it?",
+        recipe="verification.recipe:VerifyRecipe",
+        results=("Verification",),
+        evaluation="evaluation.verification",
+        shapes=("AUTHORS", "PROBLEMS"),
+        design=("folds", "words", "known", "trials"),
+    ),
+    "attribute": Task(
+        "Which of these people wrote it?",
+        recipe="attribution.recipe:AttributeRecipe",
+        results=("Attribution",),
+        evaluation="evaluation.attribution",
+        shapes=("AUTHORS",),
+        design=("folds", "words"),
+    ),
+    "reuse": Task(
+        "What was copied from where?",
+        recipe="text_reuse.recipe:ReuseRecipe",
+        results=("Reuse", "Pair"),
+        evaluation="evaluation.reuse",
+        shapes=("REUSE",),
+    ),
+    "segment": Task(
+        "Where does the style change?",
+        recipe="segmentation.recipe:SegmentRecipe",
+        results=("Segmentation",),
+        evaluation="evaluation.segmentation",
+        shapes=("CHANGES", "AUTHORS"),
+        design=("folds", "words", "tolerance"),
+    ),
+    "explore": Task(
+        "See a corpus as a tree and a map.",
+        recipe="exploration.recipe:ExploreRecipe",
+        results=("Exploration",),
+    ),
+    "features": Task("Write a table of features.", recipe="feature_tables.recipe:FeaturesRecipe"),
+    "tokens": Task(
+        "Show what was read, and how it was cut.", recipe="tokenization.recipe:TokensRecipe"
+    ),
+}
+
+
+def load(name: str) -> Any:
+    """Import a "module" or a "module:name" within `quillprint`."""
+    return resolve_name(f"quillprint.{name}")
