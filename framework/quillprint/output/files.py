@@ -145,10 +145,13 @@ def _locked(scratch: Path) -> Iterator[None]:
     """Hold a scratch folder's lock, or raise `TimeoutError`. It ends with its holder's process."""
     from filelock import FileLock
 
-    lock = scratch.with_suffix(".lock")
-    with FileLock(lock, timeout=0):
+    path = scratch.with_suffix(".lock")
+    (lock := FileLock(path)).acquire(timeout=0)
+    try:
         yield
-    lock.unlink(missing_ok=True)
+    finally:
+        lock.release()
+        path.unlink(missing_ok=True)
 
 
 def _discard(scratch: Path) -> None:
