@@ -4,24 +4,25 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import TypeAlias, TypeVar
+from typing import IO, TypeAlias, TypeVar
 
 import attrs
 
 from quillprint.documents import Document
 from quillprint.errors import InputError
-from quillprint.reading.formats import documents_in
+from quillprint.reading.formats import arranged, documents_in
 from quillprint.reading.names import is_hidden, suffix_of
 from quillprint.reading.names import natural_order as natural_order
-from quillprint.reading.source import Source
+from quillprint.reading.source import MOST_FILE_BYTES, Source
 from quillprint.workers import Workers, batched
 
 Item = TypeVar("Item")
 Read = TypeVar("Read")
 
 OnError: TypeAlias = Callable[[InputError], None] | None
-# A file and the author's folder that it lies in, or why a folder cannot be listed.
-_Found: TypeAlias = tuple[Path, str | None] | InputError
+Readable: TypeAlias = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes]
+# A file and the author's folder that it lies in, a file in memory, or why there is no file.
+_Found: TypeAlias = tuple[Path, str | None] | Source | InputError
 
 # Work is weighed in bytes of plain text, which is read at about 100 MB a second.
 WEIGHT_OF_A_FILE = 40_000
@@ -29,10 +30,12 @@ _WEIGHT_OF_A_FORMATTED_BYTE = 30
 _BATCH = 20_000_000
 # Fewer batches are read before a process could be started for them.
 _BATCHES_WORTH_SHARING = 10
+_BLOCK = 1 << 20
 
 
 def read(
-    *paths: str | os.PathLike[str],
+    *paths: Readable,
+    name: str | None = None,
     encoding: str | None = None,
     on_error: OnError = None,
     workers: Workers | None = None,
@@ -42,15 +45,20 @@ def read(
     A document's author is the subfolder that it lies in, or the first part of a name such as
     `Austen_Emma.txt`. A file that cannot be used raises `InputError`, unless `on_error` is given
     to take the error; then the rest is read. With `workers`, large folders use several cores.
+
+    A file may also be given as bytes or as a binary file object. Its `name` then gives the id,
+    the format and the author as a path would. A file object's own name is the default.
     """
-    files = [found for path in paths for found in _files(path)]
-    documents = []
-    for found in read_each(_documents, files, _weight, encoding, workers):
-        if isinstance(found, InputError):
-            report(found, on_error)
+    if name is not None and (len(paths) != 1 or isinstance(paths[0], str | os.PathLike)):
+        raise InputError(f"{name}: `name` names one file, given as bytes or as a file object.")
+    files: list[_Found] = []
+    for number, path in enumerate(paths, 1):
+        if isinstance(path, str | os.PathLike):
+            files += _files(path)
         else:
-            documents.append(found)
-    return documents
+            files.append(_in_memory(path, name, f"file-{number}", encoding))
+    documents = _without_errors(read_each(_documents, files, _weight, encoding, workers), on_error)
+    return _without_errors(arranged(documents), on_error)
 
 
 def read_each(
@@ -60,7 +68,10 @@ def read_each(
     encoding: str | None,
     workers: Workers | None,
 ) -> Iterator[Read]:
-    """All that a module's own function makes of each item, in order; on several cores if many."""
+    """Yield all that `read_one` gives for each item, in order, using several cores if that pays.
+
+    `read_one` must be a function at the top level of a module, so that workers can import it.
+    """
     batches = batched(items, weight, _BATCH) if workers and workers.jobs != 1 else []
     if workers and len(batches) >= _BATCHES_WORTH_SHARING:
         # The files are on this machine, which a cluster's workers may not see.
@@ -70,29 +81,62 @@ def read_each(
 
 
 def read_file(path: Path, encoding: str | None = None) -> list[Document]:
-    """One file's documents; the first fault in it is raised."""
-    documents = []
-    for found in _documents((path, None), encoding):
-        if isinstance(found, InputError):
-            raise found
-        documents.append(found)
-    return documents
+    """Read one file's documents, and raise the first error in it."""
+    return _without_errors(_documents((path, None), encoding), None)
 
 
 def report(error: InputError, on_error: OnError) -> None:
+    """Pass an error to `on_error`, or raise it if there is none."""
     if on_error is None:
         raise error
     on_error(error)
 
 
 def visible(folder: Path) -> list[os.DirEntry[str]]:
-    """What a folder holds, in natural order, without hidden files and office lock files."""
+    """List a folder in natural order, without hidden files and office lock files."""
     try:
         with os.scandir(folder) as entries:
             shown = [entry for entry in entries if not is_hidden(entry.name)]
     except OSError as error:
         raise InputError(f"{folder}: cannot be read: {error.strerror}.") from error
     return sorted(shown, key=lambda entry: natural_order(entry.name))
+
+
+def _without_errors(found: Iterable[Document | InputError], on_error: OnError) -> list[Document]:
+    documents = []
+    for item in found:
+        if isinstance(item, InputError):
+            report(item, on_error)
+        else:
+            documents.append(item)
+    return documents
+
+
+def _in_memory(file: object, name: str | None, default_name: str, encoding: str | None) -> _Found:
+    # A temporary file's name may be a number.
+    own_name = getattr(file, "name", None)
+    name = name or (own_name if isinstance(own_name, str) else "") or default_name
+    data = file
+    if hasattr(file, "read"):
+        try:
+            data = _read_past_limit(file.read)
+        except TypeError:
+            return InputError(f'{name}: is open as text. Open it in binary mode, with "rb".')
+        except (OSError, ValueError) as error:
+            return InputError(f"{name}: cannot be read: {error}.")
+    if not isinstance(data, bytes | bytearray | memoryview):
+        return InputError(f"{name}: must be a path, bytes or a binary file, not {file!r:.40}.")
+    if len(data) > MOST_FILE_BYTES:
+        return InputError(f"{name}: larger than the limit of {MOST_FILE_BYTES:,} bytes.")
+    return Source(name, bytes(data), encoding)
+
+
+def _read_past_limit(read_block: Callable[[int], bytes]) -> bytearray:
+    """Read a stream to its end, or until it is known to be too large."""
+    data = bytearray(read_block(0))
+    while len(data) <= MOST_FILE_BYTES and (block := read_block(_BLOCK)):
+        data += block
+    return data
 
 
 def _files(path: str | os.PathLike[str]) -> list[_Found]:
@@ -129,11 +173,13 @@ def _walk(folder: Path, author: str | None = None, above: Iterable[Path] = ()) -
 
 
 def _weight(found: _Found) -> int:
+    if not isinstance(found, tuple):
+        return WEIGHT_OF_A_FILE
     try:
-        size = 0 if isinstance(found, InputError) else found[0].stat().st_size
+        size = found[0].stat().st_size
     except (OSError, ValueError):
         size = 0
-    is_plain = isinstance(found, InputError) or suffix_of(found[0].name) == "txt"
+    is_plain = suffix_of(found[0].name) == "txt"
     return WEIGHT_OF_A_FILE + size * (1 if is_plain else _WEIGHT_OF_A_FORMATTED_BYTE)
 
 
@@ -147,6 +193,8 @@ def _read_batch(
 def _documents(found: _Found, encoding: str | None) -> Iterable[Document | InputError]:
     if isinstance(found, InputError):
         return [found]
+    if isinstance(found, Source):
+        return documents_in(found)
     path, folder = found
     try:
         return documents_in(Source.of(path, encoding), folder)

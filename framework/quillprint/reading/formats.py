@@ -2,7 +2,7 @@
 
 import hashlib
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 import attrs
@@ -10,9 +10,9 @@ import attrs
 from quillprint.discovery import catalogue
 from quillprint.documents import Document, FileInfo
 from quillprint.errors import InputError, PluginError, RecipeError
-from quillprint.reading.garbling import garbled_example
+from quillprint.reading.mending import mend
 from quillprint.reading.names import author_in, suffix_of
-from quillprint.reading.source import MOST_FILE_BYTES, Packed, Reader, Source
+from quillprint.reading.source import MOST_FILE_BYTES, FolderReader, Packed, Reader, Source
 
 # A course's download holds each student's upload, which may be an archive again.
 MOST_ARCHIVE_DEPTH = 4
@@ -36,6 +36,12 @@ def documents_in(source: Source, folder: str | None = None) -> Iterator[Document
             return
 
 
+def arranged(documents: Sequence[Document]) -> Iterable[Document | InputError]:
+    """Let the reader of archives name the authors in layouts that it knows, zipped or not."""
+    reader = _reader_of("zip")
+    return reader.arrange(documents) if isinstance(reader, FolderReader) else documents
+
+
 def _read(
     source: Source, folder: str | None, depth: int
 ) -> Iterator[Document | InputError | Source]:
@@ -49,7 +55,7 @@ def _read(
                 file = file or FileInfo(
                     name=source.name, sha256=hashlib.sha256(source.data).hexdigest()
                 )
-                yield _finished(found, file, folder)
+                yield _finished(found, file, folder, source.warnings)
             elif not isinstance(found, Packed):
                 yield found
             elif depth == MOST_ARCHIVE_DEPTH:
@@ -69,7 +75,10 @@ def _read(
             yield _no_text(source.name)
 
 
-def _finished(document: Document, file: FileInfo, folder: str | None) -> Document | InputError:
+def _finished(
+    document: Document, file: FileInfo, folder: str | None, file_warnings: Sequence[str]
+) -> Document | InputError:
+    """Give a reader's document its author and its file's facts, and mend its text."""
     if not document.text or document.text.isspace():
         if document.hidden:
             return InputError(f"{document.id}: has only hidden text, which a person cannot see.")
@@ -79,16 +88,14 @@ def _finished(document: Document, file: FileInfo, folder: str | None) -> Documen
     author = document.author or folder or named
     # macOS decomposes the accents in names, which would make two authors of one.
     author = author and unicodedata.normalize("NFC", author)
-    warnings = tuple(document.warnings)
-    # Exports often hold such text, and what two texts share of it would pass for one style.
-    if example := garbled_example(document.text):
-        warnings += (
-            f'{document.id}: has garbled characters, as in "{example}", which spoil its words. '
-            "Mend them in an editor, and save it as UTF-8.",
-        )
+    warnings = (*dict.fromkeys(file_warnings), *document.warnings)
+    # A parser's tokens point into the text as it stands.
+    text, warning = (document.text, None) if document.annotation else mend(document.text)
+    if warning:
+        warnings += (f"{document.id}: {warning}",)
     if document.file:
         file = attrs.evolve(document.file, name=file.name, sha256=file.sha256)
-    return attrs.evolve(document, author=author, warnings=warnings, file=file)
+    return attrs.evolve(document, text=text, author=author, warnings=warnings, file=file)
 
 
 def _no_text(name: str) -> InputError:

@@ -8,7 +8,7 @@ _DIGITS = re.compile(r"([0-9]{1,255})")
 
 
 def is_hidden(name: str) -> bool:
-    """Hidden files, office lock files, and what a desktop leaves in a folder."""
+    """Whether this is a hidden file, an office lock file or a file that the desktop made."""
     return name.startswith((".", "~$")) or name.lower() in _SYSTEM_FILES
 
 
@@ -19,15 +19,16 @@ def natural_order(name: str) -> tuple[list[str | int], str]:
 
 
 def suffix_of(path: str) -> str:
-    """In lower case and without the dot; empty where there is none."""
+    """Return a file name's suffix in lower case and without the dot, or the empty string."""
     _, dot, suffix = _last_part(path).rpartition(".")
     return suffix.lower() if dot else ""
 
 
 def author_in(path: str) -> str | None:
-    """The first part of a name such as `Austen_Emma.txt`, as stylo's users keep their files."""
-    author, underscore, _ = _last_part(path).partition("_")
-    return author if underscore and author else None
+    """Return the author in `Austen_Emma.txt`, as for stylo, or in `jane_austen_-_emma.txt`."""
+    name = _last_part(path)
+    author, separator, _ = name.partition("_-_" if "_-_" in name else "_")
+    return author if separator and author else None
 
 
 def _last_part(path: str) -> str:

@@ -1,33 +1,31 @@
 """The reader kind, and the bytes that a reader is given."""
 
 from abc import abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 import attrs
 
 from quillprint.components import Component
 from quillprint.documents import Document
 from quillprint.errors import InputError
-from quillprint.reading.garbling import garbled_example, stray_line
-
-if TYPE_CHECKING:
-    import chardet
+from quillprint.reading.mending import mend_stray_bytes
 
 # Far above any book, and any corpus that one machine can work on as a single file.
 MOST_FILE_BYTES = 2_000_000_000
 
-# Among rarer ones a short text is misread more often; those can be named with --encoding.
 _USUAL_ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
     *("utf-32", "utf-32-le", "utf-32-be"),
     *(f"cp{number}" for number in (*range(1250, 1259), 852, 866, 874, 932, 949)),
-    *("iso8859-2", "iso8859-5", "iso8859-7", "koi8-r", "koi8-u", "mac-roman"),
-    *("gb18030", "big5", "euc-jp", "iso-2022-jp"),
+    *("iso8859-2", "iso8859-5", "iso8859-7", "koi8-r", "koi8-u"),
+    *("mac-roman", "mac-latin2", "mac-cyrillic", "gb18030", "big5", "euc-jp", "iso-2022-jp"),
 )
-# From this length on, chardet is several times as sure of prose in the right encoding.
-_LEAST_CONFIDENCE, _BYTES_TO_JUDGE = 0.05, 500
+# Excel's "CSV (MS-DOS)". With these to choose from, a few words in Windows-1252 are misread.
+_ENCODINGS_OF_LONGER_FILES = (*_USUAL_ENCODINGS, "cp850", "cp857")
+# A code page is a guess in a shorter file, or where chardet's confidence is lower than this.
+_BYTES_TO_JUDGE, _LEAST_CONFIDENCE = 500, 0.05
 
 
 @attrs.frozen
@@ -37,11 +35,14 @@ class Source:
     name: str
     data: bytes = attrs.field(repr=False)
     encoding: str | None = None
+    # What was doubtful in reading the file. Each of its documents gets these warnings.
+    warnings: list[str] = attrs.field(factory=list, eq=False, repr=False, kw_only=True)
 
     @classmethod
     def of(
         cls, path: Path, encoding: str | None = None, most_bytes: int = MOST_FILE_BYTES
     ) -> "Source":
+        """Read a file from disk, or raise `InputError` with the reason why that fails."""
         if "\0" in str(path):
             raise InputError(f"{str(path)!r}: cannot be read: no file has such a name.")
         try:
@@ -53,46 +54,51 @@ class Source:
         except OSError as error:
             raise InputError(f"{path}: cannot be read: {error.strerror}.") from error
 
-    def text(self) -> str:
-        """The bytes decoded, without a byte order mark and with their line ends untouched."""
-        encoding = self.encoding or self._detected_encoding()
+    def text(self, among: Sequence[str] = ()) -> str:
+        """Return the bytes decoded, without a byte order mark and with line ends untouched.
+
+        Where a format allows only some encodings, `among` names them.
+        """
+        encoding, warning = (self.encoding, None) if self.encoding else self._guess_encoding(among)
         try:
-            text = self.data.decode(encoding).removeprefix("\ufeff")
+            text = self.data.decode(encoding)
         except (ValueError, LookupError) as error:
             raise InputError(f"{self.name}: cannot be read as {encoding}: {error}") from error
-        is_guessed_page = not self.encoding and not encoding.lower().startswith("utf")
-        example = garbled_example(text) if is_guessed_page else None
-        if example and (line := stray_line(self.data)):
-            raise InputError(
-                f"{self.name}: mixes UTF-8 with another encoding or a stray byte, first in line "
-                f'{line}, and would be garbled, as in "{example}". Mend it in an editor, and '
-                "save it as UTF-8."
-            )
-        return text
+        if not self.encoding and not _is_unicode(encoding):
+            text, warning = mend_stray_bytes(self.data) or (text, warning)
+        if warning:
+            self.warnings.append(f"{self.name}: {warning}")
+        return text.removeprefix("\ufeff")
 
     def is_utf8(self) -> bool:
-        """For a format that names its own encoding, which scripts that write it may not heed."""
-        return str(self._detect()["encoding"]).lower().startswith("utf-8")
+        """Whether the bytes are UTF-8, whatever encoding the file itself declares."""
+        try:
+            self.data.decode()
+        except UnicodeDecodeError:
+            return False
+        return True
 
-    def _detect(self) -> "chardet.DetectionDict":
+    def _guess_encoding(self, among: Sequence[str]) -> tuple[str, str | None]:
+        """Return the likeliest encoding, and a warning if there is little evidence for it."""
         import chardet
 
-        return chardet.detect(
-            self.data, max_bytes=len(self.data) or 1, include_encodings=_USUAL_ENCODINGS
-        )
-
-    def _detected_encoding(self) -> str:
-        found = self._detect()
-        if found["encoding"] is None:
+        is_long = len(self.data) >= _BYTES_TO_JUDGE
+        among = among or (_ENCODINGS_OF_LONGER_FILES if is_long else _USUAL_ENCODINGS)
+        found = chardet.detect(self.data, max_bytes=len(self.data) or 1, include_encodings=among)
+        if (encoding := found["encoding"]) is None:
             is_picture = str(found.get("mime_type")).startswith("image/")
             cause = "a picture, not text. Run OCR on it first" if is_picture else "not a text file"
             raise InputError(f"{self.name}: {cause}.")
-        if found["confidence"] < _LEAST_CONFIDENCE and len(self.data) >= _BYTES_TO_JUDGE:
-            raise InputError(
-                f"{self.name}: reads as text in no usual encoding; it may be damaged, or mix two. "
-                "Save it again as UTF-8, or name its encoding with --encoding."
-            )
-        return found["encoding"]
+        if _is_unicode(encoding) or (is_long and found["confidence"] >= _LEAST_CONFIDENCE):
+            return encoding, None
+        return encoding, (
+            f"the encoding {encoding} is a guess. If letters come out wrong, name the encoding "
+            "or save the file as UTF-8."
+        )
+
+
+def _is_unicode(encoding: str) -> bool:
+    return encoding.lower().startswith(("utf", "ascii"))
 
 
 @attrs.frozen
@@ -115,3 +121,14 @@ class Reader(Component):
         Raise `InputError`, starting with the source's name, where the file cannot be used. Yield
         one where only a record cannot. A `Packed` file is read by the reader of its own format.
         """
+
+
+class FolderReader(Reader):
+    """The reader of ZIP archives, which also knows the layouts in which files are handed out.
+
+    An archive is read like a folder, so the framework asks this reader about both.
+    """
+
+    @abstractmethod
+    def arrange(self, documents: Sequence[Document]) -> Iterable[Document | InputError]:
+        """Yield the documents of one call to `read`, with the authors that their paths give."""

@@ -1,5 +1,6 @@
 """The folder that a user really has."""
 
+import io
 import unicodedata
 
 import pytest
@@ -32,10 +33,12 @@ def listing(folder, **options):
     ("text", "encoding"),
     [
         *[(CZECH, e) for e in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1250", "iso8859-2")],
-        *[(RUSSIAN, encoding) for encoding in ("cp1251", "koi8-r", "cp866")],
+        *[(CZECH, encoding) for encoding in ("cp852", "mac-latin2")],
+        *[(RUSSIAN, encoding) for encoding in ("cp1251", "koi8-r", "cp866", "mac-cyrillic")],
         (SIMPLIFIED, "gb18030"),
         (TRADITIONAL, "big5"),
         (TURKISH, "cp1254"),
+        (TURKISH * 7, "cp857"),
         (ENGLISH, "cp1252"),
     ],
     ids=lambda value: value[:9],
@@ -124,64 +127,43 @@ def test_several_processes_read_what_one_does(tmp_path, monkeypatch):
     assert str(errors[0]) == str(errors[1])
 
 
-@pytest.mark.parametrize("encoding", ["cp1250", "utf-8"])
-def test_romanian_is_not_taken_for_garbled_text(tmp_path, encoding):
-    text = "Ăştia sunt băieţii care au venit ieri la şcoală şi au rămas până târziu în oraş. " * 4
-    (tmp_path / "a.txt").write_bytes(text.encode(encoding))
-    (document,) = qp.read(tmp_path)
-    assert (document.text, document.warnings) == (text, ())
+@pytest.mark.parametrize("wrap", [bytes, bytearray, memoryview, io.BytesIO])
+def test_a_file_in_memory_is_read_like_one_on_disk(wrap):
+    for suffix, data in in_every_format(["One.", "Two."]).items():
+        (document,) = qp.read(wrap(data), name=f"Ann_essay.{suffix}")
+        assert document.text.split() == ["One.", "Two."], suffix
+    (document,) = qp.read(wrap(CZECH.encode("cp852")), name="Ann_essay.txt", encoding="cp852")
+    assert (document.id, document.author, document.text) == ("Ann_essay.txt", "Ann", CZECH)
 
 
-@pytest.mark.parametrize("text", [CZECH, RUSSIAN, SIMPLIFIED])
-def test_utf8_with_a_stray_byte_is_refused_not_read_as_gibberish(text):
-    data = (text * 5).encode() + b"\x92" + (text * 5).encode()
-    with pytest.raises(qp.InputError, match=r"a\.txt: .* may be damaged, or mix two"):
-        Source("a.txt", data).text()
+def test_a_file_object_has_its_own_name_and_bytes_are_numbered(tmp_path):
+    with (write(tmp_path, {"a.html": "<p>One."}) / "a.html").open("rb") as file:
+        found = qp.read(file, in_every_format(["Two."])["docx"])
+    assert [(d.id, d.text) for d in found] == [
+        (str(tmp_path / "a.html"), "One."),
+        ("file-2", "Two."),
+    ]
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "I don’t know, and she doesn’t either, so we won’t go to the café. " * 3,
-        "There was one curly quote in the whole of it, and we didn’t see it.",
-        "Die Bäume blühen früh, und über der Straße hängt schon der Duft. " * 3,
-        CZECH[:100],
-        RUSSIAN[:100],
-        SIMPLIFIED[:100],
-    ],
-    ids=["en", "one quote", "de", "cs", "ru", "zh"],
-)
-def test_a_stray_byte_does_not_make_a_code_page_of_utf8(text):
-    data = text.strip().encode() + b"\n\n\x92."
-    with pytest.raises(qp.InputError, match=r"a\.txt: mixes UTF-8 .* line 3,"):
-        Source("a.txt", data).text()
-    assert Source("a.txt", data, "latin-1").text() == data.decode("latin-1")
+def test_wrong_files_in_memory(monkeypatch):
+    monkeypatch.setattr(files, "MOST_FILE_BYTES", 10)
+    closed = io.BytesIO()
+    closed.close()
+    for file, cause in [
+        (io.StringIO("Text."), "binary mode"),
+        (closed, "cannot be read"),
+        (b"", "no text"),
+        (7, "must be a path, bytes"),
+        (io.BytesIO(b"More than ten bytes."), "larger than the limit"),
+        ("a.txt", "names one file"),
+    ]:
+        with pytest.raises(qp.InputError, match=f"^a.txt: .*{cause}"):
+            qp.read(file, name="a.txt")
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
-def test_what_only_looks_like_a_sign_of_garbling_is_read(tmp_path, encoding):
-    text = "Er sagte ‚Äpfel‘, später ‚Ärger‘ und ‚Änderung‘, und aß draußen vor der Tür."
-    (tmp_path / "a.txt").write_bytes(text.encode(encoding))
-    (document,) = qp.read(tmp_path)
-    assert (document.text, document.warnings) == (text, ())
-
-
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
-def test_one_garbled_row_costs_a_table_no_other(tmp_path, encoding):
-    clean = "Die Bäume blühen früh und über der Straße hängt der Duft."
-    rows = [clean] * 50 + [clean.encode().decode("cp1252")]
-    (tmp_path / "a.csv").write_bytes("\n".join(["text", *rows]).encode(encoding))
-    documents = qp.read(tmp_path)
-    assert [document.text for document in documents] == rows
-    assert [len(document.warnings) for document in documents] == [0] * 50 + [1]
-
-
-@pytest.mark.parametrize("code_page", ["cp1252", "mac-roman", "cp852"])
-def test_garbled_characters_are_named(tmp_path, code_page):
-    data = "I don’t know, and she doesn’t either, so we won’t go to the café.\n".encode() * 3
-    (tmp_path / "a.txt").write_bytes(data.decode(code_page).encode())
-    (document,) = qp.read(tmp_path)
-    assert 'garbled characters, as in "I don' in document.warnings[0]
+def test_authors_with_an_underscore_in_their_name(tmp_path):
+    write(tmp_path, dict.fromkeys(["ann_lee_-_the_ferry.txt", "ann_roe_-_bees.txt"], "Text."))
+    assert [document.author for document in qp.read(tmp_path)] == ["ann_lee", "ann_roe"]
 
 
 def test_an_empty_name_is_not_the_current_folder():

@@ -1,0 +1,84 @@
+"""Mending garbled text: UTF-8 that was read as another encoding, so that "don’t" is "donâ€™t".
+
+The work is ftfy's (Speer 2019, https://ftfy.readthedocs.io). It is slow to import and to run, so
+it sees a whole text only after it has found something wrong in a sample.
+"""
+
+import re
+
+# A garbled character is two or more characters, none of which is ASCII.
+_BEYOND_ASCII_TWICE = re.compile(r"[^\0-\x7f][^\0-\x7f]")
+_WINDOWS, _WINDOW_LENGTH = 16, 200
+# Clean text has a sign of garbling now and then, but not this many in a sample.
+_FEWEST_SIGNS, _LEAST_SIGNS_PER_CHARACTER = 3, 0.005
+_EXAMPLE_LENGTH = 24
+
+
+def mend(text: str) -> tuple[str, str | None]:
+    """Return the text with its garbled lines mended, and a warning if it had any."""
+    if not (sample := _sample(text)):
+        return text, None
+    import ftfy
+    from ftfy.badness import BADNESS_RE
+
+    if not (signs := list(BADNESS_RE.finditer(sample))):
+        return text, None
+    example = _words_around(sample, signs[0].start())
+    mended = "\n".join(
+        ftfy.fix_encoding(line) if _BEYOND_ASCII_TWICE.search(line) else line
+        for line in text.split("\n")
+    )
+    if mended != text:
+        return mended, f'had garbled characters, as in "{example}". They were mended.'
+    if len(signs) < max(_FEWEST_SIGNS, _LEAST_SIGNS_PER_CHARACTER * len(sample)):
+        return text, None
+    return text, (
+        f'has garbled characters, as in "{example}", which cannot be mended and spoil its words. '
+        "Save it again from its original, as UTF-8."
+    )
+
+
+def mend_stray_bytes(data: bytes) -> tuple[str, str] | None:
+    """Return the text and a warning if the bytes are UTF-8 but for a few, and otherwise None.
+
+    One stray byte makes a whole file pass for a code page, often one that ftfy cannot undo. The
+    stray bytes are read as ftfy reads them, as Windows-1252.
+    """
+    text = data.decode(errors="surrogateescape")
+    strays = len(data) - len(text.encode(errors="ignore"))
+    if not 0 < 2 * strays < len(text) - len(text.encode("ascii", "ignore")):
+        return None
+    import ftfy.bad_codecs  # noqa: F401 (registers the codec)
+
+    western = bytes(range(0x80, 0x100)).decode("sloppy-windows-1252")
+    mended = text.translate(dict(enumerate(western, 0xDC80)))
+    line = data.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
+    return mended, f"is UTF-8 with stray bytes, first in line {line}. They were mended."
+
+
+def count_garbled(text: str) -> int:
+    """Count the signs of garbling in a text, and the characters that were lost altogether."""
+    lost = text.count("\ufffd")
+    if not (sample := _sample(text)):
+        return lost
+    from ftfy.badness import badness, is_bad
+
+    return lost + (badness(text) if is_bad(sample) else 0)
+
+
+def _sample(text: str) -> str:
+    """Join windows from all over the text, each at a place that could be garbled."""
+    if text.isascii():
+        return ""
+    step = max(len(text) // _WINDOWS, _WINDOW_LENGTH)
+    windows = []
+    for start in range(0, len(text), step):
+        if found := _BEYOND_ASCII_TWICE.search(text, start, start + step + 1):
+            first = max(found.start() - _EXAMPLE_LENGTH // 2, 0)
+            windows.append(text[first : found.start() + _WINDOW_LENGTH])
+    return "\n".join(windows)
+
+
+def _words_around(text: str, place: int) -> str:
+    start = max(place - _EXAMPLE_LENGTH // 2, 0)
+    return " ".join(text[start : start + _EXAMPLE_LENGTH].split())
