@@ -62,10 +62,17 @@ def option(
 
     return attrs.field(
         default=default,
+        converter=_lists_as_tuples,
         validator=validate if bounds else None,
         metadata={"help": help, "bounds": bounds},
         kw_only=True,
     )
+
+
+def _lists_as_tuples(value: Any) -> Any:
+    """Components must be hashable, but a caller will naturally write a list."""
+    is_plain = type(value) in (list, tuple, range)
+    return tuple(map(_lists_as_tuples, value)) if is_plain else value
 
 
 def components_in(value: object) -> Iterator[Component]:

@@ -16,6 +16,8 @@ from chores import die_answering, die_elsewhere, die_once, process_of, refuse, w
 from quillprint import workers
 from quillprint.workers import Workers, batched
 
+pytestmark = pytest.mark.filterwarnings("ignore:A worker process died")
+
 
 def test_small_work_stays_in_this_process_and_reports_progress():
     seen = []
@@ -33,8 +35,9 @@ def test_long_work_moves_to_other_processes_and_keeps_its_order(monkeypatch):
 
 
 def test_a_workers_error_keeps_its_type():
-    with pytest.raises(qp.InputError, match="a: unusable"):
+    with pytest.raises(qp.InputError, match="a: unusable") as raised:
         list(Workers(2).map(refuse, None, ["a", "b"]))
+    assert "in refuse" in raised.value.__notes__[0]
 
 
 def test_kept_processes_serve_several_calls_and_then_end():
@@ -63,7 +66,8 @@ def test_large_shared_data_replaces_what_kept_processes_held():
 
 @pytest.mark.parametrize("jobs", [2, 4])
 def test_the_batches_of_a_killed_process_are_done_again(jobs, tmp_path):
-    assert list(Workers(jobs).map(die_once, tmp_path / "died", range(12))) == list(range(12))
+    with pytest.warns(UserWarning, match="A worker process died"):
+        assert list(Workers(jobs).map(die_once, tmp_path / "died", range(12))) == list(range(12))
     assert (tmp_path / "died").exists()
 
 
@@ -139,16 +143,19 @@ def test_a_greeting_of_the_interpreter_is_no_answer(tmp_path, monkeypatch):
     assert list(answers) == [1, 2] and os.getpid() not in answers.values()
 
 
-def test_what_cannot_be_sent_is_done_here():
+def test_what_cannot_be_sent_is_named_and_done_here():
     lock = threading.Lock()
-    assert list(Workers(4).map(process_of, lock, range(4))) == [os.getpid()] * 4
-    sent, kept = Workers(2).map(process_of, None, [1, lock])
+    with pytest.warns(UserWarning, match="The work cannot be sent.*lock"):
+        assert list(Workers(4).map(process_of, lock, range(4))) == [os.getpid()] * 4
+    with pytest.warns(UserWarning, match="A batch cannot be sent.*lock"):
+        sent, kept = Workers(2).map(process_of, None, [1, lock])
     assert sent != kept == os.getpid()
 
 
 def test_where_no_process_can_be_started_the_work_is_done_here(monkeypatch, tmp_path):
     monkeypatch.setattr(sys, "executable", str(tmp_path / "none"))
-    assert list(Workers(4).map(process_of, None, range(4))) == [os.getpid()] * 4
+    with pytest.warns(UserWarning, match="cannot be started"):
+        assert list(Workers(4).map(process_of, None, range(4))) == [os.getpid()] * 4
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="forks")
@@ -222,3 +229,23 @@ def test_a_batch_has_one_blas_thread_and_the_caller_gets_its_own_back(monkeypatc
             pytest.skip("this NumPy's threads cannot be set")
         assert list(Workers(1).map(threads, None, [1, 2])) == [{1}, {1}]
         assert threads() == {2}
+
+
+def test_overlapping_calls_from_threads_give_blas_its_threads_back():
+    script = """
+import threading, numpy, quillprint as qp
+from threadpoolctl import threadpool_info
+threads = lambda: [pool["num_threads"] for pool in threadpool_info()]
+first_in, second_in, first_out, end = (threading.Event() for _ in range(4))
+def call(inside, leave):
+    return next(qp.Workers(1).map(lambda *_: (inside.set(), leave.wait(), threads()), 0, [0]))[2]
+def first():
+    call(first_in, second_in), first_out.set(), end.wait()
+before = threads()
+threading.Thread(target=first, daemon=True).start()
+first_in.wait()
+assert call(second_in, first_out) == [1] * len(before)
+assert threads() == before
+"""
+    environment = {k: v for k, v in os.environ.items() if not k.endswith("_THREADS")}
+    subprocess.run([sys.executable, "-c", script], env=environment, check=True, timeout=60)

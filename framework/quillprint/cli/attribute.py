@@ -2,7 +2,7 @@
 
 import argparse
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from quillprint.cli.job import Job
 from quillprint.cli.options import add_options
@@ -20,8 +20,9 @@ _MOST_RANKED = 10
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("questioned", nargs="+", metavar="Q", help="the questioned texts")
-    add("--candidates", metavar="AUTHORS", help="the candidates' texts; not with a fitted recipe")
-    add("--reference", metavar="AUTHORS", help="texts by other authors, to verify the winner")
+    corpus: dict[str, Any] = {"metavar": "AUTHORS", "action": "append"}
+    add("--candidates", **corpus, help="the candidates' texts; not with a fitted recipe")
+    add("--reference", **corpus, help="texts by other authors, to verify the winner")
     add("--verifier", metavar="NAME|FILE|DIR", help="the recipe that verifies the winner")
     add("--window", metavar="WORDS", type=int, help="also attribute each stretch of this length")
     add("--step", metavar="WORDS", type=int, help="between windows; a quarter of one otherwise")

@@ -10,6 +10,7 @@ from quillprint.cli.options import add_options
 from quillprint.errors import InputError, QuillprintError, RecipeError
 
 if TYPE_CHECKING:
+    from quillprint.evaluation.datasets import Dataset
     from quillprint.evaluation.result import Evaluation
 
 EXAMPLE = "quillprint evaluate authors/ --recipe impostors --sweep verifier.features.top=200,1000"
@@ -31,7 +32,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="DATA",
         help="a folder of authors, PAN problems, documents with changes, or a reuse corpus",
     )
-    parser.add_argument("--test", metavar="DATA", help="learn from DATA, and measure on this")
+    parser.add_argument(
+        "--test", action="append", metavar="DATA", help="learn from DATA, and measure on this"
+    )
     parser.add_argument(
         "--recipe", metavar="NAME|FILE|DIR", action="append", default=[], help="may be repeated"
     )
@@ -54,7 +57,7 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
 
     reading = arguments.encoding, job.fail, job.workers
     data = Dataset.of(arguments.data, *reading)
-    test = Dataset.of(arguments.test, *reading) if arguments.test is not None else None
+    test = _joined([Dataset.of(path, *reading) for path in dict.fromkeys(arguments.test or ())])
     given = {name: getattr(arguments, name) for name in (*_DESIGN, "seed")}
     study = Study(data, test, job.workers, **{k: v for k, v in given.items() if v is not None})
     runs = plan(arguments.recipe, study, job.overrides, _sweep(arguments.sweep))
@@ -68,6 +71,28 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
         if number:
             job.terminal.say("")
         _show([result for result in results if result.task == task], job)
+
+
+def _joined(parts: "Sequence[Dataset]") -> "Dataset | None":
+    """Make one set of test data from that of each `--test`."""
+    import attrs
+
+    from quillprint.evaluation.datasets import Shape
+
+    if len(parts) < 2:
+        return parts[0] if parts else None
+    shapes = {part.shape for part in parts}
+    if shapes == {Shape.AUTHORS}:
+        return attrs.evolve(parts[0], source=[text for part in parts for text in part.documents])
+    if shapes == {Shape.PROBLEMS}:
+        problems = [
+            attrs.evolve(p, id=str(part.path / p.id)) for part in parts for p in part.problems
+        ]
+        return attrs.evolve(parts[0], source=problems)
+    raise InputError(
+        "--test: several paths add up only if all hold authors, or all hold PAN problems. "
+        "Put the data into one folder."
+    )
 
 
 def _sweep(settings: Sequence[str]) -> dict[str, list[Any]]:

@@ -1,7 +1,7 @@
 """`quillprint features`."""
 
 import argparse
-import sys
+import os
 from pathlib import Path
 
 from quillprint.cli.job import Job
@@ -23,20 +23,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace, job: Job) -> None:
-    output = Path(arguments.output) if arguments.output else None
-    inputs = [Path(path).resolve() for path in arguments.paths]
-    if output and output.is_file() and any(map(output.resolve().is_relative_to, inputs)):
-        raise InputError(f"{output}: this is one of the inputs. Name another file for the table.")
+    from quillprint.feature_tables.result import FEATURE_TABLE
+    from quillprint.output.files import check_file, write_file
+    from quillprint.output.spreadsheet import for_spreadsheets
+
+    if output := arguments.output and Path(arguments.output):
+        check_file(output, FEATURE_TABLE)
+        inputs = map(os.path.realpath, arguments.paths)
+        if output.is_file() and any(map(output.resolve().is_relative_to, inputs)):
+            raise InputError(f"{output}: this is one of the inputs. Name another file to write.")
     table = job.recipe("features").extract(job.read(arguments.paths), on_error=job.fail)
     job.warn(*table.warnings)
     if job.json:
         job.results(table)
     if output:
-        try:
-            with output.open("w", encoding="utf-8-sig", errors="backslashreplace") as stream:
-                table.write_csv(stream)
-        except OSError as error:
-            raise InputError(f"{output}: cannot be written: {error.strerror}.") from error
+        write_file(output, FEATURE_TABLE, for_spreadsheets(table.write_csv))
     elif not job.json:
-        with job.terminal.bar.hidden():
-            table.write_csv(sys.stdout)
+        with job.terminal.output() as stream:
+            table.write_csv(stream)

@@ -73,12 +73,14 @@ class Job:
         from quillprint.workers import Workers
 
         options = self._options
-        workers = Workers(options.get("jobs"), options.get("scheduler"), self.terminal.bar.count)
+        workers = Workers(
+            options.get("jobs"), options.get("scheduler"), self.terminal.bar.count, self.warn
+        )
         return self.resources.enter_context(workers.kept())
 
     @property
     def writers(self) -> "Workers":
-        """For a task that goes straight to `results`: with `--json` alone, they send lines."""
+        """Workers that send finished JSON lines, where the results are needed for nothing else."""
         is_bare = self.json and not self._options.get("report")
         return self.workers.finishing(as_line) if is_bare else self.workers
 
@@ -104,9 +106,10 @@ class Job:
     def start(self) -> None:
         """Refuse a report that could not be written, before any work is spent on it."""
         if (path := self._options.get("report")) is not None:
-            from quillprint.reports.destination import check_destination
+            from quillprint.output.files import check_file
+            from quillprint.reports.destination import REPORT
 
-            check_destination(Path(path))
+            check_file(Path(path), REPORT)
 
     def finish(self, command: Sequence[str]) -> None:
         if path := self._options.get("report"):

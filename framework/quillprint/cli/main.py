@@ -7,7 +7,10 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
+from pathlib import Path
 
+from quillprint.cli.options import StorePathOnce
+from quillprint.cli.terminal import OutputError, standard_output
 from quillprint.tasks import TASKS
 
 COMMANDS = {name: task.summary for name, task in TASKS.items()} | {
@@ -38,21 +41,39 @@ def _tune_process() -> None:
 
 
 def main(argv: Sequence[str] | None = None, prepare: Callable[[], None] = lambda: None) -> int:
-    """`prepare` is called once the arguments prove to be a job."""
+    """Run a command and return its exit code. `prepare` is called just before the job starts."""
     words = sys.argv[1:] if argv is None else list(argv)
+    if sys.stderr is None:  # It was closed. Workers inherit it, so it needs a descriptor.
+        sys.stderr = Path(os.devnull).open("w")  # noqa: SIM115
+        os.set_inheritable(sys.stderr.fileno(), True)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        arguments = _parser(words[0] if words else "").parse_args(words)
+        if sys.stdout is None:
+            raise OutputError("it is closed")
+        try:
+            arguments = _parser(words[0] if words else "").parse_args(words)
+        finally:
+            with standard_output():  # This flushes what `--help` wrote.
+                pass
         prepare()
         return _run(arguments, words)
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:
-        # Python flushes once more as it exits, which would fail aloud.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard_output()
         return _PIPE_CLOSED
+    except OutputError as error:
+        _discard_output()
+        print(f"standard output: cannot be written: {error}.", file=sys.stderr)
+        return 1
+
+
+def _discard_output() -> None:
+    """Python flushes standard output once more as it exits, which would fail with a traceback."""
+    if sys.stdout is not None:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _run(arguments: argparse.Namespace, words: Sequence[str]) -> int:
@@ -67,7 +88,6 @@ def _run(arguments: argparse.Namespace, words: Sequence[str]) -> int:
             job.finish(words)
     except QuillprintError as error:
         job.fail(error)
-    sys.stdout.flush()
     return 2 if job.failed else 0
 
 
@@ -88,6 +108,7 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
         )
         if name == chosen:
             module = import_module(f"quillprint.cli.{name}")
+            command.register("action", None, StorePathOnce)
             module.configure(command)
             command.epilog = f"example:\n  {module.EXAMPLE}"
     return parser
@@ -97,5 +118,6 @@ class _Version(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
         from importlib.metadata import version
 
-        print("quillprint", version("quillprint"))
+        with standard_output() as stream:
+            print("quillprint", version("quillprint"), file=stream)
         parser.exit()

@@ -5,6 +5,26 @@ import codecs
 from typing import Any
 
 
+class StorePathOnce(argparse.Action):
+    """The default action. Unlike argparse's own, it never drops a path for a later one.
+
+    An option whose paths can add up has the action "append" or "extend" instead.
+    """
+
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        namespace: argparse.Namespace,
+        values: Any,
+        option_string: str | None = None,
+    ) -> None:
+        is_path = str(self.metavar).startswith(("AUTHORS", "DATA", "DIR", "FILE", "PATH"))
+        earlier = getattr(namespace, self.dest)
+        if option_string and is_path and earlier not in (self.default, values):
+            parser.error(f"{option_string} takes one path, but got both {earlier} and {values}.")
+        setattr(namespace, self.dest, values)
+
+
 def _encoding(name: str) -> str:
     try:
         b"".decode(codecs.lookup(name).name)

@@ -1,12 +1,13 @@
 """Writing to a terminal: users' text stays text, tables fit, and progress shows only there."""
 
+import io
 import re
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterable, Sequence
-from contextlib import nullcontext
-from typing import Self
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Literal, Self, TextIO
 
 from quillprint.cli.progress import ProgressBar
 
@@ -14,13 +15,36 @@ from quillprint.cli.progress import ProgressBar
 _UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
+class OutputError(Exception):
+    """Standard output is full or closed. The message is the cause."""
+
+
+@contextmanager
+def standard_output() -> Iterator[TextIO]:
+    """Yield standard output and flush it. A reader that has left raises `BrokenPipeError`."""
+    try:
+        yield sys.stdout
+        sys.stdout.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise OutputError(error.strerror) from error
+
+
 def inert(text: str) -> str:
+    """Escape the characters that would act on a terminal."""
     return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def _wrapped(line: str, width: int) -> str:
     indent = " " * (len(line) - len(line.lstrip(" ")))
     return textwrap.fill(line, width, subsequent_indent=indent, break_on_hyphens=False)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.3f}"
+    return "-" if value is None else inert(str(value)).replace("\n", " ")
 
 
 class Terminal:
@@ -34,27 +58,47 @@ class Terminal:
     def __exit__(self, *_: object) -> None:
         self.bar.stop()
 
+    @contextmanager
+    def output(self) -> Iterator[TextIO]:
+        """Yield standard output, with the progress bar out of its way."""
+        with self.bar.hidden(), standard_output() as stream:
+            yield stream
+
     def write(self, line: str) -> None:
-        """A line for a program to read, as it is and at once."""
-        with self.bar.hidden() if sys.stdout.isatty() else nullcontext():
-            print(line, flush=True)
+        """Write a line for a program to read, unchanged and at once."""
+        with self.output() if sys.stdout.isatty() else standard_output() as stream:
+            print(line, file=stream)
 
     def say(self, text: str) -> None:
-        """Prose, wrapped to the terminal's width; each line keeps its indent."""
+        """Write prose wrapped to the terminal's width. Each line keeps its indent."""
         width = shutil.get_terminal_size().columns
         self.show("\n".join(_wrapped(line, width) for line in inert(text).split("\n")))
 
     def show(self, text: str) -> None:
-        """Text whose lines must stay as they are."""
-        with self.bar.hidden():
-            print(inert(text), flush=True)
+        """Write text without wrapping its lines."""
+        with self.output() as stream:
+            print(inert(text), file=stream)
 
     def warn(self, text: str) -> None:
-        with self.bar.hidden():
+        with self.bar.hidden(), suppress(OSError):
             print(inert(text), file=sys.stderr)
 
     def table(self, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-        """Floats get three decimals, and None a dash. A cell too long for the width is folded."""
-        from quillprint.cli.table import lay_out
+        """Write a table that fits the terminal, or 80 columns in a pipe, by folding long cells."""
+        from rich.console import Console
+        from rich.table import Table
+        from rich.text import Text
 
-        self.show(lay_out(columns, rows))
+        body = list(rows)
+        table = Table(box=None, pad_edge=False, padding=(0, 1))
+        for place, name in enumerate(columns):
+            is_number = any(isinstance(row[place], int | float) for row in body)
+            justify: Literal["left", "right"] = "right" if is_number else "left"
+            table.add_column(Text(_cell(name)), justify=justify, overflow="fold")
+        for row in body:
+            table.add_row(*(Text(_cell(value)) for value in row))
+        width = shutil.get_terminal_size().columns
+        Console(
+            file=(drawn := io.StringIO()), width=width, color_system=None, force_jupyter=False
+        ).print(table)
+        self.show("\n".join(line.rstrip() for line in drawn.getvalue().splitlines()))

@@ -1,7 +1,9 @@
 """`quillprint verify`."""
 
 import argparse
+from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from quillprint.cli.job import Job
@@ -10,6 +12,7 @@ from quillprint.errors import InputError
 
 if TYPE_CHECKING:
     from quillprint.documents import Document
+    from quillprint.verification.problems import Problem
     from quillprint.verification.result import Verification
 
 EXAMPLE = "quillprint verify letter.docx --known ann/ --reference others/"
@@ -19,17 +22,23 @@ _NAMES_SHOWN = 5
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("questioned", nargs="*", metavar="Q", help="the questioned texts")
-    parser.add_argument("--known", nargs="+", metavar="PATH", help="the candidate's own texts")
-    parser.add_argument("--reference", metavar="AUTHORS", help="texts by other authors")
+    parser.add_argument(
+        "--known", nargs="+", action="extend", metavar="PATH", help="the candidate's own texts"
+    )
+    parser.add_argument(
+        "--reference", action="append", metavar="AUTHORS", help="texts by other authors"
+    )
     parser.add_argument("--join", action="store_true", help="count the questioned texts as one")
-    parser.add_argument("--problems", metavar="DIR", help="PAN problem folders, in place of Q")
+    parser.add_argument(
+        "--problems", action="append", metavar="DIR", help="PAN problem folders, in place of Q"
+    )
     add_options(parser)
 
 
 def run(arguments: argparse.Namespace, job: Job) -> None:
     import attrs
 
-    from quillprint.verification.problems import Problem, joined, read_problems
+    from quillprint.verification.problems import Problem, joined
     from quillprint.verification.recipe import VerifyRecipe
     from quillprint.verification.task import fitted_on, solve_among_themselves
 
@@ -42,13 +51,7 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
     # What every answer lacks, so each one says it.
     missing: list[str] = []
     if arguments.problems:
-        problems = read_problems(
-            arguments.problems,
-            encoding=arguments.encoding,
-            on_error=job.fail,
-            with_truth=False,
-            workers=job.workers,
-        )
+        problems = _read_problems(arguments.problems, arguments.encoding, job)
     else:
         if arguments.join:
             questioned = [joined(_read(arguments.questioned, "questioned", job, missing))]
@@ -76,6 +79,23 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
         _show(results, job)
         for warning in missing:
             job.terminal.say(f"\n{warning}")
+
+
+def _read_problems(folders: Sequence[str], encoding: str | None, job: Job) -> "list[Problem]":
+    """Read the problems of all folders. Those that share a name go by their paths instead."""
+    import attrs
+
+    from quillprint.verification.problems import read_problems
+
+    found = [
+        (folder, problem)
+        for folder in dict.fromkeys(map(Path, folders))
+        for problem in read_problems(
+            folder, encoding=encoding, on_error=job.fail, with_truth=False, workers=job.workers
+        )
+    ]
+    named = Counter(problem.id for _, problem in found)
+    return [attrs.evolve(p, id=str(folder / p.id)) if named[p.id] > 1 else p for folder, p in found]
 
 
 def _read(

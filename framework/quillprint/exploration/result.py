@@ -9,6 +9,7 @@ import attrs
 import numpy as np
 
 from quillprint.arrays import Floats
+from quillprint.exploration.export import Table, export, labelled_rows
 from quillprint.exploration.maps import Map, classical_scaling, principal_components
 from quillprint.exploration.space import Space
 from quillprint.exploration.trees import Tree, cluster_tree, consensus_tree
@@ -104,16 +105,35 @@ class Exploration(Result):
         return f"{same:,} of {len(named):,} texts lie nearest to one by their own author."
 
     def export(self, folder: str | Path) -> list[Path]:
-        """Write the tables as CSV and the trees as Newick; return the files."""
-        from quillprint.exploration.export import export
+        """Write the tables as CSV and the trees as Newick, and return the files.
 
-        return export(self, folder)
+        An earlier export in the folder is replaced as a whole. Other files are left alone.
+        """
+        return export(folder, self._tables(), {"tree": self.tree, "consensus": self.consensus})
 
     def to_dict(self) -> dict[str, Any]:
         trees = {"tree": self.tree, "consensus": self.consensus}
         newick = {name: tree and tree.to_newick() for name, tree in trees.items()}
         maps = {"pca": plain(self.pca), "mds": plain(self.mds)}
         return {**newick, **maps, "features": list(self.features.names), **Result.to_dict(self)}
+
+    def _tables(self) -> dict[str, Table]:
+        texts = list(zip(self.labels, (s.author or "" for s in self.samples), strict=True))
+        features = [(name,) for name in self.features.names]
+        axes = [f"axis {number + 1}" for number in range(len(self.pca.explained))]
+        assert self.pca.loadings is not None
+        distances = labelled_rows([(label,) for label in self.labels], self.distances)
+        tables: dict[str, Table] = {
+            "distances": (["text", *self.labels], distances),
+            "pca": (["text", "author", *axes], labelled_rows(texts, self.pca.coordinates)),
+            "mds": (["text", "author", *axes], labelled_rows(texts, self.mds.coordinates)),
+            "loadings": (["feature", *axes], labelled_rows(features, self.pca.loadings)),
+        }
+        if zeta := self.zeta:
+            markers = (*zeta.preferred, *reversed(zeta.avoided))
+            rows = [(marker.word, marker.zeta, *marker.shares) for marker in markers]
+            tables["zeta"] = ["word", "zeta", *zeta.groups], rows
+        return tables
 
     def _placements(self) -> Iterator[Placement]:
         count = min(self._space.recipe.neighbours, len(self.samples) - 1)

@@ -1,8 +1,10 @@
 """Features as a table with a row for each text, to take to other tools."""
 
+import codecs
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from html import escape
-from typing import Any, TextIO
+from typing import Any, BinaryIO, TextIO
 
 import attrs
 import numpy as np
@@ -10,11 +12,23 @@ import numpy as np
 from quillprint.arrays import Floats
 from quillprint.documents import Document
 from quillprint.features.matrix import Features
+from quillprint.output.files import FileKind
 from quillprint.output.spreadsheet import write_csv
 from quillprint.results import Provenance, Result, plain
 
 # The corner of the table that a notebook shows.
 _ROWS_SHOWN, _COLUMNS_SHOWN = 10, 12
+_CELL = rb'"(?:[^"]|"")*+"'
+_HEADER = re.compile(rb'%b"id"(?:,%b)++\r?\n' % (codecs.BOM_UTF8, _CELL))
+_ROW = re.compile(rb"%b(?:,-?(?:\d(?:\d*+\.\d++|(?=e))(?:e[+-]\d++)?|nan|inf))++\r?\n" % _CELL)
+
+
+def _is_feature_table(file: BinaryIO) -> bool:
+    """Tell whether every line is as `write_csv` sets it, which a spreadsheet's own CSV is not."""
+    return bool(_HEADER.fullmatch(file.readline())) and all(map(_ROW.fullmatch, file))
+
+
+FEATURE_TABLE = FileKind("table of features", _is_feature_table)
 
 
 @attrs.frozen(kw_only=True)
@@ -88,7 +102,7 @@ class FeatureTable:
         return f"<table><caption>{caption}</caption><tr>{head}</tr>{rows}</table>"
 
     def write_csv(self, stream: TextIO) -> None:
-        """A column `id`, and then one for each feature."""
+        """Write a column `id`, and then one for each feature."""
         # "id" is also a word, and programs that find columns by name would take the wrong one.
         header = ["id", *("id (feature)" if name == "id" else name for name in self.names)]
         rows = zip(self.ids, self.values, strict=True)

@@ -33,9 +33,17 @@ class Similarity(Component):
         ]
         return np.concatenate(blocks, axis=-2)
 
+    def compare(self, a: Floats, b: Floats) -> Floats:
+        """Return `between`, and refuse NaN. A method calls this: NaN would lose every contest."""
+        return self._defined(self.between(a, b))
+
+    def compare_all(self, a: Floats, b: Floats) -> Floats:
+        """Return `table`, and refuse NaN."""
+        return self._defined(self.table(a, b))
+
     def distances(self, a: Floats, b: Floats) -> Floats:
         """As `table`, but zero for equal rows and higher for less alike ones."""
-        distances: Floats = np.maximum(self.identical - self.table(a, b), 0)
+        distances: Floats = np.maximum(self.identical - self.compare_all(a, b), 0)
         return distances
 
     def check(self, features: FeatureExtractor) -> None:
@@ -45,3 +53,11 @@ class Similarity(Component):
                 f"similarity: {type(self).__name__.lower()} is not defined on negative values, "
                 'such as z-scores. Set features.scale to "relative", or choose "cosine".'
             )
+
+    def _defined(self, values: Floats) -> Floats:
+        if np.isnan(values).any():
+            raise RecipeError(
+                f"similarity: {type(self).__name__} gave NaN for these features, so no score can "
+                "be trusted. Choose another measure, or make it handle zeros and negative values."
+            )
+        return values

@@ -10,7 +10,8 @@ from typing import Literal
 import attrs
 
 from quillprint.errors import InputError
-from quillprint.reports.destination import check_destination
+from quillprint.output.files import write_file, write_files
+from quillprint.reports.destination import REPORT
 from quillprint.reports.details import generic
 from quillprint.reports.exhibits import Figure
 from quillprint.reports.layout import to_html
@@ -61,25 +62,27 @@ class Report:
 
     def save(self, path: str | Path) -> None:
         """Write the page. A file that is no report is never written over."""
-        check_destination(Path(path))
-        _write(Path(path), self.html().encode())
+        write_file(Path(path), REPORT, self.html().encode())
 
     def save_figures(self, folder: str | Path, format: Literal["svg", "png"] = "svg") -> list[Path]:
-        """Write every figure, named by its title; in a batch, after its result's number."""
+        """Write every figure, named by its title; in a batch, after its result's number.
+
+        They take the place of the figures that were last saved there for this task and format.
+        """
         from quillprint.reports.plotting import render
 
         if format not in ("svg", "png"):
             raise InputError(f'format: must be "svg" or "png", not "{format}".')
-        sheet, paths, seen = self._content(0)[0], [], Counter[str]()
+        sheet, question, _ = self._content(0)
+        files, seen = [], Counter[str]()
         for number, own in enumerate([sheet, *(part for _, part in sheet.parts)]):
             for figure in (block for block in own.evidence if isinstance(block, Figure)):
                 words = re.findall(r"\w+", f"{number or ''} {figure.title}".replace("'", ""))
                 name = "-".join(words).lower()[:60] or "figure"
                 seen[name] += 1
                 name += f".{seen[name]}" * (seen[name] > 1)
-                paths.append(Path(folder) / f"{name}.{format}")
-                _write(paths[-1], render(figure, format))
-        return paths
+                files.append((f"{name}.{format}", render(figure, format)))
+        return write_files(Path(folder), f"{format} figures: {question}", files) if files else []
 
     def _repr_html_(self) -> str:
         """A frame keeps the page's styles and the notebook's apart."""
@@ -123,11 +126,3 @@ def _plain_sheet(results: Sequence[Result]) -> Sheet:
             (name, Sheet(finding=name, warnings=result.warnings, evidence=[*generic(line)]))
         )
     return parts[0][1] if len(parts) == 1 else Sheet(finding=f"{len(parts)} results", parts=parts)
-
-
-def _write(path: Path, content: bytes) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror}.") from error

@@ -1,10 +1,11 @@
 """Telling the typesetter's hyphens at line ends from the author's, by the rest of the text."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
+
+from quillprint.text.typography import unicode_normalize
 
 # Stands for a hyphen and the line end after it, as it does in PDFium's text.
 LINE_END_HYPHEN = "\ufffe"
@@ -38,7 +39,7 @@ def soften_hyphens(text: str, compounds: Sequence[str] = ()) -> str:
     pieces, line_ends = parts[::2], parts[1::2]
     if not line_ends or len(line_ends) < _NEGLIGIBLE_SHARE * text.count("\n"):
         return text
-    composed = [unicodedata.normalize("NFC", piece) for piece in pieces]
+    composed = [unicode_normalize("NFC", piece) for piece in pieces]
     within_lines = sum(piece.count("-") - 2 * piece.count("--") for piece in pieces)
     own = _are_own(composed, _BY_CHANCE + _WRAPPED_SHARE * within_lines, compounds)
     return pieces[0] + "".join(

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from itertools import pairwise
+from typing import Literal
 
 _LIGATURES = {c: unicodedata.normalize("NFKC", c) for c in "ﬀﬁﬂﬃﬄﬅﬆĲĳ"}
 _VARIANTS = {
@@ -35,6 +37,19 @@ _RADICAL = re.compile("[\u2e80-\u2fd5]")
 _LONE_RETURN = re.compile(r"\r(?!\r?\n)")
 # Arabic stretches a word to fill a line, and Armenian sets its ? and ! on the stressed vowel.
 _WITHIN_WORD = re.compile(r"[\u0640՞՜՛](?<=[\w\u064b-\u0652].)(?=\w)")
+# A run of characters that may be combining marks, longer than any that a language has.
+_STACK = re.compile(r"(?:[^\w\x00-\u02ff]|[\uff9e\uff9f]){64}")
+
+
+def unicode_normalize(form: Literal["NFC", "NFD", "NFKC", "NFKD"], text: str) -> str:
+    """Do as `unicodedata.normalize`, in linear time however many marks are stacked on a letter.
+
+    Sorting a stack of marks takes quadratic time, so a very tall one is normalized in pieces.
+    """
+    if not unicodedata.is_normalized(form, text):
+        cuts = pairwise([0, *(stack.end() for stack in _STACK.finditer(text)), len(text)])
+        return "".join(unicodedata.normalize(form, text[start:end]) for start, end in cuts)
+    return text
 
 
 def with_line_feeds(text: str) -> str:
@@ -51,7 +66,7 @@ def normalize(text: str) -> str:
     """Return the spelling that all ways of typesetting a text have in common."""
     # Looking for a string is many times quicker than trying a pattern, and most are absent.
     if not text.isascii():
-        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", without_radicals(text)))
+        text = unicode_normalize("NFC", _INVISIBLE.sub("", without_radicals(text)))
         if "\u0300" in text or "\u0301" in text:
             text = _STRESS.sub("", text)
         if any(mark in text for mark in "\u0640՞՜՛"):

@@ -1,6 +1,7 @@
-"""The one seam through which batches run: here, on this machine's cores, or on a Dask cluster."""
+"""Running batches of work: in this process, on this machine's cores, or on a Dask cluster."""
 
 import time
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
@@ -33,6 +34,8 @@ class Workers:
     scheduler: Any = None
     # Called with the number of batches done, and their total where that is known.
     progress: Callable[[int, int | None], None] | None = None
+    # Called with a sentence when processes are lost, and fewer of them go on with the work.
+    warn: Callable[[str], None] = attrs.field(default=warnings.warn, eq=False, repr=False)
     _finish: Callable[[Any], Any] | None = attrs.field(default=None, repr=False, kw_only=True)
     _pool: Pool | None = attrs.field(default=None, eq=False, repr=False, kw_only=True)
 
@@ -116,7 +119,7 @@ class Workers:
         if jobs > 1 and self.jobs is None and not pool.is_running:
             yield from _until_long(partial(work, shared), batches, total)
         try:
-            yield from _on_processes(pool, jobs, partial(work, shared), batches)
+            yield from _on_processes(pool, jobs, partial(work, shared), batches, self.warn)
         finally:
             if pool is not self._pool:
                 pool.close()
@@ -152,15 +155,20 @@ def _until_long(
 
 
 def _on_processes(
-    pool: Pool, jobs: int, work: Callable[[Batch], Answer], batches: Iterator[Batch]
+    pool: Pool,
+    jobs: int,
+    work: Callable[[Batch], Answer],
+    batches: Iterator[Batch],
+    warn: Callable[[str], None],
 ) -> Iterator[Answer]:
-    """Where a process is killed, memory is likely short, and half as many do the rest."""
+    """When a process is lost, memory is likely short, so warn and go on with half as many."""
     while jobs > 1 and (first := list(islice(batches, jobs))):
         batches = chain(first, batches)
         try:
             yield from pool.map(len(first), work, batches)
         except WorkerLostError as lost:
             jobs, batches = len(first) // 2, chain(lost.unanswered, batches)
+            warn(f"{lost} Fewer processes do the rest, with the same results.")
     yield from map(partial(here, work), batches)
 
 

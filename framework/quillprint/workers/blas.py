@@ -5,10 +5,11 @@ differently, so a result's last digit would depend on `--jobs`.
 """
 
 import os
-import threading
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
+from threading import Event, Lock, Thread
 from typing import Any
 
 # The environment of a process that has not loaded NumPy yet.
@@ -16,30 +17,61 @@ ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
 
-# The limit is the whole process's, so the first thread in sets it and the last one out lifts it.
-_lock = threading.Lock()
-_inside: list[None] = []
-_limit = ExitStack()
+# The first caller in sets the process-wide limit, and the last one out lifts it.
+_lock = Lock()
+_callers: list[Any] = []
+_shared_limit = ExitStack()
 
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    """For a process that was started otherwise, such as a notebook's."""
-    with _lock:
-        if not _inside and not ONE_THREAD.items() <= os.environ.items():
-            _limit.enter_context(_controller().limit(limits=1, user_api="blas"))
-        _inside.append(None)
-    try:
+    """Limit BLAS in a process that was not started with `ONE_THREAD`, such as a notebook's.
+
+    Some libraries have one limit for the process and others one for each thread, so both are set.
+    """
+    if ONE_THREAD.items() <= os.environ.items():
         yield
+        return
+    with _lock:
+        libraries = _callers[0] if _callers else _libraries("scipy.linalg" in sys.modules)
+        if not _callers:
+            _shared_limit.enter_context(_limit_held_by_a_thread(libraries))
+        _callers.append(libraries)
+    try:
+        with libraries.limit(limits=1):
+            yield
     finally:
         with _lock:
-            _inside.pop()
-            if not _inside:
-                _limit.close()
+            _callers.pop()
+            if not _callers:
+                _shared_limit.close()
+
+
+@contextmanager
+def _limit_held_by_a_thread(libraries: Any) -> Iterator[None]:
+    """Only the thread that set OpenBLAS's limit can lift it, and the first caller may be gone."""
+    is_set, is_over = Event(), Event()
+
+    def hold() -> None:
+        try:
+            with libraries.limit(limits=1):
+                is_set.set()
+                is_over.wait()
+        finally:
+            is_set.set()
+
+    (holder := Thread(target=hold, daemon=True)).start()
+    try:
+        is_set.wait()
+        yield
+    finally:
+        is_over.set()
+        holder.join()
 
 
 @cache
-def _controller() -> Any:
+def _libraries(with_scipys: bool) -> Any:
+    """Find the loaded BLAS libraries. That is slow, so it is repeated only for SciPy's own."""
     from threadpoolctl import ThreadpoolController
 
-    return ThreadpoolController()
+    return ThreadpoolController().select(user_api="blas")

@@ -8,8 +8,8 @@ import os
 import pickle
 import sys
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from queue import SimpleQueue
@@ -18,7 +18,7 @@ from typing import Any
 import attrs
 
 from quillprint.workers.blas import ONE_THREAD, one_thread
-from quillprint.workers.worker import READY, packed, send
+from quillprint.workers.worker import RAISED, READY, UNABLE, packed, send
 
 # The path is the caller's, so no `random.py` that lies among the user's texts is imported.
 _PROGRAM = (
@@ -27,10 +27,10 @@ _PROGRAM = (
 
 
 class WorkerLostError(Exception):
-    """A process was killed, as for lack of memory, or could not be started or given its work."""
+    """A process was killed, or could not be started or given its work. The message says which."""
 
-    def __init__(self, unanswered: list[Any]) -> None:
-        self.unanswered = unanswered
+    # The batches that were handed out and have no answer yet.
+    unanswered: Sequence[Any] = ()
 
 
 class _Process:
@@ -50,14 +50,14 @@ class _Process:
         )
         self._is_ready = False
 
-    def ask(self, parcel: bytes, batch: bytes) -> bytes:
+    def ask(self, parcel: bytes, batch: bytes) -> tuple[str, Any]:
         try:
             while not self._is_ready and (line := self._process.stdout.readline()):
                 self._is_ready = line.endswith(READY)
             send((parcel, batch), self._process.stdin)
-            answer: bytes = pickle.load(self._process.stdout)
+            answer: tuple[str, Any] = pickle.load(self._process.stdout)
         except Exception as error:  # Half a message can raise nearly anything.
-            raise WorkerLostError([]) from error
+            raise WorkerLostError("A worker process died, perhaps for lack of memory.") from error
         return answer
 
     def stop(self) -> None:
@@ -82,16 +82,14 @@ class Pool:
 
         # Each process that waits for a batch, and the work if it has not been sent that yet.
         free: SimpleQueue[tuple[_Process, bytes]] = SimpleQueue()
-        crew = self._hire(jobs, work, free)
+        crew = self._start(jobs, work, free)
         # Twice as many, so that the next batches are packed while the processes work.
         threads = ThreadPoolExecutor(2 * jobs)
         unanswered: deque[Any] = deque()
 
-        def ask(batch: Any) -> bytes:
-            try:
+        def ask(batch: Any) -> tuple[str, Any]:
+            with _lost_if("A batch cannot be sent to a worker process"):
                 request = packed(batch)
-            except (pickle.PicklingError, TypeError):
-                return b""
             process, parcel = free.get()
             try:
                 return process.ask(parcel, request)
@@ -103,12 +101,18 @@ class Pool:
             return threads.submit(ask, batch)
 
         try:
-            for answer in in_order(submit, batches, 2 * jobs):
-                batch = unanswered.popleft()
-                # A batch that failed is done again here, where its error has its own traceback.
-                yield pickle.loads(answer) if answer else here(work, batch)
+            for outcome, message in in_order(submit, batches, 2 * jobs):
+                if outcome == UNABLE:
+                    raise WorkerLostError(f"A worker process could not do its batch: {message}.")
+                with _lost_if("A worker process's answer cannot be read"):
+                    answer = pickle.loads(message)
+                if outcome == RAISED:
+                    raise answer
+                unanswered.popleft()
+                yield answer
         except WorkerLostError as error:
-            raise WorkerLostError(list(unanswered)) from error
+            error.unanswered = list(unanswered)
+            raise
         finally:
             if unanswered or self._is_closed:
                 _stop(crew)
@@ -124,9 +128,11 @@ class Pool:
     def _idle(self) -> list[_Process]:
         return self._waiting.setdefault(os.getpid(), [])
 
-    def _hire(
+    def _start(
         self, jobs: int, work: Callable[[Any], Any], free: SimpleQueue[tuple[_Process, bytes]]
     ) -> list[_Process]:
+        with _lost_if("The work cannot be sent to a worker process"):
+            parcel = packed((Path.cwd(), work))
         crew: list[_Process] = []
         with suppress(IndexError):
             while len(crew) < jobs:
@@ -134,13 +140,20 @@ class Pool:
         try:
             while len(crew) < jobs:
                 crew.append(_Process())
-            parcel = packed((Path.cwd(), work))
-        except Exception as error:
+        except OSError as error:
             _stop(crew)
-            raise WorkerLostError([]) from error
+            raise WorkerLostError(f"A worker process cannot be started: {error}.") from error
         for process in crew:
             free.put((process, parcel))
         return crew
+
+
+@contextmanager
+def _lost_if(failure: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # Pickling runs the objects' own code.
+        raise WorkerLostError(f"{failure}: {error!r}.") from error
 
 
 def _stop(processes: list[_Process]) -> None:
@@ -149,6 +162,7 @@ def _stop(processes: list[_Process]) -> None:
 
 
 def here(work: Callable[[Any], Any], batch: Any) -> Any:
+    """Do a batch in the calling process."""
     with one_thread():
         return work(batch)
 

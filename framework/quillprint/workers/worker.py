@@ -4,6 +4,7 @@ import gc
 import os
 import pickle
 import sys
+import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from queue import SimpleQueue
@@ -12,8 +13,10 @@ from typing import IO, Any
 
 # Imports and results make many objects and few cycles; collecting often costs a tenth of a run.
 GC_THRESHOLD = 200_000
-# It parts the answers from whatever the interpreter printed as it started.
+# It separates the answers from whatever the interpreter printed as it started.
 READY = b"quillprint is ready\n"
+# The first item of each answer.
+ANSWERED, RAISED, UNABLE = "answered", "raised", "unable"
 
 _serving = Event()
 
@@ -23,7 +26,7 @@ def is_worker() -> bool:
 
 
 def packed(value: object) -> bytes:
-    """With the classes and functions that a script or a notebook defines."""
+    """Pickle a value, with the classes and functions that a script or a notebook defines."""
     import cloudpickle
 
     parcel: bytes = cloudpickle.dumps(value, pickle.HIGHEST_PROTOCOL)
@@ -36,7 +39,7 @@ def send(message: object, line: IO[bytes]) -> None:
 
 
 def serve() -> None:
-    """A request is a packed batch, with packed work if that is new. No answer means an error."""
+    """Answer requests: each is a packed batch, after the packed work if that is new."""
     _serving.set()
     requests: SimpleQueue[tuple[bytes, bytes]] = SimpleQueue()
     inbox, outbox = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
@@ -63,7 +66,8 @@ def _listen(inbox: IO[bytes], requests: SimpleQueue[tuple[bytes, bytes]]) -> Non
         os._exit(1)
 
 
-def _answer(work: list[Callable[[Any], Any]], parcel: bytes, batch: bytes) -> bytes:
+def _answer(work: list[Callable[[Any], Any]], parcel: bytes, request: bytes) -> tuple[str, Any]:
+    """Return the packed answer or error of the work, or why this process could not do it."""
     try:
         if parcel and work:
             work.clear()
@@ -72,6 +76,14 @@ def _answer(work: list[Callable[[Any], Any]], parcel: bytes, batch: bytes) -> by
             folder, new = pickle.loads(parcel)
             os.chdir(folder)
             work.append(new)
-        return packed(work[0](pickle.loads(batch)))
-    except Exception:
-        return b""
+        run, batch = work[0], pickle.loads(request)
+        try:
+            answer = run(batch)
+        except MemoryError:
+            raise
+        except Exception as error:
+            error.add_note(f"In a worker process:\n{traceback.format_exc()}")
+            return RAISED, packed(error)
+        return ANSWERED, packed(answer)
+    except Exception as error:
+        return UNABLE, repr(error)

@@ -8,7 +8,7 @@ import pytest
 
 from invented import corpus, write
 from quillprint.cli.main import COMMANDS
-from quillprint.cli.table import lay_out
+from quillprint.cli.terminal import Terminal
 from quillprint.output.labels import short_ids
 
 CASE = ["questioned.txt", "--known", "known", "--reference", "others", "--recipe", "impostors"]
@@ -29,7 +29,6 @@ def among_the_letters(examples, monkeypatch):
         (["--set", "verifier=os:system"], "import path"),
         (["--set", "verifier.similarity=minmax"], "such as z-scores"),
         (["--set", "verifier"], "KEY=VALUE"),
-        (["--known", "nowhere.txt"], "nowhere.txt: "),
         (["--recipe", "unmasking"], "too few chunks"),
         (["--recipe", "burrows-delta"], 'is for "attribute"'),
         (["--jobs", "0"], "jobs: must be at least 1"),
@@ -82,8 +81,9 @@ def test_listings_as_json(cli):
     assert (line["task"], line["recipe"]["verifier"]["eliminate"]) == ("verify", 3)
 
 
-def test_a_table_counts_wide_characters_and_loses_nothing():
-    lines = lay_out(("text", "n"), [("红楼梦" * 30, 1.0), ("b", None)]).splitlines()
+def test_a_table_counts_wide_characters_and_loses_nothing(capsys):
+    Terminal().table(("text", "n"), [("红楼梦" * 30, 1.0), ("b", None)])
+    lines = capsys.readouterr().out.splitlines()
     assert "".join(lines).count("红") == 30
     assert max(len(line) + sum(c in "红楼梦" for c in line) for line in lines) <= 80
 
@@ -108,3 +108,28 @@ def test_ctrl_c_and_a_closed_pipe_end_quietly(tmp_path, interrupt, code):
         process.stdout.close()
         assert b"Traceback" not in process.stderr.read()
         assert process.wait() == code
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("tokens known --json >/dev/full", "No space left on device"),
+        ("features known >/dev/full", "No space left on device"),
+        ("recipes >/dev/full", "No space left on device"),
+        ("--help >/dev/full", "No space left on device"),
+        ("tokens known >&-", "it is closed"),
+    ],
+)
+def test_a_full_or_closed_standard_output_gets_one_message(words, cause):
+    command = ["sh", "-c", f'"$0" -m quillprint {words}', sys.executable]
+    buffered = os.environ | {"PYTHONUNBUFFERED": ""}
+    ran = subprocess.run(command, capture_output=True, text=True, env=buffered)
+    assert (ran.returncode, ran.stderr) == (1, f"standard output: cannot be written: {cause}.\n")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a shell")
+def test_a_closed_error_stream_leaves_the_results_alone():
+    words = '"$0" -m quillprint tokens questioned.txt absent.txt --json 2>&-'
+    ran = subprocess.run(["sh", "-c", words, sys.executable], capture_output=True, text=True)
+    assert (ran.returncode, len(ran.stdout.splitlines())) == (2, 1)

@@ -103,7 +103,7 @@ def test_the_export_reads_back_and_holds_no_formula(tmp_path, cli):
     folder = write([*TEXTS, qp.Document("=1+1.txt", prose(0, 7))], tmp_path / "texts")
     ran = cli("explore", folder, "--zeta", "a0", "a1", "--export", tmp_path / "out")
     assert "Zeta, on 6 segments of 1000 words" in ran.out
-    assert len(list((tmp_path / "out").iterdir())) == 7
+    assert len(list((tmp_path / "out").glob("[!.]*"))) == 7
     with (tmp_path / "out" / "distances.csv").open(encoding="utf-8-sig", newline="") as file:
         header, *rows = csv.reader(file)
     assert not any(cell.startswith("=") for cell in header + [row[0] for row in rows])
