@@ -37,6 +37,20 @@ class FileInfo:
 
 
 @attrs.frozen
+class Sender:
+    """Who sent a message, as a chat or an e-mail names them. Either part may be empty."""
+
+    name: str
+    # An e-mail address in lower case, or the id of an account.
+    address: str = ""
+
+    @property
+    def label(self) -> str:
+        """The name, or the address where there is none."""
+        return self.name or self.address
+
+
+@attrs.frozen
 class Document:
     """One text. Every offset in a result counts code points in `text`."""
 
@@ -51,6 +65,8 @@ class Document:
     hidden: tuple[str, ...] = attrs.field(default=(), repr=False, kw_only=True)
     # None for a text that was not read from a file.
     file: FileInfo | None = attrs.field(default=None, eq=False, repr=False, kw_only=True)
+    # None unless the text is a message of a chat or an e-mail.
+    sender: Sender | None = attrs.field(default=None, eq=False, repr=False, kw_only=True)
     # The (start, end) of each stretch that is the author's; the rest gives no tokens.
     own_ranges: tuple[tuple[int, int], ...] = attrs.field(init=False, eq=False, repr=False)
 

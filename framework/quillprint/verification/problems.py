@@ -15,6 +15,7 @@ from quillprint.reading.files import (
     report,
     visible,
 )
+from quillprint.reading.senders import Author, of_one_author, without_wordless
 from quillprint.reading.source import Source
 from quillprint.reading.texts import Texts, as_document, as_documents
 from quillprint.workers import Workers
@@ -37,12 +38,15 @@ class Problem:
         return (self.questioned, *self.known)
 
 
-def problem_of(questioned: Texts, known: Texts, *, join: bool = False) -> Problem:
+def problem_of(
+    questioned: Texts, known: Texts, *, join: bool = False, author: Author = None
+) -> Problem:
     if join:
-        document = joined(as_documents(questioned, "questioned"))
+        document = joined(of_one_author(as_documents(questioned, "questioned"), None, "questioned"))
     else:
         document = as_document(questioned, "questioned")
-    return Problem(document.id, document, tuple(as_documents(known, "known")))
+    picked = without_wordless(of_one_author(as_documents(known, "known"), author))
+    return Problem(document.id, document, tuple(picked))
 
 
 def joined(messages: Sequence[Document]) -> Document:

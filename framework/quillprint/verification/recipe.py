@@ -11,6 +11,7 @@ import attrs
 from quillprint.components import option
 from quillprint.documents import Document
 from quillprint.errors import InputError, RecipeError
+from quillprint.reading.senders import Author
 from quillprint.reading.texts import Texts, as_documents
 from quillprint.recipes.recipe import Fitted, Recipe
 from quillprint.recipes.tables import name_of
@@ -118,9 +119,13 @@ class FittedVerifier(Fitted):
     warnings: tuple[str, ...] = ()
     _reduced: dict[frozenset[int], Examiner] = attrs.field(factory=dict, init=False, repr=False)
 
-    def verify(self, questioned: Texts, known: Texts, *, join: bool = False) -> Verification:
+    def verify(
+        self, questioned: Texts, known: Texts, *, join: bool = False, author: Author = None
+    ) -> Verification:
         """Did the author of the known texts write the questioned one, or with `join`, ones?"""
-        (answer,) = self.solve([problem_of(questioned, known, join=join)], Workers(1))
+        (answer,) = self.solve(
+            [problem_of(questioned, known, join=join, author=author)], Workers(1)
+        )
         if isinstance(answer, InputError):
             raise answer
         return answer

@@ -7,6 +7,7 @@ import attrs
 
 from quillprint.documents import Document
 from quillprint.errors import InputError
+from quillprint.reading.senders import Author
 from quillprint.reading.texts import Texts, as_documents
 from quillprint.recipes.loading import RecipeLike, resolve
 from quillprint.verification.problems import Problem, known_texts, problem_of
@@ -24,18 +25,20 @@ def verify(
     reference: Texts = (),
     *,
     join: bool = False,
+    author: Author = None,
     recipe: RecipeLike = "verify",
     overrides: Mapping[str, Any] | None = None,
 ) -> Verification:
     """Did the author of the known texts write the questioned one?
 
     `reference` holds texts by other authors. With `join`, several questioned texts count as one.
+    Where the known texts are a chat, a mailbox or a table of several authors, `author` picks one.
     To ask many times, fit the recipe once instead.
     """
-    problem = problem_of(questioned, known, join=join)
+    problem = problem_of(questioned, known, join=join, author=author)
     loaded = resolve(recipe, "verify", overrides)
     fitted = fitted_on(loaded, as_documents(reference, "reference"))
-    return fitted.verify(problem.questioned, problem.known)
+    return fitted.verify(problem.questioned, problem.known, author=author)
 
 
 def fitted_on(

@@ -13,6 +13,7 @@ _SUFFIXES = {
     "epub:Epub": "epub",
     "pdf:Pdf": "pdf",
     "email:Email": "eml",
+    "mailbox:Mailbox": "mbox mbx",
     "records:Csv": "csv tsv",
     "records:JsonLines": "jsonl ndjson json",
     "archive:Archive": "zip",

@@ -11,6 +11,7 @@ from quillprint.reading.names import is_hidden, natural_order
 from quillprint.reading.source import MOST_FILE_BYTES, Packed, Reader, Source
 from quillprint_plugins.readers import limits
 from quillprint_plugins.readers.package import Package
+from quillprint_plugins.readers.whatsapp import attachments_of, is_named_as_a_chat
 
 _UTF8_NAME = 0x800  # general purpose flag, APPNOTE 4.4.4
 
@@ -27,6 +28,7 @@ class Archive(Reader):
             for path, member in zip(paths, package.members, strict=True)
             if path and not member.filename.endswith(("/", "\\")) and not any(map(is_hidden, path))
         ]
+        files = _without_attachments(package, files)
         files.sort(key=lambda file: list(map(natural_order, file[0])))
         sizes = (member.file_size for _, member in files)
         if sum(size for size in sizes if size <= limits.MOST_UNPACKED_BYTES) > MOST_FILE_BYTES:
@@ -52,6 +54,18 @@ class Archive(Reader):
                 yield error
             else:
                 yield Packed(packed, path[wrapping] if len(path) > wrapping + 1 else None)
+
+
+def _without_attachments(
+    package: Package, files: list[tuple[tuple[str, ...], zipfile.ZipInfo]]
+) -> list[tuple[tuple[str, ...], zipfile.ZipInfo]]:
+    """WhatsApp packs a chat with the pictures and files sent in it, which are nobody's messages."""
+    chats = [file for file in files if is_named_as_a_chat(file[0][-1])]
+    if len(chats) != 1:
+        return files
+    ((chat, member),) = chats
+    sent = attachments_of(package.unpack(member, f"{package.name}/{chat[-1]}")) - {chat[-1]}
+    return [file for file in files if file[0][:-1] != chat[:-1] or file[0][-1] not in sent]
 
 
 def _parts(name: str) -> list[str]:

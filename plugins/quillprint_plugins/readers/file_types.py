@@ -9,9 +9,11 @@ from quillprint_plugins.readers.html import Html
 from quillprint_plugins.readers.odt import Odt
 from quillprint_plugins.readers.package import Package
 from quillprint_plugins.readers.pdf import Pdf
+from quillprint_plugins.readers.plain_text import COMPOUND_FILE
 from quillprint_plugins.readers.rtf import Rtf
 from quillprint_plugins.readers.xml import Xml
 
+_OUTLOOK_STREAM = "__properties_version1.0".encode("utf-16-le")
 # A part that each kind of ZIP package has, and its reader or why there is none.
 _PACKAGES: dict[str, Reader | str] = {
     "xl/workbook.xml": "an Excel workbook. Save it as CSV.",
@@ -31,6 +33,10 @@ def reader_for(source: Source) -> Reader:
         return Rtf()
     if (start := source.data.lstrip(b"\xef\xbb\xbf \t\r\n\f\v")).startswith(b"<"):
         return Xml() if start.startswith(b"<?") else Html()
+    if source.data.startswith(COMPOUND_FILE) and _OUTLOOK_STREAM in source.data:
+        from quillprint_plugins.readers.outlook import Outlook
+
+        return Outlook()
     package = Package(source, "ZIP")
     found = next((found for part, found in _PACKAGES.items() if part in package), Archive())
     if isinstance(found, str):

@@ -18,6 +18,10 @@ MOST_MARKDOWN_BYTES = 32 * MB
 MOST_MARKDOWN_MARKS = 500_000
 # Mail servers accept 25 to 150 MB.
 MOST_EMAIL_BYTES = 200 * MB
+# A mailbox is held in memory beside the text of its messages.
+MOST_MAILBOX_BYTES = 1500 * MB
+# About two million messages of WhatsApp's, or half a million of Telegram's.
+MOST_CHAT_BYTES = 200 * MB
 
 
 def check_size(source: Source, most_bytes: int, kind: str) -> None:

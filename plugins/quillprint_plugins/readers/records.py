@@ -13,6 +13,7 @@ import attrs
 from quillprint import Document, InputError
 from quillprint.reading.source import Reader, Source
 from quillprint.text_reuse.result import is_common_text
+from quillprint_plugins.readers import telegram
 
 _DELIMITERS = ",;\t|"
 # Exports put a title, a date or Excel's "sep=;" above the header, but not many lines of them.
@@ -44,10 +45,17 @@ class Csv(Reader):
 
 @attrs.frozen
 class JsonLines(Reader):
-    """JSON objects, one a line or in one array, with `text` and optionally `id` and `author`."""
+    """JSON objects, one a line or in one array, with `text` and optionally `id` and `author`.
+
+    Telegram's export is known by its content, and gives a document for each message.
+    """
 
     def read(self, source: Source) -> Iterator[Document | InputError]:
-        yield from _documents(source.name, _objects(source.name, source.text()))
+        text = source.text()
+        if telegram.is_export(text):
+            yield from telegram.read_export(source, text)
+        else:
+            yield from _documents(source.name, _objects(source.name, text))
 
 
 def _lines(text: str) -> Iterator[str]:

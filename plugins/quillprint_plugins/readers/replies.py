@@ -1,91 +1,187 @@
 """Telling the sender's words in an e-mail from quoted mail and signatures."""
 
 import re
+from collections.abc import Sequence
+
+# Put before a line whose ">" is known to be the sender's own. It is one of Unicode's noncharacters.
+OWN_LINE = "\ufdd0"
 
 _QUOTED = re.compile(r"\s{0,4}>")
+_ADDRESS = re.compile(r"\w@\w")
+_TIME = re.compile(r"\d[:.：h]\d\d(?![./]?\d)|\d h \d\d")
+_DATE = re.compile(r"(?<!\d)(?:19|20|25)\d\d(?!\d)|\d[./-]\d\d?[./-]\d")
+_SENTENCE_END = (".", "!", "?", "…", "。", "！", "？")
+
 # Outlook and its kin quote without marks, under a rule or a copy of the headers.
-_RULE = re.compile(
-    r"\s*(?:-{2,}\s*)(?:original (?:message|e-?mail)|forwarded (?:message|by)"
+_NAMED_RULE = re.compile(
+    r"-{2,} ?(?:original (?:message|e-?mail)|forwarded (?:message|by .{1,150}?)"
     r"|původní (?:zpráva|e-?mail)|přeposlaná zpráva"
     r"|исходное сообщение|пересылаемое сообщение|пересланное сообщение"
     r"|özgün ileti|orijinal (?:ileti|mesaj)|[iİ]letilen (?:ileti|mesaj)"
-    r"|ursprüngliche nachricht|weitergeleitete nachricht|message d'origine|mensaje original"
-    r"|原始邮件|原始郵件|转发的?邮件|轉寄的?郵件)"
-    r"|\s*begin forwarded message:",
+    r"|ursprüngliche nachricht|weitergeleitete nachricht|message d['’]origine|mensaje original"
+    r"|原始邮件|原始郵件|转发的?邮件|轉寄的?郵件)(?: from .{1,100}?)? ?(?:-{2,}|$)"
+    r"|begin forwarded message:$",
     re.IGNORECASE,
 )
-_FROM = re.compile(
-    r"\s*\*?(?:from|od|от|kimden|gönderen|von|de|发件人|寄件者) ?[:：]", re.IGNORECASE
+_RULE = re.compile(r"_{10,}$|-{3,}[^-].{0,60}-{3}$")
+_HEADER = re.compile(
+    r"[\s*\u200e\u200f]{0,9}([^\W\d][^:：.,!?@]{0,24}?)[\s*]{0,3}[:：](?!//)\*?(.*)"
 )
-_HEADER = re.compile(r"\s*\*?[^\W\d][\w ]{0,15}[:：]")
-_TIME_OR_ADDRESS = re.compile(r"\d:\d\d|\w@\w")
+_FROM_LABELS = frozenset(
+    """from od от від kimden gönderen von de da van fra från frá lähettäjä saatja no nuo feladó
+    dari từ από מאת من از จาก प्रेषक 发件人 寄件者 差出人 送信者 보낸사람 dela šalje""".split()  # noqa: SIM905
+)
+# A copy of the headers has fewer lines, even with its recipients wrapped or blank lines between.
+_MOST_HEADER_LINES = 16
+
 _WROTE = re.compile(
-    r"\b(?:wrote|writes|napsal|píše|пишет|писал|написал|yazdı|schrieb|écrit|escribió)|写道|寫道",
-    re.IGNORECASE,
-)
-_DATE = re.compile(r"\d:\d\d|\b(?:19|20)\d\d")
-_SIGNATURE = re.compile(
-    r"-- ?$|(?:sent from|get outlook for|odesláno z|отправлено (?:с|из)) [^.,!?]{1,40}$"
-    r"|(?:发自我的|從我的).{1,20}$|\S{1,20} gönderildi$",
+    r"\b(?:wrote|writes|napsal|napísal|píše|napisał|пишет|писал|написал|yazdı|schrieb|schreef"
+    r"|écrit|escribió|escreveu|scritto|skrev|kirjoitti|írta)|写道|寫道|작성",
     re.IGNORECASE,
 )
 # "On <date>, <name> <address> wrote:" is never longer, even where it was wrapped.
 _MOST_INTRODUCTION = 200
 
+_DEVICE = (
+    r"(?:i(?:Phone|Pad|OS)|Android|Outlook|Samsung|Galaxy|BlackBerry|Huawei|Xiaomi|Yahoo|Gmail"
+    r"|Windows|Proton ?Mail|[Ss]martphone|[Mm]obile|phone|tablet|[Пп]очты|телефона|手机)"
+)
+# What a phone or a mail program adds. Only that line is left out, so it cannot end a letter.
+_ADVERTISEMENT = re.compile(
+    r"(?:Sent (?:from|with|via)|Get|Odesláno z|Отправлено|Von meinem|Gesendet|Envoyé|Enviado"
+    rf"|Inviato|Verzonden|Verstuurd|Wysłane|Sendt|Skickat|发自|從我的)[^.,!?]{{0,25}}{_DEVICE}"
+    r"(?: (?:[A-Z\d]\w*|for|device|smartphone|phone|gesendet|傳送)){0,4}\.?(?: ?<http\S+>)?"
+    rf"|{_DEVICE}\S{{0,12}} gönderildi|{_DEVICE}から送信"
+)
+_MOST_SIGNATURE_LINES = 10
 
-def own_words(body: str) -> str:
-    """The body without quoted lines, the line that introduces them, and the signature."""
+
+def own_words(body: str, subject: str = "") -> str:
+    """The body without quoted mail, the line that introduces it, and the signature."""
     lines = body.splitlines()
     kept: list[str] = []
     quoting = False
     for index, line in enumerate(lines):
-        if _QUOTED.match(line) and not line.startswith(">From "):  # a mailbox's escape
+        # A mailbox escapes the sender's own "From " as ">From ".
+        if _QUOTED.match(line) and (quoting or not line.startswith(">From ")):
             if not quoting:
                 _drop_introduction(kept)
                 kept.append("")
             quoting = True
-        elif _RULE.match(line) or _SIGNATURE.match(line) or _copies_headers(lines, index):
+        elif line == "-- " or _NAMED_RULE.match(line.strip()):
             break
-        elif _introduces_unmarked_quote(lines, index):
-            kept.append(line)
-            _drop_introduction(kept)
+        elif (":" in line or "：" in line) and _copies_headers(lines, index, subject):
+            _drop_blank_lines(kept)
+            if kept and (_RULE.match(kept[-1]) or _is_forwarding_note(kept)):
+                kept.pop()
             break
         elif line.strip() or not quoting:
             quoting = False
             kept.append(line.removeprefix(">").rstrip())
-    while kept and not kept[-1].strip("_-— "):
-        kept.pop()
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(kept)).strip()
+            if kept[-1].endswith((":", "：")) and _introduces_unmarked_quote(kept, lines, index):
+                _drop_introduction(kept)
+                break
+    text = "\n".join(_without_signature(kept)).replace(OWN_LINE, "")
+    return re.sub(r"\n{3,}", "\n\n", text).strip()
 
 
-def _copies_headers(lines: list[str], index: int) -> bool:
-    if not _FROM.match(lines[index]):
+def _copies_headers(lines: Sequence[str], index: int, subject: str) -> bool:
+    """Whether another message's sender, date, recipients and subject start here, in any language.
+
+    An invitation or a timetable has labelled lines too, so two signs of mail must agree.
+    """
+    if not (first := _HEADER.match(lines[index])):
         return False
-    block = [line for line in lines[index : index + 8] if line.strip()][:4]
-    headers = [line for line in block if _HEADER.match(line)]
-    return len(headers) >= 3 and any(_TIME_OR_ADDRESS.search(line) for line in headers)
+    values = _header_values(lines[index : index + _MOST_HEADER_LINES])
+    dates = [bool(_DATE.search(value) and _TIME.search(value)) for value in values]
+    addresses = [bool(_ADDRESS.search(value)) for value in values]
+    is_from = first[1].replace(" ", "").casefold() in _FROM_LABELS
+    if len(values) < 3 or not (any(dates[1:]) or (is_from and addresses[0])):
+        return False
+    above = next((line for line in lines[max(index - 3, 0) : index][::-1] if line.strip()), "")
+    is_ruled = bool(_RULE.match(above.strip()))
+    answered = subject.rpartition(":")[2].strip() if ":" in subject else None
+    signs = (
+        is_from,
+        addresses[0],
+        is_ruled,
+        sum(addresses) > 1 and (addresses[0] or is_ruled),
+        len(values) >= 4 and dates[1],  # Outlook's order
+        any(value.rpartition(":")[2].strip() == answered for value in values[2:] if value),
+    )
+    return sum(signs) >= 2
 
 
-def _is_introduction(line: str) -> bool:
+def _header_values(lines: Sequence[str]) -> list[str]:
+    values: list[str] = []
+    for line in lines:
+        if header := _HEADER.match(line):
+            values.append(header[2].strip())
+        elif _ADDRESS.search(line) or (line.strip() and values[-1].endswith((";", ",", "<"))):
+            values[-1] += line.rstrip()
+        elif line.strip():
+            break
+    return values
+
+
+def _is_forwarding_note(kept: Sequence[str]) -> bool:
+    """Apple Mail's "Begin forwarded message:", which is a paragraph of its own in any language."""
+    return kept[-1].endswith(":") and len(kept[-1].split()) <= 5 and not any(kept[-2:-1])
+
+
+def _introduction(kept: Sequence[str]) -> list[str]:
+    """The last line or two, if they say who wrote what follows."""
+    lines = list(kept[-1:])
+    if len(kept) >= 2 and not _DATE.search(kept[-1]):
+        above = kept[-2]
+        if _DATE.search(above) and _TIME.search(above) and not above.endswith(_SENTENCE_END):
+            lines.insert(0, above)
+    text = " ".join(lines)
+    is_dated = _DATE.search(text) and (_TIME.search(text) or _ADDRESS.search(text))
+    is_short = len(text) <= _MOST_INTRODUCTION and text.endswith((":", "："))
+    return lines if is_short and (is_dated or _WROTE.search(text)) else []
+
+
+def _introduces_unmarked_quote(kept: Sequence[str], lines: Sequence[str], index: int) -> bool:
+    """A person who cites somebody gives no address and time, or uses quotation marks."""
+    text = " ".join(_introduction(kept))
+    following = next((line.strip() for line in lines[index + 1 : index + 5] if line.strip()), "")
     return (
-        len(line) <= _MOST_INTRODUCTION
-        and line.rstrip().endswith((":", "："))
-        and bool(_WROTE.search(line) or (_DATE.search(line) and _TIME_OR_ADDRESS.search(line)))
+        all(pattern.search(text) for pattern in (_ADDRESS, _DATE, _TIME))
+        and bool(_WROTE.search(text) or re.match(r"\D{0,8}\d.*> ?:$", text))
+        and not following.startswith((">", '"', "“", "„", "«", "‘", "「"))
     )
 
 
-def _introduces_unmarked_quote(lines: list[str], index: int) -> bool:
-    line = lines[index]
-    if not (_is_introduction(line) and _WROTE.search(line) and _DATE.search(line)):
-        return False
-    following = next((later for later in lines[index + 1 : index + 5] if later.strip()), "")
-    return bool(_TIME_OR_ADDRESS.search(line)) and not _QUOTED.match(following)
+def _drop_blank_lines(kept: list[str]) -> None:
+    while kept and not kept[-1]:
+        kept.pop()
 
 
 def _drop_introduction(kept: list[str]) -> None:
-    while kept and not kept[-1]:
+    _drop_blank_lines(kept)
+    del kept[len(kept) - len(_introduction(kept)) :]
+
+
+def _without_signature(kept: list[str]) -> list[str]:
+    kept = [
+        line
+        for line, following in zip(kept, [*kept[1:], ""], strict=False)
+        if (following and following[0] not in "_-") or not _ADVERTISEMENT.fullmatch(line)
+    ]
+    # Editors and HTML lose the space of "-- ", but people also part a letter with two hyphens.
+    if "--" in kept:
+        start = len(kept) - 1 - kept[::-1].index("--")
+        below = [line for line in kept[start + 1 :] if line]
+        if len(below) <= _MOST_SIGNATURE_LINES and not any(map(_is_prose, below)):
+            del kept[start:]
+    while kept and not kept[-1].strip("_-— "):
         kept.pop()
-    wrapped = len(kept) >= 2 and _DATE.search(kept[-2]) and not _DATE.search(kept[-1])
-    count = 2 if wrapped else 1
-    if _is_introduction(" ".join(kept[-count:])):
-        del kept[-count:]
+    return kept
+
+
+def _is_prose(line: str) -> bool:
+    """Unlike a name, a title or an address, prose is in sentences or mostly in lower case."""
+    lower = sum(word.isalpha() and word.islower() for word in re.split(r"[\s,;]+|[.!?]$", line))
+    is_sentence = line.endswith(_SENTENCE_END) and (lower > 0 or not line[-1].isascii())
+    return lower >= 4 or is_sentence

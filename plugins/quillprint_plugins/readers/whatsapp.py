@@ -1,0 +1,202 @@
+"""WhatsApp's "Export chat", from Android and iOS.
+
+The format has no specification. Dates follow the phone's region and notices its language, so both
+are known by their shape wherever they have one.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, islice, pairwise
+from typing import NamedTuple
+
+from quillprint import Document, InputError
+from quillprint.documents import Sender
+from quillprint.reading.senders import message
+from quillprint.reading.source import Source
+from quillprint_plugins.readers import limits
+
+_MARKS = "\u200e\u200f\u061c\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufeff"
+_WITHOUT_MARKS = dict.fromkeys(map(ord, _MARKS))
+_SPACE = rf"[ \t\xa0\u202f{_MARKS}]"
+_BETWEEN = rf"{_SPACE}?[./\-年月 ]{_SPACE}{{0,2}}"
+_DATE = rf"\d{{1,4}}{_BETWEEN}(?:\d\d?|[^\W\d]{{3,9}}\.?){_BETWEEN}\d{{1,4}}"
+_TIME = r"\d\d?(?:[:.]|\sh\s)\d\d(?P<seconds>[:.]\d\d)?"
+# Such as ", ", " klo ", " г., ", " 下午" and " in the afternoon".
+_WORDS = r"[^\d\n\[\]:–-]"
+_STAMP = (
+    rf"(?P<stamp>(?:(?P<date>{_DATE}){_WORDS}{{1,16}}|{_WORDS}{{0,4}}?){_TIME}"
+    rf"(?(date)|{_WORDS}{{1,16}}{_DATE}){_WORDS}{{0,20}}?)"
+)
+# A message starts with "[date, time] " on iOS, "date, time - " on Android, and "date, time: " in
+# exports from old iPhones.
+_LINE = re.compile(
+    rf"^(?P<lead>{_SPACE}{{0,4}})(?P<ios>\[{_SPACE}?)?{_STAMP}"
+    rf"(?(ios)\]|(?:{_SPACE}[-–]|(?P<old>:))){_SPACE}",
+    re.MULTILINE,
+)
+_SENDER = re.compile(rf"([^\n]{{1,80}}?){_SPACE}?[:：](?:[ \xa0]|$)", re.MULTILINE)
+
+# The first lines are enough to tell a chat. A title or the end of a message may stand before them.
+_SAMPLE, _MOST_BEFORE = 50_000, 1000
+_TRACE = re.compile(
+    r"^\u200e\[|: \u200e|: <[^\W\d][^<>\n]{3,40}>\s*$|-WA\d{4}\.|end-to-end encrypt", re.MULTILINE
+)
+# What stands in a sender's place in a log or a diary.
+_LABELS = frozenset(
+    """trace debug info information notice warn warning error err severe critical fatal alert note
+    notes todo status update entry log event system server kernel database weather mood morning
+    afternoon evening night breakfast lunch dinner supper today dream diary monday tuesday
+    wednesday thursday friday saturday sunday""".split()  # noqa: SIM905
+)
+
+# Android's notices in a sender's name, which have no mark or shape. iOS marks its own with U+200E.
+_NOTICES = frozenset(
+    """null|this message was deleted|you deleted this message|missed voice call|missed video call
+    |waiting for this message|live location shared|image omitted|video omitted|audio omitted
+    |sticker omitted|gif omitted|document omitted|contact card omitted
+    |diese nachricht wurde gelöscht|du hast diese nachricht gelöscht|verpasster sprachanruf
+    |verpasster videoanruf|se eliminó este mensaje|eliminaste este mensaje|llamada perdida
+    |este mensaje fue eliminado|videollamada perdida|ce message a été supprimé
+    |vous avez supprimé ce message|appel vocal manqué|appel vidéo manqué|mensagem apagada
+    |esta mensagem foi apagada|essa mensagem foi apagada|você apagou esta mensagem
+    |chamada de voz perdida|chamada de vídeo perdida|questo messaggio è stato eliminato
+    |hai eliminato questo messaggio|chiamata vocale persa|videochiamata persa
+    |dit bericht is verwijderd|je hebt dit bericht verwijderd|u hebt dit bericht verwijderd
+    |tato zpráva byla odstraněna|tato zpráva byla smazána|tuto zprávu jste odstranili
+    |zmeškaný hlasový hovor|zmeškaný videohovor|ta wiadomość została usunięta
+    |данное сообщение удалено|это сообщение удалено|вы удалили данное сообщение
+    |пропущенный аудиозвонок|пропущенный видеозвонок|це повідомлення видалено|bu mesaj silindi
+    |bu mesajı sildiniz|cevapsız sesli arama|cevapsız görüntülü arama|pesan ini telah dihapus
+    |pesan ini dihapus|anda menghapus pesan ini|此消息已被删除|这条消息已被删除|此消息已删除
+    |此訊息已刪除|このメッセージは削除されました|تم حذف هذه الرسالة|הודעה זו נמחקה""".replace(
+        "\n    ", ""
+    ).split("|")
+)
+_FILE = r"[^\n]{1,200}\.[a-z][a-z\d]{1,4}"
+# The first line of a message that is a picture, a file or a place. A caption may follow.
+_ATTACHMENT = re.compile(
+    rf"(?:<[^\W\d][^<>\n]{{1,200}}>|{_FILE} ?[(（][^()\n\d]{{2,30}}[)）]|{_FILE} • [^\n]*"
+    r"|[^\n:]{1,30}: https://maps\.google\.com/\S+)(?:\n|$)"
+)
+_ATTACHED = re.compile(
+    r"<[^<>:\n]{2,30}[:：] ?([^<>\n]{1,200})>|: ([^:\n]{1,200}?) ?[(（][^()\n]{2,30}[)）]\r?$",
+    re.MULTILINE,
+)
+# "<This message was edited>", or iOS's "<attached: name>" after a caption.
+_LAST_NOTE = re.compile(r"(?:\u200e<|\s<(?![a-z]))[^\W\d][^<>\n]{3,200}>$")
+_POLL = re.compile(r"[^\n:a-z]{2,20}:\n.*\n[^\n:a-z]{2,20}: .*\(.*\d.*\)$", re.MULTILINE)
+_FORWARDED = re.compile(r"\[Forwarded\]|Forwarded\n")
+# Messages that were copied from another chat keep their headings.
+_PASTED = re.compile(r"^\[[^\]\n]{0,20}\d[:.]\d\d[^\]\n]{0,20}\] [^:\n]{1,60}: ", re.MULTILINE)
+
+
+class _Entry(NamedTuple):
+    heading: re.Match[str]
+    # Empty for a line of WhatsApp's own, such as "Ann left".
+    sender: str
+    text: str
+
+
+def is_chat(name: str, text: str) -> bool:
+    """Whether this is an exported chat, and no diary or log whose lines start with dates."""
+    sample = text[:_SAMPLE].replace("\r", "\n")
+    if not _LINE.search(sample, 0, _MOST_BEFORE):
+        return False
+    entries = list(islice(_entries(sample), 200))
+    sent = [entry for entry in entries if entry.sender]
+    names = Counter(entry.sender for entry in sent)
+    if sent and (is_named_as_a_chat(name) or _TRACE.search(sample)):
+        return len(sent) > 1 or not sample[: entries[0].heading.start()].strip()
+    if len(sent) < 2 or len(sent) <= len(entries) / 2:
+        return False
+    first = sent[0].heading
+    # Android gives no seconds, and a log puts the year first.
+    if first["seconds"] and (re.match(r"\d{4}-\S+ ", first["stamp"]) or _style(first) == "android"):
+        return False
+    labels = sum(n for name, n in names.items() if _LABELS & set(re.split(r"\W", name.lower())))
+    if labels >= len(sent) / 2:
+        return False
+    is_one_day = len({entry.heading["date"] for entry in sent}) == 1
+    are_names = all(name == name.title() for name in names)
+    return len(names) <= len(sent) * 2 / 3 or (is_one_day and are_names)
+
+
+def is_named_as_a_chat(path: str) -> bool:
+    """Whether the file has the name that iOS gives a chat, or that Android does in any language."""
+    name = re.split(r"[/\\]", path)[-1].lower()
+    return name == "_chat.txt" or ("whatsapp" in name and name.endswith(".txt"))
+
+
+def attachments_of(chat: bytes) -> set[str]:
+    """The names of the files that were sent in a chat. Its ZIP export holds them beside it."""
+    text = chat.decode(errors="replace").replace("\u200e", "").replace("\u200f", "")
+    return {ios or android for ios, android in _ATTACHED.findall(text)}
+
+
+def read_chat(source: Source, text: str) -> Iterator[Document | InputError]:
+    """Yield each message, without WhatsApp's own lines and its notes on media and edits."""
+    limits.check_size(source, limits.MOST_CHAT_BYTES, "a chat")
+    senders: dict[str, Sender] = {}
+    entries = _entries(text.replace("\r\n", "\n").replace("\r", "\n"))
+    for number, entry in enumerate((entry for entry in entries if entry.sender), 1):
+        if entry.sender not in senders:
+            senders[entry.sender] = Sender(entry.sender)
+        # iOS files its notices under the name of the group or the other party.
+        is_notice = number == 1 and entry.text.startswith("\u200e") and not entry.heading["lead"]
+        if not (is_notice and entry.heading["ios"]):
+            yield message(f"{source.name}#{number}", _typed(entry), senders[entry.sender])
+
+
+def _style(heading: re.Match[str]) -> str:
+    return "ios" if heading["ios"] else "old ios" if heading["old"] else "android"
+
+
+def _entries(text: str) -> Iterator[_Entry]:
+    headings = _headings(text)
+    for heading, following in pairwise(chain(headings, [None])):
+        assert heading
+        rest = text[heading.end() : following.start() if following else None]
+        found = _SENDER.match(rest)
+        # In 'Ann changed the subject to "Plan: B"' the colon is inside an open quotation.
+        if found and not sum(map(found[1].count, '"“”„«»')) % 2:
+            # A tilde marks somebody who is not among the phone's contacts.
+            name = " ".join(found[1].translate(_WITHOUT_MARKS).lstrip("~").split())
+            yield _Entry(heading, name, rest[found.end() :].strip())
+        else:
+            yield _Entry(heading, "", "")
+
+
+def _headings(text: str) -> Iterator[re.Match[str]]:
+    """Somebody may type a date at the start of a line, but seldom just as the phone does."""
+    shapes: set[str] = set()
+    style = None
+    for heading in _LINE.finditer(text):
+        shape = re.sub(rf"[\w\s{_MARKS}]", "", heading["stamp"])
+        has_sender = _SENDER.match(text, heading.end())
+        style = style or _style(heading)
+        if shape in shapes or not shapes or (has_sender and _style(heading) == style):
+            shapes.add(shape)
+            yield heading
+
+
+def _typed(entry: _Entry) -> str:
+    """What the sender typed."""
+    text = entry.text
+    if _style(entry.heading) != "android":
+        if text.startswith("\u200e"):
+            return ""
+        # A mark before the date means media, which is named after another mark.
+        if entry.heading["lead"].strip() and (cut := re.search("[\u200e\u200f]", text)):
+            text = text[: cut.start()].rstrip()
+            text = "" if re.fullmatch(rf"{_FILE}(?: •)?", text) else text
+    text = _LAST_NOTE.sub("", text).translate(_WITHOUT_MARKS).strip()
+    if text.rstrip(".。").lower() in _NOTICES or _POLL.match(text) or _FORWARDED.match(text):
+        return ""
+    if attachment := _ATTACHMENT.match(text):
+        text = text[attachment.end() :]
+        # Android repeats a document's name as its caption.
+        text = "" if text and text in attachment[0] else text
+    if pasted := _PASTED.search(text):
+        text = text[: pasted.start()]
+    return text.strip()
