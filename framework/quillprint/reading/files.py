@@ -13,6 +13,7 @@ from quillprint.errors import InputError
 from quillprint.reading.formats import arranged, documents_in
 from quillprint.reading.names import is_hidden, suffix_of
 from quillprint.reading.names import natural_order as natural_order
+from quillprint.reading.senders import gathered
 from quillprint.reading.source import MOST_FILE_BYTES, Source
 from quillprint.workers import Workers, batched
 
@@ -57,7 +58,8 @@ def read(
             files += _files(path)
         else:
             files.append(_in_memory(path, name, f"file-{number}", encoding))
-    documents = _without_errors(read_each(_documents, files, _weight, encoding, workers), on_error)
+    found = read_each(_documents, files, _weight, encoding, workers)
+    documents = _without_errors(gathered(found), on_error)
     return _without_errors(arranged(documents), on_error)
 
 
@@ -82,7 +84,7 @@ def read_each(
 
 def read_file(path: Path, encoding: str | None = None) -> list[Document]:
     """Read one file's documents, and raise the first error in it."""
-    return _without_errors(_documents((path, None), encoding), None)
+    return _without_errors(gathered(_documents((path, None), encoding)), None)
 
 
 def report(error: InputError, on_error: OnError) -> None:

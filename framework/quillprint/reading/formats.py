@@ -12,6 +12,7 @@ from quillprint.documents import Document, FileInfo
 from quillprint.errors import InputError, PluginError, RecipeError
 from quillprint.reading.mending import mend
 from quillprint.reading.names import author_in, suffix_of
+from quillprint.reading.senders import author_of
 from quillprint.reading.source import MOST_FILE_BYTES, FolderReader, Packed, Reader, Source
 
 # A course's download holds each student's upload, which may be an archive again.
@@ -21,7 +22,7 @@ MOST_ARCHIVE_DEPTH = 4
 def documents_in(source: Source, folder: str | None = None) -> Iterator[Document | InputError]:
     """Yield each document, or why a part of the file gives none. `folder` names the author."""
     unpacked = 0
-    for found in _read(source, folder, 0):
+    for found in _read(Packed(source, folder), 0):
         if isinstance(found, Source):
             unpacked += len(found.data)
         else:
@@ -43,18 +44,16 @@ def arranged(documents: Sequence[Document]) -> Iterable[Document | InputError]:
 
 
 def _read(
-    source: Source, folder: str | None, depth: int
+    packed: Packed, depth: int, file: FileInfo | None = None
 ) -> Iterator[Document | InputError | Source]:
-    """Packed files are yielded too, before they are read, so that their size can be counted."""
+    """Yield a file's documents and errors, and each file packed in it so its size is counted."""
+    source, folder = packed.source, packed.folder
     is_empty = True
-    file = None
     try:
-        for found in _reader(source).read(source) if source.data else ():
+        for found in _reader(packed).read(source) if source.data else ():
             is_empty = False
             if isinstance(found, Document):
-                file = file or FileInfo(
-                    name=source.name, sha256=hashlib.sha256(source.data).hexdigest()
-                )
+                file = file or _file_info(source)
                 yield _finished(found, file, folder, source.warnings)
             elif not isinstance(found, Packed):
                 yield found
@@ -67,12 +66,18 @@ def _read(
                 # The outermost archive is named for the corpus, an inner one for its author.
                 author = folder or (author_in(source.name) if depth else None) or found.folder
                 yield found.source
-                yield from _read(found.source, author, depth + 1)
+                # A compressed file keeps its name, so its hash is that of the compressed bytes.
+                same = (file or _file_info(source)) if found.source.name == source.name else None
+                yield from _read(attrs.evolve(found, folder=author), depth + 1, same)
     except InputError as error:
         yield error
     else:
         if is_empty:
             yield _no_text(source.name)
+
+
+def _file_info(source: Source) -> FileInfo:
+    return FileInfo(name=source.name, sha256=hashlib.sha256(source.data).hexdigest())
 
 
 def _finished(
@@ -85,7 +90,10 @@ def _finished(
         return _no_text(document.id)
     # The name of a file of many records says nothing about who wrote them.
     named = author_in(file.name) if document.id == file.name else None
-    author = document.author or folder or named
+    if document.sender:
+        author = author_of(document, file, folder)
+    else:
+        author = document.author or folder or named
     # macOS decomposes the accents in names, which would make two authors of one.
     author = author and unicodedata.normalize("NFC", author)
     warnings = (*dict.fromkeys(file_warnings), *document.warnings)
@@ -102,9 +110,10 @@ def _no_text(name: str) -> InputError:
     return InputError(f"{name}: there is no text in this file.")
 
 
-def _reader(source: Source) -> Reader:
+def _reader(packed: Packed) -> Reader:
+    source = packed.source
     try:
-        return _reader_of(suffix_of(source.name))
+        return _reader_of(suffix_of(source.name) if packed.suffix is None else packed.suffix)
     except (PluginError, RecipeError) as error:
         raise InputError(f"{source.name}: {error}") from error
 

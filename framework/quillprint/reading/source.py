@@ -107,6 +107,8 @@ class Packed:
 
     source: Source
     folder: str | None = None
+    # The suffix of its format, where its name has another, as that of a gzip file has.
+    suffix: str | None = None
 
 
 class Reader(Component):

@@ -14,9 +14,12 @@ _SUFFIXES = {
     "pdf:Pdf": "pdf",
     "email:Email": "eml",
     "mailbox:Mailbox": "mbox mbx",
-    "records:Csv": "csv tsv",
-    "records:JsonLines": "jsonl ndjson json",
+    "subtitles:Subtitles": "srt vtt",
+    "delimited:Csv": "csv tsv",
+    "workbook:Workbook": "xlsx xlsm xlsb xls ods",
+    "json_lines:JsonLines": "jsonl ndjson json",
     "archive:Archive": "zip",
+    "compressed:Gzip": "gz",
     "conllu:Conllu": "conllu",
 }
 

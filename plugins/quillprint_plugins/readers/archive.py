@@ -1,28 +1,36 @@
-"""ZIP archives, as course sites hand them out."""
+"""ZIP archives, which are read like folders."""
 
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 import attrs
 
-from quillprint import InputError
+from quillprint import Document, InputError
 from quillprint.reading.names import is_hidden, natural_order
-from quillprint.reading.source import MOST_FILE_BYTES, Packed, Reader, Source
+from quillprint.reading.source import MOST_FILE_BYTES, FolderReader, Packed, Source
 from quillprint_plugins.readers import limits
+from quillprint_plugins.readers.courses import with_students
 from quillprint_plugins.readers.package import Package
 from quillprint_plugins.readers.whatsapp import attachments_of, is_named_as_a_chat
 
 _UTF8_NAME = 0x800  # general purpose flag, APPNOTE 4.4.4
+# Windows writes names in its DOS code page, macOS and Linux in UTF-8, and none says so.
+_NAME_ENCODINGS = ("utf-8", *(f"cp{n}" for n in (737, 775, 850, 852, 857, 862, 866, 874, 932, 949)))
+_NAME_ENCODINGS += ("gb18030", "big5")
 
 
 @attrs.frozen
-class Archive(Reader):
-    """A ZIP archive of files in any of these formats. It is read like a folder."""
+class Archive(FolderReader):
+    """A ZIP archive of files in any of these formats. It is read like a folder.
+
+    In a download from Moodle, Canvas or Blackboard, each student is an author.
+    """
 
     def read(self, source: Source) -> Iterator[Packed | InputError]:
         package = Package(source, "ZIP")
-        paths = [tuple(_parts(name)) for name in _names(package.members)]
+        names, doubts = _names(source.name, package.members)
+        paths = [tuple(_parts(name)) for name in names]
         files = [
             (path, member)
             for path, member in zip(paths, package.members, strict=True)
@@ -49,11 +57,16 @@ class Archive(Reader):
                 continue
             seen.add(name)
             try:
-                packed = Source(name, package.unpack(member, name), source.encoding)
+                data = package.unpack(member, name)
             except InputError as error:
                 yield error
             else:
+                warnings = [] if member.filename.isascii() else list(doubts)
+                packed = Source(name, data, source.encoding, warnings=warnings)
                 yield Packed(packed, path[wrapping] if len(path) > wrapping + 1 else None)
+
+    def arrange(self, documents: Sequence[Document]) -> Iterator[Document | InputError]:
+        return with_students(documents)
 
 
 def _without_attachments(
@@ -72,8 +85,8 @@ def _parts(name: str) -> list[str]:
     return [part for part in name.replace("\\", "/").split("/") if part not in ("", ".", "..")]
 
 
-def _names(members: list[zipfile.ZipInfo]) -> list[str]:
-    """Windows and macOS write names in their own encoding without saying which."""
+def _names(archive: str, members: list[zipfile.ZipInfo]) -> tuple[list[str], list[str]]:
+    """Return the members' names, and a warning if their encoding had to be guessed."""
     names = [member.filename for member in members]
     unmarked = [
         index
@@ -81,12 +94,17 @@ def _names(members: list[zipfile.ZipInfo]) -> list[str]:
         if not member.flag_bits & _UTF8_NAME and not member.filename.isascii()
     ]
     if not unmarked:
-        return names
+        return names, []
     try:
-        data = "\n".join(names[index] for index in unmarked).encode("cp437")
-        decoded = Source("", data).text().split("\n")
+        # zipfile has read these names as code page 437, which keeps every byte.
+        listing = Source(archive, "\n".join(names[index] for index in unmarked).encode("cp437"))
+        decoded = listing.text(among=_NAME_ENCODINGS).split("\n")
         for index, name in list(zip(unmarked, decoded, strict=True)):
             names[index] = name
     except ValueError:
-        pass  # An odd name must not cost the file its text.
-    return names
+        return names, []  # An odd name must not cost the file its text.
+    warning = (
+        f"{archive}: does not say in which encoding its files are named, so names such as "
+        f'"{decoded[0]}" are a guess.'
+    )
+    return names, [] if listing.is_utf8() else [warning]

@@ -3,20 +3,22 @@
 from quillprint import InputError
 from quillprint.reading.source import Reader, Source
 from quillprint_plugins.readers.archive import Archive
+from quillprint_plugins.readers.compressed import Gzip
 from quillprint_plugins.readers.docx import Docx
 from quillprint_plugins.readers.epub import Epub
 from quillprint_plugins.readers.html import Html
 from quillprint_plugins.readers.odt import Odt
 from quillprint_plugins.readers.package import Package
 from quillprint_plugins.readers.pdf import Pdf
-from quillprint_plugins.readers.plain_text import COMPOUND_FILE
+from quillprint_plugins.readers.plain_text import COMPOUND_FILE, GZIP
 from quillprint_plugins.readers.rtf import Rtf
+from quillprint_plugins.readers.workbook import Workbook
 from quillprint_plugins.readers.xml import Xml
 
 _OUTLOOK_STREAM = "__properties_version1.0".encode("utf-16-le")
 # A part that each kind of ZIP package has, and its reader or why there is none.
 _PACKAGES: dict[str, Reader | str] = {
-    "xl/workbook.xml": "an Excel workbook. Save it as CSV.",
+    "xl/workbook.xml": Workbook(),
     "ppt/presentation.xml": "a PowerPoint file. Save it as PDF.",
     "Index/Document.iwa": "a file of Apple's Pages. Export it as DOCX.",
     "[Content_Types].xml": Docx(),
@@ -26,11 +28,13 @@ _PACKAGES: dict[str, Reader | str] = {
 
 
 def reader_for(source: Source) -> Reader:
-    """The reader of a PDF, RTF, HTML, XML or ZIP-based file."""
+    """The reader of a PDF, RTF, HTML, XML, gzip or ZIP-based file."""
     if source.data.startswith(b"%PDF-"):
         return Pdf()
     if source.data.startswith(b"{\\rtf"):
         return Rtf()
+    if source.data.startswith(GZIP):
+        return Gzip()
     if (start := source.data.lstrip(b"\xef\xbb\xbf \t\r\n\f\v")).startswith(b"<"):
         return Xml() if start.startswith(b"<?") else Html()
     if source.data.startswith(COMPOUND_FILE) and _OUTLOOK_STREAM in source.data:

@@ -16,6 +16,10 @@ MOST_PDF_PAGES = 20_000
 # Markdown is parsed in pure Python, with a few objects for each line and each mark.
 MOST_MARKDOWN_BYTES = 32 * MB
 MOST_MARKDOWN_MARKS = 500_000
+# A film's subtitles take 0.1 MB, and a day's transcript 2 MB.
+MOST_SUBTITLE_BYTES = 32 * MB
+# All the rectangles from a sheet's first filled cell to its last. A cell costs 32 bytes.
+MOST_CELLS = 20_000_000
 # Mail servers accept 25 to 150 MB.
 MOST_EMAIL_BYTES = 200 * MB
 # A mailbox is held in memory beside the text of its messages.
@@ -29,6 +33,14 @@ def check_size(source: Source, most_bytes: int, kind: str) -> None:
     if len(source.data) > most_bytes:
         raise InputError(
             f"{source.name}: larger than the limit of {most_bytes // MB} MB for {kind}."
+        )
+
+
+def check_unpacked_size(name: str, size: int) -> None:
+    """Refuse compressed data that unpacks to too many bytes."""
+    if size > MOST_UNPACKED_BYTES:
+        raise InputError(
+            f"{name}: unpacks to more than the limit of {MOST_UNPACKED_BYTES // MB} MB."
         )
 
 

@@ -10,7 +10,8 @@ from quillprint.reading.names import suffix_of
 from quillprint.reading.source import Packed, Reader, Source
 
 COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
-_SIGNATURES = (b"%PDF-", b"{\\rtf", b"PK\x03\x04", COMPOUND_FILE)
+GZIP = b"\x1f\x8b\x08"
+_SIGNATURES = (b"%PDF-", b"{\\rtf", b"PK\x03\x04", COMPOUND_FILE, GZIP)
 # Web applications export a page under the name .doc.
 _MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html\b|\?xml )", re.IGNORECASE)
 # The headers of an e-mail, after the line with which a mailbox starts each one.
@@ -36,8 +37,9 @@ _NOT_PLAIN = {
 class PlainText(Reader):
     """Plain text in any usual encoding, and any file whose suffix no other reader claims.
 
-    A PDF, RTF, DOCX, ODT, EPUB, ZIP, HTML or XML file under another name is known by its start.
-    So are e-mails, mailboxes and WhatsApp chats, which give a document for each message.
+    A PDF, RTF, DOCX, ODT, EPUB, ZIP, gzip, HTML, XML or subtitle file under another name is known
+    by its start. So are e-mails, mailboxes and WhatsApp chats, which give a document for each
+    message.
     """
 
     def read(self, source: Source) -> Iterator[Document | Packed | InputError]:
@@ -73,8 +75,11 @@ def _is_mail(data: bytes, suffix: str) -> bool:
 def _text_or_chat(source: Source) -> Iterator[Document | InputError]:
     text = source.text()
     if _TIME.search(text, 0, _MOST_BEFORE_A_CHAT):
-        from quillprint_plugins.readers import whatsapp
+        from quillprint_plugins.readers import subtitles, whatsapp
 
+        if subtitles.is_subtitles(text[:_MOST_BEFORE_A_CHAT]):
+            yield from subtitles.Subtitles().read(source)
+            return
         if whatsapp.is_chat(source.name, text):
             yield from whatsapp.read_chat(source, text)
             return

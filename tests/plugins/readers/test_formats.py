@@ -54,7 +54,7 @@ def test_a_file_cut_short_is_refused_and_not_half_read(suffix):
         ("scan.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(40), "a picture"),
         ("old.doc", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(40), "Save it as DOCX"),
         ("locked.docx", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(40), "password"),
-        ("marks.xlsx", packed({"[Content_Types].xml": "", "xl/workbook.xml": ""}), "as CSV"),
+        ("marks.xlsx", packed({"[Content_Types].xml": "", "xl/workbook.xml": ""}), "workbook"),
         ("notes.docx", b"Only text.", "not a readable DOCX"),
         ("hollow.docx", packed({"a": "b"}), "word/document.xml is missing"),
         ("notes.pdf", b"Only text.", "not a readable PDF"),

@@ -56,7 +56,7 @@ def test_a_novel_in_a_cell():
         ("a.csv", 'id,text\n1,"open\n2,next', "a.csv:2: a quoted cell"),
         ("a.csv", "text,Text\na,b", "two columns"),
         ("a.csv", "id,text\n", "no records"),
-        ("a.jsonl", '{"body": "a"}', 'no "text"'),
+        ("a.jsonl", '{"body": "a"}', 'The columns are "body"'),
         ("a.jsonl", '{"text": ["a"]}', "must be a string"),
         ("a.jsonl", '"a"', "expected an object"),
     ],

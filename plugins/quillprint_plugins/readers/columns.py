@@ -1,0 +1,98 @@
+"""Finding a table's header, and the column that holds its texts."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from quillprint import InputError
+
+FIELDS = ("text", "id", "author")
+# Exports put a title, a date or Excel's "sep=;" above the header, but not many lines of them.
+HEADER_SEARCH_ROWS = 20
+
+# A cell is prose if it is longer than a title, or if it is a sentence.
+_WORDS_OF_PROSE, _WORDS_OF_A_SENTENCE = 12, 3
+# A column is prose if this share of its filled cells are. Most chat messages are only scraps.
+_SHARE_OF_PROSE = 0.2
+_CHARACTERS_TO_JUDGE = 300
+# In scripts without spaces, two characters count as a word.
+_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
+_WORD = f"[{_UNSPACED}]{{1,2}}|[^\\W\\d_][^\\s{_UNSPACED}]*"
+_SENTENCE_ENDS = (*".!?…。！？।؟",)
+_MOST_NAMES_LISTED = 20
+
+
+def field_of(name: str) -> str:
+    """Return a column's name in the form in which it is compared with `FIELDS`."""
+    return name if name in FIELDS else name.strip().strip("\"'").lower()
+
+
+def names_a_field(header: Iterable[str]) -> bool:
+    """Whether a row has a cell "text", "id" or "author", which shows it to be a header."""
+    return any(field_of(cell) in FIELDS for cell in header)
+
+
+def find_header(name: str, rows: Sequence[Sequence[str]]) -> int:
+    """Return the index of the header among a table's first rows, below any titles."""
+    fields = [[field_of(cell) for cell in row if cell.strip()] for row in rows]
+    with_text = [index for index, row in enumerate(fields) if "text" in row]
+    named = [index for index, row in enumerate(fields) if names_a_field(row)]
+    # "text" may also be a value, as in a column for the type of a message.
+    if len({tuple(fields[index]) for index in with_text}) == 1:
+        return next(index for index in named if len(fields[index]) >= len(fields[with_text[0]]))
+    filled = [index for index, row in enumerate(fields) if row]
+    wide = [index for index in filled if len(fields[index]) > 1]
+    header = next(iter(wide or filled), None)
+    if header is None:
+        raise InputError(f"{name}: holds no records.")
+    # A title may have a cell beside it, as in "Exported, 4 May".
+    for index in named:
+        is_names = index in with_text or not any(map(_is_statement, fields[index]))
+        if is_names and len(fields[index]) >= len(fields[header]):
+            return index
+    if any(map(_is_statement, fields[header])):
+        raise InputError(
+            f'{name}: no column is named "text"; the table begins '
+            f"{' '.join(rows[header])[:60]!r}. Put a row of names above it: text and, if you "
+            "have them, id and author."
+        )
+    return header
+
+
+def find_text_column(name: str, records: Iterable[Iterable[tuple[str, object]]]) -> str:
+    """Return "text" if a column has that name, or else the name of the only column of prose."""
+    cells = [cell for record in records for cell in record]
+    columns = dict.fromkeys(column for column, _ in cells)
+    if not columns or any(field_of(column) == "text" for column in columns):
+        return "text"
+    texts = [(column, cell) for column, cell in cells if isinstance(cell, str) and cell.strip()]
+    filled = Counter(column for column, _ in texts)
+    prose = Counter(column for column, cell in texts if _is_prose(cell))
+    found = [
+        column
+        for column, count in prose.items()
+        if count >= _SHARE_OF_PROSE * filled[column] and field_of(column) not in FIELDS
+    ]
+    if len(found) == 1:
+        return found[0]
+    cause = f"several hold prose: {_listed(found)}" if found else "none holds prose"
+    raise InputError(
+        f'{name}: no column is named "text", and {cause}. The columns are {_listed(columns)}. '
+        'Name the one to read "text".'
+    )
+
+
+def _is_prose(cell: str) -> bool:
+    words = len(re.findall(_WORD, cell[:_CHARACTERS_TO_JUDGE]))
+    is_sentence = cell.rstrip(" \t\r\n\"'”’“»)").endswith(_SENTENCE_ENDS)
+    return words >= (_WORDS_OF_A_SENTENCE if is_sentence else _WORDS_OF_PROSE)
+
+
+def _is_statement(cell: str) -> bool:
+    """Whether a cell cannot be a column's name. A survey names its columns with its questions."""
+    return _is_prose(cell) and not cell.endswith(("?", "？", ":"))
+
+
+def _listed(columns: Iterable[str]) -> str:
+    names = [f'"{column.strip()[:40]}"' for column in columns]
+    return ", ".join(names[:_MOST_NAMES_LISTED]) + ", …" * (len(names) > _MOST_NAMES_LISTED)
