@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import attrs
 import numpy as np
@@ -14,10 +14,8 @@ from quillprint.discovery import versions_of
 from quillprint.documents import Document
 from quillprint.recipes.recipe import Recipe
 from quillprint.recipes.tables import name_of
+from quillprint.tasks import load
 from quillprint.text.language import Language
-
-if TYPE_CHECKING:
-    from quillprint.reports.page import Report
 
 # Metadata for a field that a report needs but the JSON line does not, such as a whole text.
 NOT_IN_JSON = {"json": False}
@@ -66,15 +64,14 @@ class Result:
 
     def save_figures(self, folder: str | Path, format: Literal["svg", "png"] = "svg") -> list[Path]:
         """Write each figure of the report into the folder, and return the files."""
-        return self._report().save_figures(folder, format)
+        return list(self._report().save_figures(folder, format))
 
     def _repr_html_(self) -> str:
-        return self._report()._repr_html_()
+        return str(self._report()._repr_html_())
 
-    def _report(self) -> "Report":
-        from quillprint.reports.page import Report
-
-        return Report(self)
+    def _report(self) -> Any:
+        """Reports are built on results, so the class is found by name, as a task's parts are."""
+        return load("reports.page:Report")(self)
 
 
 def corpus_hash(documents: Iterable[Document]) -> str:

@@ -7,7 +7,6 @@ from typing import Any, Self
 import attrs
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
@@ -18,8 +17,8 @@ from quillprint.documents import Document
 from quillprint.errors import InputError, RecipeError
 from quillprint.feature_tables.recipe import FeaturesRecipe
 from quillprint.features.extractor import FeatureExtractor
-from quillprint.features.matrix import Matrix
-from quillprint.reading.texts import Text, as_document
+from quillprint.features.matrix import Matrix, for_solvers
+from quillprint.reading.texts import Text, as_document, as_documents, is_data_frame
 from quillprint.recipes.loading import load_recipe, resolve
 from quillprint.recipes.recipe import Recipe
 from quillprint.text.language import choose_language
@@ -151,15 +150,8 @@ def _as_recipe(source: Any) -> Recipe:
 def _documents(texts: Iterable[Text]) -> list[Document]:
     if isinstance(texts, str):
         raise InputError("X: must be a sequence of texts, not one text.")
-    documents = [as_document(text, f"text-{number}") for number, text in enumerate(texts, 1)]
+    rows = as_documents(texts, "X") if is_data_frame(texts) else texts
+    documents = [as_document(text, f"text-{number}") for number, text in enumerate(rows, 1)]
     if not documents:
         raise InputError("X: there are no texts in it.")
     return documents
-
-
-def for_solvers(values: Matrix) -> Matrix:
-    """scikit-learn's solvers take sparse matrices with 32-bit indices alone."""
-    if isinstance(values, np.ndarray):
-        return values
-    arrays = values.data, values.indices.astype(np.int32), values.indptr.astype(np.int32)
-    return sparse.csr_array(arrays, shape=values.shape)

@@ -4,12 +4,14 @@ import argparse
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from os.path import realpath
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 from quillprint.cli.job import Job
 from quillprint.cli.options import add_options
 from quillprint.errors import InputError
+from quillprint.output.files import FileKind, check_file, write_file
 
 if TYPE_CHECKING:
     from quillprint.text_reuse.result import Pair, Reuse
@@ -32,7 +34,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="compare with these, and not with each other",
     )
     against.add_argument("--index", metavar="DIR", help="compare with what this index holds")
-    against.add_argument("--pairs", metavar="DIR", help="PAN's pairs, susp/ and src/; no PATH")
+    against.add_argument(
+        "--pairs", action="append", metavar="DIR", help="PAN's pairs, susp/ and src/; no PATH"
+    )
     parser.add_argument(
         "--ignore",
         nargs="+",
@@ -50,12 +54,9 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
     if bool(arguments.paths) == bool(arguments.pairs):
         raise InputError("reuse: give the texts to check, or else --pairs.")
     if arguments.common:
-        if (
-            arguments.report
-            and Path(arguments.report).resolve() == Path(arguments.common).resolve()
-        ):
+        if arguments.report and realpath(arguments.report) == realpath(arguments.common):
             raise InputError(f"{arguments.common}: --common and --report need a file each.")
-        _refuse_to_overwrite(Path(arguments.common))
+        check_file(Path(arguments.common), _COMMON_TEXT)
     with _search(arguments, job) as search:
         unwritten = job.results(search.pairs())
         result = search.result(job.reported or unwritten)
@@ -74,7 +75,11 @@ def _search(arguments: argparse.Namespace, job: Job) -> Iterator["Search"]:
 
     recipe, ignore = job.recipe("reuse"), job.read(arguments.ignore)
     if arguments.pairs:
-        pairs = read_pairs(arguments.pairs, encoding=arguments.encoding, on_error=job.fail)
+        pairs = [
+            pair
+            for folder in dict.fromkeys(arguments.pairs)
+            for pair in read_pairs(folder, encoding=arguments.encoding, on_error=job.fail)
+        ]
         yield Search.of_pairs(recipe, pairs, ignore, job.workers)
     elif arguments.index:
         search = Search.of(recipe, job.read(arguments.paths), (), ignore, job.workers)
@@ -123,27 +128,19 @@ def _kinds(pair: "Pair") -> str:
     return ", ".join(f"{kinds.count(kind)} {kind}" for kind in sorted(set(kinds), reverse=True))
 
 
-def _refuse_to_overwrite(path: Path) -> None:
-    """`--common` is easily taken for `--ignore`, which would cost the user their prompt."""
+def _holds_common_text(file: BinaryIO) -> bool:
     from quillprint.text_reuse.result import is_common_text
 
-    if not path.parent.is_dir() or path.is_dir():
-        raise InputError(f"{path}: --common needs the name of a file in a folder that exists.")
-    if not path.is_file():
-        return
     try:
-        with path.open("rb") as file:
-            first = file.readline()
-        is_ours = not first or is_common_text(json.loads(first))
-    except OSError as error:
-        raise InputError(f"{path}: cannot be used: {error.strerror}.") from error
+        return is_common_text(json.loads(file.readline()))
     except (ValueError, RecursionError):
-        is_ours = False
-    if not is_ours:
-        raise InputError(
-            f"{path}: exists, and --common would write over it. Name a new file; a template to "
-            "leave out goes with --ignore."
-        )
+        return False
+
+
+# `--common` is easily taken for `--ignore`, which would cost the user their prompt.
+_COMMON_TEXT = FileKind(
+    "list of common text", _holds_common_text, " A template to leave out goes with --ignore."
+)
 
 
 def _write_common(result: "Reuse", path: Path) -> None:
@@ -152,7 +149,4 @@ def _write_common(result: "Reuse", path: Path) -> None:
     lines = "".join(json.dumps(plain(text), ensure_ascii=False) + "\n" for text in result.common)
     for separator in "\x85\u2028\u2029":  # Some readers end a line at these.
         lines = lines.replace(separator, json.dumps(separator)[1:-1])
-    try:
-        path.write_text(lines, "utf-8", "backslashreplace")
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror}.") from error
+    write_file(path, _COMMON_TEXT, lines.encode(errors="backslashreplace"))

@@ -1,7 +1,6 @@
 """Labelled data, and telling its kind from its shape."""
 
 import enum
-import json
 import os
 from collections.abc import Iterable, Mapping
 from functools import cached_property
@@ -13,8 +12,8 @@ import attrs
 from quillprint.documents import Document
 from quillprint.errors import InputError
 from quillprint.reading.files import OnError, read, visible
-from quillprint.reading.source import Source
-from quillprint.reading.texts import as_documents
+from quillprint.reading.texts import as_documents, is_data_frame
+from quillprint.segmentation.truth import has_changes
 from quillprint.verification.problems import TRUTH, Problem, read_problems
 from quillprint.workers import Workers
 
@@ -26,7 +25,6 @@ Data: TypeAlias = (
 )
 
 ANSWERS, ANSWERS_TRUTH = "answers.jsonl", "truth.jsonl"
-_JSON_LINES = (".jsonl", ".ndjson")
 
 
 class Shape(enum.Enum):
@@ -60,8 +58,8 @@ class Dataset:
             if not os.path.exists(data):  # noqa: PTH110, as `Path.exists` raises on a long text
                 raise InputError(f"{os.fspath(data):.200}: no such file or folder.")
             return cls(Path(data), encoding, on_error, workers)
-        items: Any = data if isinstance(data, Mapping) else list(data)
-        if not items:
+        items: Any = data if isinstance(data, Mapping) or is_data_frame(data) else list(data)
+        if not len(items):
             raise InputError("data: there are no texts in it.")
         is_problems = all(isinstance(item, Problem) for item in items)
         return cls(items if is_problems else as_documents(items, "text"))
@@ -115,17 +113,17 @@ class Dataset:
 
 def _shape_of(path: Path, encoding: str | None) -> Shape:
     if not path.is_dir():
-        return Shape.CHANGES if _has_changes(path, encoding) else Shape.AUTHORS
-    entries = visible(path)
-    files = [entry.name for entry in entries if not entry.is_dir()]
-    folders = [path / entry.name for entry in entries if entry.is_dir()]
+        return Shape.CHANGES if has_changes(path, encoding) else Shape.AUTHORS
+    entries = visible(path)  # An entry's own `is_dir` raises on a cycle of links.
+    files = [entry.name for entry in entries if not os.path.isdir(entry)]  # noqa: PTH112
+    folders = [path / entry.name for entry in entries if os.path.isdir(entry)]  # noqa: PTH112
     if any(_is_problem(folder) for folder in folders):
         return Shape.PROBLEMS
     if {ANSWERS, ANSWERS_TRUTH} <= set(files):
         return Shape.ANSWERS
     if {"pairs", "truth.csv"} & {name.lower() for name in files}:
         return Shape.REUSE
-    if any(_has_changes(path / name, encoding) for name in files):
+    if any(has_changes(path / name, encoding) for name in files):
         return Shape.CHANGES
     return Shape.AUTHORS
 
@@ -133,14 +131,3 @@ def _shape_of(path: Path, encoding: str | None) -> Shape:
 def _is_problem(folder: Path) -> bool:
     stems = [Path(entry.name).stem.lower() for entry in visible(folder)]
     return "unknown" in stems and any(stem.startswith("known") for stem in stems)
-
-
-def _has_changes(path: Path, encoding: str | None) -> bool:
-    if path.suffix.lower() not in _JSON_LINES:
-        return False
-    first = Source.of(path, encoding).text().lstrip().partition("\n")[0]
-    try:
-        record = json.loads(first)
-    except (ValueError, RecursionError):
-        return False  # The reader names the line and the cause.
-    return isinstance(record, dict) and "changes" in {key.lower() for key in record}

@@ -1,6 +1,5 @@
 """Measuring and fitting a segmenter, on labelled documents or on ones spliced from authors."""
 
-import hashlib
 import math
 from collections.abc import Sequence
 from itertools import compress
@@ -9,21 +8,17 @@ import attrs
 import numpy as np
 
 from quillprint.arrays import Bools, Ints
-from quillprint.documents import Document
-from quillprint.errors import InputError, RecipeError
+from quillprint.errors import InputError
 from quillprint.evaluation.datasets import Dataset, Shape
 from quillprint.evaluation.folds import whole_folds
 from quillprint.evaluation.study import Outcome, Study
 from quillprint.reading.files import report
-from quillprint.reading.texts import by_author
-from quillprint.results import Provenance, corpus_hash
+from quillprint.results import Provenance
+from quillprint.segmentation.examples import Examples, labels_hash, order_of, tokenized_works
 from quillprint.segmentation.measures import f1, macro_f1, match_changes
 from quillprint.segmentation.recipe import BATCH, FittedSegmenter, SegmentRecipe, by_language
-from quillprint.segmentation.segmenter import Training
-from quillprint.segmentation.splicing import UNIT_WORDS, splice
-from quillprint.segmentation.truth import Truth, read_truth
+from quillprint.segmentation.truth import Truth
 from quillprint.segmentation.units import Layout
-from quillprint.text.tokens import Tokens
 from quillprint.workers import batched
 
 _FOLDS = 5
@@ -50,23 +45,8 @@ class Breakdown:
         return ("kind", "documents", "share cut", "F1"), list(map(attrs.astuple, self.kinds))
 
 
-@attrs.frozen(eq=False)
-class _Sample:
-    truths: list[Truth]
-    works: Sequence[Tokens] = ()
-
-    @property
-    def sources(self) -> list[Document]:
-        """The texts that the user gave."""
-        return [text.document for text in self.works or self.truths]
-
-
 def fit(recipe: SegmentRecipe, study: Study) -> FittedSegmenter:
-    if not recipe.segmenter.learns:
-        raise RecipeError(
-            f"{recipe.name}: has nothing to fit, and works as it is. To learn from labelled "
-            'documents, fit the recipe "segment-trained".'
-        )
+    recipe.check_learns()
     return _fit(recipe, _sample(recipe, study.data, study), study.data)
 
 
@@ -102,10 +82,10 @@ def evaluate(recipe: SegmentRecipe | FittedSegmenter, study: Study) -> Outcome:
                 tested.append((truth, answer))
     if not tested:
         raise InputError(f"{dataset}: none of its documents could be segmented.")
-    tested.sort(key=lambda pair: _key(pair[0]))
+    tested.sort(key=lambda pair: order_of(pair[0]))
     documents = [truth.document for truth, _ in tested]
     provenance = recipe.provenance(recipe.language_of(documents))
-    inputs = {**provenance.inputs, "data": _hash([truth for truth, _ in tested])}
+    inputs = {**provenance.inputs, "data": labels_hash([truth for truth, _ in tested])}
     made = "spliced from the authors' texts" if dataset.shape is Shape.AUTHORS else "labelled"
     noun, verb = ("document", "was") if len(tested) == 1 else ("documents", "were")
     outcome = _outcome(
@@ -117,7 +97,7 @@ def evaluate(recipe: SegmentRecipe | FittedSegmenter, study: Study) -> Outcome:
     return attrs.evolve(outcome, warnings=_leaks(rounds))
 
 
-def _leaks(rounds: Sequence[tuple[SegmentRecipe | FittedSegmenter, _Sample]]) -> tuple[str, ...]:
+def _leaks(rounds: Sequence[tuple[SegmentRecipe | FittedSegmenter, Examples]]) -> tuple[str, ...]:
     seen = []
     for model, sample in rounds:
         learnt = set(model.learnt_from if isinstance(model, FittedSegmenter) else ())
@@ -169,19 +149,14 @@ def _outcome(
     )
 
 
-def _sample(recipe: SegmentRecipe | FittedSegmenter, data: Dataset, study: Study) -> _Sample:
+def _sample(recipe: SegmentRecipe | FittedSegmenter, data: Dataset, study: Study) -> Examples:
     if data.shape is Shape.CHANGES:
-        return _Sample(sorted(read_truth(data.path, data.encoding, data.on_error), key=_key))
-    documents = [work for works in by_author(data.documents).values() for work in works]
-    documents.sort(key=lambda document: (document.author, document.sha256))
-    return _spliced(recipe.language_of(documents).tokenizer.tokenize(documents), study)
+        return Examples.read(data.path, data.encoding, data.on_error)
+    works = tokenized_works(data.documents, recipe.language_of(data.documents).tokenizer)
+    return Examples.spliced(works, study.seed, study.words)
 
 
-def _spliced(works: Sequence[Tokens], study: Study) -> _Sample:
-    return _Sample(splice(works, study.seed, study.words or UNIT_WORDS), works)
-
-
-def _folds(sample: _Sample, study: Study) -> list[Bools]:
+def _folds(sample: Examples, study: Study) -> list[Bools]:
     """Which works, or else documents, each fold holds. No author is in two."""
     count = study.folds or _FOLDS
     groups = [work.document.author for work in sample.works]
@@ -195,27 +170,14 @@ def _folds(sample: _Sample, study: Study) -> list[Bools]:
     return [folds == fold for fold in range(folds.max() + 1)]
 
 
-def _part(sample: _Sample, chosen: Bools, study: Study) -> _Sample:
+def _part(sample: Examples, chosen: Bools, study: Study) -> Examples:
     if sample.works:
-        return _spliced(list(compress(sample.works, chosen)), study)
-    return _Sample(list(compress(sample.truths, chosen)))
+        return Examples.spliced(list(compress(sample.works, chosen)), study.seed, study.words)
+    return Examples(list(compress(sample.truths, chosen)))
 
 
-def _fit(recipe: SegmentRecipe, sample: _Sample, data: Dataset) -> FittedSegmenter:
-    documents = [truth.document for truth in sample.truths]
-    language = recipe.language_of(documents)
-    labelled = []
-    for truth, text in zip(sample.truths, language.tokenizer.tokenize(documents), strict=True):
-        try:
-            if len((layout := truth.lay_out(text)).worded) > 1:
-                labelled.append(truth.labelled(layout))
-        except InputError as error:
-            report(error, data.on_error)
-    if len({change for document in labelled for change in document.changes.tolist()}) < 2:
-        raise InputError(f"{data}: to learn from, it needs gaps with a change and gaps without.")
-    finder = recipe.segmenter.fit(Training(labelled, sample.works))
-    sources = tuple(sorted({document.sha256 for document in sample.sources}))
-    return FittedSegmenter(recipe, language, finder, _hash(sample.truths), sources)
+def _fit(recipe: SegmentRecipe, sample: Examples, data: Dataset) -> FittedSegmenter:
+    return recipe.fit_on(sample, str(data), data.on_error)
 
 
 def _predict(
@@ -233,16 +195,3 @@ def _predict(
         for place, found in zip(layouts, model.find(list(layouts.values())), strict=True):
             answers[place] = found if isinstance(found, InputError) else found.found
     return [answers[place] for place in range(len(truths))]
-
-
-def _key(truth: Truth) -> tuple[str, bytes]:
-    return truth.document.sha256, truth.changes.tobytes()
-
-
-def _hash(truths: Sequence[Truth]) -> str:
-    """One hash for the texts and their labels, whatever their order."""
-    labels = (hashlib.sha256(truth.changes.tobytes()).hexdigest() for truth in truths)
-    return corpus_hash(
-        attrs.evolve(truth.document, author=label)
-        for truth, label in zip(truths, labels, strict=True)
-    )

@@ -90,3 +90,11 @@ class Features:
         """In how many rows each feature is not zero."""
         values = self.sparse()
         return np.bincount(values.indices[values.data != 0], minlength=len(self.names))
+
+
+def for_solvers(values: Matrix) -> Matrix:
+    """Return a matrix that scikit-learn's solvers take: their sparse indices must have 32 bits."""
+    if isinstance(values, np.ndarray):
+        return values
+    arrays = values.data, values.indices.astype(np.int32), values.indptr.astype(np.int32)
+    return sparse.csr_array(arrays, shape=values.shape)

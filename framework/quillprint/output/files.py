@@ -31,6 +31,8 @@ class FileKind(NamedTuple):
     # As a message names it: "report".
     name: str
     recognizes: Callable[[BinaryIO], bool]
+    # Said after a refusal to replace another file.
+    advice: str = ""
 
 
 def check_file(path: Path, kind: FileKind) -> None:
@@ -47,7 +49,7 @@ def check_file(path: Path, kind: FileKind) -> None:
                 if not kind.recognizes(file):
                     raise InputError(
                         f"{path}: exists and is no {kind.name} that quillprint wrote, so it is not "
-                        "written over. Name a new file."
+                        f"written over. Name a new file.{kind.advice}"
                     )
 
 

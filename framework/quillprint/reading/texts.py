@@ -15,15 +15,21 @@ Texts: TypeAlias = Text | Iterable[Text] | Mapping[str, Any]
 
 
 def as_documents(texts: Texts, role: str) -> list[Document]:
-    """A mapping is from each author to their texts. `role` names texts that have no name."""
+    """Turn anything that a task takes as texts into documents. `role` names those without an id.
+
+    A mapping goes from each author to their texts, and a data frame is read as a table of texts.
+    An author's label that is no string, such as 0, becomes one.
+    """
     if isinstance(texts, Mapping):
         return [
-            attrs.evolve(document, author=author)
+            _with_author(document, author)
             for author, works in texts.items()
-            for document in as_documents(works, author)
+            for document in as_documents(works, str(author))
         ]
+    if is_data_frame(texts):
+        return _read_frame(texts, role)
     if isinstance(texts, Document):
-        return [texts]
+        return [_with_author(texts, texts.author)]
     if isinstance(texts, str):
         return [Document(role, texts)]
     if isinstance(texts, os.PathLike):
@@ -35,10 +41,16 @@ def as_documents(texts: Texts, role: str) -> list[Document]:
 
 
 def as_document(text: Texts, role: str) -> Document:
+    """Do as `as_documents`, where exactly one text must be given."""
     documents = as_documents(text, role)
     if len(documents) != 1:
         raise InputError(f"{role}: must be one text, not {len(documents)}.")
     return documents[0]
+
+
+def is_data_frame(value: object) -> bool:
+    """Tell a data frame of pandas or Polars, without importing either."""
+    return hasattr(value, "columns") and hasattr(value, "dtypes")
 
 
 def by_author(documents: Sequence[Document]) -> dict[str, list[Document]]:
@@ -52,3 +64,24 @@ def by_author(documents: Sequence[Document]) -> dict[str, list[Document]]:
             )
         groups.setdefault(document.author, []).append(document)
     return dict(sorted(groups.items()))
+
+
+def _with_author(document: Document, label: object) -> Document:
+    author = None if label is None else str(label)
+    return document if author is document.author else attrs.evolve(document, author=author)
+
+
+def _read_frame(frame: Any, role: str) -> list[Document]:
+    """Pass the rows to the reader of JSON Lines, so that columns are found as in any table."""
+    if not len(frame):
+        return []
+    if hasattr(frame, "write_ndjson"):
+        lines = frame.write_ndjson()
+    elif frame.columns.has_duplicates:
+        raise InputError(f"{role}: two columns of this data frame have the same name.")
+    else:
+        # An index with a name, such as "id", is a column too. Whole numbers with gaps stay whole.
+        named = [name for name in frame.index.names if name and name not in frame.columns]
+        table = (frame.reset_index(named) if named else frame).convert_dtypes()
+        lines = table.to_json(orient="records", lines=True, date_format="iso", default_handler=str)
+    return read(lines.encode(), name=f"{role}.jsonl", encoding="utf-8")

@@ -1,29 +1,30 @@
 """A recipe for segmentation, and the same fitted on labelled documents."""
 
+import os
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, ClassVar, TypeAlias
+from pathlib import Path
+from typing import ClassVar, TypeAlias
 
 import attrs
 
 from quillprint.components import option
 from quillprint.documents import Document
-from quillprint.errors import InputError
+from quillprint.errors import InputError, RecipeError
 from quillprint.features.extractor import FeatureExtractor
+from quillprint.reading.files import OnError, report
 from quillprint.reading.texts import Texts, as_document, as_documents
 from quillprint.recipes.recipe import Fitted, Recipe
 from quillprint.results import Provenance
 from quillprint.segmentation.assembly import assemble, spread, undivided
+from quillprint.segmentation.examples import Examples, holds_examples, labels_hash, tokenized_works
 from quillprint.segmentation.joining import join
 from quillprint.segmentation.result import Segmentation
-from quillprint.segmentation.segmenter import Changes, Finder, Segmenter
+from quillprint.segmentation.segmenter import Changes, Finder, Segmenter, Training
 from quillprint.segmentation.units import Layout, Unit, check_unit, lay_out
 from quillprint.storage import stored
 from quillprint.text.detection import detect_language, language_warnings
 from quillprint.text.language import Language, choose_language
 from quillprint.workers import Workers, batched
-
-if TYPE_CHECKING:
-    from quillprint.evaluation.datasets import Data
 
 Answer: TypeAlias = Segmentation | InputError
 
@@ -115,13 +116,41 @@ class SegmentRecipe(_Segmenting, Recipe):
         None, "The features from which those that differ across each change are named."
     )
 
-    def fit(self, data: "Data") -> "FittedSegmenter":
-        """Fit on JSON Lines with `changes`, or on texts with their authors."""
-        from quillprint.evaluation.datasets import Dataset
-        from quillprint.evaluation.segmentation import fit
-        from quillprint.evaluation.study import Study
+    def fit(self, data: Texts) -> "FittedSegmenter":
+        """Fit on JSON Lines with `changes`, or on texts with their authors. A `str` is a path."""
+        self.check_learns()
+        if isinstance(data, str | os.PathLike) and holds_examples(data := Path(data)):
+            return self.fit_on(Examples.read(data), str(data))
+        documents = as_documents(data, "text")
+        works = tokenized_works(documents, self.language_of(documents).tokenizer)
+        return self.fit_on(Examples.spliced(works, self.seed), "data")
 
-        return fit(self, Study(Dataset.of(data)))
+    def check_learns(self) -> None:
+        if not self.segmenter.learns:
+            raise RecipeError(
+                f"{self.name}: has nothing to fit, and works as it is. To learn from labelled "
+                'documents, fit the recipe "segment-trained".'
+            )
+
+    def fit_on(self, examples: Examples, name: str, on_error: OnError = None) -> "FittedSegmenter":
+        """Fit on documents with known changes. `name` stands for them in an error."""
+        truths = examples.truths
+        documents = [truth.document for truth in truths]
+        language = self.language_of(documents)
+        labelled = []
+        for truth, text in zip(truths, language.tokenizer.tokenize(documents), strict=True):
+            try:
+                if len((layout := truth.lay_out(text)).worded) > 1:
+                    labelled.append(truth.labelled(layout))
+            except InputError as error:
+                report(error, on_error)
+        if len({change for document in labelled for change in document.changes.tolist()}) < 2:
+            raise InputError(
+                f"{name}: to learn from, it needs gaps with a change and gaps without."
+            )
+        finder = self.segmenter.fit(Training(labelled, examples.works))
+        sources = tuple(sorted({document.sha256 for document in examples.sources}))
+        return FittedSegmenter(self, language, finder, labels_hash(truths), sources)
 
     def language_of(self, documents: Sequence[Document]) -> Language:
         return choose_language(self, documents)

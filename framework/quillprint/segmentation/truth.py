@@ -46,6 +46,18 @@ class Truth:
         return Labelled(layout.units, np.diff(before[layout.worded]) > 0)
 
 
+def has_changes(path: Path, encoding: str | None = None) -> bool:
+    """Tell whether a file is JSON Lines whose first record has `changes`."""
+    if path.suffix.lower() not in (".jsonl", ".ndjson"):
+        return False
+    first = Source.of(path, encoding).text().lstrip().partition("\n")[0]
+    try:
+        record = json.loads(first)
+    except (ValueError, RecursionError):
+        return False  # The reader names the line and the cause.
+    return isinstance(record, dict) and "changes" in {key.lower() for key in record}
+
+
 def read_truth(path: Path, encoding: str | None = None, on_error: OnError = None) -> list[Truth]:
     """Read a file, or the files in a folder. Errors go to `on_error` as for `read`."""
     truths = []

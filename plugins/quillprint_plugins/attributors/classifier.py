@@ -14,7 +14,7 @@ from quillprint.arrays import Floats, Ints
 from quillprint.attribution.attributor import Attributor, Candidates, Decision
 from quillprint.components import DEFAULT_SEED
 from quillprint.features.extractor import FeatureExtractor, Vectorizer
-from quillprint.features.matrix import Features
+from quillprint.features.matrix import Features, for_solvers
 from quillprint.storage import stored
 from quillprint.text.tokens import Tokens
 from quillprint_plugins.attributors.ladder import slices_of
@@ -119,8 +119,6 @@ def _scores(classifier: Any, features: Features) -> Floats:
 
 def _matrix(features: Features, classifier: Any) -> Any:
     from sklearn.utils import get_tags
-
-    from quillprint.scikit import for_solvers
 
     takes_sparse = get_tags(classifier).input_tags.sparse
     return for_solvers(features.values) if takes_sparse else features.dense()

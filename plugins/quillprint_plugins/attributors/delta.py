@@ -127,7 +127,7 @@ class DeltaRanker:
 
     def _decide(self, features: Features, profiles: _Profiles) -> list[Decision]:
         values, similarity = features.dense(), self.options.similarity
-        table = similarity.table(values, profiles.rows).round(_DECIMALS)
+        table = similarity.compare_all(values, profiles.rows).round(_DECIMALS)
         decisions = []
         for row, likeness in zip(values, table, strict=True):
             scores = np.maximum.reduceat(likeness, profiles.firsts[:-1])

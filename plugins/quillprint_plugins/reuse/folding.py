@@ -1,7 +1,8 @@
 """Spelling words so that a disguised copy reads as its source, and naming the disguise."""
 
 import re
-import unicodedata
+
+from quillprint.text.typography import unicode_normalize
 
 # Cyrillic and Greek letters, and the Latin ones that they pass for in either case.
 _LOOK_ALIKES = dict(
@@ -39,9 +40,9 @@ def fold(text: str) -> str:
     """Drop case, accents, and the differences between look-alikes and between Han scripts."""
     if text.isascii():
         return text.lower()
-    text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
+    text = _ACCENTS.sub("", unicode_normalize("NFKD", text))
     text = _CAPITAL_AMONG_OTHERS.sub(lambda capital: _GREEK_CAPITALS[capital[0]], text)
-    text = unicodedata.normalize("NFC", text).casefold()
+    text = unicode_normalize("NFC", text).casefold()
     # This is many times quicker than `translate`, as most letters are absent.
     for letter, latin in _LOOK_ALIKES.items():
         text = text.replace(letter, latin)

@@ -151,10 +151,12 @@ class ImpostorPool:
             own = known.take(columns, axis=1).swapaxes(0, 1)
             others = rounds.pool[rivals[:, :, None], columns[:, None, :]]
             if nearest:
-                to_own = np.maximum.reduceat(similarity.between(asked[:, owners], own), starts, 1)
+                to_own = np.maximum.reduceat(similarity.compare(asked[:, owners], own), starts, 1)
             else:
-                to_own = similarity.between(asked, own)
-            wins += (to_own > similarity.table(asked, others).max(axis=2) + _ROUNDING).sum(axis=0)
+                to_own = similarity.compare(asked, own)
+            wins += (to_own > similarity.compare_all(asked, others).max(axis=2) + _ROUNDING).sum(
+                axis=0
+            )
         return wins
 
     def _score(self, rounds: _Rounds, wins: int) -> Score:

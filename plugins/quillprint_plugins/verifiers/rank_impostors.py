@@ -172,7 +172,7 @@ class RankedPool:
         sides = {}
         for key, slices in cut.items():
             known = np.array([row_of[part] for part in slices])
-            likeness = method.similarity.table(known, rounds.pool)
+            likeness = method.similarity.compare_all(known, rounds.pool)
             sides[key] = known, np.argsort(-likeness, axis=1, kind="stable")[:, : method.nearest]
 
         found = {}
@@ -197,7 +197,7 @@ class RankedPool:
         """The similarity of each row to the questioned text in each round: (rows, rounds)."""
         similarity = self.method.similarity
         if type(similarity) is not MinMax:
-            return np.column_stack([similarity.between(questioned[m], rows[:, m]) for m in masks])
+            return np.column_stack([similarity.compare(questioned[m], rows[:, m]) for m in masks])
         # Min-max is a ratio of two sums over features, so all rounds are two matrix products.
         weights = masks.T.astype(np.float64)
         larger = np.maximum(questioned, rows) @ weights

@@ -116,7 +116,7 @@ def test_a_disguised_copy_is_not_called_a_translation(examples, swaps, trick):
         (["prompt.txt"], "nothing to compare"),
         (["essays", "--index", "essays"], "no index here"),
         (["--pairs", "essays"], "no file `pairs`"),
-        (["essays", "--common", "prompt.txt"], "would write over it"),
+        (["essays", "--common", "prompt.txt"], "goes with --ignore"),
         (["essays", "--common", "a.html", "--report", "a.html"], "a file each"),
         (["essays", "--common", "no/such.jsonl"], "folder that exists"),
         (["essays", "--sources", "essays", "--index", "x"], "not allowed with"),
