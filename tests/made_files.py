@@ -107,30 +107,36 @@ def mail(body, headers="Content-Type: text/plain; charset=utf-8\n"):
     return f"From: Ann <ann@example.org>\nSubject: Not the text\n{headers}\n{body}"
 
 
-def pdf(pages, turned=False, wide=False):
+def pdf(pages, turned=False, wide=False, info=b""):
     """Each page is a list of (x, y, size, text), set in Courier: 0.6 of the size a character.
 
-    With `wide`, it is set as wide in a font that has Chinese and Cyrillic characters.
+    A string in that list is PDF's own drawing commands. With `wide`, the text is set as wide in a
+    font that has Chinese and Cyrillic characters. `info` is the entries of the file's properties.
     """
     font, encoding = (WIDE_FONT, "utf-16-be") if wide else (COURIER, "cp1252")
+
+    def shown(x, y, size, text):
+        return f"BT /F {size} Tf {x} {y} Td <{text.encode(encoding).hex()}> Tj ET"
+
     kids = " ".join(f"{4 + 2 * n} 0 R" for n in range(len(pages)))
     tree = f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>".encode()
     objects = [b"<</Type/Catalog/Pages 2 0 R>>", tree, font]
     for lines in pages:
         stream = "\n".join(
-            f"BT /F {size} Tf {x} {y} Td <{text.encode(encoding).hex()}> Tj ET"
-            for x, y, size, text in lines
+            item if isinstance(item, str) else shown(*item) for item in lines
         ).encode()
         page = b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 842 842]/Resources<</Font<</F 3 0 R>>>>"
         if turned:
             page, stream = page + b"/Rotate 90", b"0 1 -1 0 842 0 cm " + stream
         objects.append(page + b"/Contents %d 0 R>>" % (len(objects) + 2))
         objects.append(b"<</Length %d>>stream\n%s\nendstream" % (len(stream), stream))
+    objects.append(b"<<%s>>" % info)
     data, table = bytearray(b"%PDF-1.4\n"), [b"0000000000 65535 f \n"]
     for number, content in enumerate(objects, 1):
         table.append(b"%010d 00000 n \n" % len(data))
         data += b"%d 0 obj\n%s\nendobj\n" % (number, content)
-    trailer = b"trailer<</Size %d/Root 1 0 R>>\nstartxref\n%d\n%%%%EOF" % (len(table), len(data))
+    trailer = b"trailer<</Size %d/Root 1 0 R/Info %d 0 R>>" % (len(table), len(objects))
+    trailer += b"\nstartxref\n%d\n%%%%EOF" % len(data)
     return bytes(data + b"xref\n0 %d\n" % len(table) + b"".join(table) + trailer)
 
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from operator import attrgetter
 
-from quillprint_plugins.readers.page_layout import Line, body_size, line_spacing
+from quillprint_plugins.readers.pdf.layout import Line, body_size, line_spacing
 
 _MOST_ROWS = 3  # a letterhead or a journal's footer runs to three lines
 _SAME_PLACE = 2.0  # points

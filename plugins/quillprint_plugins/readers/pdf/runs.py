@@ -1,0 +1,93 @@
+"""Splitting a page's characters into runs: stretches of one line that are drawn alike."""
+
+import math
+import re
+from itertools import compress, count, pairwise
+from operator import ne, not_
+
+import attrs
+
+from quillprint.text.hyphens import LINE_END_HYPHEN
+from quillprint_plugins.readers.pdf.text_layer import Style, TextLayer
+
+WIDE_GAP = 0.7  # in ems: wider than a space, and narrower than the gap between two columns
+_LINE = re.compile(f"[^\\s{LINE_END_HYPHEN}][^\r\n{LINE_END_HYPHEN}]*{LINE_END_HYPHEN}?")
+_LEAST_ROOM = 1.3  # in wide gaps: such a gap and the narrowest letter before it
+_DOUBTFUL_SIZE = 4.0  # points
+_MEASURED = 12  # characters, among which one is nearly always as tall as a capital
+
+
+@attrs.define
+class Run:
+    """The characters from `start` to `end`, without white space at either end."""
+
+    start: int
+    end: int
+    style: Style
+    left: float
+    right: float
+    baseline: float
+    owners: list[int]  # the text objects that draw it
+
+
+def runs_of(layer: TextLayer) -> list[Run]:
+    """The runs of a page, in PDFium's order."""
+    starts, owners, line_starts = _text_objects(layer)
+    keys, xs, ys = layer.settings(starts, owners)
+    styles = {key: layer.style(key) for key in set(keys)}
+    settings = list(zip(keys, ys, strict=True))
+    breaks = line_starts.union(compress(count(1), map(ne, settings, settings[1:])))
+    after_space = map(str.isspace, map(f" {layer.text}".__getitem__, starts))
+    for n in set(compress(count(), after_space)) - breaks:
+        wide = WIDE_GAP * styles[keys[n]].size
+        has_room = abs(xs[n] - xs[n - 1]) > _LEAST_ROOM * wide
+        if has_room and _gap(layer, starts[n] - 2, starts[n]) > wide:
+            breaks.add(n)
+    runs = []
+    starts.append(len(layer.text))
+    for first, following in pairwise([*sorted(breaks), len(owners)]):
+        start = starts[first]
+        end = start + len(layer.text[start : starts[following]].rstrip())
+        # Text that reads from right to left starts at its right.
+        sides = layer.sides(start) + layer.sides(end - 1)
+        style = styles[keys[first]]
+        run = Run(start, end, style, min(sides), max(sides), ys[first], owners[first:following])
+        if style.size < _DOUBTFUL_SIZE:
+            run.style = _sized_by_ink(layer, run)
+        if math.isfinite(run.left + run.right + run.baseline + run.style.size):
+            runs.append(run)
+    return runs
+
+
+def _text_objects(layer: TextLayer) -> tuple[list[int], list[int], set[int]]:
+    """The first character and the address of each text object, and which objects open a line."""
+    starts: list[int] = []
+    owners: list[int] = []
+    line_starts = set()
+    for line in _LINE.finditer(layer.text):
+        start, text = line.start(), line[0].rstrip()
+        line_starts.add(len(starts))
+        if (owner := layer.owner(start)) == layer.owner(start + len(text) - 1):
+            starts.append(start)
+            owners.append(owner)
+        else:
+            printed = list(compress(count(start), map(not_, map(str.isspace, text))))
+            found = layer.owners(printed)
+            is_new = list(map(ne, found, [0, *found]))
+            starts += compress(printed, is_new)
+            owners += compress(found, is_new)
+    return starts, owners, line_starts
+
+
+def _gap(layer: TextLayer, first: int, second: int) -> float:
+    (left, right), (next_left, next_right) = layer.sides(first), layer.sides(second)
+    return max(next_left - right, left - next_right)
+
+
+def _sized_by_ink(layer: TextLayer, run: Run) -> Style:
+    """A Type 3 font, as older TeX systems use, has a scale of its own that its size leaves out."""
+    boxes = [layer.ink(index) for index in range(run.start, run.end)[:_MEASURED]]
+    height = max(box.top for box in boxes) - min(box.bottom for box in boxes)
+    if run.style.turns == layer.turns and height > 2 * run.style.size:
+        return run.style._replace(size=height, width=height)
+    return run.style
