@@ -18,7 +18,7 @@ def whatsapp(heading="14/02/2025, 18:{:02} - ", talk=TALK):
 def telegram_chat(talk=TALK, more=()):
     messages = [
         {"id": n, "type": "message", "date": "2025-02-14T18:00:00", "from": who}
-        | {"from_id": f"user{len(who)}", "text": text}
+        | {"from_id": f"user{sum(who.encode())}", "text": text}
         for n, (who, text) in enumerate(talk)
     ]
     return {"name": "Bob", "type": "personal_chat", "id": 7, "messages": [*messages, *more]}

@@ -33,11 +33,12 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
     from quillprint.attribution.recipe import AttributeRecipe
     from quillprint.attribution.result import ASSUMPTION
     from quillprint.attribution.task import fitted_on, verifier_for
+    from quillprint.reading.senders import without_wordless
 
     recipe = job.recipe("attribute")
     if isinstance(recipe, AttributeRecipe) and not arguments.candidates:
         raise InputError("attribute: give --candidates, or a fitted folder as --recipe.")
-    questioned = job.read(arguments.questioned)
+    questioned = without_wordless(job.read(arguments.questioned))
     fitted = fitted_on(recipe, job.read(arguments.candidates))
     verifier = verifier_for(fitted, arguments.verifier, job.read(arguments.reference))
     answers = fitted.solve(

@@ -28,6 +28,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--reference", action="append", metavar="AUTHORS", help="texts by other authors"
     )
+    for option, role in (("--author", "known"), ("--questioned-author", "questioned")):
+        text = f"whose messages are the {role} texts, in a chat, a mailbox or a table"
+        parser.add_argument(option, action="append", metavar="NAME", help=text)
     parser.add_argument("--join", action="store_true", help="count the questioned texts as one")
     parser.add_argument(
         "--problems", action="append", metavar="DIR", help="PAN problem folders, in place of Q"
@@ -38,6 +41,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace, job: Job) -> None:
     import attrs
 
+    from quillprint.reading.senders import of_one_author, without_wordless
     from quillprint.verification.problems import Problem, joined
     from quillprint.verification.recipe import VerifyRecipe
     from quillprint.verification.task import fitted_on, solve_among_themselves
@@ -47,17 +51,22 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
         raise InputError("verify: give questioned texts and --known, or else --problems.")
     if arguments.join and arguments.problems:
         raise InputError("--join: a problem has one questioned text; leave it out with --problems.")
+    if (arguments.author or arguments.questioned_author) and arguments.problems:
+        raise InputError("--author: a problem has one candidate; leave it out with --problems.")
     recipe = job.recipe("verify")
     # What every answer lacks, so each one says it.
     missing: list[str] = []
     if arguments.problems:
         problems = _read_problems(arguments.problems, arguments.encoding, job)
     else:
+        sender = arguments.questioned_author
         if arguments.join:
-            questioned = [joined(_read(arguments.questioned, "questioned", job, missing))]
+            questioned = [joined(_read(arguments.questioned, "questioned", job, missing, sender))]
         else:
             questioned = job.read(arguments.questioned)
-        known = tuple(_read(arguments.known, "known", job, missing))
+            questioned = of_one_author(questioned, sender, "questioned") if sender else questioned
+            questioned = without_wordless(questioned)
+        known = tuple(_read(arguments.known, "known", job, missing, arguments.author))
         problems = [Problem(document.id, document, known) for document in questioned]
     reference = _read(arguments.reference, "reference", job, missing)
     unfitted = isinstance(recipe, VerifyRecipe) and recipe.uses_reference
@@ -99,13 +108,22 @@ def _read_problems(folders: Sequence[str], encoding: str | None, job: Job) -> "l
 
 
 def _read(
-    paths: Sequence[str] | str | None, role: str, job: Job, missing: list[str]
+    paths: Sequence[str] | str | None,
+    role: str,
+    job: Job,
+    missing: list[str],
+    author: Sequence[str] | None = None,
 ) -> "list[Document]":
     """Texts that count together. Those that cannot be used are named, and noted in `missing`."""
+    from quillprint.reading.senders import of_one_author, without_wordless
     from quillprint.verification.problems import has_letters
 
     faults: list[InputError] = []
     documents = job.read(paths, faults)
+    if role != "reference":
+        documents = of_one_author(documents, author, role)
+    if role != "questioned":
+        documents = without_wordless(documents)
     usable = [document for document in documents if has_letters(document)]
     # A message of one smiley belongs to the text that it is joined to.
     if usable and role != "questioned":

@@ -161,17 +161,31 @@ def _walk(folder: Path, author: str | None = None, above: Iterable[Path] = ()) -
         return
     try:
         entries = visible(folder)
+        if sum(entry.name in ("cur", "new", "tmp") and _is_folder(entry) for entry in entries) > 1:
+            yield from _maildir(folder)
+            return
     except InputError as error:
         yield error
         return
     for entry in entries:
-        if os.path.isdir(entry):  # noqa: PTH112 (a link may lead in a circle)
+        if _is_folder(entry):
             inner = folder / entry.name
             found = _walk(inner, author or entry.name, (*above, real))
             # An author whose folder is empty must not drop out unseen.
             yield from found if author or entry.is_symlink() else _filled(inner, found)
         else:
             yield folder / entry.name, author
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    return os.path.isdir(entry)  # noqa: PTH112 (a link may lead in a circle)
+
+
+def _maildir(root: Path) -> Iterator[_Found]:
+    """The delivered mail, also in subfolders such as `.Sent`, without the server's own files."""
+    folders = (folder for name in ("cur", "new") for folder in root.rglob(name) if folder.is_dir())
+    for folder in sorted(folders):
+        yield from ((folder / entry.name, None) for entry in visible(folder))
 
 
 def _weight(found: _Found) -> int:

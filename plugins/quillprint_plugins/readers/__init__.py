@@ -14,6 +14,7 @@ _SUFFIXES = {
     "pdf:Pdf": "pdf",
     "email:Email": "eml",
     "mailbox:Mailbox": "mbox mbx",
+    "outlook:Outlook": "msg",
     "subtitles:Subtitles": "srt vtt",
     "delimited:Csv": "csv tsv",
     "workbook:Workbook": "xlsx xlsm xlsb xls ods",

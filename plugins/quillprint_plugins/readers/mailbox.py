@@ -28,8 +28,16 @@ class Mailbox(Reader):
         start = number = 0
         # Python's own mailbox module reads only from a path, and an archive's files have none.
         for number, separator in enumerate(_SEPARATOR.finditer(source.data), 1):
-            data = source.data[start : separator.start()]
-            yield read_mail(Source(f"{source.name}#{number}", data, source.encoding))
+            yield _message(f"{source.name}#{number}", source, start, separator.start())
             start = separator.end()
         name = f"{source.name}#{number + 1}" if number else source.name
-        yield read_mail(Source(name, source.data[start:], source.encoding))
+        yield _message(name, source, start, len(source.data))
+
+
+def _message(name: str, mailbox: Source, start: int, end: int) -> Document | InputError:
+    """A doubt about one message's encoding is no warning on the others."""
+    source = Source(name, mailbox.data[start:end], mailbox.encoding)
+    found = read_mail(source)
+    if source.warnings and isinstance(found, Document):
+        return attrs.evolve(found, warnings=(*source.warnings, *found.warnings))
+    return found

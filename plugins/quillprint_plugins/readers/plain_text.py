@@ -22,7 +22,7 @@ _HEADERS = re.compile(
 _TECHNICAL_HEADERS = (b"\nmessage-id:", b"\nmime-version:", b"\nreturn-path:", b"\ncontent-type:")
 _MOST_HEADER_BYTES = 100_000
 # A chat has a time of day near its start; most texts are spared a closer look.
-_TIME, _MOST_BEFORE_A_CHAT = re.compile(r"\d(?:[:.]|\sh\s)\d\d"), 1000
+_TIME, _MOST_BEFORE_A_CHAT = re.compile(r"\d(?:[:.]|\sh\s)\d\d"), 5000
 # Formats that decode as text, though much of that text is not the author's.
 _NOT_PLAIN = {
     **dict.fromkeys(["mht", "mhtml"], "a web archive. Save it as HTML"),

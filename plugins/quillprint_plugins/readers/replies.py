@@ -184,4 +184,4 @@ def _is_prose(line: str) -> bool:
     """Unlike a name, a title or an address, prose is in sentences or mostly in lower case."""
     lower = sum(word.isalpha() and word.islower() for word in re.split(r"[\s,;]+|[.!?]$", line))
     is_sentence = line.endswith(_SENTENCE_END) and (lower > 0 or not line[-1].isascii())
-    return lower >= 4 or is_sentence
+    return lower >= 4 or is_sentence or bool(re.match(r"P\.? ?S\b", line))

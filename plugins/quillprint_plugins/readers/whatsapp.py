@@ -7,7 +7,7 @@ are known by their shape wherever they have one.
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, islice, pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from quillprint import Document, InputError
@@ -37,8 +37,8 @@ _LINE = re.compile(
 )
 _SENDER = re.compile(rf"([^\n]{{1,80}}?){_SPACE}?[:：](?:[ \xa0]|$)", re.MULTILINE)
 
-# The first lines are enough to tell a chat. A title or the end of a message may stand before them.
-_SAMPLE, _MOST_BEFORE = 50_000, 1000
+# So many characters are enough to tell a chat, and a title above it is no longer than this.
+_SAMPLE, _MOST_TITLE = 50_000, 200
 _TRACE = re.compile(
     r"^\u200e\[|: \u200e|: <[^\W\d][^<>\n]{3,40}>\s*$|-WA\d{4}\.|end-to-end encrypt", re.MULTILINE
 )
@@ -76,7 +76,10 @@ _NOTICES = frozenset(
 _FILE = r"[^\n]{1,200}\.[a-z][a-z\d]{1,4}"
 # The first line of a message that is a picture, a file or a place. A caption may follow.
 _ATTACHMENT = re.compile(
-    rf"(?:<[^\W\d][^<>\n]{{1,200}}>|{_FILE} ?[(（][^()\n\d]{{2,30}}[)）]|{_FILE} • [^\n]*"
+    rf"(?:<[^\W\d][^<>\n]{{1,200}}>|{_FILE} • [^\n]*"
+    # "name (file attached)". With spaces in the name, it could be a sentence but for those words.
+    r"|(?=\S+ ?[(（]|.*[(（].{0,12}(?:attach|angeh|adjun|joint|anex|alleg|добав|přilo|ekli|附))"
+    rf"{_FILE} ?[(（][^()\n\d]{{2,30}}[)）]"
     r"|[^\n:]{1,30}: https://maps\.google\.com/\S+)(?:\n|$)"
 )
 _ATTACHED = re.compile(
@@ -101,24 +104,30 @@ class _Entry(NamedTuple):
 def is_chat(name: str, text: str) -> bool:
     """Whether this is an exported chat, and no diary or log whose lines start with dates."""
     sample = text[:_SAMPLE].replace("\r", "\n")
-    if not _LINE.search(sample, 0, _MOST_BEFORE):
+    if not (entries := list(_entries(sample))):
         return False
-    entries = list(islice(_entries(sample), 200))
     sent = [entry for entry in entries if entry.sender]
     names = Counter(entry.sender for entry in sent)
+    # An essay that quotes a few messages has most of its text before and after them.
+    before = len(sample[: entries[0].heading.start()].strip())
+    if before and before + len(entries[-1].text) > max(len(sample) / 2, _MOST_TITLE):
+        return False
     if sent and (is_named_as_a_chat(name) or _TRACE.search(sample)):
-        return len(sent) > 1 or not sample[: entries[0].heading.start()].strip()
+        return True
     if len(sent) < 2 or len(sent) <= len(entries) / 2:
         return False
     first = sent[0].heading
-    # Android gives no seconds, and a log puts the year first.
-    if first["seconds"] and (re.match(r"\d{4}-\S+ ", first["stamp"]) or _style(first) == "android"):
+    are_names = all(name == name.title() for name in names)
+    # Logs give seconds, which Android does not. They put the year first, and repeat themselves.
+    wordings = {re.sub(r"\d+", "", entry.text) for entry in sent}
+    is_human = are_names and len(wordings) > len(sent) / 2
+    is_sortable = re.match(r"\d{4}-\d\d-\d\d[ T]", first["stamp"])
+    if first["seconds"] and (_style(first) == "android" or (is_sortable and not is_human)):
         return False
     labels = sum(n for name, n in names.items() if _LABELS & set(re.split(r"\W", name.lower())))
     if labels >= len(sent) / 2:
         return False
     is_one_day = len({entry.heading["date"] for entry in sent}) == 1
-    are_names = all(name == name.title() for name in names)
     return len(names) <= len(sent) * 2 / 3 or (is_one_day and are_names)
 
 
@@ -138,8 +147,10 @@ def read_chat(source: Source, text: str) -> Iterator[Document | InputError]:
     """Yield each message, without WhatsApp's own lines and its notes on media and edits."""
     limits.check_size(source, limits.MOST_CHAT_BYTES, "a chat")
     senders: dict[str, Sender] = {}
-    entries = _entries(text.replace("\r\n", "\n").replace("\r", "\n"))
-    for number, entry in enumerate((entry for entry in entries if entry.sender), 1):
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if (first := _LINE.search(text)) and text[: first.start()].strip():
+        source.warnings.append(f"{source.name}: the text above the first message was left out.")
+    for number, entry in enumerate((entry for entry in _entries(text) if entry.sender), 1):
         if entry.sender not in senders:
             senders[entry.sender] = Sender(entry.sender)
         # iOS files its notices under the name of the group or the other party.

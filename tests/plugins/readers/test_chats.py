@@ -134,7 +134,7 @@ def test_whatsapps_zip_is_read_without_the_files_sent(chat, line):
 
 
 def test_telegram_leaves_out_what_the_sender_did_not_type():
-    bob = {"type": "message", "from": "Bob", "from_id": "user3"}
+    bob = {"type": "message", "from": "Bob", "from_id": "user275"}
     pieces = [{"type": "blockquote", "text": "Theirs."}, "\nso ", {"type": "bold", "text": "mine"}]
     more = [
         {"type": "service", "actor": "Bob", "action": "pin_message", "text": ""},
@@ -152,7 +152,7 @@ def test_telegram_tells_accounts_apart():
         {"type": "message", "from": None, "from_id": "user98", "text": "a deleted account"},
     ]
     authors = {author for author, _ in said("result.json", telegram(more=more))}
-    assert authors == {"Ann Lee", "Bob (user3)", "Bob (user99)", "user98"}
+    assert authors == {"Ann Lee", "Bob (user275)", "Bob (user99)", "user98"}
 
 
 def test_telegrams_export_of_a_whole_account():
