@@ -113,6 +113,13 @@ def of_one_author(
     return [one for place, one in enumerate(documents) if place in picked or place not in named]
 
 
+def filed_under(author: str, documents: list[Document], role: str) -> list[Document]:
+    """Where a caller gives several senders' messages as one author's, the name must pick one."""
+    people = _people(document.sender for document in documents if document.sender)
+    is_mixed = len(set(people.values()) - {""}) > 1
+    return of_one_author(documents, author, role) if is_mixed else documents
+
+
 def _places_of(wanted: str, named: dict[int, str], documents: Sequence[Document]) -> set[int]:
     """An exact name comes first, as two people in a chat may be "ann" and "Ann"."""
     if exact := {place for place, name in named.items() if name == wanted}:

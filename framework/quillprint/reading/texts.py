@@ -9,6 +9,7 @@ import attrs
 from quillprint.documents import Document
 from quillprint.errors import InputError
 from quillprint.reading.files import read
+from quillprint.reading.senders import filed_under, without_wordless
 
 Text: TypeAlias = str | os.PathLike[str] | Document
 Texts: TypeAlias = Text | Iterable[Text] | Mapping[str, Any]
@@ -20,11 +21,16 @@ def as_documents(texts: Texts, role: str) -> list[Document]:
     A mapping goes from each author to their texts, and a data frame is read as a table of texts.
     An author's label that is no string, such as 0, becomes one.
     """
+    documents = _documents(texts, role)
+    return without_wordless(documents) if role in ("candidates", "reference") else documents
+
+
+def _documents(texts: Texts, role: str) -> list[Document]:
     if isinstance(texts, Mapping):
         return [
             _with_author(document, author)
             for author, works in texts.items()
-            for document in as_documents(works, str(author))
+            for document in filed_under(str(author), _documents(works, str(author)), role)
         ]
     if is_data_frame(texts):
         return _read_frame(texts, role)
@@ -37,7 +43,7 @@ def as_documents(texts: Texts, role: str) -> list[Document]:
     if isinstance(texts, bytes) or not isinstance(texts, Iterable):
         raise InputError(f"{role}: must be a str, a Path or a Document, not {texts!r:.40}.")
     numbered = enumerate(texts, 1)
-    return [document for n, text in numbered for document in as_documents(text, f"{role}-{n}")]
+    return [document for n, text in numbered for document in _documents(text, f"{role}-{n}")]
 
 
 def as_document(text: Texts, role: str) -> Document:

@@ -142,3 +142,11 @@ def test_a_maildir(tmp_path):
     (saved(tmp_path, files) / "new").mkdir()
     found = {(document.author, document.text) for document in qp.read(tmp_path)}
     assert found == {("Ann", "One."), ("Bob", "Two.")}
+
+
+def test_a_whole_chat_is_not_filed_under_one_name(tmp_path):
+    chat = saved(tmp_path, {"chat.txt": whatsapp(talk=TALK)}) / "chat.txt"
+    picked = qp.tokenize({"Bob": chat})
+    assert [one.document.text for one in picked] == [text for who, text in TALK if who == "Bob"]
+    with pytest.raises(qp.InputError, match="The authors are"):
+        qp.tokenize({"suspect": chat})
