@@ -1,8 +1,10 @@
 """Reading files and folders, and telling each text's author from where it lies."""
 
 import os
+import pickle
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, TypeAlias, TypeVar
 
@@ -31,6 +33,8 @@ _WEIGHT_OF_A_FORMATTED_BYTE = 30
 _BATCH = 20_000_000
 # Fewer batches are read before a process could be started for them.
 _BATCHES_WORTH_SHARING = 10
+# From this size on, a mailbox or a table and its texts together would take over a gigabyte.
+_LARGE_FILE = 300_000_000
 _BLOCK = 1 << 20
 
 
@@ -213,6 +217,18 @@ def _documents(found: _Found, encoding: str | None) -> Iterable[Document | Input
         return documents_in(found)
     path, folder = found
     try:
-        return documents_in(Source.of(path, encoding), folder)
+        source = Source.of(path, encoding)
     except InputError as error:
         return [error]
+    documents = documents_in(source, folder)
+    return _after_the_file(documents) if len(source.data) > _LARGE_FILE else documents
+
+
+def _after_the_file(found: Iterator[Document | InputError]) -> Iterator[Document | InputError]:
+    """Hold the documents pickled until the file's bytes are freed.
+
+    One curly quote doubles the size of an English text in memory, but not in a pickle.
+    """
+    batches = deque(map(pickle.dumps, iter(lambda: list(islice(found, 1000)), [])))
+    while batches:
+        yield from pickle.loads(batches.popleft())

@@ -7,6 +7,7 @@ import email.utils
 import re
 from collections.abc import Iterator
 from email.message import Message
+from functools import lru_cache
 
 import attrs
 import webencodings
@@ -28,7 +29,9 @@ _NOT_THE_SENDERS = re.compile(
 )
 _QUOTATION = f"{PARAGRAPH}>{PARAGRAPH}"
 # What Outlook and Gmail write into the plain text for a picture or behind a linked address.
-_PLACEHOLDER = re.compile(r"\[(?:cid:|image: )[^\]\n]{1,200}\]|(?<=\w)<mailto:[^<>\s]{1,200}>")
+_PLACEHOLDER = re.compile(
+    r"\[(?:cid:|image: )[^\]\n]{1,200}\]|<mailto:(?<=\w<mailto:)[^<>\s]{1,200}>"
+)
 # Python's parser gives up on malformed headers and deep nesting with these.
 _MALFORMED = (email.errors.MessageError, RecursionError, ValueError, LookupError, TypeError)
 # Programs write these labels when they do not know the encoding.
@@ -100,6 +103,7 @@ def letter(
     return message(name, text, _sender(file.author or ""), file, warnings)
 
 
+@lru_cache(maxsize=10_000)
 def _sender(header: str) -> Sender:
     """Unlike `parseaddr`, this takes a name with a bare comma, and a name without an address."""
     if found := re.match(r"([^<]*)<([^<>]*)>", header):

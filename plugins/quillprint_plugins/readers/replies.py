@@ -82,7 +82,7 @@ def own_words(body: str, subject: str = "") -> str:
                 _drop_introduction(kept)
                 break
     text = "\n".join(_without_signature(kept)).replace(OWN_LINE, "")
-    return re.sub(r"\n{3,}", "\n\n", text).strip()
+    return re.sub(r"\n\n\n+", "\n\n", text).strip()
 
 
 def _copies_headers(lines: Sequence[str], index: int, subject: str) -> bool:

@@ -8,6 +8,7 @@ import pytest
 import quillprint as qp
 from invented import corpus, prose, write
 from made_messages import letter, mbox, telegram, whatsapp
+from quillprint.reading import files
 
 TALK = [
     *[("Ann", prose(0, work, 300).strip()) for work in range(2)],
@@ -26,8 +27,8 @@ def table(talk):
 FORMATS = {"chat.txt": whatsapp, "chat.json": telegram, "Inbox": mbox, "chat.csv": table}
 
 
-def saved(folder, files):
-    for name, text in files.items():
+def saved(folder, texts):
+    for name, text in texts.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, encoding="utf-8", newline="")
     return folder
@@ -90,7 +91,7 @@ def test_messages_as_a_reference(chat, cli):
 
 
 def test_an_authors_folder_names_their_mail(tmp_path):
-    files = {
+    texts = {
         "ann/1.eml": letter("Ann Lee <ann@example.org>", "One."),
         "ann/2.eml": letter("ann@example.org", "Two."),
         "ann/3.txt": "Three.",
@@ -98,7 +99,7 @@ def test_an_authors_folder_names_their_mail(tmp_path):
         "received/2.eml": letter("Cy", "Five."),
         "received/3.eml": letter("Cy", "> Only quoted."),
     }
-    documents = qp.read(saved(tmp_path, files))
+    documents = qp.read(saved(tmp_path, texts))
     assert [document.author for document in documents] == ["ann", "ann", "ann", "Bob", "Cy"]
     assert counted(documents[0].warnings)
 
@@ -133,13 +134,13 @@ def test_folders_and_file_names_are_no_senders(tmp_path):
 
 
 def test_a_maildir(tmp_path):
-    files = {
+    texts = {
         "cur/1739552400.M1.host,S=90": letter("Ann", "One."),
         ".Sent/cur/1739552401.M2.host": letter("Bob", "Two."),
         "tmp/1739552402.M3.host": "Half deliv",
         "dovecot-uidlist": "3 V1 N2",
     }
-    (saved(tmp_path, files) / "new").mkdir()
+    (saved(tmp_path, texts) / "new").mkdir()
     found = {(document.author, document.text) for document in qp.read(tmp_path)}
     assert found == {("Ann", "One."), ("Bob", "Two.")}
 
@@ -147,6 +148,14 @@ def test_a_maildir(tmp_path):
 def test_a_whole_chat_is_not_filed_under_one_name(tmp_path):
     chat = saved(tmp_path, {"chat.txt": whatsapp(talk=TALK)}) / "chat.txt"
     picked = qp.tokenize({"Bob": chat})
-    assert [one.document.text for one in picked] == [text for who, text in TALK if who == "Bob"]
+    assert [one.text for one in picked] == [text for who, text in TALK if who == "Bob"]
     with pytest.raises(qp.InputError, match="The authors are"):
         qp.tokenize({"suspect": chat})
+
+
+def test_a_large_file_is_read_as_a_small_one(chat, monkeypatch):
+    expected = qp.read(chat)
+    monkeypatch.setattr(files, "_LARGE_FILE", 0)
+    found = qp.read(chat)
+    assert found == expected
+    assert [(one.sender, one.file) for one in found] == [(one.sender, one.file) for one in expected]

@@ -1,10 +1,12 @@
 """Each message of a chat is a document by its sender. All the chats are made up."""
 
 import json
+from pathlib import Path
 
 import pytest
 
 import quillprint as qp
+from caps import passes
 from made_files import outcomes, packed, refusal, text_of
 from made_messages import TALK, telegram, telegram_chat, whatsapp
 from quillprint_plugins.readers import limits
@@ -173,3 +175,8 @@ def test_a_telegram_export_cut_short_is_refused():
 def test_the_limit_on_a_chat(name, chat, monkeypatch):
     monkeypatch.setattr(limits, "MOST_CHAT_BYTES", 100)
     assert "MB for a chat" in refusal(name, chat)
+
+
+@pytest.mark.parametrize("part", ["fuzz", "awkward"])
+def test_damaged_chats_and_mailboxes_under_a_cap(part):
+    passes(Path(__file__).with_name("capped_messages.py"), part)
