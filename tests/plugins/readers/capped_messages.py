@@ -5,8 +5,9 @@ Run as `python capped_messages.py fuzz|awkward [SEED [ROUNDS]]`. Any exception i
 
 import random
 
-import made_messages as made
 from capped import MULTIPART, damaged, read
+
+import made_messages as made
 from caps import run_part
 from made_files import packed
 
