@@ -7,6 +7,11 @@ from collections.abc import Iterable, Sequence
 from quillprint import InputError
 
 FIELDS = ("text", "id", "author")
+# What a table that has its own name for the texts may call their authors.
+_AUTHORS = (
+    *("writer", "student", "sender", "speaker", "user", "username", "author name", "author_name"),
+    *("autor", "auteur", "autore", "yazar", "автор", "作者"),
+)
 # Exports put a title, a date or Excel's "sep=;" above the header, but not many lines of them.
 HEADER_SEARCH_ROWS = 20
 
@@ -59,22 +64,23 @@ def find_header(name: str, rows: Sequence[Sequence[str]]) -> int:
     return header
 
 
-def find_text_column(name: str, records: Iterable[Iterable[tuple[str, object]]]) -> str:
-    """Return "text" if a column has that name, or else the name of the only column of prose."""
+def find_fields(name: str, records: Iterable[Iterable[tuple[str, object]]]) -> dict[str, str]:
+    """Return the fields for which columns of other names stand, if no column is named "text"."""
     cells = [cell for record in records for cell in record]
     columns = dict.fromkeys(column for column, _ in cells)
     if not columns or any(field_of(column) == "text" for column in columns):
-        return "text"
+        return {}
     texts = [(column, cell) for column, cell in cells if isinstance(cell, str) and cell.strip()]
     filled = Counter(column for column, _ in texts)
     prose = Counter(column for column, cell in texts if _is_prose(cell))
     found = [
         column
         for column, count in prose.items()
-        if count >= _SHARE_OF_PROSE * filled[column] and field_of(column) not in FIELDS
+        if count >= _SHARE_OF_PROSE * filled[column] and field_of(column) not in FIELDS + _AUTHORS
     ]
     if len(found) == 1:
-        return found[0]
+        authors = [column for column in columns if field_of(column) in ("author", *_AUTHORS)]
+        return {found[0]: "text"} | dict.fromkeys(authors if len(authors) == 1 else [], "author")
     cause = f"several hold prose: {_listed(found)}" if found else "none holds prose"
     raise InputError(
         f'{name}: no column is named "text", and {cause}. The columns are {_listed(columns)}. '

@@ -34,6 +34,7 @@ _CANVAS = re.compile(
     r"(?P<name>[^\W\d][\w-]*?)(?:[_-](?:LATE|late))?_(?P<number>[1-9]\d*|(?<=anon_)[^\W_]{5})"
     r"_(?P<rest>[1-9]\d*_.+\.\w+|text\.html|link\.html)$"
 )
+_YEAR_OR_DATE = re.compile(r"(?:19\d|20[1-3])\d(?:[01]\d[0-3]\d)?")
 _LONGEST_NAME = 300
 # Most paths have none of these marks, and are passed over at once.
 _MARKS = re.compile(r"_(?:assignsubmission_|\d+[_-]\d|(?:text|link)\.html|\w{5}_\d)")
@@ -186,13 +187,15 @@ def _merge_groups(download: Sequence[_Submission]) -> Iterator[_Submission]:
 
 
 def _name_canvas_students(download: Sequence[_Submission]) -> None:
-    """Names such as smith_1921_3_letter.txt look alike, but there a name has many numbers."""
+    """Name the students, unless these are only names such as smith_1921_3_letter.txt."""
     numbers = _numbers_per_name(download)
     first = download[0]
     is_handed_out = first.name == "anon" or first.download.lower().endswith(".zip")
     if max(numbers.values()) > 1 and len(numbers) == 1 and not is_handed_out:
         return
-    # Canvas numbers each upload once, in a series that runs through the whole site.
+    if first.folder and all(_YEAR_OR_DATE.fullmatch(each.number) for each in download):
+        return
+    # Canvas numbers the uploads of the whole site in one series, so their numbers are long.
     uploads = [each.rest.partition("_")[0] for each in download if each.rest[0].isdigit()]
     if _usual_count(numbers) == 1 and all(len(upload) > 2 for upload in uploads):
         for each in download:

@@ -10,7 +10,7 @@ from typing import TypeAlias
 import attrs
 
 from quillprint import Document, InputError
-from quillprint_plugins.readers.columns import FIELDS, field_of, find_text_column, names_a_field
+from quillprint_plugins.readers.columns import FIELDS, field_of, find_fields, names_a_field
 from quillprint_plugins.readers.html_fragments import without_html
 
 # A file with this many bad records is the wrong file, and naming each would bury the cause.
@@ -36,10 +36,11 @@ def documents_of(
     records = iter(records)
     first = list(islice(records, _RECORDS_TO_JUDGE))
     sample = [record[1] for record in first if not isinstance(record, InputError)]
-    column = find_text_column(name, sample)
+    renamed = find_fields(name, sample)
+    warnings: tuple[str, ...] = ()
     # Without any known name, the first row may have been a record and no header at all.
-    is_sure = column == "text" or names_a_field(key for key, _ in sample[0])
-    warnings = () if is_sure else (f'{name}: the texts were read from the column "{column}".',)
+    if len(renamed) == 1 and not names_a_field(key for key, _ in sample[0]):
+        warnings = (f'{name}: the texts were read from the column "{next(iter(renamed))}".',)
     seen: set[str] = set()
     authors: dict[str, str] = {}
     bad = 0
@@ -50,7 +51,7 @@ def documents_of(
         else:
             line, fields = record
             try:
-                result = _document(fields, column, f"{name}#{number}", seen, warnings)
+                result = _document(fields, renamed, f"{name}#{number}", seen, warnings)
             except InputError as fault:
                 result = InputError(f"{name}:{line}: {fault}")
         if isinstance(result, Document):
@@ -78,14 +79,14 @@ def _with_one_spelling(document: Document, authors: dict[str, str]) -> Document:
 
 def _document(
     fields: Iterable[tuple[str, object]],
-    column: str,
+    renamed: dict[str, str],
     default_id: str,
     seen: set[str],
     warnings: tuple[str, ...],
 ) -> Document:
     values: dict[str, str] = {}
     for name, value in fields:
-        key = "text" if name == column else field_of(name)
+        key = renamed.get(name) or field_of(name)
         if key not in FIELDS or value is None:
             continue
         if key in values:

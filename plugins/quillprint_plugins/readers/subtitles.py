@@ -12,6 +12,7 @@ from quillprint.reading.source import Reader, Source
 from quillprint_plugins.readers import limits
 from quillprint_plugins.readers.paragraphs import lay_out
 
+_LINE_END = re.compile(r"\r\r?\n|\r")
 _TIME = r"\d{1,3}(?::\d{1,2}){1,2}(?:[.,:]\d{1,3})?"
 _TIMING = re.compile(rf"^[ \t]*{_TIME}[ \t]*--?>[ \t]*{_TIME}.*$", re.MULTILINE)
 _VOICE = re.compile(r"<v(?:\.[^\s<>]{1,99})?[ \t]([^<>]{1,200})>")
@@ -35,7 +36,7 @@ class Subtitles(Reader):
 
     def read(self, source: Source) -> Iterator[Document]:
         limits.check_size(source, limits.MOST_SUBTITLE_BYTES, "subtitles")
-        text = re.sub("\r+\n?", "\n", source.text())
+        text = _LINE_END.sub("\n", source.text())
         # Automatic captions, which time each word, repeat a line as it scrolls up.
         scrolls = _WORD_TIME.search(text) is not None
         spoken: dict[str, list[str]] = defaultdict(list)
@@ -55,7 +56,7 @@ class Subtitles(Reader):
 
 def is_subtitles(start: str) -> bool:
     """Whether a text begins as SubRip or WebVTT does."""
-    first, _, rest = start.lstrip().partition("\n")
+    first, _, rest = _LINE_END.sub("\n", start).lstrip().partition("\n")
     return first.startswith("WEBVTT") or (first.strip().isdigit() and bool(_TIMING.match(rest)))
 
 

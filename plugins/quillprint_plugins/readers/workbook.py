@@ -8,7 +8,7 @@ import attrs
 
 from quillprint import Document, InputError
 from quillprint.reading.source import Reader, Source
-from quillprint_plugins.readers import limits
+from quillprint_plugins.readers import limits, workbook_size
 from quillprint_plugins.readers.columns import HEADER_SEARCH_ROWS, find_header, names_a_field
 from quillprint_plugins.readers.delimited import Csv
 from quillprint_plugins.readers.package import Package
@@ -30,10 +30,7 @@ class Workbook(Reader):
             return
         limits.check_size(source, limits.MOST_UNPACKED_BYTES, "a workbook")
         if source.data.startswith(b"PK"):
-            # calamine unpacks without a bound, and a ZIP file's stated sizes may be false.
-            package = Package(source, "workbook")
-            for member in package.members:
-                package.part(member.filename.replace("\\", "/"))
+            workbook_size.check_size(Package(source, "workbook"))
         sheets = _sheets(source)
         # Beside a table with known names for its columns, other sheets hold notes or marks.
         tables = [
@@ -76,9 +73,8 @@ def _sheets(source: Source) -> dict[str, list[tuple[int, list[str]]]]:
         for about in workbook.sheets_metadata:
             if about.visible != calamine.SheetVisibleEnum.Visible:
                 continue
-            sheet = workbook.get_sheet_by_name(about.name)
-            if (cells := cells + sheet.height * sheet.width) > limits.MOST_CELLS:
-                raise _too_many_cells(source)
+            sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
+            workbook_size.check_cells(source.name, cells := cells + sheet.height * sheet.width)
             if sheet.start is not None:
                 # The rows begin at the top of the sheet, the columns at the first that is filled.
                 rows = islice(enumerate(sheet.iter_rows(), 1), sheet.start[0], None)
@@ -88,18 +84,10 @@ def _sheets(source: Source) -> dict[str, list[tuple[int, list[str]]]]:
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # A damaged file can make Rust panic, which is no Exception.
-        if "Cell limit" in str(error):
-            raise _too_many_cells(source) from error
         raise InputError(f"{source.name}: not a readable workbook: {error}.") from error
     return sheets
 
 
-def _too_many_cells(source: Source) -> InputError:
-    return InputError(
-        f"{source.name}: spans more than the limit of {limits.MOST_CELLS:,} cells. Save it as CSV."
-    )
-
-
 def _shown(cell: object) -> str:
-    """A spreadsheet keeps the id 7 as the number 7.0."""
+    """Return a cell as text. A spreadsheet keeps the id 7 as the number 7.0."""
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)

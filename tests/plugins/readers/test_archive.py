@@ -43,13 +43,18 @@ def test_odd_paths_stay_inside_the_archives_name():
     [
         ("Dvořáková_Úvaha.txt", "utf-8"),
         ("Иванова_Сочинение о весне.txt", "cp866"),
+        ("Müller_Aufsatz über Bäume.txt", "cp850"),
+        ("Yılmaz_Şehir ve deniz.txt", "cp857"),
+        ("Dvořáková_Úvaha o jaře.txt", "cp852"),
         ("王小明_我的第一篇作文.txt", "gbk"),
     ],
 )
 def test_names_in_an_unmarked_encoding(name, encoding):
     stand_in = b"x" * len(name.encode(encoding))
     data = packed({stand_in.decode(): "a"}).replace(stand_in, name.encode(encoding))
-    assert outcomes("a.zip", data)[0].id == f"a.zip/{name}"
+    (document,) = outcomes("a.zip", data)
+    assert document.id == f"a.zip/{name}"
+    assert ["a guess" in note for note in document.warnings] == [True] * (encoding != "utf-8")
 
 
 def test_a_bad_member_is_named_and_the_rest_are_read():

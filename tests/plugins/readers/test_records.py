@@ -106,3 +106,55 @@ def test_a_large_table_keeps_its_cells_and_its_line_numbers(line_end):
     *found, fault = outcomes("a.csv", line_end.join(rows).encode())
     assert [document.text for document in found] == texts
     assert str(fault).startswith("a.csv:16002: 3 cells")
+
+
+PROSE = ["We left at six, and nobody spoke.", "The bees were out; it was warm."]
+
+
+@pytest.mark.parametrize("delimiter", ",;\t|")
+@pytest.mark.parametrize("above", ["", "Essays of the spring term, as handed in.\n\n"])
+def test_the_only_column_of_prose_is_read_under_any_name(delimiter, above):
+    table = io.StringIO()
+    header = ["Author", "Title", "kind", "What did you do in the summer?", "date"]
+    rows = [
+        ["Ann", "A short title", kind, text, "4 May 2024"]
+        for kind, text in zip(["text", "other"], PROSE, strict=True)
+    ]
+    csv.writer(table, delimiter=delimiter).writerows([header, *rows])
+    found = outcomes("a.csv", above + table.getvalue())
+    assert [(d.author, d.text, d.warnings) for d in found] == [("Ann", text, ()) for text in PROSE]
+
+
+@pytest.mark.parametrize("texts", [PROSE, ["我们晚上回家的时候，天已经黑了。", "好"]])
+def test_a_column_is_named_in_a_warning_where_no_name_is_known(texts):
+    lines = "\n".join(json.dumps({"n": 1, "body": text}) for text in texts)
+    for name, data in [("a.jsonl", lines), ("a.csv", "\n".join(["body", *texts]))]:
+        found = outcomes(name, data)
+        assert [document.text for document in found] == texts
+        assert 'read from the column "body"' in found[0].warnings[0]
+
+
+def test_such_a_table_may_have_its_own_name_for_the_author_too():
+    (document,) = outcomes("a.csv", f'Writer,content\nAnn,"{PROSE[0]}"')
+    assert (document.author, document.text, document.warnings) == ("Ann", PROSE[0], ())
+
+
+def test_an_unclear_table_is_refused_with_its_columns():
+    two = f'id,question,answer\n1,"{PROSE[0]}","{PROSE[1]}"'
+    assert 'several hold prose: "question", "answer"' in refusal("a.csv", two)
+    headless = "".join(f'{n},Ann,"{text}"\n' for n, text in enumerate(PROSE))
+    assert "Put a row of names above it" in refusal("a.csv", headless)
+
+
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [
+        ("<p>One <b>two</b>&nbsp;3.</p>\n<p>Four.</p><br />", "One two\xa03.\n\nFour."),
+        ("One <i>two</i>.\n\nThree.<br>\nFour.", "One two.\n\nThree.\nFour."),
+        ("Salt &amp; pepper &#8212; &lt;3", "Salt & pepper — <3"),
+        *[(text, text) for text in ("If a<b and c>d, use the <p> tag.", "R&D; x.org?a=1&copy=2")],
+    ],
+)
+def test_html_in_a_cell_is_read_as_it_is_shown(cell, text):
+    assert records("a.csv", f'id,text\n1,"{cell}"') == [("1", None, text)]
+    assert records("a.jsonl", json.dumps({"id": 1, "text": cell})) == [("1", None, text)]
