@@ -23,6 +23,7 @@ KINDS = (
     "feature_extractor",
     "transform",
     "similarity_measure",
+    "guard",
     "verifier",
     "calibrator",
     "attributor",

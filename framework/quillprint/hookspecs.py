@@ -58,6 +58,11 @@ def quillprint_calibrators() -> Mapping[str, str]:
 
 
 @hookspec
+def quillprint_guards() -> Mapping[str, str]:
+    """Checks that cut from a case what is not its author's style, or say why no answer is due."""
+
+
+@hookspec
 def quillprint_readers() -> Mapping[str, str]:
     """File formats. A reader's name is the suffix that it reads, in lower case and with no dot."""
 

@@ -1,34 +1,39 @@
-"""A recipe for attribution, and the same fitted on candidates."""
+"""A recipe for attribution, and the pipeline that it becomes once it is fitted on candidates."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
 import attrs
 
-from quillprint.attribution.attributor import Attributor, Ranker
-from quillprint.attribution.copies import BlockIndex
-from quillprint.attribution.corpus import (
-    Corpus,
+from quillprint.attribution.answers import Answer, result_of, verified
+from quillprint.attribution.attributor import Attributor, Decision, LeavesWorksOut, Ranker
+from quillprint.attribution.candidates import (
     as_candidates,
     check_amounts,
     grouped,
     in_order,
+    named_works,
     usable,
 )
-from quillprint.attribution.inquiry import Inquiry
 from quillprint.attribution.result import Attribution
 from quillprint.attribution.rolling import Rolling
 from quillprint.components import option
 from quillprint.documents import Document
 from quillprint.errors import InputError
 from quillprint.reading.texts import Texts, as_document, as_documents
+from quillprint.recipes.fitted.migration import OutdatedState
 from quillprint.recipes.recipe import Fitted, Recipe
 from quillprint.results import Provenance, corpus_hash
 from quillprint.storage import stored
-from quillprint.text.detection import language_warnings
+from quillprint.text.corpus import Corpus
 from quillprint.text.language import Language, choose_language
-from quillprint.workers import Workers
+from quillprint.text.tokens import Tokens
+from quillprint.verification.guard import Guard, by_left_out, check_cases
+from quillprint.verification.guard_list import GuardList, default_guards
+from quillprint.verification.verifier import Case
+from quillprint.workers import Workers, batched
 
 if TYPE_CHECKING:
     from quillprint.verification.recipe import FittedVerifier
@@ -38,8 +43,21 @@ _BATCH = 1_000_000
 # A ranker may build its model for the first text. With so many characters by the candidates that
 # takes gigabytes, so the first batch is done here, and workers get the model ready made.
 _DEAR_TO_FIT = 10_000_000
-# Among more works than this, one stray text in another language changes nothing.
-_MOST_LANGUAGE_CHECKS = 300
+# A text that is itself among the candidates' works costs a new fit without it. Beyond this many
+# works, a folder attributed against itself would take hours.
+_MOST_WORKS_TO_REFIT = 200
+_NO_WORDS = "there are no words in this text."
+
+
+@attrs.frozen(kw_only=True)
+class AttributeGuards(GuardList):
+    """The guards of an attribution recipe."""
+
+    task: ClassVar[str] = "attribute"
+
+    run: tuple[Guard, ...] = default_guards(
+        "candidate-duplicates", "repeats", "length", "candidate-passages", "language"
+    )
 
 
 @attrs.frozen(kw_only=True)
@@ -50,44 +68,64 @@ class AttributeRecipe(Recipe):
     min_words: int = option(
         30, "Name nobody for a shorter text, and refuse a candidate with less.", at_least=1
     )
+    guards: AttributeGuards = attrs.Factory(AttributeGuards)
+
+    @cached_property
+    def active_guards(self) -> tuple[Guard, ...]:
+        return self.guards.active(min_words=self.min_words)
 
     def fit(self, data: Texts) -> "FittedAttributor":
         """Fit on the candidates: a folder of authors, or a mapping from each to their texts."""
         documents = in_order(as_candidates(data))
-        return self.fit_in(choose_language(self, documents), documents)
-
-    def fit_in(self, language: Language, documents: Sequence[Document]) -> "FittedAttributor":
-        works, warnings = usable(language.tokenizer.tokenize(documents))
-        candidates = grouped(works)
-        warnings += check_amounts(candidates, self.min_words)
-        some = works[:: len(works) // _MOST_LANGUAGE_CHECKS + 1]
-        warnings += language_warnings([work.document for work in some]).values()
+        language = choose_language(self, documents)
+        works, warnings = usable(language.tokenizer.tokenize(documents), self.active_guards)
+        warnings += check_amounts(grouped(works), self.min_words)
         warnings += [warning for work in works for warning in work.document.warnings]
-        return FittedAttributor(
-            self,
-            language,
-            tuple(candidates),
-            self.attributor.fit(candidates),
-            Corpus.of(works),
-            BlockIndex.of(works),
-            corpus_hash(documents),
-            tuple(dict.fromkeys(warnings)),
-        )
+        return self.fit_works(language, works, corpus_hash(documents), warnings)
+
+    def fit_works(
+        self, language: Language, works: Corpus, digest: str, warnings: Sequence[str] = ()
+    ) -> "FittedAttributor":
+        """Fit on works that the guards have cleaned already."""
+        ranker = self.attributor.fit(grouped(works))
+        return FittedAttributor(self, language, works, ranker, digest, (*dict.fromkeys(warnings),))
+
+    def refit(self, old: OutdatedState) -> "FittedAttributor":
+        """Fit again on the works in an outdated folder."""
+        language, columns = old.field("language"), ("ids", "texts", "authors")
+        digest, warnings = old.field("candidates_hash"), old.field("warnings")
+        if annotated := old.first("corpus", *columns, "annotations"):
+            works = Corpus.retokenized(language.tokenizer, *annotated)
+            return self.fit_works(language, works, digest, warnings)
+        # The first release stored no annotations, so a ranker that learnt from them must stay.
+        ids, texts, authors = old.first("attribution corpus", *columns)
+        if not language.tokenizer.annotated:
+            works = Corpus.retokenized(language.tokenizer, ids, texts, authors, [None] * len(ids))
+            return self.fit_works(language, works, digest, warnings)
+        plain = attrs.evolve(language.tokenizer, annotated=False)
+        works = Corpus.retokenized(plain, ids, texts, authors, [None] * len(ids))
+        return FittedAttributor(self, language, works, old.unchanged("ranker"), digest, warnings)
 
 
-@stored("fitted attributor")
+@stored("fitted attributor", revision=2)
 @attrs.frozen(eq=False)
 class FittedAttributor(Fitted):
     """Answers for any number of texts, from any number of threads."""
 
     recipe: AttributeRecipe
     language: Language
-    authors: tuple[str, ...]
-    ranker: Ranker = attrs.field(repr=False)
     corpus: Corpus = attrs.field(repr=False)
-    blocks: BlockIndex = attrs.field(repr=False)
+    ranker: Ranker = attrs.field(repr=False)
     candidates_hash: str
     warnings: tuple[str, ...]
+
+    @cached_property
+    def authors(self) -> tuple[str, ...]:
+        return tuple(map(str, self.corpus.by_author))
+
+    @cached_property
+    def provenance(self) -> Provenance:
+        return Provenance.of(self.recipe, self.language, candidates=self.candidates_hash)
 
     def attribute(
         self,
@@ -118,15 +156,107 @@ class FittedAttributor(Fitted):
         step: int | None = None,
     ) -> Iterator[Attribution | InputError]:
         """Yield each text's answer, or the reason why it has none, in order."""
-        inquiry = Inquiry(self, verifier, Rolling.of(window, step))
-        batches = inquiry.batches(as_documents(questioned, "questioned"), _BATCH)
+        rolling, least = Rolling.of(window, step), self.recipe.min_words
+        if rolling and rolling.window < least:
+            raise InputError(f"window: must be at least {least} words, not {rolling.window}.")
+        # A text that costs a fit of its own fills a batch, so progress shows and cores share.
+        dear = set(self.corpus.texts) if len(self.corpus) <= _MOST_WORKS_TO_REFIT else set()
+        documents, shared = as_documents(questioned, "questioned"), (self, verifier, rolling)
+        batches = batched(documents, lambda d: _BATCH if d.text in dear else len(d.text), _BATCH)
         workers = workers or Workers()
         if sum(map(len, self.corpus.texts)) > _DEAR_TO_FIT:
             here = attrs.evolve(workers, jobs=1, scheduler=None)
-            yield from here.each(Inquiry.answer, inquiry, batches[:1])
+            yield from here.each(_pipeline, shared, batches[:1])
             batches = batches[1:]
-        yield from workers.each(Inquiry.answer, inquiry, batches)
+        yield from workers.each(_pipeline, shared, batches)
 
-    @cached_property
-    def provenance(self) -> Provenance:
-        return Provenance.of(self.recipe, self.language, candidates=self.candidates_hash)
+    def save(self, folder: str | Path) -> None:
+        """Write a folder that `load_recipe` takes. It holds the candidates' texts."""
+        for guard in self.recipe.active_guards:
+            guard.prepare(self.corpus)
+        super().save(folder)
+
+    def decide(
+        self, texts: Sequence[Tokens], rolling: Rolling | None = None
+    ) -> list[Answer | InputError]:
+        """Guard and rank texts that have words. `evaluate` calls this too."""
+        guards = self.recipe.active_guards
+        cases = check_cases(guards, [Case(t, (), task="attribute") for t in texts], self.corpus)
+        answers: dict[int, Answer | InputError] = {}
+        waiting: list[int] = []
+        for left_out, places in by_left_out(cases).items():
+            if left_out and (reduced := self._without(left_out)):
+                group = [self._attributed_without(cases[place]) for place in places]
+                answers.update(zip(places, reduced._rank(group, rolling), strict=True))
+            else:
+                waiting += places
+        answers.update(zip(waiting, self._rank([cases[n] for n in waiting], rolling), strict=True))
+        return [answers[place] for place in range(len(cases))]
+
+    def _rank(self, cases: list[Case], rolling: Rolling | None) -> list[Answer | InputError]:
+        """Rank with this ranker, which has learnt from any works that the cases leave out."""
+        decisions: dict[int, Decision | InputError] = {}
+        copies = [place for place, case in enumerate(cases) if case.left_out]
+        if copies and isinstance(self.ranker, LeavesWorksOut) and not rolling:
+            texts = [cases[place].questioned for place in copies]
+            found = self.ranker.rank_without(texts, [sorted(cases[n].left_out) for n in copies])
+            decisions = {n: decision for n, decision in zip(copies, found, strict=True) if decision}
+        for place in copies:
+            explain = self._attributed_without if place in decisions else self._vouches_for_itself
+            cases[place] = explain(cases[place])
+        if rest := [place for place in range(len(cases)) if place not in decisions]:
+            texts = [cases[place].questioned for place in rest]
+            decisions.update(zip(rest, self.ranker.rank(texts), strict=True))
+        parts = self.ranker, self.corpus, self.recipe.active_guards, rolling
+        return [Answer.of(case, decisions[place], *parts) for place, case in enumerate(cases)]
+
+    def _without(self, works: Collection[int]) -> "FittedAttributor | None":
+        """Fit again without these works, unless that is too dear or leaves a candidate little."""
+        corpus = self.corpus
+        if len(corpus) > _MOST_WORKS_TO_REFIT or corpus.tokenizer != self.language.tokenizer:
+            return None
+        if len((rest := corpus.without(works)).by_author) < len(self.authors):
+            return None
+        try:
+            check_amounts(grouped(rest), self.recipe.min_words)
+            return self.recipe.fit_works(self.language, rest, self.candidates_hash)
+        except InputError:
+            return None
+
+    def _attributed_without(self, case: Case) -> Case:
+        name, works = case.questioned.document.id, sorted(case.left_out)
+        is_itself = [self.corpus.ids[work] for work in works] == [name]
+        which = "itself" if is_itself else named_works(self.corpus, works)
+        note = f"{name} is also among the candidates' texts, so it was attributed without {which}."
+        return attrs.evolve(case, left_out=frozenset(), warnings=(*case.warnings, note))
+
+    def _vouches_for_itself(self, case: Case) -> Case:
+        note = f"{case.questioned.document.id} is also among the candidates' texts."
+        return attrs.evolve(case, warnings=(*case.warnings, note)).withhold(
+            f"The text itself stands in {named_works(self.corpus, sorted(case.left_out))}, which "
+            "says nothing of style. Take that out of the candidates' texts."
+        )
+
+
+def _pipeline(
+    shared: tuple[FittedAttributor, "FittedVerifier | None", Rolling | None],
+    documents: Sequence[Document],
+) -> list[Attribution | InputError]:
+    """Tokenize, guard and rank one batch, and verify the winners."""
+    fitted, verifier, rolling = shared
+    texts = fitted.language.tokenizer.tokenize(documents)
+    decided = iter(fitted.decide([text for text in texts if text.word_count], rolling))
+    results: list[Attribution | InputError] = []
+    named: dict[int, tuple[Attribution, Answer]] = {}
+    for place, text in enumerate(texts):
+        answer = next(decided) if text.word_count else InputError(_NO_WORDS)
+        if isinstance(answer, InputError):
+            results.append(InputError(f"{text.document.id}: {answer}"))
+            continue
+        results.append(result := result_of(answer, fitted.provenance, fitted.warnings))
+        if result.author is not None:
+            named[place] = result, answer
+    if verifier:
+        for place, result in zip(named, verified(list(named.values()), verifier), strict=True):
+            results[place] = result
+    return results

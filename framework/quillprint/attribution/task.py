@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from quillprint.attribution.corpus import as_candidates
+from quillprint.attribution.candidates import as_candidates
 from quillprint.attribution.recipe import AttributeRecipe, FittedAttributor
 from quillprint.attribution.result import Attribution
 from quillprint.documents import Document

@@ -1,30 +1,30 @@
-"""Evaluating attribution: texts cut from works that the candidates lack."""
+"""Evaluating attribution: texts cut from works that the candidates lack, guards and all."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import compress
 
 import attrs
 import numpy as np
 
 from quillprint.arrays import Ints
-from quillprint.attribution.attributor import Ranker
-from quillprint.attribution.corpus import check_amounts, grouped, in_order, listed, usable
-from quillprint.attribution.inquiry import declined
+from quillprint.attribution.candidates import check_amounts, grouped, in_order, listed, usable
 from quillprint.attribution.recipe import AttributeRecipe, FittedAttributor
 from quillprint.errors import InputError
 from quillprint.evaluation.folds import whole_folds
 from quillprint.evaluation.study import Outcome, Study
 from quillprint.reading.texts import by_author
 from quillprint.results import Provenance, corpus_hash
-from quillprint.text.language import choose_language
+from quillprint.text.corpus import Corpus
+from quillprint.text.duplicates import DuplicateIndex
+from quillprint.text.language import Language, choose_language
+from quillprint.text.shingles import fingerprint
 from quillprint.text.tokens import Tokens
-from quillprint.verification.roster import fingerprint
 from quillprint.workers import batched
 
 FOLDS, WORDS = 5, 1000
 _TOKENS_AT_A_TIME = 2_000_000
-# A test text is one of the candidates' own where they hold more than this share of it.
+# A test text is one of the candidates' own where one holds this share of the other.
 _KNOWN_SHARE = 0.5
 # With more candidates the terminal shows the commonest confusions and not the matrix.
 _MOST_COLUMNS, _MOST_CONFUSIONS = 6, 10
@@ -76,7 +76,7 @@ def evaluate(recipe: AttributeRecipe | FittedAttributor, study: Study) -> Outcom
 
     documents = in_order(study.data.documents)
     language = choose_language(recipe, documents)
-    works, warnings = usable(language.tokenizer.tokenize(documents))
+    works, warnings = usable(language.tokenizer.tokenize(documents), recipe.active_guards)
     candidates = grouped(works)
     warnings += check_amounts(candidates, recipe.min_words)
     alone = [name for name, own in candidates.items() if len(own) == 1]
@@ -91,7 +91,7 @@ def evaluate(recipe: AttributeRecipe | FittedAttributor, study: Study) -> Outcom
     names, authors = zip(*((fingerprint(w), w.document.author) for w in tested), strict=True)
     folds = whole_folds(names, study.folds or FOLDS, study.seed, authors)
     held_out = [frozenset(np.array(names)[folds == fold].tolist()) for fold in np.unique(folds)]
-    answers = study.workers.map(_fold, (recipe, works, words), held_out)
+    answers = study.workers.map(_fold, (recipe, language, works, words), held_out)
     trials = [trial for own in answers for trial in own]
     method = f"{how}, in {len(held_out)}-fold cross-validation with works kept whole."
     provenance = Provenance.of(recipe, language, data=corpus_hash(documents))
@@ -99,13 +99,12 @@ def evaluate(recipe: AttributeRecipe | FittedAttributor, study: Study) -> Outcom
 
 
 def _fold(
-    shared: tuple[AttributeRecipe, list[Tokens], int], held_out: frozenset[str]
+    shared: tuple[AttributeRecipe, Language, Corpus, int], held_out: frozenset[str]
 ) -> list[_Trial]:
-    recipe, works, words = shared
-    candidates = grouped([work for work in works if fingerprint(work) not in held_out])
-    tested = [work for work in works if fingerprint(work) in held_out]
-    ranker = recipe.attributor.fit(candidates)
-    return list(_trials(ranker, tuple(candidates), tested, words, recipe.min_words))
+    recipe, language, works, words = shared
+    tested = [place for place, work in enumerate(works) if fingerprint(work) in held_out]
+    fitted = recipe.fit_works(language, works.without(tested), "")
+    return _test((fitted, words), [works[place] for place in tested])
 
 
 def _on_test(fitted: FittedAttributor, study: Study, method: str) -> Outcome:
@@ -114,9 +113,9 @@ def _on_test(fitted: FittedAttributor, study: Study, method: str) -> Outcome:
     if outsiders := [name for name in groups if name not in fitted.authors]:
         warnings.append(f"Texts by {listed(outsiders)} were not tested: they are no candidates.")
     documents = [d for name in fitted.authors for d in groups.get(name, ())]
-    works, notes = usable(tokenizer.tokenize(documents))
-    copies = map(fitted.blocks.find, works)
-    is_known = [bool(found and found.is_copied.mean() > _KNOWN_SHARE) for found in copies]
+    tested, notes = usable(tokenizer.tokenize(documents), fitted.recipe.active_guards)
+    index, works = DuplicateIndex.of(fitted.corpus), list(tested)
+    is_known = [bool(index.find(work, _KNOWN_SHARE)) for work in works]
     if seen := [work.document.id for work in compress(works, is_known)]:
         notes.append(f"{listed(seen)}: among the candidates' texts too, and so not tested.")
     works = [work for work, known in zip(works, is_known, strict=True) if not known]
@@ -132,25 +131,19 @@ def _on_test(fitted: FittedAttributor, study: Study, method: str) -> Outcome:
 
 def _test(shared: tuple[FittedAttributor, int], works: Sequence[Tokens]) -> list[_Trial]:
     fitted, words = shared
-    return list(_trials(fitted.ranker, fitted.authors, works, words, fitted.recipe.min_words))
-
-
-def _trials(
-    ranker: Ranker, authors: Sequence[str], works: Sequence[Tokens], words: int, least: int
-) -> Iterator[_Trial]:
-    numbers = {name: number for number, name in enumerate(authors)}
-    texts = [text for work in works for text in work.chunks(words) or [work]]
+    numbers, nobody = {name: n for n, name in enumerate(fitted.authors)}, len(fitted.authors)
+    texts, trials = [text for work in works for text in work.chunks(words) or [work]], []
     for batch in batched(texts, len, _TOKENS_AT_A_TIME):
-        for text, decision in zip(batch, ranker.rank(batch), strict=True):
+        for text, answer in zip(batch, fitted.decide(batch), strict=True):
             work, author = fingerprint(text), numbers[text.document.author or ""]
-            if isinstance(decision, InputError):
-                yield _Trial(work, author, len(authors), len(authors))
+            if isinstance(answer, InputError):
+                trials.append(_Trial(work, author, nobody, nobody))
                 continue
-            scores = decision.scores
-            nobody = text.word_count < least or declined(decision, authors)
-            named = len(authors) if nobody else int(scores.argmax())
+            scores = answer.decision.scores
+            named = nobody if answer.reason else int(scores.argmax())
             place = int((scores >= scores[author]).sum())
-            yield _Trial(work, author, named, place, decision.warnings)
+            trials.append(_Trial(work, author, named, place, answer.decision.warnings))
+    return trials
 
 
 def _outcome(

@@ -6,17 +6,14 @@ import attrs
 import numpy as np
 from scipy import sparse
 
-from quillprint.arrays import Ints, rank
+from quillprint.arrays import Ints
 from quillprint.documents import Document
 from quillprint.recipes.recipe import Recipe
+from quillprint.text.duplicates import DuplicateIndex
 from quillprint.text.language import choose_language
 from quillprint.text.tokens import Tokens
-from quillprint.verification.overlap import shingles
 from quillprint.verification.problems import Problem
 
-# Two files are one text where the shorter has this share of its phrases in the other. Unrelated
-# texts, even answers to one essay question, stay far below it.
-_SHARED = 0.3
 # A phrase in more files than this is a stock phrase, and would make the work quadratic.
 _MOST_FILES = 50
 
@@ -35,16 +32,14 @@ class Copies:
     @classmethod
     def among(cls, documents: Iterable[Document]) -> "Copies":
         distinct = dict(sorted({d.sha256: d for d in documents}.items()))
-        phrases = [np.unique(shingles(text)) for text in tokenized(list(distinct.values()))]
-        sizes = np.array(list(map(len, phrases)))
-        columns, examples = rank(np.concatenate(phrases))
-        files = np.bincount(columns)[columns]
-        telling = (files > 1) & (files <= _MOST_FILES)
-        places = np.repeat(np.arange(len(sizes)), sizes)[telling], columns[telling]
-        having = sparse.csr_array((np.ones(telling.sum()), places), (len(sizes), len(examples)))
-        shared = (having @ having.T).tocoo()
-        close = shared.data >= _SHARED * np.minimum(sizes[shared.row], sizes[shared.col])
-        numbers = _linked(len(sizes), shared.row[close], shared.col[close])
+        texts = tokenized(list(distinct.values()))
+        index = DuplicateIndex.of(texts)
+        links = [
+            (place, other)
+            for place, text in enumerate(texts)
+            for other in index.find(text, most_holders=_MOST_FILES)
+        ]
+        numbers = _linked(len(texts), *np.array(links, np.intp).reshape(-1, 2).T)
         return cls(dict(zip(distinct, numbers.tolist(), strict=True)))
 
     def text_of(self, document: Document) -> int:

@@ -60,7 +60,7 @@ def evaluate(recipe: VerifyRecipe | FittedVerifier, study: Study) -> Outcome:
             f"one: {Counter(refusals).most_common(1)[0][0]}"
         )
     if isinstance(recipe, FittedVerifier):
-        authors, ids = set(filter(None, recipe.roster.authors)), set(recipe.roster.ids)
+        authors, ids = set(filter(None, recipe.reference.authors)), set(recipe.reference.ids)
         tested = (document for problem in problems for document in problem.documents)
         if seen := [d.author or d.id for d in tested if d.author in authors or d.id in ids]:
             warnings.append(

@@ -22,8 +22,10 @@ def build_recipe(
 
 
 def _build(keys: dict[str, Any], name: str, overrides: Mapping[str, Any]) -> Any:
+    keys = spelt_out(keys)
     for key, value in overrides.items():
-        _set(keys, key, _as_in_a_file(value))
+        is_list = key == "guards" and isinstance(value, list | tuple)
+        _set(keys, "guards.run" if is_list else key, _as_in_a_file(value))
     check_format(keys.pop("format", FORMAT), name)
     task = keys.pop("task", None)
     if not isinstance(task, str) or task not in TASKS:
@@ -35,6 +37,12 @@ def _build(keys: dict[str, Any], name: str, overrides: Mapping[str, Any]) -> Any
     if builder.problems:
         raise RecipeError("\n".join(f"{name}: {problem}" for problem in builder.problems))
     return recipe
+
+
+def spelt_out(table: dict[str, Any]) -> dict[str, Any]:
+    """`guards = [...]` is short for `guards.run = [...]`."""
+    is_list = isinstance(table.get("guards"), list)
+    return table | {"guards": {"run": table["guards"]}} if is_list else table
 
 
 def check_format(number: object, name: str) -> None:

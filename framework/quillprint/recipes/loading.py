@@ -15,7 +15,7 @@ from quillprint.components import components_in
 from quillprint.discovery import RECIPE, catalogue
 from quillprint.errors import InputError, RecipeError
 from quillprint.reading.source import Source
-from quillprint.recipes.assembly import build_recipe, check_format
+from quillprint.recipes.assembly import build_recipe, check_format, spelt_out
 from quillprint.recipes.building import FORMAT, MOST_DEPTH
 from quillprint.recipes.recipe import Fitted, Recipe
 
@@ -131,7 +131,7 @@ def table_of(path: Path, extending: tuple[Path, ...] = ()) -> dict[str, Any]:
         raise RecipeError(f"{path}: extends: this recipe comes back to itself.")
     if len(extending) > MOST_DEPTH:
         raise RecipeError(f"{path}: extends: more than {MOST_DEPTH} recipes extend one another.")
-    table = _read_table(path)
+    table = spelt_out(_read_table(path))
     check_format(table.get("format", FORMAT), str(path))
     parent = table.pop("extends", None)
     if parent is None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import attrs
 
@@ -13,6 +13,9 @@ from quillprint.errors import RecipeError
 from quillprint.recipes.building import FORMAT
 from quillprint.recipes.tables import options_of
 from quillprint.text.tokenizer import Tokenizer
+
+if TYPE_CHECKING:
+    from quillprint.recipes.fitted.migration import OutdatedState
 
 
 def _is_a_code(_: object, __: object, code: str | None) -> None:
@@ -51,6 +54,10 @@ class Recipe:
     def fit(self, data: Any) -> "Fitted":
         """Learn from documents once, to answer many times."""
         raise RecipeError(f'a recipe for the task "{self.task}" has nothing to fit.')
+
+    def refit(self, old: "OutdatedState") -> "Fitted":
+        """Fit again on the texts in an outdated folder, if this task's folders hold them."""
+        raise old.error
 
 
 class Fitted:

@@ -7,7 +7,7 @@ import numpy as np
 
 from quillprint.arrays import Floats
 from quillprint.attribution.attributor import Attributor, Candidates, Decision, Ranker
-from quillprint.attribution.corpus import grouped
+from quillprint.attribution.candidates import grouped
 from quillprint.documents import Document
 from quillprint.errors import InputError
 from quillprint.results import plain

@@ -48,6 +48,20 @@ def check_takes_chunks_and_awkward_texts(extractor: FeatureExtractor) -> None:
     require(np.isfinite(values).all(), "values must be finite for empty and wordless texts too")
 
 
+def check_ignores_what_was_cut(extractor: FeatureExtractor) -> None:
+    vectorizer, vocabulary = extractor.fit(_texts(extractor))[0], samples.vocabulary_for(extractor)
+    before, after = (samples.prose(0, work, 100, vocabulary) for work in (7, 8))
+    rows = []
+    for passage in (samples.prose(1, 9, 100, vocabulary), samples.prose(2, 9, 300).upper()):
+        document = Document("cut", f"{before}\n{passage}\n{after}")
+        (text,) = samples.tokenized(extractor, [document])
+        kept = text[(text.starts < len(before)) | (text.starts > len(before) + len(passage))]
+        rows.append(vectorizer.transform([kept]).dense())
+    require(
+        close(*rows), "a passage that a guard cut must not count; read `text`, not `document.text`"
+    )
+
+
 def check_can_be_saved(extractor: FeatureExtractor) -> None:
     texts = _texts(extractor)
     vectorizer, features = extractor.fit(texts)

@@ -22,11 +22,10 @@ def join(texts: Sequence[Tokens]) -> Tokens:
     first = texts[0]
     if any(text.lexicon is not first.lexicon for text in texts):
         raise ValueError("only texts from one call of `tokenize` can be joined")
-    strings = [text.text for text in texts]
+    strings, own_starts = zip(*(text.excerpt() for text in texts), strict=True)
     offsets = np.cumsum([0, *(len(string) + len(_BETWEEN) for string in strings[:-1])])
-    shifts = np.repeat(offsets - [text.starts[0] for text in texts], list(map(len, texts)))
-    starts = np.concatenate([text.starts for text in texts]) + shifts
-    ends = np.concatenate([text.ends for text in texts]) + shifts
+    starts = np.concatenate(own_starts) + np.repeat(offsets, list(map(len, texts)))
+    ends = starts + np.concatenate([text.ends - text.starts for text in texts])
     given = _annotation(texts, starts, ends) if first.lexicon.tokenizer.annotated else None
     whole = Document(
         first.document.id, _BETWEEN.join(strings), first.document.author, annotation=given

@@ -62,8 +62,26 @@ class Tokens:
 
     @property
     def text(self) -> str:
-        """The document's text from the first of these tokens to the last."""
-        return self.document.text[self.starts[0] : self.ends[-1]] if len(self) else ""
+        """The text of these tokens. One white space stands for each passage that was cut."""
+        return self.excerpt()[0]
+
+    def excerpt(self) -> tuple[str, Ints]:
+        """Return `text`, and the offset at which each token starts in it."""
+        if not len(self):
+            return "", self.starts
+        text, gaps = self.document.text, []
+        if self._part_of:
+            gaps = (np.flatnonzero(np.diff(self.positions) != 1) + 1).tolist()
+        parts, offsets, size = [], [], 0
+        for first, end in pairwise([0, *gaps, len(self)]):
+            start = int(self.starts[first])
+            if first:
+                parts.append(text[start - 1] if text[start - 1 : start].isspace() else " ")
+                size += 1
+            parts.append(text[start : self.ends[end - 1]])
+            offsets.append(self.starts[first:end] + (size - start))
+            size += len(parts[-1])
+        return "".join(parts), np.concatenate(offsets)
 
     def memo(self, key: Hashable, work: Callable[["Tokens"], T]) -> T:
         """Work something out on the whole document once, however many parts ask for it."""

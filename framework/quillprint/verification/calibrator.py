@@ -2,27 +2,24 @@
 
 import math
 from abc import abstractmethod
-from typing import ClassVar, Protocol
+from typing import ClassVar
 
-import attrs
 import numpy as np
 from numpy.typing import ArrayLike
 
 from quillprint.arrays import Floats
 from quillprint.components import Component
 from quillprint.errors import InputError
-from quillprint.storage import stored
+from quillprint.verification.calibration import Calibration, TrialScores
+from quillprint.verification.curves import Bounded, Curve, Line
+from quillprint.verification.lengths import Lengths
+from quillprint.verification.verifier import Case, Score
 
-
-class Curve(Protocol):
-    """A `@stored` class."""
-
-    def log10_lr(self, scores: Floats) -> Floats:
-        """Never lower for a higher score."""
+__all__ = ["Bounded", "Calibrator", "Curve", "Line"]
 
 
 class Calibrator(Component):
-    """A subclass writes `learn`; checking the trials and bounding the ratios are done here."""
+    """A subclass writes `learn`. For more than a curve, it overrides `calibrate` and `rate`."""
 
     kind: ClassVar[str] = "calibrator"
 
@@ -30,7 +27,7 @@ class Calibrator(Component):
     def learn(self, same: Floats, different: Floats) -> Curve:
         """The two kinds of trial must weigh the same, or the ratio would hold their prior."""
 
-    def fit(self, same: ArrayLike, different: ArrayLike) -> "Bounded":
+    def fit(self, same: ArrayLike, different: ArrayLike) -> Bounded:
         """Learn from the scores of same-author and of different-author trials.
 
         A ratio of n says that one different-author trial in n scores so high, at most. Fewer
@@ -41,24 +38,18 @@ class Calibrator(Component):
             raise InputError("calibration needs finite scores, of both kinds of trial.")
         return Bounded(self.learn(hits, misses), -math.log10(len(hits)), math.log10(len(misses)))
 
+    def calibrate(
+        self, trials: TrialScores, lengths: Lengths, built_in: Curve | None = None
+    ) -> Calibration | None:
+        """Calibrate on a reference's trials of these lengths; None if they do not suffice.
 
-@stored("bounded curve")
-@attrs.frozen(eq=False)
-class Bounded:
-    curve: Curve
-    lowest: float
-    highest: float
+        `built_in` is the curve that the verifier brings with it, if any.
+        """
+        if not len(trials.same):
+            return None
+        curve = Bounded(self.learn(trials.same, trials.different), *trials.bounds)
+        return Calibration.of(curve, trials, lengths)
 
-    def log10_lr(self, scores: ArrayLike) -> Floats:
-        ratios = self.curve.log10_lr(np.asarray(scores, np.float64))
-        return np.clip(ratios, self.lowest, self.highest)
-
-
-@stored("line")
-@attrs.frozen
-class Line:
-    slope: float
-    intercept: float
-
-    def log10_lr(self, scores: Floats) -> Floats:
-        return self.slope * scores + self.intercept
+    def rate(self, calibration: Calibration, score: Score, case: Case) -> tuple[float, list[str]]:
+        """Return one case's log10 likelihood ratio, and warnings."""
+        return float(calibration.curve.log10_lr(score.value)), []

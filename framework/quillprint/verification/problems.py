@@ -1,5 +1,6 @@
 """A verification problem, and folders of them as PAN lays them out."""
 
+import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -25,11 +26,17 @@ TRUTH = "truth.txt"
 _WEIGHT = 4 * WEIGHT_OF_A_FILE
 
 
+def _as_tuple(documents: Iterable[Document]) -> tuple[Document, ...]:
+    return tuple(documents)
+
+
 @attrs.frozen
 class Problem:
+    """A questioned text, and the known texts of the one candidate."""
+
     id: str
     questioned: Document
-    known: tuple[Document, ...]
+    known: tuple[Document, ...] = attrs.field(converter=_as_tuple)
     # Whether one person wrote both, where that is known.
     same: bool | None = None
 
@@ -71,7 +78,8 @@ def read_problems(
     """Read each subfolder's `known*.txt` and `unknown.txt`, and `truth.txt` if there is one."""
     root = Path(folder)
     truth = _read_truth(root / TRUTH) if with_truth and (root / TRUTH).exists() else {}
-    folders = [root / entry.name for entry in visible(root) if entry.is_dir()]
+    # Unlike `is_dir`, this does not raise on a cycle of links.
+    folders = [root / entry.name for entry in visible(root) if os.path.isdir(entry)]  # noqa: PTH112
     if not folders:
         raise InputError(f"{root}: holds no problem folders, each with known*.txt and unknown.txt.")
     if absent := sorted(truth.keys() - {path.name for path in folders}):

@@ -1,7 +1,7 @@
-"""A recipe for verification, and the same fitted on a reference."""
+"""A recipe for verification, and the pipeline that it becomes once it is fitted on a reference."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import ClassVar
@@ -13,37 +13,56 @@ from quillprint.documents import Document
 from quillprint.errors import InputError, RecipeError
 from quillprint.reading.senders import Author
 from quillprint.reading.texts import Texts, as_documents
+from quillprint.recipes.fitted.migration import OutdatedState
 from quillprint.recipes.recipe import Fitted, Recipe
 from quillprint.recipes.tables import name_of
 from quillprint.results import Provenance, corpus_hash
 from quillprint.storage import stored
+from quillprint.text.duplicates import DuplicateIndex
 from quillprint.text.language import Language, choose_language
+from quillprint.text.tokens import Tokens
 from quillprint.verification.calibrator import Calibrator
-from quillprint.verification.examiner import Examiner
-from quillprint.verification.findings import Finding
-from quillprint.verification.formulas import reference_without_formulas
-from quillprint.verification.guards import ALL_LEFT_OUT, Guards
-from quillprint.verification.preparation import (
-    Prepared,
-    notes_on,
-    prepare,
-    weed,
-    with_words,
-    without_markup,
-)
+from quillprint.verification.cases import cases_of, require_words
+from quillprint.verification.findings import Finding, together
+from quillprint.verification.guard import Guard, by_left_out, check_cases, clean_corpus
+from quillprint.verification.guard_list import GuardList, default_guards
+from quillprint.verification.method import CalibratedMethod, UncalibratedMethod
 from quillprint.verification.problems import Problem, problem_of
-from quillprint.verification.reference import Reference
-from quillprint.verification.result import Opinion, Verification
-from quillprint.verification.roster import Roster
-from quillprint.verification.verifier import Scorer, Verifier
+from quillprint.verification.reference import Reference, left_out_warning
+from quillprint.verification.result import Verification
+from quillprint.verification.verifier import Case, Verifier
 from quillprint.workers import Workers, batched
 
 # Characters of questioned and known text in a batch: about a second's work for the default.
 _BATCH = 1_000_000
 # Known texts that problems share are prepared once for a batch, and count up to so many times less.
 _MOST_SHARING = 8
-# Each examiner of a reference less some texts takes as much memory as the first.
-_MOST_REDUCED = 2
+_ALL_LEFT_OUT = (
+    "Nothing is left of the reference without the case's own texts and their authors. Supply a "
+    "reference by other authors, and known texts by the candidate alone."
+)
+
+
+@attrs.frozen(kw_only=True)
+class VerifyGuards(GuardList):
+    """The guards of a verification recipe, and the settings that reach them."""
+
+    task: ClassVar[str] = "verify"
+
+    run: tuple[Guard, ...] = default_guards(
+        *("reference-duplicates", "shared-passages", "repeats", "boilerplate", "markup"),
+        *("length", "language", "reference-size", "suitability", "typing"),
+    )
+    min_words: int = option(60, "The fewest words on each side.", at_least=1)
+    min_authors: int = option(4, "The fewest authors in the reference.", at_least=4)
+    max_strangeness: float | None = option(
+        1.0, "How unlike the reference a case may be; 1 passes 98 in 100 good cases.", above=0
+    )
+    same_language: bool = option(True, "Withhold the ratio where the languages differ.")
+    cut_overlap: bool = option(True, "Cut out shared passages, repeats and recurring lines.")
+    same_typing: bool = option(
+        True, "Cut out markup, and withhold the ratio for odd capitals or word order."
+    )
 
 
 @attrs.frozen(kw_only=True)
@@ -55,7 +74,7 @@ class VerifyRecipe(Recipe):
     second_opinion: Verifier | None = option(None, "Calibrated too; the weaker ratio counts.")
     without_reference: Verifier | None = option(None, "Gives the score where there is none.")
     trials: int = option(300, "About how many of each kind.", at_least=50, at_most=10_000)
-    guards: Guards = option(Guards(), "When a ratio is withheld.")
+    guards: VerifyGuards = attrs.Factory(VerifyGuards)
 
     def __attrs_post_init__(self) -> None:
         if self.second_opinion and not self.calibrator:
@@ -64,47 +83,62 @@ class VerifyRecipe(Recipe):
             raise RecipeError(f'without_reference: "{name_of(self.without_reference)}" needs one.')
 
     @property
-    def verifiers(self) -> tuple[Verifier, ...]:
-        return (self.verifier, self.second_opinion) if self.second_opinion else (self.verifier,)
-
-    @property
     def uses_reference(self) -> bool:
         return self.verifier.needs_reference or self.calibrator is not None
 
+    @cached_property
+    def active_guards(self) -> tuple[Guard, ...]:
+        return tuple(g for g in self.guards.active() if self.calibrator or not g.needs_calibrator)
+
     def fit(self, data: Texts = (), *, sample: Sequence[Document] = ()) -> "FittedVerifier":
         """Fit on a reference. Without one, the language is that of `sample`."""
-        reference = as_documents(data, "reference")
+        documents = as_documents(data, "reference")
         # In an order that does not depend on the files' names, as random draws depend on it.
-        reference.sort(key=lambda document: (document.sha256, document.author or ""))
-        if self.verifier.needs_reference and not (reference or self.calibrator):
+        documents.sort(key=lambda document: (document.sha256, document.author or ""))
+        if self.verifier.needs_reference and not (documents or self.calibrator):
             raise InputError(
                 f'"{name_of(self.verifier)}" needs a reference: texts by other authors '
                 "(--reference)."
             )
-        language = choose_language(self, reference or sample)
-        texts, warnings = with_words(language.tokenizer.tokenize(reference))
-        warnings += notes_on(texts)
-        if self.calibrator:
-            texts, roster, dropped = weed(texts, self.guards)
-            others = Reference.of(texts)
-            others = reference_without_formulas(others) if self.guards.cut_overlap else others
-            examiner = Examiner.of(self, others)
-            method: Scorer | Examiner = examiner
-            warnings += [*dropped, *examiner.warnings]
-        else:
-            method, roster = self.verifier.fit(texts), Roster.of(texts)
-        fixed = bool(reference or sample or self.language or self.tokenizer)
+        language = choose_language(self, documents or sample)
+        reference, warnings = _reference_of(language.tokenizer.tokenize(documents))
+        # Only trials need a clean reference. A published method gets its texts as they are.
+        reference, notes = clean_corpus(self.active_guards if self.calibrator else (), reference)
         return FittedVerifier(
             self,
-            language if fixed else None,
-            method,
-            roster,
-            corpus_hash(reference),
-            tuple(warnings),
+            language if documents or sample or self.language or self.tokenizer else None,
+            reference,
+            self._methods(reference),
+            corpus_hash(documents),
+            (*warnings, *notes),
         )
 
+    def refit(self, old: OutdatedState) -> "FittedVerifier":
+        """Fit again on the reference in an outdated folder, which the guards cleaned already."""
+        language, methods = old.field("language"), None
+        if columns := old.first("reference", "ids", "texts", "authors", "annotations"):
+            reference = Reference.retokenized(language and language.tokenizer, *columns)
+        else:
+            # The first release stored no texts for a method that needed none once fitted.
+            index = old.field("roster")
+            blanks = ("",) * len(index.ids), index.authors, (0,) * len(index.ids)
+            reference = Reference(None, index.ids, *blanks, (None,) * len(index.ids))
+            reference.learnt[DuplicateIndex.KEY] = index
+            methods = (UncalibratedMethod(self.verifier, old.unchanged("scorer")),)
+        if not (methods or all(reference.texts)):
+            raise old.error
+        kept = old.field("reference_hash"), old.field("warnings")
+        return FittedVerifier(self, language, reference, methods or self._methods(reference), *kept)
 
-@stored("fitted verifier")
+    def _methods(self, reference: Reference) -> tuple[CalibratedMethod | UncalibratedMethod, ...]:
+        if self.calibrator is None:
+            return (UncalibratedMethod(self.verifier, self.verifier.fit(reference)),)
+        verifiers = {"verifier": self.verifier, "second_opinion": self.second_opinion}
+        settings = self.calibrator, self.trials, self.seed, self.without_reference, reference
+        return tuple(CalibratedMethod(key, v, *settings) for key, v in verifiers.items() if v)
+
+
+@stored("fitted verifier", revision=2)
 @attrs.frozen(eq=False)
 class FittedVerifier(Fitted):
     """Answers any number of cases, from any number of threads."""
@@ -112,12 +146,11 @@ class FittedVerifier(Fitted):
     recipe: VerifyRecipe
     # None where there was no text to find it from: each case then has its known texts'.
     language: Language | None
-    # The bare scorer where the recipe has no calibrator.
-    scorer: Scorer | Examiner = attrs.field(repr=False)
-    roster: Roster = attrs.field(repr=False)
+    reference: Reference = attrs.field(repr=False)
+    # One for the verifier, and one for a second opinion.
+    methods: tuple[CalibratedMethod | UncalibratedMethod, ...] = attrs.field(repr=False)
     reference_hash: str
     warnings: tuple[str, ...] = ()
-    _reduced: dict[frozenset[int], Examiner] = attrs.field(factory=dict, init=False, repr=False)
 
     def verify(
         self, questioned: Texts, known: Texts, *, join: bool = False, author: Author = None
@@ -131,9 +164,10 @@ class FittedVerifier(Fitted):
         return answer
 
     def solve(
-        self, problems: Sequence[Problem], workers: Workers | None = None
+        self, problems: Iterable[Problem], workers: Workers | None = None
     ) -> Iterator[Verification | InputError]:
         """Yield each problem's answer, or the reason why it has none, in order."""
+        problems = list(problems)
         uses = Counter(problem.known for problem in problems)
 
         def size(problem: Problem) -> int:
@@ -141,91 +175,72 @@ class FittedVerifier(Fitted):
             return len(problem.questioned.text) + known // min(uses[problem.known], _MOST_SHARING)
 
         batches = batched(problems, size, _BATCH)
-        yield from (workers or Workers()).each(FittedVerifier._solve, self, batches)
+        yield from (workers or Workers()).each(FittedVerifier._pipeline, self, batches)
 
     def save(self, folder: str | Path) -> None:
         """Calibrate for the usual lengths, and write a folder. It holds the reference's texts."""
-        if isinstance(self.scorer, Examiner):
-            self.scorer.prepare()
+        for guard in self.recipe.active_guards:
+            guard.prepare(self.reference)
+        for method in self.methods:
+            if isinstance(method, CalibratedMethod):
+                method.prepare()
         super().save(folder)
 
-    def _solve(self, problems: Sequence[Problem]) -> list[Verification | InputError]:
+    def _pipeline(self, problems: Sequence[Problem]) -> list[Verification | InputError]:
+        """Tokenize, guard, score and calibrate one batch."""
         if self.language is None:
-            return [
-                answer
-                for problem in problems
-                for answer in self.recipe.fit(sample=problem.known or problem.documents)._solve(
-                    [problem]
-                )
-            ]
-        documents = list(dict.fromkeys(d for problem in problems for d in problem.documents))
-        texts = dict(zip(documents, self.language.tokenizer.tokenize(documents), strict=True))
-        rated = self.recipe.calibrator is not None
-        prepared = prepare(problems, texts, self.roster, self.recipe.guards, rated=rated)
-        ready = [one for one in prepared if isinstance(one, Prepared)]
-        answers = self._examine(ready) if rated else self._score(ready)
-        return [one if isinstance(one, InputError) else answers[one] for one in prepared]
+            fitted = (self.recipe.fit(sample=p.known or p.documents) for p in problems)
+            return [own._pipeline([p])[0] for own, p in zip(fitted, problems, strict=True)]
 
-    def _score(self, ready: Sequence[Prepared]) -> dict[Prepared, Verification | InputError]:
-        """With no ratio to withhold, a guard's reason is a warning."""
-        assert not isinstance(self.scorer, Examiner)
-        findings: dict[Prepared, Finding | InputError] = {o: InputError(o.reason) for o in ready}
-        able, name = [o for o in ready if o.case.lengths.shorter], name_of(self.recipe.verifier)
-        for one, score in zip(able, self.scorer.score([o.case for o in able]), strict=True):
-            if isinstance(score, InputError):
-                findings[one] = score
-            else:
-                doubts = (f"{one.problem.id}: {one.reason}",) if one.reason else ()
-                opinion = Opinion(verifier=name, score=score.value, details=score.details)
-                findings[one] = opinion, (*doubts, *score.warnings)
-        return {one: self._result(one, finding) for one, finding in findings.items()}
+        tokenized = cases_of(problems, self.language.tokenizer)
+        answers: dict[int, Verification | InputError]
+        answers = {n: error for n, error in enumerate(tokenized) if isinstance(error, InputError)}
+        numbered = {n: case for n, case in enumerate(tokenized) if isinstance(case, Case)}
 
-    def _examine(self, ready: Sequence[Prepared]) -> dict[Prepared, Verification | InputError]:
-        groups: dict[frozenset[int], list[Prepared]] = {}
-        for one in ready:
-            groups.setdefault(one.case.left_out, []).append(one)
-        answers: dict[Prepared, Verification | InputError] = {}
-        for left_out, group in groups.items():
-            examiner = self._examiner(left_out)
-            plain = [without_markup(one, examiner.conventions, self.recipe.guards) for one in group]
-            cases = [attrs.evolve(one.case, left_out=frozenset()) for one in plain]
-            emptied = ALL_LEFT_OUT if left_out and not examiner.reference else None
-            found = examiner.examine(cases, [one.reason or emptied for one in plain])
-            answers.update(zip(group, map(self._result, plain, found), strict=True))
-        return answers
+        cases = check_cases(self.recipe.active_guards, list(numbered.values()), self.reference)
 
-    def _examiner(self, left_out: frozenset[int]) -> Examiner:
-        """The trials, too, must be as if the texts left out had never been in the reference."""
-        assert isinstance(self.scorer, Examiner)
-        if not left_out:
-            return self.scorer
-        if not (examiner := self._reduced.get(left_out)):
-            examiner = Examiner.of(self.recipe, self.scorer.reference.without(left_out))
-            if len(self._reduced) >= _MOST_REDUCED:
-                self._reduced.clear()
-            self._reduced[left_out] = examiner
-        return examiner
+        numbers = list(numbered)
+        for left_out, places in by_left_out(cases).items():
+            is_emptied = self.recipe.calibrator and 0 < len(left_out) == len(self.reference)
+            group = [cases[n].withhold(_ALL_LEFT_OUT if is_emptied else None) for n in places]
+            findings = zip(*(method.judge(group) for method in self.methods), strict=True)
+            for place, case, own in zip(places, group, findings, strict=True):
+                answers[numbers[place]] = self._result(problems[numbers[place]], case, own)
+        return [answers[number] for number in range(len(problems))]
 
-    def _result(self, one: Prepared, finding: Finding | InputError) -> Verification | InputError:
-        if isinstance(finding, InputError):
-            return InputError(f"{one.problem.id}: {finding}")
-        opinion, warnings = finding
+    def _result(
+        self, problem: Problem, case: Case, findings: Sequence[Finding | InputError]
+    ) -> Verification | InputError:
+        if not (found := [one for one in findings if not isinstance(one, InputError)]):
+            return InputError(f"{problem.id}: {findings[0]}")
+        opinion, warnings = together(*found)
         fields = attrs.asdict(opinion, recurse=False)
         del fields["verifier"]
-        lengths = one.case.lengths
         return Verification(
-            id=one.problem.id,
+            id=problem.id,
             **fields,
-            questioned_words=lengths.questioned,
-            known_words=lengths.known,
-            shared_passages=one.passages,
-            questioned=one.problem.questioned,
-            warnings=(*one.warnings, *self.warnings, *warnings),
-            provenance=self._provenance.with_inputs(one.problem.documents),
+            questioned_words=case.lengths.questioned,
+            known_words=case.lengths.known,
+            shared_passages=case.shared_passages,
+            questioned=problem.questioned,
+            warnings=(*case.warnings, *self.warnings, *warnings),
+            provenance=self._provenance.with_inputs(problem.documents),
         )
 
     @cached_property
     def _provenance(self) -> Provenance:
         assert self.language
-        corpora = {"reference": self.reference_hash} if self.roster.ids else {}
+        corpora = {"reference": self.reference_hash} if self.reference else {}
         return Provenance.of(self.recipe, self.language, **corpora)
+
+
+def _reference_of(texts: Sequence[Tokens]) -> tuple[Reference, list[str]]:
+    """Drop such texts as a tweet of emoji alone, and gather what the readers said of the rest."""
+    kept = [text for text in texts if text.word_count]
+    if not kept:
+        require_words(texts)
+    wordless = sorted(text.document.id for text in texts if not text.word_count)
+    notes = sorted(warning for text in kept for warning in text.document.warnings)
+    if len(notes) > 1:  # Every result repeats them.
+        notes = [f"{notes[0]} (The reference has {len(notes) - 1} more notes.)"]
+    return Reference.of(kept), left_out_warning("without words", wordless) + notes

@@ -1,20 +1,16 @@
 """The reference: other authors' texts, who wrote which, and equal slices of them."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from statistics import median
-from typing import overload
 
 import attrs
 import numpy as np
 
-from quillprint.annotation import Annotation, Syntax
 from quillprint.arrays import Ints
-from quillprint.documents import Document
 from quillprint.storage import stored
-from quillprint.symbols import Symbols
+from quillprint.text.corpus import Corpus
 from quillprint.text.slicing import pack, stretches, windows
-from quillprint.text.tokenizer import Tokenizer
 from quillprint.text.tokens import Tokens
 from quillprint.verification.lengths import SLICE_RUNGS, Lengths, rung
 
@@ -36,87 +32,15 @@ class Slices:
     works: Ints
 
 
-@stored("kept annotation")
-@attrs.frozen(eq=False)
-class _Kept:
-    """An annotation as plain arrays and lists."""
-
-    arrays: tuple[Ints, ...]
-    columns: tuple[tuple[Ints, Sequence[str]], ...]
-
-    @classmethod
-    def of(cls, given: Annotation | None) -> "_Kept | None":
-        if given is None:
-            return None
-        syntax = given.syntax
-        columns = given.lemmas, syntax.relations, syntax.classes, syntax.morphology
-        arrays = given.starts, given.ends, given.sentences, syntax.heads
-        return cls(arrays, tuple((column.ids, column.labels) for column in columns))
-
-    def annotation(self) -> Annotation:
-        starts, ends, sentences, heads = self.arrays
-        lemmas, *rest = (Symbols(*column) for column in self.columns)
-        return Annotation(starts, ends, sentences, lemmas, Syntax(heads, *rest))
-
-
 @stored("reference")
 @attrs.frozen(eq=False, repr=False)
-class Reference(Sequence[Tokens]):
-    """Tokens that a fitted folder can hold: it keeps the texts, and tokenizes them if asked."""
-
-    tokenizer: Tokenizer | None
-    ids: tuple[str, ...]
-    texts: tuple[str, ...]
-    authors: tuple[str | None, ...]
-    word_counts: tuple[int, ...]
-    annotations: tuple[_Kept | None, ...]
-    _tokens: dict[None, Sequence[Tokens]] = attrs.field(factory=dict, init=False)
-
-    @classmethod
-    def of(cls, texts: Sequence[Tokens]) -> "Reference":
-        """From texts that were tokenized together."""
-        if isinstance(texts, Reference):
-            return texts
-        whole = all(text.whole is text for text in texts)
-        reference = cls(
-            texts[0].lexicon.tokenizer if texts else None,
-            tuple(text.document.id for text in texts),
-            tuple(text.document.text if whole else text.text for text in texts),
-            tuple(text.document.author for text in texts),
-            tuple(text.word_count for text in texts),
-            tuple(_Kept.of(text.document.annotation) if whole else None for text in texts),
-        )
-        reference._tokens[None] = texts
-        return reference
-
-    def __len__(self) -> int:
-        return len(self.ids)
-
-    @overload
-    def __getitem__(self, where: int) -> Tokens: ...
-    @overload
-    def __getitem__(self, where: slice) -> Sequence[Tokens]: ...
-    def __getitem__(self, where: int | slice) -> Tokens | Sequence[Tokens]:
-        if None not in self._tokens:
-            assert self.tokenizer
-            parts = zip(self.ids, self.texts, self.authors, self.annotations, strict=True)
-            documents = [
-                Document(name, text, author, annotation=kept.annotation() if kept else None)
-                for name, text, author, kept in parts
-            ]
-            self._tokens.setdefault(None, self.tokenizer.tokenize(documents))
-        return self._tokens[None][where]
-
-    def without(self, places: Collection[int]) -> "Reference":
-        return Reference.of([text for place, text in enumerate(self) if place not in places])
+class Reference(Corpus):
+    """A corpus of other authors' texts, which can be cut to the lengths of a case."""
 
     @cached_property
     def oeuvres(self) -> list[list[int]]:
-        """Each author's places. A text whose author is not named has an author of its own."""
-        places: dict[str | int, list[int]] = {}
-        for place, author in enumerate(self.authors):
-            places.setdefault(place if author is None else author, []).append(place)
-        return list(places.values())
+        """The positions of each author's texts."""
+        return list(self.by_author.values())
 
     @cached_property
     def author_words(self) -> list[int]:
@@ -174,6 +98,14 @@ class Reference(Sequence[Tokens]):
 
     def _by_author(self) -> Iterator[tuple[int, list[int]]]:
         return zip(self.author_words, self.oeuvres, strict=True)
+
+
+def left_out_warning(which: str, named: Sequence[str]) -> list[str]:
+    """One warning for all the texts that were left out for one cause, if there are any."""
+    return [
+        f"Texts {which} were left out of the reference: {len(named)}, such as {first}."
+        for first in named[:1]
+    ]
 
 
 def _share_out(wanted: Sequence[int], total: int) -> list[int]:

@@ -7,8 +7,8 @@ import attrs
 from quillprint.documents import Document
 from quillprint.results import NOT_IN_JSON, Result
 from quillprint.verification.calibration import Calibration
-from quillprint.verification.overlap import SharedPassage
 from quillprint.verification.verdicts import Verdict
+from quillprint.verification.verifier import SharedPassage
 
 
 @attrs.frozen(kw_only=True)

@@ -15,10 +15,10 @@ import attrs
 import numpy as np
 
 from quillprint.arrays import Floats
-from quillprint.storage import stored
 from quillprint.text.slicing import join, stretches
 from quillprint.text.tokens import Tokens
-from quillprint.verification.calibrator import Curve
+from quillprint.verification.calibration import TrialScores
+from quillprint.verification.curves import Curve
 from quillprint.verification.lengths import Lengths
 from quillprint.verification.reference import Reference
 from quillprint.verification.verifier import Case, Score, Scorer
@@ -66,29 +66,13 @@ class Group:
     samples: tuple[Sample, ...]
 
 
-@stored("trial scores")
-@attrs.frozen(eq=False)
-class TrialScores:
-    same: Floats
-    different: Floats
-    # Trials reuse texts, so what they can show goes by the distinct pairs of works in them.
-    same_pairs: int
-    different_pairs: int
-    # The authors behind the same-author trials, and behind all.
-    same_authors: int
-    authors: int
-
-    @classmethod
-    def of(cls, pairs: Sequence[tuple[Sample, Sample]], scores: Floats) -> "TrialScores":
-        """From the samples that gave each trial's questioned and known side."""
-        same = np.array([a.author == b.author for a, b in pairs], bool)
-        works = {(a.author, b.author, a.questioned[0].work, b.known[0].work) for a, b in pairs}
-        authors = [a for a, b, _, _ in works if a == b]
-        counts = len(authors), len(works) - len(authors), len(set(authors))
-        return cls(scores[same], scores[~same], *counts, len({work[0] for work in works}))
-
-    def of_strangers(self) -> "TrialScores":
-        return attrs.evolve(self, same=self.same[:0], same_pairs=0, same_authors=0)
+def trial_scores(pairs: Sequence[tuple[Sample, Sample]], scores: Floats) -> TrialScores:
+    """Sort scores into their kinds, given the samples behind each trial's two sides."""
+    same = np.array([a.author == b.author for a, b in pairs], bool)
+    works = {(a.author, b.author, a.questioned[0].work, b.known[0].work) for a, b in pairs}
+    authors = [a for a, b, _, _ in works if a == b]
+    counts = len(authors), len(works) - len(authors), len(set(authors))
+    return TrialScores(scores[same], scores[~same], *counts, len({work[0] for work in works}))
 
 
 @runtime_checkable
@@ -164,7 +148,7 @@ def run_trials(
             if isinstance(score, Score) and math.isfinite(score.value):
                 pairs.append(pair)
                 values.append(score.value)
-    return TrialScores.of(pairs, np.array(values))
+    return trial_scores(pairs, np.array(values))
 
 
 def draw_cases(

@@ -7,6 +7,8 @@ Verdict: TypeAlias = Literal["same", "different", "inconclusive"]
 
 # In log10: a ratio of 10, or of a tenth.
 DECISIVE = 1.0
+# Further digits of a log ratio would be rounding, which differs between machines.
+DIGITS = 3
 
 _STEPS = (0.3, 1, 2, 3, 4, 6)
 _SUPPORT = ("weak", "moderate", "moderately strong", "strong", "very strong", "extremely strong")

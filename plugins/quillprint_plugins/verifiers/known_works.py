@@ -7,8 +7,8 @@ from typing import TypeAlias
 import numpy as np
 
 from quillprint.arrays import Floats
+from quillprint.text.duplicates import containment
 from quillprint.text.tokens import Tokens
-from quillprint.verification.overlap import shared_share
 from quillprint_plugins.verifiers.residuals import Comparison
 
 # The mean of more works is hardly steadier, and each one widens the products.
@@ -49,7 +49,7 @@ def _turns(slices: Sequence[Tokens], side: range, size: int) -> Iterator[tuple[_
     for place in side:
         works.setdefault(slices[place].whole, []).append(place)
     for text, work in list(works.items())[:: math.ceil(len(works) / _MOST_WORKS)]:
-        others = (o for o in works if o is not text and shared_share(text, o) < _ONE_WORK)
+        others = (o for o in works if o is not text and containment(text, o) < _ONE_WORK)
         rest = tuple(place for other in others for place in works[other])
         count = math.ceil(len(work) / size)
         for n in range(count if rest else 0):

@@ -21,6 +21,7 @@ from quillprint.arrays import Floats, Ints
 from quillprint.storage import stored
 from quillprint.text.slicing import cover
 from quillprint.text.tokens import Tokens
+from quillprint.verification.calibration import TrialScores
 from quillprint.verification.calibrator import Line
 from quillprint.verification.lengths import SLICE_RUNGS, Lengths
 from quillprint.verification.reference import Reference
@@ -28,9 +29,9 @@ from quillprint.verification.trials import (
     KNOWN_PIECE,
     Run,
     Sample,
-    TrialScores,
     draw_groups,
     pair_up,
+    trial_scores,
 )
 from quillprint.verification.verifier import Case, Score, Verifier
 from quillprint_plugins.kernel.fusion import FittedKernel, Kernel
@@ -149,7 +150,7 @@ class Model:
             chosen = pair_up(group, _RIVALS, seed)
             pairs += [(group.samples[i], group.samples[j]) for i, j in chosen]
             scores.append(table[tuple(np.transpose(chosen))])
-        return TrialScores.of(pairs, np.concatenate(scores).round(_DIGITS))
+        return trial_scores(pairs, np.concatenate(scores).round(_DIGITS))
 
     @property
     def _kinship(self) -> float:
@@ -203,7 +204,7 @@ class CorrelationScorer:
 
     def run_trials(self, lengths: Lengths, count: int, seed: int) -> TrialScores:
         model = self._model(lengths)
-        return model.run_trials(lengths, count, seed) if model else TrialScores.of([], np.zeros(0))
+        return model.run_trials(lengths, count, seed) if model else trial_scores([], np.zeros(0))
 
     def built_in_curve(self, lengths: Lengths) -> Line | None:
         """Fitted to trials on novels and news in five languages, from 100 to 10,000 words.

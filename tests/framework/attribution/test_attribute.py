@@ -7,7 +7,7 @@ import pytest
 
 import quillprint as qp
 from invented import corpus, prose, write
-from quillprint.attribution import inquiry, recipe
+from quillprint.attribution import recipe
 
 KNOWN = corpus(range(3))
 
@@ -143,7 +143,7 @@ def test_a_long_quotation_does_not_count_as_style(fitted, edited):
 def test_a_text_filed_under_the_wrong_candidate_does_not_vouch_for_itself(
     name, most_to_refit, monkeypatch
 ):
-    monkeypatch.setattr(inquiry, "_MOST_WORKS_TO_REFIT", most_to_refit)
+    monkeypatch.setattr(recipe, "_MOST_WORKS_TO_REFIT", most_to_refit)
     misfiled = qp.Document("misfiled", prose(1, 9), "a0")
     result = qp.attribute(misfiled.text, [*corpus(range(3), works=5), misfiled], recipe=name)
     assert result.author == "a1"

@@ -37,7 +37,7 @@ def test_a_fit_is_not_written_where_a_named_recipe_would_hide_it(cli, authors, t
     assert (ran.code, list(tmp_path.iterdir())) == (2, [])
     assert "./impostors" in ran.err
     assert cli("fit", authors, "--recipe", "impostors", "-o", "./impostors").code == 0
-    assert qp.load_recipe("./impostors").roster.ids
+    assert qp.load_recipe("./impostors").reference.ids
 
 
 def test_a_task_that_never_fits_says_so_whatever_the_data(cli, authors):
@@ -59,7 +59,7 @@ def test_a_fit_on_next_to_nothing_leaves_the_earlier_one(cli, authors, tmp_path,
         (tmp_path / "data" / name).write_text(text)
     ran = cli("fit", "data", "--recipe", "verify", "-o", "kept")
     assert (ran.code, ran.out) == (2, "")
-    assert len(qp.load_recipe("kept").roster.ids) > 20
+    assert len(qp.load_recipe("kept").reference.ids) > 20
 
 
 @pytest.mark.parametrize(

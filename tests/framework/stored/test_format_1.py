@@ -10,7 +10,6 @@ import sys
 import zipfile
 from pathlib import Path
 
-import attrs
 import pytest
 
 import quillprint as qp
@@ -93,11 +92,12 @@ def test_a_recipe(stored):
 
 
 def test_a_stored_ratio_is_bounded_by_the_pairs_of_authors(stored):
-    calibration = qp.load_recipe(stored / "verify").verify(QUESTIONED, KNOWN).calibration
-    loose = attrs.evolve(calibration.curve, highest=3.0)
-    opened = attrs.evolve(calibration, authors=8, curve=loose, highest_log10_lr=3.0)
-    assert 10 ** opened.curve.log10_lr(1e6) == pytest.approx(28)
-    assert opened.highest_log10_lr == 1.447
+    result = qp.load_recipe(stored / "verify").verify(QUESTIONED, KNOWN)
+    calibration = result.calibration
+    # Four authors make 6 pairs, so the bound is that of a built-in line, a ratio of 20.
+    assert calibration.authors == 4 and calibration.different_trials > 100
+    assert 10 ** calibration.curve.log10_lr(1e6) == pytest.approx(20)
+    assert result.log10_lr <= calibration.highest_log10_lr == 1.301
 
 
 def test_an_index_is_searched_and_changed(stored):

@@ -16,7 +16,7 @@ from quillprint.cli.main import main
 for line in sys.argv[1:]:
     assert main([*line.split(), "--json"]) == 0, line
 """
-VERIFY = "--set verifier=overlap --set calibrator=normal"
+VERIFY = "--set verifier=overlap --set calibrator=normal --set guards.add=['brackets']"
 FEATURES = "--set features=initials --set features.scale=log"
 REPORT = "--report page.html"
 
@@ -45,7 +45,7 @@ def python(examples, tmp_path_factory):
 
 
 def test_each_passes_the_kit(python):
-    assert len(python("-m", "quillprint.testing", "plain")) == 10
+    assert len(python("-m", "quillprint.testing", "plain")) == 11
 
 
 def test_each_does_its_job_and_its_fit_outlives_a_rival_plugin(python):

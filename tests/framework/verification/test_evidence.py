@@ -9,7 +9,7 @@ import pytest
 import invented
 import quillprint as qp
 from invented import write
-from quillprint.verification.suitability import Norms, strangeness_of
+from quillprint_plugins.guards.suitability import Norms, strangeness_of
 
 # Plain habits, so that a few hundred words are enough.
 prose, corpus = partial(invented.prose, habit=0.8), partial(invented.corpus, habit=0.8)
@@ -74,7 +74,7 @@ def test_a_reference_of_another_kind(fitted):
 
 def test_a_ratio_fades_before_it_is_withheld(fitted):
     texts = [text.replace(" b", " bh") for text in (QUESTIONED, *KNOWN)]
-    norms = Norms.of(fitted.scorer.reference, 450)
+    norms = Norms.of(fitted.reference, 450)
     questioned, *known = invented.tokenize(*texts)
     strangeness = strangeness_of(*norms.standings([[questioned], known]))
     faded, whole = (
@@ -120,7 +120,8 @@ def test_a_copied_passage_is_not_style(fitted, edited):
     text = f"{words(STRANGER, 0, 150)} {' '.join(passage)} {words(STRANGER, 150, 300)}"
     result = fitted.verify(text, KNOWN)
     (found,) = result.shared_passages
-    assert abs(found.words - 300) <= 5 and text[found.start : found.end] in " ".join(passage)
+    # The detector may take in a sentence at each end.
+    assert 295 <= found.words <= 330 and " ".join(passage[3:-3]) in text[found.start : found.end]
     assert result.verdict != "same" and "cut out" in result.warnings[0]
     uncut = qp.verify(text, KNOWN, REFERENCE, overrides={"guards.cut_overlap": False})
     assert uncut.verdict == "same"
@@ -216,7 +217,7 @@ def test_messages_above_one_long_footer_are_no_drafts():
     messages = [
         qp.Document(d.id, d.text + footers[d.author], d.author) for d in corpus(range(8), 10, 150)
     ]
-    assert len(qp.load_recipe("verify").fit(messages).roster.ids) == len(messages)
+    assert len(qp.load_recipe("verify").fit(messages).reference.ids) == len(messages)
 
 
 def test_slices_joined_from_many_short_texts_give_no_same_author_trials():

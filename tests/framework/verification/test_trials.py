@@ -8,12 +8,13 @@ from invented import corpus, prose, tokenize
 from quillprint.recipes.recipe import Recipe
 from quillprint.text.language import choose_language
 from quillprint.text.slicing import cover, join, pack, windows
-from quillprint.verification.calibration import calibrate
+from quillprint.verification.calibration import TrialScores
 from quillprint.verification.lengths import Lengths
-from quillprint.verification.overlap import KnownTexts
 from quillprint.verification.reference import Reference
-from quillprint.verification.trials import TrialScores, draw_cases, draw_groups, pair_up
-from quillprint_plugins.calibrators.logistic import Logistic
+from quillprint.verification.trials import draw_cases, draw_groups, pair_up
+from quillprint.verification.verifier import Case
+from quillprint_plugins.calibrators.cautious import Cautious
+from quillprint_plugins.guards.shared_passages import SharedPassages
 from quillprint_plugins.languages.generic import Generic
 
 (TEXT,) = tokenize(prose(0, words=600))
@@ -61,7 +62,7 @@ def test_like_authors_raise_the_bar_for_same():
     same, different = random.normal(4, 1, 300), random.normal(0, 1, 1000)
     trials = TrialScores(same, different, 300, 1000, 30, 30)
     twins = attrs.evolve(trials, different=np.append(different, random.normal(4.5, 0.5, 50)))
-    plain, wary = (calibrate(None, Logistic(), t, Lengths(900, 900)) for t in (trials, twins))
+    plain, wary = (Cautious().calibrate(t, Lengths(900, 900)) for t in (trials, twins))
     assert wary.false_same_rate <= 0.01
     assert plain.curve.log10_lr(4.0) > 1 > wary.curve.log10_lr(4.0) > 0
 
@@ -70,7 +71,7 @@ def test_many_works_by_few_authors_support_no_high_ratio():
     random = np.random.default_rng(0)
     same, different = random.normal(4, 1, 300), random.normal(0, 1, 1000)
     few, many = (
-        calibrate(None, Logistic(), TrialScores(same, different, 300, 1000, n, n), Lengths(90, 90))
+        Cautious().calibrate(TrialScores(same, different, 300, 1000, n, n), Lengths(90, 90))
         for n in (8, 100)
     )
     assert [round(10 ** c.curve.log10_lr(20.0)) for c in (few, many)] == [28, 1000]
@@ -98,8 +99,8 @@ def test_a_copied_run_is_cut_from_both_sides(first, size, place):
     source = [f"s{chr(97 + n // 26)}{chr(97 + n % 26)}" for n in range(300)]
     own, run = prose(1, words=200).split(), source[first : first + size]
     questioned, known = tokenize(" ".join(own[:place] + run + own[place:]), " ".join(source))
-    apart = KnownTexts.of((known,)).apart_from(questioned)
-    (passage,) = apart.passages
+    (apart,) = SharedPassages().check([Case(questioned, (known,))], Reference.of([]))
+    (passage,) = apart.shared_passages
     assert questioned.document.text[passage.start : passage.end] == " ".join(run)
     assert (apart.questioned.word_count, apart.known[0].word_count) == (200, 300 - size)
 
@@ -117,4 +118,5 @@ def test_joined_texts_keep_the_annotation_that_they_came_with(examples):
 def test_a_stock_phrase_is_style():
     phrase = "at the end of the day we shall see"
     questioned, known = tokenize(f"{prose(1)} {phrase}", f"{phrase} {prose(1, 1)}")
-    assert KnownTexts.of((known,)).apart_from(questioned).questioned is questioned
+    case = Case(questioned, (known,))
+    assert SharedPassages().check([case], Reference.of([])) == [case]

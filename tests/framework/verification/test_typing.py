@@ -63,7 +63,7 @@ def test_one_signature_on_each_side(fitted):
 
 def test_signatures_in_the_reference_do_not_ease_the_trials(fitted):
     signed = [attrs.evolve(d, text=f"{d.text}Ever yours, dear {d.author}\n") for d in REFERENCE]
-    reference = qp.load_recipe("verify").fit(signed).scorer.reference
+    reference = qp.load_recipe("verify").fit(signed).reference
     assert sorted(map(str.split, reference.texts)) == sorted(d.text.split() for d in REFERENCE)
 
 

@@ -55,7 +55,7 @@ def test_typesetting_is_not_style(fitted, answers):
 def test_a_fitted_folder_serves_any_case(fitted, answers, tmp_path):
     fitted.save(tmp_path / "fitted")
     loaded = qp.load_recipe(tmp_path / "fitted")
-    assert (0, Lengths(90, 225)) in loaded.scorer.calibrations
+    assert Lengths(90, 225) in loaded.methods[0].calibrations
     assert [finding(loaded.verify(text, KNOWN)) for text in TEXTS] == list(map(finding, answers))
     insider = prose(3, 9, 400), REFERENCE[9].text
     assert finding(loaded.verify(*insider)) == finding(fitted.verify(*insider))
@@ -65,7 +65,7 @@ def test_a_fitted_folder_serves_any_case(fitted, answers, tmp_path):
 def test_a_fitted_folder_keeps_the_reference_s_annotation(examples, tmp_path):
     fitted = qp.load_recipe("verify").fit(examples / "languages" / "bridge.conllu")
     fitted.save(tmp_path / "fitted")
-    before, after = (f.scorer.reference[0] for f in (fitted, qp.load_recipe(tmp_path / "fitted")))
+    before, after = (f.reference[0] for f in (fitted, qp.load_recipe(tmp_path / "fitted")))
     assert after.layer("lemma").strings() == before.layer("lemma").strings()
     assert after.syntax.relations.strings() == before.syntax.relations.strings()
 
@@ -75,7 +75,7 @@ def test_trials_match_the_case_as_far_as_the_reference_allows(answers):
     assert lengths == [(320, 650), (320, 650), (90, 650), (450, 650)]
 
 
-@pytest.mark.parametrize("calibrator", ["logistic", "isotonic"])
+@pytest.mark.parametrize("calibrator", ["cautious", "logistic", "isotonic"])
 def test_any_verifier_is_calibrated(calibrator):
     fitted = qp.load_recipe("verify", IMPOSTORS | {"calibrator": calibrator}).fit(REFERENCE)
     same, different, _, long = (fitted.verify(text, KNOWN) for text in TEXTS)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import quillprint as qp
 from invented import corpus, prose, tokenize
-from quillprint.attribution.corpus import grouped
+from quillprint.attribution.candidates import grouped
 from quillprint_plugins.attributors import ladder, ridge_model
 from quillprint_plugins.attributors.findings import Trials
 from quillprint_plugins.attributors.kernel_ridge import KernelRidge

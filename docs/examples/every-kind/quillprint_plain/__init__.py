@@ -29,6 +29,11 @@ def quillprint_similarity_measures():
 
 
 @hookimpl
+def quillprint_guards():
+    return {"brackets": "quillprint_plain.guards:Brackets"}
+
+
+@hookimpl
 def quillprint_verifiers():
     return {"overlap": "quillprint_plain.methods:Overlap"}
 

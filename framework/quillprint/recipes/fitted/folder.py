@@ -12,7 +12,8 @@ from quillprint.discovery import catalogue, versions_of
 from quillprint.errors import QuillprintError, RecipeError
 from quillprint.output.files import replacing_folder, sha256_of
 from quillprint.recipes.assembly import build_recipe
-from quillprint.recipes.fitted.state import Freezer, thaw
+from quillprint.recipes.fitted.migration import OutdatedState, upgraded_recipe
+from quillprint.recipes.fitted.state import Freezer, OutdatedError, thaw
 from quillprint.recipes.tables import name_of
 
 FORMAT = 1
@@ -27,7 +28,8 @@ def write_folder(fitted: object, recipe: Any, folder: Path) -> None:
     try:
         with replacing_folder(folder) as new:
             _write_files(fitted, recipe, new)
-            _read_files(new)  # A folder that would not open must not replace one that does.
+            # A folder that would not open must not replace one that does.
+            _read_files(new, migrate=False)
     except OSError as error:
         raise RecipeError(f"{folder}: cannot be written: {error.strerror}.") from error
 
@@ -76,7 +78,7 @@ def _write_files(fitted: object, recipe: Any, folder: Path) -> None:
     (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", "ascii")
 
 
-def _read_files(folder: Path) -> object:
+def _read_files(folder: Path, *, migrate: bool = True) -> object:
     manifest = json.loads((folder / MANIFEST).read_bytes())
     if manifest["format"] != FORMAT:
         raise RecipeError(f"it is in format {manifest['format']}, and needs a newer quillprint.")
@@ -87,12 +89,29 @@ def _read_files(folder: Path) -> object:
     for name, found in (hashes | {"recipe": _recipe_hash(manifest["recipe"])}).items():
         if found != manifest["sha256"][name]:
             raise RecipeError(f"its {name} was changed or damaged after fitting. Fit it again.")
-    for key, revision in manifest["revisions"].items():
-        kind, name = key.split(" ", 1)
-        if catalogue().find(kind, name).load().revision != revision:
-            raise RecipeError(f'"{name}" has changed, so its numbers would be wrong. Fit it again.')
-    recipe = build_recipe(manifest["recipe"], str(folder))
-    return thaw(json.loads((folder / STATE).read_bytes()), _read_arrays(folder / ARRAYS), recipe)
+    recipe = build_recipe(upgraded_recipe(manifest["recipe"]), str(folder))
+    nodes, arrays = json.loads((folder / STATE).read_bytes()), _read_arrays(folder / ARRAYS)
+    changed = [key for key, revision in manifest["revisions"].items() if _revision(key) != revision]
+    try:
+        if changed:
+            name = changed[0].partition(" ")[2]
+            raise OutdatedError(
+                f'"{name}" has changed, so its numbers would be wrong. Fit it again.'
+            )
+        return thaw(nodes, arrays, recipe)
+    except OutdatedError as error:
+        if not migrate:
+            raise
+        old = OutdatedState(nodes, arrays, recipe, error, bool(changed))
+        return old.field("recipe").refit(old)
+
+
+def _revision(key: str) -> int | None:
+    """The revision of the installed component "KIND NAME", or None if there is none."""
+    try:
+        return catalogue().find(*key.split(" ", 1)).load().revision
+    except RecipeError:
+        return None
 
 
 def _read_arrays(path: Path) -> dict[str, Any]:

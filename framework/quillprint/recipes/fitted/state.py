@@ -29,6 +29,10 @@ _MOST_SHARING = 1000
 _MOST_UNNAMED_COLUMNS = 10_000_000
 
 
+class OutdatedError(RecipeError):
+    """A component or a stored class has changed since the folder was fitted."""
+
+
 @attrs.define
 class Freezer:
     """Turns an object into a list of JSON nodes, each of which refers only to earlier ones."""
@@ -77,7 +81,7 @@ class Freezer:
         if type(value) not in storage.TAGS:
             raise RecipeError(
                 f"this recipe cannot be saved: {type(value).__qualname__} is not marked `@stored`. "
-                "Keep what was learnt as arrays, and texts as a `Reference`."
+                "Keep what was learnt as arrays, and texts as a `Corpus`."
             )
         tag, revision = storage.TAGS[type(value)]
         fields = [field for field in attrs.fields(type(value)) if field.init]
@@ -85,15 +89,24 @@ class Freezer:
         return {"type": "object", "tag": tag, "revision": revision, "fields": values}
 
 
-def thaw(nodes: list[dict[str, Any]], arrays: Mapping[str, NDArray[Any]], recipe: Any) -> Any:
-    """Make the nodes' objects, and return the last."""
+def thaw(
+    nodes: list[dict[str, Any]], arrays: Mapping[str, NDArray[Any]], recipe: Any, root: int = -1
+) -> Any:
+    """Make the object of one node, by default the last, and the objects that it holds."""
     written = _check_growth(nodes) + sum(array.size for array in arrays.values())
+    root = range(len(nodes))[root]
+    needed = {root}
+    for number in range(root, -1, -1):
+        needed.update(_held_by(nodes[number]) if number in needed else ())
     made: list[Any] = []
 
     def value(written: Any) -> Any:
         return made[written[0]] if isinstance(written, list) else written
 
-    for node in nodes:
+    for number, node in enumerate(nodes[: root + 1]):
+        if number not in needed:
+            made.append(None)
+            continue
         kind, items = node["type"], list(map(value, node.get("items", ())))
         if kind == "recipe":
             made.append(attrs.evolve(recipe, files=dict(node.get("files", {}))))
@@ -113,14 +126,18 @@ def thaw(nodes: list[dict[str, Any]], arrays: Mapping[str, NDArray[Any]], recipe
     return made[-1]
 
 
+def _held_by(node: dict[str, Any]) -> list[int]:
+    parts = [*node.get("items", ()), *node.get("fields", {}).values()]
+    return [part[0] for part in parts if isinstance(part, list)]
+
+
 def _check_growth(nodes: list[dict[str, Any]]) -> int:
     """Refuse a state that nests or repeats itself too much, and return how many values it holds."""
     depths: list[int] = []
     sizes: list[int] = []
     written = 0
     for node in nodes:
-        parts = [*node.get("items", ()), *node.get("fields", {}).values()]
-        held = [part[0] for part in parts if isinstance(part, list)]
+        parts, held = [*node.get("items", ()), *node.get("fields", {})], _held_by(node)
         written += 1 + len(parts)
         depths.append(1 + max((depths[number] for number in held), default=0))
         sizes.append(1 + len(parts) + sum(sizes[number] for number in held))
@@ -154,16 +171,18 @@ def _component(kind: str, table: dict[str, Any]) -> Any:
     builder = Builder()
     component = builder.instance(catalogue().find(kind, table.pop("use")).load(), table)
     if builder.problems:
-        raise RecipeError(" ".join(builder.problems))
+        raise OutdatedError(" ".join(builder.problems))
     return component
 
 
 def _object(tag: str, revision: int, values: dict[str, Any]) -> Any:
     if tag not in storage.CLASSES:
-        raise RecipeError(f'it holds a "{tag}", which none of its components knows.')
-    if storage.TAGS[storage.CLASSES[tag]][1] != revision:
-        raise RecipeError(f'"{tag}" has changed, so its numbers would be wrong. Fit it again.')
+        raise OutdatedError(f'it holds a "{tag}", which none of its components knows.')
     cls = storage.CLASSES[tag]
+    fields = {field.alias: field.default for field in attrs.fields(cls) if field.init}
+    required = {name for name, default in fields.items() if default is attrs.NOTHING}
+    if storage.TAGS[cls][1] != revision or not required <= values.keys() <= fields.keys():
+        raise OutdatedError(f'"{tag}" has changed, so its numbers would be wrong. Fit it again.')
     if name := misfit(cls, values):
         raise RecipeError(f'the {name} of its "{tag}" is not of the type that is declared.')
     return cls(**values)

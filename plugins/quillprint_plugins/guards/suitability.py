@@ -1,4 +1,4 @@
-"""Is the reference of the case's kind?
+"""A guard against a reference of another kind than the case.
 
 Two novels set against news reports share their distance from the news, and any verifier takes
 that for one author's style. So each side is measured as the reference's own slices are, with
@@ -11,13 +11,20 @@ from collections.abc import Sequence
 import attrs
 import numpy as np
 
+from quillprint import option
 from quillprint.arrays import Floats
 from quillprint.features.counting import count_ngrams
 from quillprint.features.matrix import Features
 from quillprint.storage import stored
+from quillprint.text.corpus import Corpus
 from quillprint.text.slicing import cover
 from quillprint.text.tokens import Tokens
+from quillprint.verification.guard import Guard
+from quillprint.verification.lengths import USUAL
 from quillprint.verification.reference import Reference
+from quillprint.verification.verifier import Case
+from quillprint.workers import batched
+from quillprint_plugins.guards.wording import subject_of
 
 _REFERENCE_SLICES, _CASE_SLICES = 300, 20
 # The most widespread tokens: those compared with the mean, and with the nearest slices.
@@ -30,6 +37,9 @@ _LEAST_SPREAD = 0.005
 # Both sides far out makes strangers look alike, and counts most. One side far out makes one
 # author look like two, but may just be an unusual author.
 _NEARER_AND_FURTHER = 0.75, 0.25
+# Text in the reference's language has over half of its share of common words, whatever its kind.
+_LEAST_COVERAGE = 1 / 3
+_SIDES_TOGETHER = 100
 
 
 @attrs.frozen
@@ -42,6 +52,62 @@ class Standing:
     coverage: float
     # The length of the slices that it was judged in.
     words: int
+
+
+@attrs.frozen
+class Suitability(Guard):
+    """Withholds the ratio where the reference is of another genre, period or language."""
+
+    tasks = ("verify",)
+    needs_calibrator = True
+
+    max_strangeness: float | None = option(
+        1.0, "How unlike the reference a case may be; 1 passes 98 in 100 good cases.", above=0
+    )
+    same_language: bool = option(True, "Withhold it if the reference's common words are missing.")
+
+    def check(self, cases: Sequence[Case], corpus: Corpus) -> Sequence[Case]:
+        reference = Reference.of(corpus)
+        able = [case for case in cases if case.lengths.shorter and not case.reason]
+        standings, checked = _standings(able, reference), {}
+        for case in able:
+            sides = standings.get((case.questioned,)), standings.get(case.known)
+            if sides[0] and sides[1]:
+                limit = self.max_strangeness
+                checked[case] = attrs.evolve(
+                    case,
+                    reason=self._reason(sides[0], sides[1]),
+                    strangeness=strangeness_of(sides[0], sides[1]) if limit else 0.0,
+                    max_strangeness=limit,
+                )
+        return [checked.get(case, case) for case in cases]
+
+    def prepare(self, corpus: Corpus) -> None:
+        for lengths in USUAL:
+            _norms(Reference.of(corpus), lengths.questioned)
+
+    def _reason(self, questioned: Standing, known: Standing) -> str | None:
+        foreign = [side.coverage < _LEAST_COVERAGE for side in (questioned, known)]
+        if self.same_language and any(foreign):
+            return (
+                f"{subject_of(foreign)} not in the language of the reference, as its common words "
+                "are missing. Supply questioned, known and reference texts in one language."
+            )
+        limit = self.max_strangeness
+        if limit is None or strangeness_of(questioned, known) <= limit:
+            return None
+        nearer, further = sorted((questioned, known), key=lambda side: side.strangeness)
+        if nearer.strangeness > limit / 2 or nearer.words < further.words:
+            return (
+                "The reference is unsuitable: the case's texts are unlike "
+                "it, which would make any two authors look alike. Supply a reference of the same "
+                "genre, period and spelling."
+            )
+        return (
+            f"{subject_of([further is questioned, further is known])} of another kind than the "
+            "reference and the other side, which would make even one author look like two. "
+            "Supply known texts and a reference of the questioned text's genre and period."
+        )
 
 
 @stored("suitability norms")
@@ -97,12 +163,33 @@ class Norms:
 
 
 def strangeness_of(questioned: Standing, known: Standing) -> float:
-    """The case's. A side counts for the more, the longer its slices are."""
+    """A weighted mean of the sides' strangeness, in which longer slices count for more."""
     sides = sorted((questioned, known), key=lambda side: side.strangeness)
     weights = [
         share * side.words**0.75 for share, side in zip(_NEARER_AND_FURTHER, sides, strict=True)
     ]
     return float(np.average([side.strangeness for side in sides], weights=weights))
+
+
+def _norms(reference: Reference, side_words: int) -> Norms | None:
+    """The norms for the longest slices that a side fills, if two authors fill them too."""
+    words = reference.slice_words(side_words)
+    if sum(total >= words for total in reference.author_words) < 2:
+        return None
+    return reference.memo(("norms", words), lambda _: Norms.of(reference, words))
+
+
+def _standings(cases: Sequence[Case], reference: Reference) -> dict[tuple[Tokens, ...], Standing]:
+    groups: dict[Norms, list[tuple[Tokens, ...]]] = {}
+    for side in dict.fromkeys(s for case in cases for s in ((case.questioned,), case.known)):
+        if norms := _norms(reference, sum(text.word_count for text in side)):
+            groups.setdefault(norms, []).append(side)
+    return {
+        side: standing
+        for norms, sides in groups.items()
+        for batch in batched(sides, lambda _: 1, _SIDES_TOGETHER)
+        for side, standing in zip(batch, norms.standings(batch), strict=True)
+    }
 
 
 def _counted(slices: Sequence[Tokens]) -> Features:

@@ -6,19 +6,22 @@ makes two strangers look like one author.
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 import attrs
 import numpy as np
 
 from quillprint.arrays import Bools, Ints
 from quillprint.documents import Document
+from quillprint.text.corpus import Corpus
 from quillprint.text.lexicon import Lexicon
 from quillprint.text.scanning import code_points
+from quillprint.text.shingles import MULTIPLIER, type_hashes
 from quillprint.text.tokens import Tokens
-from quillprint.verification.overlap import MULTIPLIER, Separated, type_hashes
-from quillprint.verification.reference import Reference
+from quillprint.verification.guard import Guard
+from quillprint.verification.verifier import Case
 
-# A formula stands so many times, and once in so many words at least. Lines of under three words
+# Such a line stands so many times, and once in so many words at least. Lines of under three words
 # must do more, as the last lines of wrapped paragraphs recur by chance.
 _TIMES, _WORDS_APART = 2, 1000
 _SHORT, _TIMES_IF_SHORT, _WORDS_APART_IF_SHORT = 3, 3, 300
@@ -30,25 +33,43 @@ _ENDS_A_LABEL = frozenset(":：])>|")
 _ADDRESS = re.compile(r"https?://[!-~]+", re.IGNORECASE)
 
 
+@attrs.frozen
+class Boilerplate(Guard):
+    """Cuts links, and lines that recur: greetings, signatures, running heads and time stamps.
+
+    Each author's texts in the corpus lose theirs too.
+    """
+
+    needs_calibrator = True
+    switch = "cut_overlap"
+
+    def clean(self, corpus: Corpus) -> tuple[Sequence[Tokens], list[str]]:
+        return _corpus_without_boilerplate(corpus), []
+
+    def check(self, cases: Sequence[Case], corpus: Corpus) -> list[Case]:
+        in_known = cache(boilerplate_in)
+        return [without_boilerplate(case, in_known(case.known)) for case in cases]
+
+
 def line_starts(text: Tokens) -> Bools:
     """Which tokens open a line."""
     breaks = text.memo("line breaks", _line_breaks)
     return np.diff(breaks.searchsorted(text.starts), prepend=-1) > 0
 
 
-def formulas_in(texts: tuple[Tokens, ...]) -> list[Bools]:
-    """For each of one hand's texts, the tokens that are formula."""
-    return _formulas(list(map(_Lines.of, texts)))
+def boilerplate_in(texts: tuple[Tokens, ...]) -> list[Bools]:
+    """For each of one author's texts, mark the tokens that are boilerplate."""
+    return _boilerplate(list(map(_Lines.of, texts)))
 
 
-def without_formulas(case: Separated, in_known: Sequence[Bools]) -> Separated:
+def without_boilerplate(case: Case, in_known: Sequence[Bools]) -> Case:
     """Cut the lines that recur on either side, or on both together.
 
-    `in_known` is `formulas_in(case.known)`, which many cases may share.
+    `in_known` is `boilerplate_in(case.known)`, which many cases may share.
     """
     texts = [case.questioned, *case.known]
     lines = list(map(_Lines.of, texts))
-    apart = [*_formulas(lines[:1]), *in_known]
+    apart = [*_boilerplate(lines[:1]), *in_known]
     cuts = [own | both for own, both in zip(apart, _recurring(lines), strict=True)]
     if not any(cut.any() for cut in cuts):
         return case
@@ -58,23 +79,22 @@ def without_formulas(case: Separated, in_known: Sequence[Bools]) -> Separated:
         "scoring: a signature, a heading or a template is not style."
     )
     questioned, *known = (t[~cut] if cut.any() else t for t, cut in zip(texts, cuts, strict=True))
-    kept = tuple(text for text in known if text.word_count)
-    return Separated(questioned, kept, case.passages, (*case.warnings, warning))
+    return case.cut(questioned, warning, known=known)
 
 
-def reference_without_formulas(reference: Reference) -> Reference:
+def _corpus_without_boilerplate(corpus: Corpus) -> Sequence[Tokens]:
     """An author's signature would make the same-author trials easier than any real case."""
     blanked: dict[int, Document] = {}
-    for places in reference.oeuvres:
-        cuts = formulas_in(tuple(reference[place] for place in places))
+    for places in corpus.by_author.values():
+        cuts = boilerplate_in(tuple(corpus[place] for place in places))
         for place, cut in zip(places, cuts, strict=True):
-            text = reference[place]
+            text = corpus[place]
             if cut.any() and text.is_word[~cut].any() and text.document.annotation is None:
                 blanked[place] = _blanked(text, cut)
-    if not (blanked and reference.tokenizer):
-        return reference
-    documents = [blanked.get(place, text.document) for place, text in enumerate(reference)]
-    return Reference.of(reference.tokenizer.tokenize(documents))
+    if not (blanked and corpus.tokenizer):
+        return corpus
+    documents = [blanked.get(place, text.document) for place, text in enumerate(corpus)]
+    return corpus.tokenizer.tokenize(documents)
 
 
 @attrs.frozen(eq=False)
@@ -107,7 +127,7 @@ class _Lines:
         return self.text[first : first + int(np.append(cut[first:end], False).argmin())].text
 
 
-def _formulas(texts: Sequence[_Lines]) -> list[Bools]:
+def _boilerplate(texts: Sequence[_Lines]) -> list[Bools]:
     if not texts:
         return []
     lexicon = texts[0].text.lexicon

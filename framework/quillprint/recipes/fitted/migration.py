@@ -1,0 +1,57 @@
+"""Opening a folder whose components or stored classes have changed since it was fitted.
+
+A fitted verifier or attributor holds its texts, so its recipe can be fitted on them again. No old
+method has to be kept for old folders: raise its revision instead. The folder is left as it is.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+import attrs
+from numpy.typing import NDArray
+
+from quillprint.errors import RecipeError
+from quillprint.recipes.fitted.state import thaw
+
+
+@attrs.frozen(eq=False)
+class OutdatedState:
+    """The stored state of such a folder. A recipe's `refit` takes from it the parts it needs."""
+
+    nodes: list[dict[str, Any]]
+    arrays: Mapping[str, NDArray[Any]]
+    recipe: Any
+    # Why the folder cannot be used as it is.
+    error: RecipeError
+    # Whether a component's revision has changed, and not just the shape of a stored class.
+    has_changed_components: bool
+
+    def field(self, name: str) -> Any:
+        """A field of the fitted recipe, which must not depend on what has changed."""
+        return self._thawed(self.nodes[-1]["fields"][name])
+
+    def unchanged(self, name: str) -> Any:
+        """A field that holds what a method learnt, for a folder that cannot be fitted again."""
+        if self.has_changed_components:
+            raise self.error
+        return self.field(name)
+
+    def first(self, tag: str, *names: str) -> list[Any]:
+        """These fields of the first stored object with this tag; empty if there is none."""
+        fields = next((node["fields"] for node in self.nodes if node.get("tag") == tag), None)
+        return [self._thawed(fields[name]) for name in names] if fields else []
+
+    def _thawed(self, written: Any) -> Any:
+        is_node = isinstance(written, list)
+        return thaw(self.nodes, self.arrays, self.recipe, written[0]) if is_node else written
+
+
+def upgraded_recipe(table: dict[str, Any]) -> dict[str, Any]:
+    """A folder's recipe as it would be written today.
+
+    The first release applied to every calibrator what is now the calibrator "cautious". Its
+    recipes are those that list no guards.
+    """
+    if "calibrator" in table and "run" not in table["guards"]:
+        return table | {"calibrator": {"use": "cautious", "curve": table["calibrator"]}}
+    return table

@@ -1,0 +1,145 @@
+"""Texts by named authors, as a fitted recipe keeps them: a reference, or the candidates' works."""
+
+from collections.abc import Callable, Collection, Hashable, Sequence
+from functools import cached_property
+from typing import Any, Self, TypeVar, overload
+
+import attrs
+
+from quillprint.annotation import Annotation, Syntax
+from quillprint.arrays import Ints
+from quillprint.documents import Document
+from quillprint.storage import stored
+from quillprint.symbols import Symbols
+from quillprint.text.tokenizer import Tokenizer
+from quillprint.text.tokens import Tokens
+
+T = TypeVar("T")
+
+# Each reduced corpus may come to hold as much learnt data as the whole.
+_MOST_REDUCED = 2
+
+
+@stored("kept annotation")
+@attrs.frozen(eq=False)
+class StoredAnnotation:
+    """An annotation as plain arrays and lists."""
+
+    arrays: tuple[Ints, ...]
+    columns: tuple[tuple[Ints, Sequence[str]], ...]
+
+    @classmethod
+    def of(cls, given: Annotation | None) -> "StoredAnnotation | None":
+        if given is None:
+            return None
+        syntax = given.syntax
+        columns = given.lemmas, syntax.relations, syntax.classes, syntax.morphology
+        arrays = given.starts, given.ends, given.sentences, syntax.heads
+        return cls(arrays, tuple((column.ids, column.labels) for column in columns))
+
+    def annotation(self) -> Annotation:
+        starts, ends, sentences, heads = self.arrays
+        lemmas, *rest = (Symbols(*column) for column in self.columns)
+        return Annotation(starts, ends, sentences, lemmas, Syntax(heads, *rest))
+
+
+@stored("corpus")
+@attrs.frozen(eq=False, repr=False)
+class Corpus(Sequence[Tokens]):
+    """A sequence of `Tokens` that can be saved. Once loaded, it tokenizes its texts on demand."""
+
+    tokenizer: Tokenizer | None
+    ids: tuple[str, ...]
+    texts: tuple[str, ...]
+    authors: tuple[str | None, ...]
+    word_counts: tuple[int, ...]
+    annotations: tuple[StoredAnnotation | None, ...]
+    learnt: dict[Hashable, Any] = attrs.Factory(dict)
+    _unsaved: dict[Hashable, Any] = attrs.field(factory=dict, init=False)
+    _tokens: dict[None, Sequence[Tokens]] = attrs.field(factory=dict, init=False)
+    _reduced: dict[frozenset[int], Any] = attrs.field(factory=dict, init=False)
+
+    @classmethod
+    def of(cls, texts: Sequence[Tokens]) -> Self:
+        """Make a corpus of texts that were tokenized together."""
+        if isinstance(texts, cls):
+            return texts
+        whole = all(text.whole is text for text in texts)
+        corpus = cls(
+            texts[0].lexicon.tokenizer if texts else None,
+            tuple(text.document.id for text in texts),
+            tuple(text.document.text if whole else text.text for text in texts),
+            tuple(text.document.author for text in texts),
+            tuple(text.word_count for text in texts),
+            tuple(StoredAnnotation.of(t.document.annotation) if whole else None for t in texts),
+        )
+        corpus._tokens[None] = texts
+        return corpus
+
+    @classmethod
+    def retokenized(
+        cls,
+        tokenizer: Tokenizer | None,
+        ids: Sequence[str],
+        texts: Sequence[str],
+        authors: Sequence[str | None],
+        annotations: Sequence[StoredAnnotation | None],
+    ) -> Self:
+        """Make a corpus from the stored fields of another, with nothing that it had learnt."""
+        bare = cls(tokenizer, tuple(ids), tuple(texts), tuple(authors), (), tuple(annotations))
+        return cls.of(bare[:])
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @overload
+    def __getitem__(self, where: int) -> Tokens: ...
+    @overload
+    def __getitem__(self, where: slice) -> Sequence[Tokens]: ...
+    def __getitem__(self, where: int | slice) -> Tokens | Sequence[Tokens]:
+        if None not in self._tokens:
+            texts = self.tokenizer.tokenize(self.documents) if self.tokenizer and self else []
+            self._tokens.setdefault(None, texts)
+        return self._tokens[None][where]
+
+    @cached_property
+    def documents(self) -> list[Document]:
+        annotations = (kept.annotation() if kept else None for kept in self.annotations)
+        parts = zip(self.ids, self.texts, self.authors, annotations, strict=True)
+        return [Document(name, text, who, annotation=given) for name, text, who, given in parts]
+
+    @cached_property
+    def by_author(self) -> dict[str | int, list[int]]:
+        """The positions of each author's texts. A text with no author is filed under its own."""
+        places: dict[str | int, list[int]] = {}
+        for place, author in enumerate(self.authors):
+            places.setdefault(place if author is None else author, []).append(place)
+        return places
+
+    def memo(self, key: Hashable, work: Callable[[Self], T], *, save: bool = True) -> T:
+        """Learn something from the texts once. With `save`, it must be storable in a folder."""
+        table = self.learnt if save else self._unsaved
+        if key not in table:
+            table.setdefault(key, work(self))
+        found: T = table[key]
+        return found
+
+    def without(self, places: Collection[int]) -> Self:
+        """The corpus as if the texts at these positions had never been in it."""
+        if not (key := frozenset(places)):
+            return self
+        if (rest := self._reduced.get(key)) is None:
+            kept = [place for place in range(len(self)) if place not in key]
+
+            def pick(column: Sequence[Any]) -> Any:
+                return tuple(map(column.__getitem__, kept))
+
+            columns = self.ids, self.texts, self.authors, self.word_counts, self.annotations
+            rest = type(self)(self.tokenizer, *map(pick, columns))
+            if None in self._tokens:
+                rest._tokens[None] = pick(self._tokens[None])
+            if len(self._reduced) >= _MOST_REDUCED:
+                self._reduced.clear()
+            self._reduced[key] = rest
+        reduced: Self = rest
+        return reduced

@@ -1,0 +1,50 @@
+"""Hashes of words and of shingles (runs of five words), the same in whatever batch a text is."""
+
+import hashlib
+from zlib import crc32
+
+import numpy as np
+
+from quillprint.arrays import Ints
+from quillprint.text.lexicon import Lexicon
+from quillprint.text.tokens import Tokens
+
+# Short enough to survive light editing of a copy.
+SHINGLE = 5
+# 2**64 over the golden ratio: odd, so that multiplying by it loses nothing.
+MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+
+
+def type_hashes(lexicon: Lexicon) -> Ints:
+    """A hash of each type in lower case."""
+
+    def of_types(_: Lexicon) -> Ints:
+        lower = lexicon.layer("lower")
+        return np.fromiter(map(crc32, map(str.encode, lower.labels)), "<u4")[lower.ids]
+
+    return lexicon.memo("word hashes", of_types)
+
+
+def word_hashes(text: Tokens) -> Ints:
+    return type_hashes(text.lexicon).take(text.ids.compress(text.is_word))
+
+
+def shingles(text: Tokens, length: int = SHINGLE) -> Ints:
+    """A hash of the `length` words that start at each word. Its high bits are the best."""
+    words = word_hashes(text).astype(np.uint64)
+    size = max(len(words) - length + 1, 0)
+    keys = words[:size] * MULTIPLIER
+    for step in range(1, length):
+        keys += words[step : step + size]
+        keys *= MULTIPLIER
+    return keys
+
+
+def sorted_shingles(text: Tokens) -> Ints:
+    """The shingles of the text's whole document, sorted."""
+    return text.memo("sorted shingles", lambda whole: np.sort(shingles(whole)))
+
+
+def fingerprint(text: Tokens) -> str:
+    """A hash that is equal for documents with the same words, however they are typeset."""
+    return text.memo("fingerprint", lambda t: hashlib.sha256(word_hashes(t).tobytes()).hexdigest())

@@ -1,0 +1,39 @@
+"""Curves from a score to a log likelihood ratio."""
+
+from typing import Protocol
+
+import attrs
+import numpy as np
+from numpy.typing import ArrayLike
+
+from quillprint.arrays import Floats
+from quillprint.storage import stored
+
+
+class Curve(Protocol):
+    """A `@stored` class."""
+
+    def log10_lr(self, scores: Floats) -> Floats:
+        """Never lower for a higher score."""
+
+
+@stored("bounded curve")
+@attrs.frozen(eq=False)
+class Bounded:
+    curve: Curve
+    lowest: float
+    highest: float
+
+    def log10_lr(self, scores: ArrayLike) -> Floats:
+        ratios = self.curve.log10_lr(np.asarray(scores, np.float64))
+        return np.clip(ratios, self.lowest, self.highest)
+
+
+@stored("line")
+@attrs.frozen
+class Line:
+    slope: float
+    intercept: float
+
+    def log10_lr(self, scores: Floats) -> Floats:
+        return self.slope * scores + self.intercept

@@ -1,0 +1,21 @@
+"""Guards."""
+
+from quillprint import hookimpl
+
+
+@hookimpl
+def quillprint_guards() -> dict[str, str]:
+    return {
+        "boilerplate": f"{__name__}.boilerplate:Boilerplate",
+        "candidate-duplicates": f"{__name__}.duplicates:CandidateDuplicates",
+        "candidate-passages": f"{__name__}.shared_passages:CandidatePassages",
+        "language": f"{__name__}.language:SameLanguage",
+        "length": f"{__name__}.length:Length",
+        "markup": f"{__name__}.markup:Markup",
+        "reference-duplicates": f"{__name__}.duplicates:ReferenceDuplicates",
+        "reference-size": f"{__name__}.reference_size:ReferenceSize",
+        "repeats": f"{__name__}.repeats:Repeats",
+        "shared-passages": f"{__name__}.shared_passages:SharedPassages",
+        "suitability": f"{__name__}.suitability:Suitability",
+        "typing": f"{__name__}.typing_habits:TypingHabits",
+    }

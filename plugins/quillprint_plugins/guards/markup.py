@@ -1,0 +1,127 @@
+"""A guard against markup, which makes two strangers who share it score above any one author."""
+
+from collections.abc import Mapping, Sequence
+from unicodedata import category
+
+import attrs
+import numpy as np
+
+from quillprint.arrays import Bools, Ints
+from quillprint.symbols import Symbols
+from quillprint.text.corpus import Corpus
+from quillprint.text.lexicon import Lexicon
+from quillprint.verification.guard import Guard
+from quillprint.verification.verifier import Case
+from quillprint_plugins.guards.boilerplate import line_starts
+
+NUMBER = "[number]"
+# A token is out of the ordinary at this many times the share of the author who uses it most,
+_TIMES_THE_MOST = 2
+# where it also has this share of a side, and stands there this often.
+_LEAST_SHARE, _FEWEST_USES = 0.003, 3
+# A word is markup where this share of its uses open a line or touch other markup.
+_STUCK = 0.8
+# The marks of sentences are style, however freely they are used. So are quotes and dashes.
+_PROSE_MARKS = frozenset(".,;:!?…'\"-¡¿،؛؟।。，、；：！？")
+_PROSE_CATEGORIES = ("Pi", "Pf", "Pd")
+# An author's shares are as if of this many tokens at least, or one short message would set them.
+_FEWEST_TOKENS = 200
+
+
+@attrs.frozen
+class Markup(Guard):
+    """Cuts tags, note marks and other signs that fill both sides and that the reference lacks."""
+
+    tasks = ("verify",)
+    needs_calibrator = True
+    switch = "same_typing"
+
+    def check(self, cases: Sequence[Case], corpus: Corpus) -> Sequence[Case]:
+        if not corpus:
+            return cases
+        shares = corpus.memo("highest shares", _highest_shares)
+        return [_without_markup(case, shares) if case.lengths.shorter else case for case in cases]
+
+    def prepare(self, corpus: Corpus) -> None:
+        self.check([], corpus)
+
+
+def _highest_shares(reference: Corpus) -> dict[str, float]:
+    """For each token that some author uses much, the highest share that it has with any."""
+    oeuvres = [[reference[place] for place in places] for places in reference.by_author.values()]
+    types = _types(reference[0].lexicon)
+    highest = np.zeros(len(types.labels))
+    for texts in oeuvres:
+        ids = np.concatenate([text.ids for text in texts])
+        counts = np.bincount(types.ids.take(ids), minlength=len(highest))
+        np.maximum(highest, counts / max(len(ids), _FEWEST_TOKENS), out=highest)
+    much = np.flatnonzero(highest * _TIMES_THE_MOST > _LEAST_SHARE).tolist()
+    return {types.labels[n]: float(highest[n]) for n in much}
+
+
+def _without_markup(case: Case, highest_shares: Mapping[str, float]) -> Case:
+    """Cut the signs that both sides are full of, and the words and numbers tied to them."""
+    questioned, known = case.questioned, case.known
+    sides, types = ([questioned], known), _types(questioned.lexicon)
+    ids = [types.ids.take(np.concatenate([text.ids for text in side])) for side in sides]
+    counts = [np.bincount(own, minlength=len(types.labels)) for own in ids]
+    shares = np.minimum(*(n / len(own) for n, own in zip(counts, ids, strict=True)))
+    shared = np.flatnonzero((np.minimum(*counts) >= _FEWEST_USES) & (shares > _LEAST_SHARE))
+    odd = {
+        n: types.labels[n]
+        for n in shared.tolist()
+        if shares[n] > _TIMES_THE_MOST * highest_shares.get(types.labels[n], 0)
+    }
+    if not odd:
+        return case
+    texts = [questioned, *known]
+    tokens, opens = np.concatenate(ids), np.concatenate(list(map(line_starts, texts)))
+    is_number = np.concatenate([text.lexicon.is_number.take(text.ids) for text in texts])
+    cut = np.isin(tokens, [n for n, label in odd.items() if _is_sign(label)])
+    loose = [n for n in shared.tolist() if n in odd or types.labels[n] not in _PROSE_MARKS]
+    cut = _with_what_sticks(cut, tokens, opens & np.isin(tokens, list(odd)), loose)
+    cut[1:-1] |= is_number[1:-1] & cut[:-2] & cut[2:]
+    if not cut.any():
+        return case
+    names = sorted(types.labels[n] for n in np.unique(tokens[cut]).tolist())
+    warning = (
+        f"Both sides are full of {', '.join(f'‹{name}›' for name in names)}, far beyond any "
+        "author of the reference. That looks like markup, so it was cut out "
+        "before scoring."
+    )
+    cuts = np.split(cut, np.cumsum(list(map(len, texts)))[:-1])
+    questioned, *rest = (text[~own] for text, own in zip(texts, cuts, strict=True))
+    return case.cut(questioned, warning, known=rest)
+
+
+def _with_what_sticks(cut: Bools, tokens: Ints, opens: Bools, types: Sequence[int]) -> Bools:
+    """Such as the "p" of a tag, or a speaker's name and its colon."""
+    places = [np.flatnonzero(tokens == n) for n in types]
+    while True:
+        touched = opens.copy()
+        touched[1:] |= cut[:-1]
+        touched[:-1] |= cut[1:]
+        more = [own for own in places if not cut[own].all() and touched[own].mean() >= _STUCK]
+        if not more:
+            return cut
+        cut[np.concatenate(more)] = True
+
+
+def _is_sign(label: str) -> bool:
+    if label == NUMBER:
+        return True
+    return not any(
+        c.isalpha() or c in _PROSE_MARKS or category(c) in _PROSE_CATEGORIES for c in label
+    )
+
+
+def _types(lexicon: Lexicon) -> Symbols:
+    """Each type in lower case, with all numbers as one."""
+
+    def masked(_: Lexicon) -> Symbols:
+        lower = lexicon.layer("lower")
+        return Symbols(
+            np.where(lexicon.is_number, len(lower.labels), lower.ids), [*lower.labels, NUMBER]
+        )
+
+    return lexicon.memo("lower, numbers as one", masked)

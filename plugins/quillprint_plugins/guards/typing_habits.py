@@ -1,0 +1,137 @@
+"""A guard against habits of typing that no reference author comes near.
+
+Capitals throughout, a wrong encoding or shuffled words change few words, so such a case passes
+for one of the reference's kind. Yet two strangers who share them score far above any one author.
+"""
+
+from collections.abc import Sequence
+from statistics import median_low
+
+import attrs
+import numpy as np
+
+from quillprint.arrays import Floats, Ints
+from quillprint.reading.mending import count_garbled
+from quillprint.storage import stored
+from quillprint.text.corpus import Corpus
+from quillprint.text.lexicon import Lexicon
+from quillprint.text.tokens import Tokens
+from quillprint.verification.guard import Guard
+from quillprint.verification.verifier import Case
+from quillprint_plugins.guards.word_order import WordOrder
+from quillprint_plugins.guards.wording import subject_of
+
+# The margin over the most extreme reference author.
+_TIMES_THE_MOST = 2
+# Garbled text has faults in this share of its tokens, and this many.
+_LEAST_SHARE, _FEWEST_USES = 0.003, 3
+# An author with fewer words may lack capitals by chance.
+_FEWEST_TOKENS = 200
+# Shares of words in capitals throughout: too many on one side, and too many on both.
+_SHOUTED, _BOTH_SHOUTED = 0.25, 0.04
+# A side lacks capitals with under this part of the least that any author has, if so many are due.
+_FEW_CAPITALS, _CAPITALS_DUE = 0.25, 3
+
+
+@attrs.frozen
+class TypingHabits(Guard):
+    """Withholds the ratio for capitals, word order or an encoding unlike the reference's."""
+
+    tasks = ("verify",)
+    needs_calibrator = True
+    switch = "same_typing"
+
+    def check(self, cases: Sequence[Case], corpus: Corpus) -> Sequence[Case]:
+        if not corpus:
+            return cases
+        breach = corpus.memo("typing norms", TypingNorms.of).breach
+        return [
+            case.withhold(breach(case.questioned, case.known)) if case.lengths.shorter else case
+            for case in cases
+        ]
+
+    def prepare(self, corpus: Corpus) -> None:
+        self.check([], corpus)
+
+
+@stored("typing norms")
+@attrs.frozen(eq=False)
+class TypingNorms:
+    """How the authors of a reference type."""
+
+    # Shares of the words: the lowest with a capital, and the highest in capitals throughout.
+    least_capitalised: float
+    most_shouted: float
+    order: WordOrder | None
+    # Whether most authors' first texts are garbled by a wrong encoding.
+    garbled: bool
+
+    @classmethod
+    def of(cls, reference: Corpus) -> "TypingNorms":
+        oeuvres = [
+            [reference[place] for place in places] for places in reference.by_author.values()
+        ]
+        capitalised, shouted, words = np.transpose(list(map(_casing, oeuvres)))
+        telling = words >= min(np.median(words), _FEWEST_TOKENS)
+        return cls(
+            float(capitalised[telling].min()),
+            float(shouted[telling].max()),
+            WordOrder.of(oeuvres),
+            median_low(_is_garbled(texts[:1]) for texts in oeuvres),
+        )
+
+    def breach(self, questioned: Tokens, known: Sequence[Tokens]) -> str | None:
+        """Why texts that are typed like these can have no ratio."""
+        sides = [questioned], known
+        capitalised, shouted, words = np.transpose(list(map(_casing, sides)))
+        usual = _TIMES_THE_MOST * self.most_shouted
+        loud = shouted > max(_BOTH_SHOUTED, usual)
+        quiet = capitalised < _FEW_CAPITALS * self.least_capitalised
+        retype = (
+            "Supply the texts as they were written, or all texts, reference too, in lower case."
+        )
+        faults = (
+            (loud if loud.all() else shouted > max(_SHOUTED, usual), "typed in capitals", retype),
+            (
+                quiet & (words * self.least_capitalised >= _CAPITALS_DUE),
+                "typed without capitals",
+                retype,
+            ),
+            (
+                [bool(self.order and all(map(self.order.is_lacking, sides)))] * 2,
+                "not in the word order of running text",
+                "Supply prose, not lists or shuffled words.",
+            ),
+            (
+                [not self.garbled and all(map(_is_garbled, sides))] * 2,
+                "garbled by a wrong encoding",
+                "Save them again from their originals, as UTF-8.",
+            ),
+        )
+        for found, fault, remedy in faults:
+            if any(found):
+                return (
+                    f"{subject_of(found)} {fault}, unlike the reference, and that would outweigh "
+                    f"any style. {remedy}"
+                )
+        return None
+
+
+def _is_garbled(texts: Sequence[Tokens]) -> bool:
+    """Whether the signs of a wrong encoding are too frequent to be slips."""
+
+    found = sum(t.memo("garbled", lambda whole: count_garbled(whole.document.text)) for t in texts)
+    return found >= max(_FEWEST_USES, _LEAST_SHARE * sum(len(text.whole) for text in texts))
+
+
+def _casing(texts: Sequence[Tokens]) -> Floats:
+    """The shares of the words with a capital and in capitals throughout, and their number."""
+
+    def cases(lexicon: Lexicon) -> Ints:
+        kinds = (0 if f == f.lower() else 1 + (len(f) > 1 and f.isupper()) for f in lexicon.forms)
+        return np.fromiter(kinds, np.uint8, len(lexicon.forms))
+
+    found = [text.lexicon.memo("cases", cases).take(text.ids) for text in texts]
+    _, capitalised, shouted = np.bincount(np.concatenate(found), minlength=3)
+    words = max(sum(text.word_count for text in texts), 1)
+    return np.array([(capitalised + shouted) / words, shouted / words, words])
