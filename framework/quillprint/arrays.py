@@ -76,7 +76,7 @@ def _factorize(*columns: Ints) -> tuple[Ints, Ints]:
 
 
 def rank(keys: Ints) -> tuple[Ints, Ints]:
-    """As `factorize`, for one column, with the numbers in the order of the keys."""
+    """Number the distinct keys of one column as `factorize` does, but in ascending order."""
     if len(keys) and keys.min() >= 0 and keys.max() < len(keys):
         # Few enough possible keys for a table with a place for each.
         places = np.full(int(keys.max()) + 1, -1)
@@ -96,7 +96,7 @@ def rank(keys: Ints) -> tuple[Ints, Ints]:
 
 
 def look_up(table: Ints, ids: Ints) -> Ints:
-    """`table[ids]`, without a copy of all the ids as native integers."""
+    """Return `table[ids]` without first copying all the ids to native integers."""
     if len(ids) <= _BLOCK:
         return table.take(ids)
     found = np.empty(len(ids), table.dtype)

@@ -37,7 +37,7 @@ class Component(ABC):
 
     @property
     def needs(self) -> frozenset[str]:
-        """What this component itself asks of the language; see `Tokenizer.offers`."""
+        """The annotations and word lists that this component needs; see `Tokenizer.offers`."""
         return frozenset()
 
 
@@ -70,7 +70,7 @@ def option(
 
 
 def _lists_as_tuples(value: Any) -> Any:
-    """Components must be hashable, but a caller will naturally write a list."""
+    """Convert lists to tuples, since a component must be hashable."""
     is_plain = type(value) in (list, tuple, range)
     return tuple(map(_lists_as_tuples, value)) if is_plain else value
 

@@ -24,12 +24,12 @@ class PluginError(QuillprintError):
 
 
 def a_or_an(kind: str) -> str:
-    """A kind of component in words, with its article: "an attributor"."""
+    """Spell out a kind of component with its article, as in "an attributor"."""
     return f"{'an' if kind[0] in 'aeiou' else 'a'} {kind.replace('_', ' ')}"
 
 
 def suggest(name: str, valid: Iterable[str]) -> str:
-    """Return a sentence, with a space before it, that leads from a wrong name to a right one."""
+    """Return a hint to append to an error: the nearest valid name, or a list of them."""
     names = sorted(set(valid))
     if close := get_close_matches(name, names, n=1):
         return f' Did you mean "{close[0]}"?'

@@ -24,7 +24,7 @@ _PLAIN = frozenset({str, int, bool, type(None)})
 
 @attrs.frozen
 class Provenance:
-    """Enough to repeat a result."""
+    """The recipe, versions, seed and input hashes that are needed to repeat a result."""
 
     recipe: Mapping[str, Any]
     versions: Mapping[str, str]
@@ -42,7 +42,7 @@ class Provenance:
         return cls(recipe.to_dict(), versions, recipe.seed, language.code, tokenizer, inputs)
 
     def with_inputs(self, documents: Iterable[Document]) -> "Provenance":
-        """Make the provenance once for a batch, and add each result's own texts with this."""
+        """Return a copy that also has the hashes of one result's own documents."""
         return attrs.evolve(self, inputs={d.id: d.sha256 for d in documents} | dict(self.inputs))
 
 
@@ -52,7 +52,7 @@ class Result:
     provenance: Provenance = attrs.field(repr=False)
 
     def to_dict(self) -> dict[str, Any]:
-        """The result as its JSON line."""
+        """Return the result as the dictionary that `--json` writes."""
         line: dict[str, Any] = plain(self)
         shared = {key: line.pop(key) for key in ("warnings", "provenance")}
         choice = {key: shared["provenance"][key] for key in ("language", "tokenizer")}
@@ -70,25 +70,25 @@ class Result:
         return str(self._report()._repr_html_())
 
     def _report(self) -> Any:
-        """Reports are built on results, so the class is found by name, as a task's parts are."""
+        """Make the report. Its class is loaded by name, since reports import this module."""
         return load("reports.page:Report")(self)
 
 
 def corpus_hash(documents: Iterable[Document]) -> str:
-    """One hash for many texts and their authors, whatever their order and their names."""
+    """Return one hash for many texts and their authors, whatever their order and ids."""
     lines = sorted(f"{document.sha256} {document.author or ''}\n" for document in documents)
     return hashlib.sha256("".join(lines).encode("utf-8", "surrogatepass")).hexdigest()
 
 
 def plain(value: Any) -> Any:
-    """A value in JSON's own types; a number that is not finite becomes None."""
+    """Convert a value to JSON's types. A number that is not finite becomes None."""
     cls: type = type(value)
     return value if cls in _PLAIN else _converter(cls)(value)
 
 
 @cache
 def _converter(cls: Any) -> Callable[[Any], Any]:
-    """Chosen once for each class, as a batch's lines hold millions of values."""
+    """Choose how `plain` converts a class. It is cached, as a batch has millions of values."""
     if issubclass(cls, np.ndarray | np.generic):
         return _plain_array
     if issubclass(cls, str | int):

@@ -25,7 +25,7 @@ from quillprint.text.language import choose_language
 
 
 def estimator(recipe: Any, **options: Any) -> "TextClassifier | TextTransformer":
-    """A classifier from an attributor, or a transformer from a feature extractor.
+    """Make a classifier from an attributor, or a transformer from a feature extractor.
 
     `recipe` is the component itself, or a recipe for `attribute` or `features`, by name, by path
     or loaded. The recipe's keys are the parameters, with `__` for each dot: `features__top=500`.
@@ -55,7 +55,7 @@ class _RecipeEstimator(BaseEstimator):  # type: ignore[misc]
         return self
 
     def resolved(self) -> Any:
-        """The recipe with the parameters in it."""
+        """Return the recipe with this estimator's parameters applied."""
         overrides = {key.replace("__", "."): value for key, value in self.options.items()}
         return resolve(_as_recipe(self.recipe), self.task, overrides)
 
@@ -70,7 +70,7 @@ class _RecipeEstimator(BaseEstimator):  # type: ignore[misc]
 
 
 class TextTransformer(TransformerMixin, _RecipeEstimator):  # type: ignore[misc]
-    """Gives each text a row of features."""
+    """A transformer that gives each text a row of features."""
 
     task = "features"
 
@@ -96,7 +96,7 @@ class TextTransformer(TransformerMixin, _RecipeEstimator):  # type: ignore[misc]
 
 
 class TextClassifier(ClassifierMixin, _RecipeEstimator):  # type: ignore[misc]
-    """Gives each text the best-ranked author. A classifier cannot decline, so this never does."""
+    """A classifier that predicts each text's best-ranked author, and never declines."""
 
     task = "attribute"
 
@@ -113,7 +113,7 @@ class TextClassifier(ClassifierMixin, _RecipeEstimator):  # type: ignore[misc]
         return self
 
     def decision_function(self, X: Iterable[Text]) -> Floats:
-        """(texts, classes); with two classes, the second one's lead."""
+        """Return (texts, classes) scores; with two classes, the second minus the first."""
         scores = self._scores(X)
         return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
 

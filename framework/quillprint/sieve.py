@@ -1,4 +1,4 @@
-"""Ruling most hashes out of a large set at one look-up each, before the set is searched."""
+"""A Bloom filter with one hash function, to rule out most hashes before a set is searched."""
 
 import attrs
 import numpy as np
@@ -12,7 +12,7 @@ _BLOCK = 2**20
 
 @attrs.frozen(eq=False)
 class Sieve:
-    """Which first bits the set's hashes have."""
+    """A table that marks the leading bits of every hash in a set."""
 
     present: Bools
     # The bits of a hash that follow those.
@@ -20,7 +20,7 @@ class Sieve:
 
     @classmethod
     def of(cls, hashes: Ints, width: int) -> "Sieve":
-        """The hashes are 64-bit integers below `2 ** width`."""
+        """Build the table for a set of 64-bit hashes that are all below `2 ** width`."""
         bits = min(len(hashes).bit_length() + _SPARE_BITS, _MOST_BITS)
         present = np.zeros(2**bits, bool)
         for first in range(0, len(hashes), _BLOCK):
@@ -28,5 +28,5 @@ class Sieve:
         return cls(present, width - bits)
 
     def passing(self, hashes: Ints) -> Ints:
-        """The places of those that the set may hold, which include all that it does."""
+        """Return the indices of the hashes that may be in the set. None in it is missed."""
         return self.present.take((hashes >> self.rest).view(np.int64)).nonzero()[0]

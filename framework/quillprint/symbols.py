@@ -14,7 +14,7 @@ _BLOCK = 2**16
 
 @attrs.frozen(eq=False)
 class Symbols:
-    """`labels[ids[i]]` is the i-th symbol. Labels are distinct, and sequences may share them."""
+    """A sequence whose i-th symbol is `labels[ids[i]]`. The labels are distinct strings."""
 
     ids: Ints
     labels: Sequence[str] = attrs.field(repr=False)

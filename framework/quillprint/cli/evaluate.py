@@ -96,7 +96,7 @@ def _joined(parts: "Sequence[Dataset]") -> "Dataset | None":
 
 
 def _sweep(settings: Sequence[str]) -> dict[str, list[Any]]:
-    """The values are the items of a TOML array, whose brackets and quotes may be left out."""
+    """Parse each KEY=A,B,C. The values are a TOML array whose brackets and quotes are optional."""
     from quillprint.recipes.loading import parse_setting
 
     grid: dict[str, list[Any]] = {}
@@ -115,7 +115,7 @@ def _sweep(settings: Sequence[str]) -> dict[str, list[Any]]:
 
 
 def _show(results: Sequence["Evaluation"], job: Job) -> None:
-    """A column for each recipe, in as many tables as the terminal's width asks for."""
+    """Show a column for each recipe, split over as many tables as the terminal's width needs."""
     from quillprint.evaluation.result import defined_metrics
 
     across = max((shutil.get_terminal_size().columns - _NAME_WIDTH) // _CELL_WIDTH, 1)
@@ -143,7 +143,7 @@ def _show(results: Sequence["Evaluation"], job: Job) -> None:
 
 
 def _differences(results: Sequence["Evaluation"], name: str) -> list[list[str]]:
-    """Rows that set each recipe's main metric against the first recipe's."""
+    """Return table rows that compare each recipe's main metric with the first recipe's."""
     gaps, clear = [f"{name} less first"], ["beyond chance"]
     for difference in (result.difference for result in results):
         beyond = difference.beyond_chance(name) if difference else None

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from quillprint.cli.lines import Line, as_json, as_line
+from quillprint.cli.lines import JsonLine, as_json, as_line
 from quillprint.cli.terminal import Terminal
 from quillprint.errors import InputError, QuillprintError
 
@@ -35,7 +35,7 @@ class Job:
     def read(
         self, paths: Iterable[str] | str | None, faults: list[InputError] | None = None
     ) -> "list[Document]":
-        """Name each file that cannot be used and read the rest; stop if that leaves none.
+        """Read the paths, reporting each file that cannot be used. Stop if no document is left.
 
         Each such file's error is also added to `faults`.
         """
@@ -62,7 +62,7 @@ class Job:
         return {key: value for key, value in given.items() if value is not None} | settings
 
     def recipe(self, task: str) -> Any:
-        """The recipe or fitted recipe that the options ask for; by default the task's own."""
+        """Load the recipe that the options name, or else the task's default recipe."""
         from quillprint.recipes.loading import resolve
 
         named = self._options.get("recipe")
@@ -84,8 +84,8 @@ class Job:
         is_bare = self.json and not self._options.get("report")
         return self.workers.finishing(as_line) if is_bare else self.workers
 
-    def results(self, answers: Iterable[R | Line | InputError]) -> list[R]:
-        """Name failures and warnings as they come. With `--json`, write each result at once.
+    def results(self, answers: Iterable[R | JsonLine | InputError]) -> list[R]:
+        """Report failures and warnings as they come. With `--json`, write each result at once.
 
         Returns the results that are left for the command to show as a table.
         """
@@ -117,7 +117,7 @@ class Job:
 
             Report(self.reported, notes=list(self._said), command=command).save(path)
 
-    def _unwritten(self, answers: Iterable[R | Line | InputError]) -> Iterator[R]:
+    def _unwritten(self, answers: Iterable[R | JsonLine | InputError]) -> Iterator[R]:
         for answer in answers:
             if isinstance(answer, InputError):
                 self.fail(answer)
@@ -125,7 +125,7 @@ class Job:
             self.warn(*answer.warnings)
             if self._options.get("report"):
                 self.reported.append(answer)
-            if isinstance(answer, Line):
+            if isinstance(answer, JsonLine):
                 self.terminal.write(answer.text)
             elif self.json:
                 self.line(answer.to_dict())

@@ -14,17 +14,17 @@ if TYPE_CHECKING:
     from quillprint.results import Result
 
 
-class Line(NamedTuple):
+class JsonLine(NamedTuple):
     text: str
     warnings: tuple[str, ...]
 
 
-def as_line(answer: "Result | InputError") -> Line | InputError:
+def as_line(answer: "Result | InputError") -> JsonLine | InputError:
     if isinstance(answer, InputError):
         return answer
-    return Line(as_json(answer.to_dict()), answer.warnings)
+    return JsonLine(as_json(answer.to_dict()), answer.warnings)
 
 
 def as_json(record: Mapping[str, Any]) -> str:
-    """It is all ASCII, so no text in it can act on a terminal."""
+    """Encode a record as JSON in ASCII, so that no text in it can act on a terminal."""
     return json.dumps(record, allow_nan=False)

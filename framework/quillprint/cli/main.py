@@ -71,7 +71,7 @@ def main(argv: Sequence[str] | None = None, prepare: Callable[[], None] = lambda
 
 
 def _discard_output() -> None:
-    """Python flushes standard output once more as it exits, which would fail with a traceback."""
+    """Send standard output to the null device, or Python's last flush would fail aloud."""
     if sys.stdout is not None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 

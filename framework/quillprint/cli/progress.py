@@ -14,7 +14,7 @@ _SECONDS_OF_SILENCE = 1.5
 
 
 class ProgressBar:
-    """It appears whenever nothing has been written for a while, and leaves no trace."""
+    """A bar that appears when nothing has been written for a while, and is erased afterwards."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -32,7 +32,7 @@ class ProgressBar:
             self._stopped.set()
 
     def count(self, done: int, total: int | None) -> None:
-        """When one stage's batches are all done, how long the next will take is not known."""
+        """Record the batches done. After a stage's last batch the bar shows no estimate."""
         with self._lock:
             self._counted = (0, None) if done == total else (done, total)
             self._update()

@@ -114,7 +114,7 @@ def _read(
     missing: list[str],
     author: Sequence[str] | None = None,
 ) -> "list[Document]":
-    """Texts that count together. Those that cannot be used are named, and noted in `missing`."""
+    """Read texts that count together. Report unusable ones, and add a warning to `missing`."""
     from quillprint.reading.senders import of_one_author, without_wordless
     from quillprint.verification.problems import has_letters
 

@@ -13,7 +13,7 @@ _LARGEST_DENSE = 400
 
 @attrs.frozen(eq=False)
 class Map:
-    """Where each text lies on a few axes."""
+    """The coordinates of each text on a few axes."""
 
     coordinates: Floats  # (texts, axes)
     explained: Floats  # (axes,) each one's share of the whole variance
@@ -21,7 +21,7 @@ class Map:
 
 
 def principal_components(values: Floats, axes: int) -> Map:
-    """The directions in which the rows of `values` vary most."""
+    """Project the rows of `values` on their first principal components."""
     centred = values - values.mean(axis=0)
     total = float(np.square(centred).sum())
     if len(centred) <= centred.shape[1]:
@@ -35,7 +35,7 @@ def principal_components(values: Floats, axes: int) -> Map:
 
 
 def classical_scaling(distances: Floats, axes: int) -> Map:
-    """Points whose straight-line distances come nearest to the given ones."""
+    """Find coordinates whose Euclidean distances best match the given distances."""
     products = np.square(distances) / -2
     products -= products.mean(axis=0)
     products -= products.mean(axis=1, keepdims=True)
@@ -48,7 +48,7 @@ def classical_scaling(distances: Floats, axes: int) -> Map:
 
 
 def _leading(symmetric: Floats, axes: int) -> tuple[Floats, Floats]:
-    """The largest eigenvalues and their vectors, padded with zeros where there are too few."""
+    """Return the largest eigenvalues and their vectors, padded with zeros if there are too few."""
     size = len(symmetric)
     if size > max(_LARGEST_DENSE, 4 * axes) and symmetric.any():
         from scipy.sparse.linalg import eigsh
@@ -64,6 +64,6 @@ def _leading(symmetric: Floats, axes: int) -> tuple[Floats, Floats]:
 
 
 def _signs(coordinates: Floats) -> Floats:
-    """An axis may point either way; this turns its farthest text to the positive side."""
+    """Return the sign for each axis that puts its farthest text on the positive side."""
     farthest = np.abs(coordinates).round(9).argmax(axis=0)
     return np.where(coordinates[farthest, np.arange(coordinates.shape[1])] < 0, -1.0, 1.0)

@@ -1,4 +1,4 @@
-"""A corpus explored. Trees and maps are worked out when they are first asked for."""
+"""The result of exploring a corpus. Trees and maps are computed when they are first used."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -19,7 +19,7 @@ from quillprint.results import NOT_IN_JSON, Result, plain
 
 
 @attrs.frozen
-class Sample:
+class CorpusText:
     """A text, or a part of one where the recipe cuts them."""
 
     id: str
@@ -53,9 +53,9 @@ class Placement(Result):
 
 @attrs.frozen(kw_only=True, eq=False, repr=False)
 class Exploration(Result):
-    """The rows of every table here are the `samples`, in their order."""
+    """Distances, trees and maps of a corpus. Every table has a row for each of `samples`."""
 
-    samples: tuple[Sample, ...]
+    samples: tuple[CorpusText, ...]
     # The ids without the folders that they all share; trees and exported tables use them.
     labels: tuple[str, ...]
     distances: Floats  # (samples, samples)
@@ -72,7 +72,7 @@ class Exploration(Result):
 
     @cached_property
     def consensus(self) -> Tree | None:
-        """None where the features do not come in at least two sizes of vocabulary."""
+        """The consensus tree over vocabulary sizes, or None if fewer than two sizes apply."""
         recipe, tables = self._space.recipe, self._space.distances_by_size()
         trees = [cluster_tree(self.labels, distances, recipe.linkage) for distances in tables]
         return consensus_tree(trees, recipe.consensus.strength) if len(trees) > 1 else None
@@ -87,7 +87,7 @@ class Exploration(Result):
 
     @property
     def map(self) -> Map:
-        """The one of the two that the recipe chooses."""
+        """The map that the recipe chooses: `pca` or `mds`."""
         return self.pca if self._space.recipe.map == "pca" else self.mds
 
     @cached_property
@@ -96,7 +96,7 @@ class Exploration(Result):
 
     @property
     def agreement(self) -> str | None:
-        """A sentence on how far nearness follows the authors; None without two of them."""
+        """A sentence on how many texts lie nearest to their own author's, given two authors."""
         author = {sample.id: sample.author for sample in self.samples}
         named = [placement for placement in self.placements if placement.author]
         if len({placement.author for placement in named}) < 2:

@@ -17,7 +17,7 @@ _ROWS = 1000
 
 @attrs.frozen(eq=False)
 class Space:
-    """The texts as measured, so that they can be compared on any size of vocabulary."""
+    """The measured texts, from which features and distances follow for any vocabulary size."""
 
     recipe: ExploreRecipe
     extractor: FeatureExtractor
@@ -30,7 +30,7 @@ class Space:
         return features
 
     def distances(self, features: Features) -> Floats:
-        """(texts, texts): symmetric, and zero on the diagonal."""
+        """Return the (texts, texts) matrix of distances: symmetric, with a zero diagonal."""
         values = features.dense()
         table = np.empty((len(values), len(values)))
         for first in range(0, len(values), _ROWS):
@@ -41,7 +41,7 @@ class Space:
         return table
 
     def distances_by_size(self) -> Iterator[Floats]:
-        """The distances for each of the consensus's sizes, if the features can be ranked."""
+        """Yield a distance matrix for each vocabulary size of the consensus tree."""
         sizes = self.recipe.consensus.sizes
         if not sizes or not isinstance(self.extractor, NgramExtractor):
             return

@@ -8,7 +8,7 @@ import attrs
 from quillprint.documents import Document
 from quillprint.errors import InputError
 from quillprint.exploration.recipe import ExploreRecipe
-from quillprint.exploration.result import Exploration, Sample
+from quillprint.exploration.result import CorpusText, Exploration
 from quillprint.exploration.space import Space
 from quillprint.exploration.zeta import contrast
 from quillprint.output.labels import short_ids
@@ -75,7 +75,7 @@ def explore(
 
 def _cut(
     texts: Sequence[Tokens], size: int | None, on_error: OnError
-) -> Iterator[tuple[Sample, Tokens]]:
+) -> Iterator[tuple[CorpusText, Tokens]]:
     first_with: dict[str, Document] = {}
     foreign = language_warnings([text.document for text in texts])
     for text in texts:
@@ -92,10 +92,10 @@ def _cut(
         for number, part in enumerate(parts, 1):
             name = f"{document.id}#{number}" if size else document.id
             origin = document.id, document.sha256
-            yield Sample(name, document.author, part.word_count, *origin, warnings), part
+            yield CorpusText(name, document.author, part.word_count, *origin, warnings), part
 
 
-def _with_cautions(samples: list[Sample]) -> tuple[Sample, ...]:
+def _with_cautions(samples: list[CorpusText]) -> tuple[CorpusText, ...]:
     median = sorted(sample.words for sample in samples)[len(samples) // 2]
     for row, sample in enumerate(samples):
         if sample.words * _MUCH_SHORTER < median:

@@ -31,14 +31,14 @@ class Tree:
     branches: tuple[Branch, ...]
 
     def groups(self) -> list[tuple[str, ...]]:
-        """The leaves under each branch, in the order in which a drawing shows them."""
+        """List the leaves under each branch, in the order in which a drawing shows them."""
         under: list[tuple[str, ...]] = [(leaf,) for leaf in self.leaves]
         for branch in self.branches:
             under.append(tuple(leaf for child in branch.children for leaf in under[child]))
         return under[len(self.leaves) :]
 
     def to_newick(self) -> str:
-        """The tree with branch lengths if it has heights, and with supports as inner labels."""
+        """Write the tree in Newick format, with its branch lengths or its supports."""
         text = dict(enumerate(map(_quoted, self.leaves)))
         heights = [0.0] * len(self.leaves) + [branch.height or 0.0 for branch in self.branches]
         for node, branch in enumerate(self.branches, len(self.leaves)):
@@ -52,7 +52,7 @@ class Tree:
         return text.popitem()[1] + ";"
 
     def __str__(self) -> str:
-        """The tree drawn in characters, a leaf on each line. It shows no lengths."""
+        """Draw the tree in characters, with a leaf on each line and without branch lengths."""
         drawn = {node: [f"─ {leaf}"] for node, leaf in enumerate(self.leaves)}
         for node, branch in enumerate(self.branches, len(self.leaves)):
             lines: list[str] = []
@@ -66,7 +66,7 @@ class Tree:
 
 
 def cluster_tree(leaves: Sequence[str], distances: Floats, linkage: Linkage) -> Tree:
-    """Join the nearest groups until one is left."""
+    """Build a tree by agglomerative clustering with the given linkage."""
     from scipy.cluster import hierarchy
     from scipy.spatial.distance import squareform
 
@@ -97,7 +97,7 @@ def consensus_tree(trees: Sequence[Tree], strength: float) -> Tree:
 
 
 def _group_bits(tree: Tree) -> list[int]:
-    """Each branch's leaves, as the bits of one integer."""
+    """Return the leaves under each branch as the bits of an integer."""
     bits = [1 << leaf for leaf in range(len(tree.leaves))]
     for branch in tree.branches:
         bits.append(sum(bits[child] for child in branch.children))

@@ -50,7 +50,7 @@ class Zeta:
 def contrast(
     texts: Sequence[Tokens], names: Sequence[str], extractor: FeatureExtractor, options: ZetaOptions
 ) -> Zeta:
-    """Set one author against another, or against all the others where only one is named."""
+    """Compute Zeta between two authors, or between one author and all the others."""
     sides = _sides(texts, names)
     groups = names[0], names[1] if len(names) > 1 else OTHERS
     lengths = np.array([text.word_count for text in texts])

@@ -1,4 +1,4 @@
-"""A recipe for a table of features, and the same with its columns fixed by a corpus."""
+"""The recipe for a table of features, and its fitted form, whose columns are fixed."""
 
 from collections.abc import Sequence
 from typing import ClassVar
@@ -30,7 +30,7 @@ class FeaturesRecipe(Recipe):
         return self._fit(data, None)[0]
 
     def extract(self, texts: Texts, on_error: OnError = None) -> FeatureTable:
-        """The table of these texts, over columns that are chosen from them."""
+        """Return the table of these texts, with columns chosen from the same texts."""
         return self._fit(texts, on_error)[1]
 
     def _fit(self, data: Texts, on_error: OnError) -> tuple["FittedFeatures", FeatureTable]:
@@ -51,7 +51,7 @@ class FeaturesRecipe(Recipe):
 @stored("fitted features")
 @attrs.frozen(eq=False)
 class FittedFeatures(Fitted):
-    """Gives any text a row over the columns of the corpus that it was fitted on."""
+    """A fitted recipe that measures any text on the columns chosen from its corpus."""
 
     recipe: FeaturesRecipe
     language: Language
@@ -63,7 +63,7 @@ class FittedFeatures(Fitted):
         return Provenance.of(self.recipe, self.language, corpus=self.corpus_hash)
 
     def extract(self, texts: Texts, on_error: OnError = None) -> FeatureTable:
-        """The table of these texts. No row depends on another."""
+        """Return the table of these texts. No row depends on another."""
         kept = _with_words(self.language, as_documents(texts, "text"), on_error)
         features = self.vectorizer.transform(kept)
         documents = _marked([text.document for text in kept])
@@ -71,7 +71,7 @@ class FittedFeatures(Fitted):
 
 
 def _marked(documents: Sequence[Document]) -> list[Document]:
-    """The documents, with a warning on each that is not in the language of the others."""
+    """Add a warning to each document that is not in the language of the others."""
     foreign = language_warnings(documents)
     return [
         attrs.evolve(d, warnings=(*d.warnings, foreign[d.id])) if d.id in foreign else d

@@ -42,7 +42,7 @@ class FeatureRow(Result):
 
 @attrs.frozen(eq=False, repr=False)
 class FeatureTable:
-    """`values[i, j]` is feature `names[j]` of text `ids[i]`. Iterating gives each text's row."""
+    """A table in which `values[i, j]` is feature `names[j]` of text `ids[i]`."""
 
     documents: Sequence[Document]
     features: Features
@@ -62,7 +62,7 @@ class FeatureTable:
 
     @property
     def values(self) -> Floats:
-        """(texts, features). For very many features take `features.sparse()` instead."""
+        """The dense (texts, features) matrix. For very many features use `features.sparse()`."""
         return self.features.dense()
 
     @property

@@ -12,7 +12,7 @@ from quillprint.recipes.loading import RecipeLike, resolve
 def extract_features(
     texts: Texts, *, recipe: RecipeLike = "features", overrides: Mapping[str, Any] | None = None
 ) -> FeatureTable:
-    """A row for each text; by default the relative frequencies of the most frequent words.
+    """Return a table of features, by default the commonest words' relative frequencies.
 
     The columns are chosen from these texts, unless the recipe is a fitted one.
     """

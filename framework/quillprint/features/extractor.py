@@ -20,7 +20,7 @@ from quillprint.text.tokens import Tokens
 
 @attrs.frozen
 class FeatureExtractor(Component):
-    """A subclass writes `measure`; fitting, aligning columns and scaling are done here."""
+    """The parent of feature extractors. It fits and scales what `measure` returns."""
 
     kind: ClassVar[str] = "feature_extractor"
     measures_negative: ClassVar[bool] = False
@@ -40,7 +40,7 @@ class FeatureExtractor(Component):
 
     @abstractmethod
     def measure(self, texts: Sequence[Tokens]) -> Features:
-        """A row for each text, which depends on that text alone, before any transform.
+        """Return a row of raw values for each text. A row must depend on its own text alone.
 
         The columns may be just those that occur in these texts.
         """
@@ -65,12 +65,12 @@ class FeatureExtractor(Component):
         return negative
 
     def fit(self, texts: Sequence[Tokens]) -> tuple["Vectorizer", Features]:
-        """Learn vocabulary and scaling from these texts; return that, and their own rows."""
+        """Learn the vocabulary and the scaling; return the vectorizer and these texts' rows."""
         adapted = self.adapt(texts)
         return adapted.fit_measured(adapted.measure(texts))
 
     def fit_measured(self, measured: Features) -> tuple["Vectorizer", Features]:
-        """As `fit`, on rows that are measured already: for folds, and for leaving texts out."""
+        """Fit on rows that `measure` has already made, as folds and left-out texts need."""
         columns = self.select(measured)
         features = measured.columns(columns)
         names, fitted = features.names, []
@@ -94,7 +94,7 @@ class Vectorizer:
         return self._finish(self.extractor.measure(texts).aligned(self.names))
 
     def transform_measured(self, measured: Features) -> Features:
-        """As `transform`, for rows over the very columns that `fit_measured` was given."""
+        """Transform measured rows that have the same columns as `fit_measured` was given."""
         return self._finish(Features(measured.values[:, self.columns], self.names, measured.totals))
 
     def _finish(self, features: Features) -> Features:
@@ -105,7 +105,7 @@ class Vectorizer:
 
 @attrs.frozen
 class NgramExtractor(FeatureExtractor):
-    """An extractor that counts n-grams. A subclass says of what, in `symbols`."""
+    """An extractor that counts n-grams of the sequence that `symbols` returns."""
 
     separator: ClassVar[str] = " "
 
@@ -127,7 +127,7 @@ class NgramExtractor(FeatureExtractor):
         return count_ngrams([self.symbols(text) for text in texts], self.n, self.separator)
 
     def select(self, measured: Features) -> Ints:
-        """The most frequent first where `top` is set; ties go by name."""
+        """Choose the columns, the most frequent first if `top` is set. Ties go by name."""
         counts = measured.column_sums()
         if self.cull:
             counts[measured.document_frequencies() / len(measured) < self.cull] = 0

@@ -21,7 +21,7 @@ MOST_DENSE_CELLS = 500_000_000
 @stored("features")
 @attrs.frozen(eq=False)
 class Features:
-    """A row for each text and a named column for each feature."""
+    """A matrix with a row for each text and a named column for each feature."""
 
     values: Matrix
     names: Sequence[str] = attrs.field(repr=False)
@@ -54,7 +54,7 @@ class Features:
         return Features(self.values[:, which], picked, self.totals)
 
     def aligned(self, names: Sequence[str]) -> "Features":
-        """The same rows over the given columns; one that is missing here holds zeros."""
+        """Return the same rows with the given columns. A column that is missing holds zeros."""
         if isinstance(names, Ngrams) and isinstance(self.names, Ngrams):
             places = names.find(self.names)
         elif names == self.names:
@@ -80,14 +80,14 @@ class Features:
         return Features(values, self.names)
 
     def relative(self) -> "Features":
-        """Counts as shares of their row's total; any other values as they are."""
+        """Divide counts by their row's total. Values that are not counts stay unchanged."""
         return self if self.totals is None else self.scaled(1 / np.maximum(self.totals, 1))
 
     def column_sums(self) -> Floats:
         return np.asarray(self.values.sum(axis=0), np.float64)
 
     def document_frequencies(self) -> Ints:
-        """In how many rows each feature is not zero."""
+        """Count the rows in which each feature is not zero."""
         values = self.sparse()
         return np.bincount(values.indices[values.data != 0], minlength=len(self.names))
 

@@ -25,7 +25,7 @@ class Similarity(Component):
         """Compare along the last axis; the other axes broadcast."""
 
     def table(self, a: Floats, b: Floats) -> Floats:
-        """Every row of a (..., m, features) against every row of b (..., n, features)."""
+        """Compare every row of a (..., m, features) with every row of b (..., n, features)."""
         step = max(_BLOCK // max(b.size, 1), 1)
         blocks = [
             self.between(a[..., first : first + step, None, :], b[..., None, :, :])
@@ -34,15 +34,15 @@ class Similarity(Component):
         return np.concatenate(blocks, axis=-2)
 
     def compare(self, a: Floats, b: Floats) -> Floats:
-        """Return `between`, and refuse NaN. A method calls this: NaN would lose every contest."""
+        """Call `between` and refuse NaN. Methods use this, as NaN would skew a score unseen."""
         return self._defined(self.between(a, b))
 
     def compare_all(self, a: Floats, b: Floats) -> Floats:
-        """Return `table`, and refuse NaN."""
+        """Call `table` and refuse NaN."""
         return self._defined(self.table(a, b))
 
     def distances(self, a: Floats, b: Floats) -> Floats:
-        """As `table`, but zero for equal rows and higher for less alike ones."""
+        """Return `table` as distances: zero for equal rows, and higher for less alike ones."""
         distances: Floats = np.maximum(self.identical - self.compare_all(a, b), 0)
         return distances
 

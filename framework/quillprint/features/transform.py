@@ -8,10 +8,10 @@ from quillprint.features.matrix import Features
 
 
 class FittedTransform(Protocol):
-    """A `@stored` class, or the transform itself where there is nothing to learn."""
+    """What `Transform.fit` returns: a `@stored` object, or the transform itself."""
 
     def apply(self, features: Features) -> Features:
-        """Map each row on its own."""
+        """Transform the features. Each new row must depend on its own old row alone."""
 
 
 class Transform(Component):

@@ -14,7 +14,7 @@ _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")
 
 
 def write_csv(stream: TextIO, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Numbers stay numbers; text that could start a formula gets an apostrophe before it."""
+    """Write a table as CSV, with an apostrophe before text that could start a formula."""
     writer = csv.writer(stream, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
     for row in chain([header], rows):
         writer.writerow([_text(cell) if isinstance(cell, str) else cell for cell in row])

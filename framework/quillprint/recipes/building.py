@@ -92,7 +92,7 @@ class Builder:
     def _items_changed(
         self, choices: tuple[Any, ...], changes: dict[str, Any], path: str, default: tuple[Any, ...]
     ) -> Any:
-        """A table whose keys are places, as `--set` makes, changes those items of the default."""
+        """Change items of a default list by a table whose keys are indices, as `--set` makes."""
         hints = get_args(next(choice for choice in choices if get_origin(choice) is tuple))
         items = {str(place): item for place, item in enumerate(self._reseeded(default))}
         for place, change in changes.items():
@@ -130,7 +130,7 @@ class Builder:
         return self.instance(cls, table, path)
 
     def _reseeded(self, default: Any) -> Any:
-        """A default value, with the recipe's seed in every component within it."""
+        """Return a default value with the recipe's seed set in every component within it."""
         if self.seed == DEFAULT_SEED:
             return default
         if isinstance(default, tuple):
@@ -142,7 +142,7 @@ class Builder:
         return attrs.evolve(default, **values | ({"seed": self.seed} if "seed" in values else {}))
 
     def _refused(self, path: str, error: Exception, fields: dict[str, Any]) -> Any:
-        """A component's own message may start with the key that it is about."""
+        """Record a component's own error, under the key that its message starts with, if any."""
         key, _, rest = str(error).partition(": ")
         if rest and key.partition(".")[0] in fields:
             return self._fail(_join(path, key), rest)
@@ -154,7 +154,7 @@ class Builder:
 
 
 def expected(hint: Any) -> str:
-    """A type annotation in a recipe author's words."""
+    """Describe a type annotation in the words of a recipe's author."""
     origin, arguments = get_origin(hint), get_args(hint)
     if origin in (Union, UnionType):
         return " or ".join(map(expected, arguments))

@@ -61,7 +61,7 @@ def describe_component(entry: Entry) -> ComponentDescription:
 
 
 def describe_options(cls: type, prefix: str = "") -> tuple[OptionDescription, ...]:
-    """The keys of a component or a recipe, with those of each plain table within it."""
+    """Describe the keys of a component or a recipe, and of each plain table within it."""
     options: list[OptionDescription] = []
     for key, field in keys_of(cls).items():
         hint, default = hints_of(cls)[key], default_of(field)

@@ -1,4 +1,4 @@
-"""From components to the tables that a recipe writes them as."""
+"""Converting components back to the tables that a recipe file would hold."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from quillprint.discovery import BUNDLED, catalogue
 
 
 def keys_of(cls: type) -> "dict[str, attrs.Attribute[Any]]":
-    """The fields that a recipe may set."""
+    """Return the fields of a class that a recipe may set."""
     return {f.name: f for f in attrs.fields(cls) if f.init and f.metadata.get("key", True)}
 
 
@@ -19,13 +19,13 @@ def name_of(component: Component) -> str:
 
 
 def lasting_name_of(component: Component) -> str:
-    """The name that will mean this component whatever else is installed later."""
+    """Return a name for a component that no plugin installed later can make ambiguous."""
     entry = catalogue().entry_of(component)
     return entry.full_name if entry and entry.plugin != BUNDLED else name_of(component)
 
 
 def options_of(owner: object, seed: int) -> dict[str, Any]:
-    """Every option's value, but for those that are unset and seeds that are the recipe's."""
+    """Return the options as a table, without unset ones and seeds taken from the recipe."""
     table = {}
     for key, field in keys_of(type(owner)).items():
         value = getattr(owner, key)

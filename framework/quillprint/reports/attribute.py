@@ -12,9 +12,9 @@ from quillprint.output.labels import short_ids
 from quillprint.reports import charts
 from quillprint.reports.details import blocks_of, subject_of
 from quillprint.reports.exhibits import Figure, Table
+from quillprint.reports.formatting import counted, written
 from quillprint.reports.sheet import Band, BandedText, Block, Heading, ShadedText, Sheet, part_link
 from quillprint.reports.verify import trials_of
-from quillprint.reports.wording import counted, written
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -8,7 +8,7 @@ import numpy as np
 
 from quillprint.arrays import Floats
 from quillprint.reports.exhibits import AGAINST, FOR
-from quillprint.reports.wording import shortened, visible
+from quillprint.reports.formatting import shortened, visible
 from quillprint.verification.verdicts import DECISIVE
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ def line_style(series: int) -> dict[str, Any]:
 
 
 def point_style(series: int | None) -> dict[str, Any]:
-    """Seven colours and ten markers give seventy different points; None is a grey dot."""
+    """Return one of seventy pairs of colour and marker for a series, or a grey dot for None."""
     marker = "." if series is None else _MARKERS[series % len(_MARKERS)]
     return {"color": colour(series), "marker": marker, "linestyle": "none"}
 
@@ -44,12 +44,12 @@ def label(name: str) -> str:
 
 
 def width_of(name: str) -> int:
-    """In Latin letters; a Chinese character is as wide as two."""
+    """Return a label's width in Latin letters. A Chinese character counts as two."""
     return sum(1 + (east_asian_width(letter) == "W") for letter in name)
 
 
 def legend(axes: "Axes", entries: Sequence[tuple["Artist", str]], columns: int = 2) -> None:
-    """Under the plot, where it hides nothing."""
+    """Draw a legend under the plot, where it hides nothing."""
     blanks = [" "] * len(entries)  # matplotlib would drop a name that begins with an underscore
     artists = [artist for artist, _ in entries]
     made = axes.figure.legend(artists, blanks, loc="outside lower center", ncols=columns)
@@ -76,12 +76,12 @@ def as_percent(axes: "Axes", which: str) -> None:
 
 
 def thinned(count: int) -> Any:
-    """Evenly spread positions among so many, with the first and the last."""
+    """Pick evenly spread indices below `count`, including the first and the last."""
     return np.linspace(0, count - 1, min(count, MOST_POINTS)).round().astype(int)
 
 
 def tippett(axes: "Axes", same: Floats, different: Floats) -> None:
-    """For each log10 LR, the share of each kind of trial that got at least that."""
+    """Draw a Tippett plot: the share of trials of each kind with at least each log10 LR."""
     everything = np.concatenate([same, different, [-DECISIVE, DECISIVE]])
     low, high = everything.min() - 0.3, everything.max() + 0.3
     axes.axvspan(-DECISIVE, DECISIVE, color=PALE, zorder=0)
@@ -100,7 +100,7 @@ def tippett(axes: "Axes", same: Floats, different: Floats) -> None:
 
 
 def dots(axes: "Axes", names: Sequence[str], values: Sequence[float], chosen: int | None) -> None:
-    """A row for each name. Dots, unlike bars, claim no zero."""
+    """Draw a dot plot with a row for each name. Unlike bars, dots imply no zero."""
     rows = np.arange(len(names))
     axes.scatter(values, rows, 48, [FOR if row == chosen else "#616e7c" for row in rows], zorder=3)
     axes.set_yticks(rows, list(map(label, names)))
@@ -113,5 +113,5 @@ def dots(axes: "Axes", names: Sequence[str], values: Sequence[float], chosen: in
 
 
 def rows_height(count: int) -> float:
-    """In inches, for a figure of `dots`."""
+    """Return the height in inches of a dot plot with this many rows."""
     return 0.8 + 0.28 * count

@@ -1,4 +1,4 @@
-"""A method's own findings: its exhibits if it has any, and its fields, whatever they are."""
+"""Showing a method's `details` on a report: its own exhibits, and its fields."""
 
 from collections.abc import Iterator, Mapping
 from functools import partial
@@ -8,7 +8,7 @@ import attrs
 
 from quillprint.documents import Document
 from quillprint.recipes.assembly import build_recipe
-from quillprint.recipes.recipe import FORMAT
+from quillprint.recipes.building import FORMAT
 from quillprint.reports.exhibits import (
     Exhibit,
     Exhibiting,
@@ -18,8 +18,8 @@ from quillprint.reports.exhibits import (
     Subject,
     Table,
 )
+from quillprint.reports.formatting import is_number, shortened, titled, written
 from quillprint.reports.sheet import Block, ShadedText
-from quillprint.reports.wording import is_number, shortened, titled, written
 from quillprint.results import Provenance, plain
 from quillprint.text.language import choose_language
 from quillprint.text.tokens import Tokens
@@ -59,7 +59,7 @@ def failure(what: str, error: Exception) -> Note:
 
 
 def generic(details: object) -> Iterator[Exhibit]:
-    """Single values in one table, records in tables of their own, and series as plots."""
+    """Show any record: single values in one table, nested records as tables, series as plots."""
     fields, rest = _fields(details), {}
     for key, value in fields.items():
         series = value if isinstance(value, list) else []
@@ -104,7 +104,7 @@ def _flattened(fields: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[st
 
 
 def _facts(fields: Mapping[str, Any], nested: bool) -> Table:
-    """Without `nested`, lists are left to the method's own exhibits."""
+    """Tabulate the single values. Lists are included only with `nested`."""
     shown = {key: value for key, value in fields.items() if nested or not isinstance(value, list)}
     rows = [(titled(key), written(_cell(value))) for key, value in shown.items()]
     return attrs.evolve(_table("The method's measurements", ["Name", "Value"], rows), folded=True)

@@ -17,9 +17,9 @@ from quillprint.evaluation.reuse import Curve, ReuseDetails
 from quillprint.reports import charts
 from quillprint.reports.details import generic
 from quillprint.reports.exhibits import Figure, Note, Table
+from quillprint.reports.formatting import titled
 from quillprint.reports.measures import in_sentence, meaning_of, name_of
 from quillprint.reports.sheet import Block, Formatted, Heading, Sheet
-from quillprint.reports.wording import titled
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -108,7 +108,7 @@ def _evidence(results: Sequence[Evaluation]) -> Iterator[Block]:
 
 
 def _label(result: Evaluation) -> str:
-    """With only the last part of each swept key, which leaves a figure room for the values."""
+    """Label a result with only the last part of each swept key, so that it fits a figure."""
     swept = (f"{key.rpartition('.')[2]}={value}" for key, value in result.settings.items())
     return " ".join([result.recipe, *swept])
 

@@ -31,7 +31,7 @@ class Note:
 
 @attrs.frozen(eq=False)
 class Table:
-    """A cell is text, a number, or None for a dash. Readers can sort by any column."""
+    """A sortable table. Each cell is text, a number, or None for a dash."""
 
     title: str
     columns: Sequence[str]
@@ -47,7 +47,7 @@ class Table:
 
 @attrs.frozen(eq=False)
 class Figure:
-    """`draw` gets matplotlib axes that have the report's fonts and colours."""
+    """A plot. `draw` is called with matplotlib axes in the report's fonts and colours."""
 
     title: str
     draw: "Callable[[Axes], object]"
@@ -98,4 +98,4 @@ class Subject:
 @runtime_checkable
 class Exhibiting(Protocol):
     def exhibits(self, subject: Subject) -> Iterable[Exhibit]:
-        """What the report shows of these details, in order."""
+        """Return the notes, tables, figures and marked texts for the report, in order."""

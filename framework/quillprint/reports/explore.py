@@ -14,8 +14,8 @@ from quillprint.exploration.trees import Tree
 from quillprint.exploration.zeta import Zeta
 from quillprint.reports import charts, trees
 from quillprint.reports.exhibits import Figure, Note, Table
+from quillprint.reports.formatting import counted, percent
 from quillprint.reports.sheet import Block, Formatted, Heading, Sheet
-from quillprint.reports.wording import counted, percent
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -17,10 +17,10 @@ from quillprint.reports import charts
 from quillprint.reports.destination import SIGNATURE
 from quillprint.reports.details import failure
 from quillprint.reports.exhibits import Figure, Table
+from quillprint.reports.formatting import visible
 from quillprint.reports.shading import shaded
 from quillprint.reports.sheet import BandedText, Block, ShadedText
 from quillprint.reports.tables import is_narrow, lay_out
-from quillprint.reports.wording import visible
 from quillprint.verification.verdicts import DECISIVE
 
 # A figure takes about a tenth of a second, so a batch draws only its first results'.
@@ -30,14 +30,14 @@ _LEAST_REACH = 3
 
 
 @attrs.define
-class Press:
-    """The template's hands for one page. It counts what the page still has room for."""
+class PageHelpers:
+    """The helpers that the template calls for one page. They track the room left on it."""
 
     characters: int
     figures: int
 
     def svg(self, figure: Figure) -> str:
-        """The drawing as markup, or else a sentence that says why there is none."""
+        """Return a figure as SVG markup, or a sentence that says why it cannot be drawn."""
         from quillprint.reports.plotting import render
 
         self.figures -= 1
@@ -48,7 +48,7 @@ class Press:
         return Markup(drawing[drawing.index("<svg") :])
 
     def has_room(self, block: ShadedText | BandedText) -> bool:
-        """A mark costs about as much as 40 characters."""
+        """Tell whether a text still fits on the page. A mark counts as 40 characters."""
         size = len(block.document.text) + 40 * len(getattr(block, "marks", ()))
         if size > self.characters:
             return False
@@ -56,7 +56,7 @@ class Press:
         return True
 
     def rows(self, blocks: Sequence[Block]) -> tuple[list[list[Block]], int]:
-        """Narrow neighbours in pairs, without empty tables; and how many figures are left out."""
+        """Pair narrow blocks side by side, drop empty tables, and count the figures left out."""
         figures = [block for block in blocks if isinstance(block, Figure)]
         dropped = figures[max(self.figures, 0) :]
         kept = [
@@ -84,7 +84,7 @@ def to_html(characters: int, **content: Any) -> str:
         _environment()
         .get_template("page.html")
         .render(
-            press=Press(characters, MOST_FIGURES),
+            press=PageHelpers(characters, MOST_FIGURES),
             style=Markup(_asset("page.css")),
             script=Markup(script),
             script_hash=digest,
@@ -100,13 +100,13 @@ def _asset(name: str) -> str:
 
 
 def _as_json(data: Mapping[str, Any]) -> Markup:
-    """Without "<", nothing in it can end its script element."""
+    """Encode data as JSON without "<", so that nothing in it can end its script element."""
     text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
     return Markup(text.replace("<", "\\u003c"))
 
 
 def _scale(log10_lr: float) -> dict[str, Any]:
-    """Places are in percent of the scale's width."""
+    """Lay out the scale of likelihood ratios, with positions in percent of its width."""
     reach = max(_LEAST_REACH, int(abs(log10_lr)) + 1)
     steps = range(1 - reach, reach, 1 + reach // 5)
     return {

@@ -1,6 +1,6 @@
 """Each measure of an evaluation, named and explained for a reader who has not met it."""
 
-from quillprint.reports.wording import titled
+from quillprint.reports.formatting import titled
 
 _MEASURES = {
     "auc": ("AUC", "how often a pair by one author outranks a pair by two; 0.5 is guessing"),
@@ -33,7 +33,7 @@ def name_of(metric: str) -> str:
 
 
 def in_sentence(metric: str) -> str:
-    """The name without its capital, unless it is an abbreviation."""
+    """Return a metric's name for use within a sentence: lower case unless an abbreviation."""
     name = name_of(metric)
     return name[0].lower() + name[1:] if name[1:2].islower() else name
 

@@ -15,7 +15,7 @@ from quillprint.reports.destination import REPORT
 from quillprint.reports.details import generic
 from quillprint.reports.exhibits import Figure
 from quillprint.reports.layout import to_html
-from quillprint.reports.repeating import record_of
+from quillprint.reports.provenance import record_of
 from quillprint.reports.sheet import Sheet
 from quillprint.results import Result
 from quillprint.tasks import TASKS, load
@@ -47,7 +47,7 @@ def _task_of(result: Result) -> str:
 
 @attrs.frozen(repr=False)
 class Report:
-    """One result, or many of one task. `notes` join their warnings; `command` made them."""
+    """A report on results of one task, with further `notes` and the `command` that was run."""
 
     results: tuple[Result, ...] = attrs.field(converter=_as_results)
     notes: Sequence[str] = attrs.field(default=(), kw_only=True)
@@ -57,7 +57,7 @@ class Report:
         return f"<Report on {len(self.results)} results>"
 
     def html(self) -> str:
-        """The whole page. It holds the texts that it is about."""
+        """Return the whole page as HTML. It contains the texts that it is about."""
         return self._html(_PAGE_CHARACTERS)
 
     def save(self, path: str | Path) -> None:
@@ -65,7 +65,7 @@ class Report:
         write_file(Path(path), REPORT, self.html().encode())
 
     def save_figures(self, folder: str | Path, format: Literal["svg", "png"] = "svg") -> list[Path]:
-        """Write every figure, named by its title; in a batch, after its result's number.
+        """Write each figure to a file named after its title, and return the files.
 
         They take the place of the figures that were last saved there for this task and format.
         """
@@ -85,7 +85,7 @@ class Report:
         return write_files(Path(folder), f"{format} figures: {question}", files) if files else []
 
     def _repr_html_(self) -> str:
-        """A frame keeps the page's styles and the notebook's apart."""
+        """Show the page in a notebook, in a frame that keeps their styles apart."""
         page = html.escape(self._html(_NOTEBOOK_CHARACTERS))
         return (
             f'<iframe title="Report" sandbox="allow-scripts allow-downloads" srcdoc="{page}" '
@@ -93,7 +93,7 @@ class Report:
         )
 
     def _content(self, characters: int) -> tuple[Sheet, str, Sequence[str]]:
-        """The sheet, the question that it answers, and the limits of the answer."""
+        """Return the sheet, the question that it answers, and the limits of the answer."""
         if not self.results:
             return Sheet(finding="There is no result to show."), "Report", ()
         if (task := _task_of(self.results[0])) not in _PAGES.values():
@@ -117,7 +117,7 @@ class Report:
 
 
 def _plain_sheet(results: Sequence[Result]) -> Sheet:
-    """For a result without a page of its own: its JSON line, as tables."""
+    """Show results that have no page of their own as tables of their JSON lines."""
     parts = []
     for number, result in enumerate(results, 1):
         line = {k: v for k, v in result.to_dict().items() if k not in ("warnings", "provenance")}

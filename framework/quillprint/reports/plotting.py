@@ -14,7 +14,7 @@ from matplotlib.rcsetup import cycler  # type: ignore[attr-defined,unused-ignore
 from quillprint.errors import InputError
 from quillprint.reports.charts import COLOURS, GREY, INK
 from quillprint.reports.exhibits import Figure
-from quillprint.reports.wording import visible
+from quillprint.reports.formatting import visible
 
 # In inches. At 5, text of 10 points can still be read on a phone.
 _WIDTH, _WIDE = 5, 9
@@ -56,7 +56,7 @@ _SETTINGS_LOCK = threading.Lock()
 
 @cache
 def _chinese_font() -> list[str]:
-    """The name of one, or none."""
+    """Return a list with the name of an installed Chinese font, or an empty one."""
 
     def listed() -> list[str]:
         names = {font.name for font in font_manager.fontManager.ttflist}
@@ -70,7 +70,7 @@ def _chinese_font() -> list[str]:
 
 
 def render(figure: Figure, format: Literal["svg", "png"], salt: str = "") -> bytes:
-    """The same bytes for the same figure. Figures that share a page need a `salt` each."""
+    """Draw a figure reproducibly. Figures on one page each need their own `salt` for SVG ids."""
     with _SETTINGS_LOCK:
         chinese = _chinese_font()
     own: dict[Any, Any] = {

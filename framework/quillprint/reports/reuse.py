@@ -10,8 +10,8 @@ from typing import Any
 from quillprint.documents import Document
 from quillprint.output.labels import short_ids
 from quillprint.reports.exhibits import Table
+from quillprint.reports.formatting import counted, percent
 from quillprint.reports.sheet import Block, Formatted, Link, PairViewer, Sheet
-from quillprint.reports.wording import counted, percent
 from quillprint.results import Result
 from quillprint.text_reuse.result import Pair, Passage, Reuse, Span
 

@@ -10,8 +10,8 @@ from quillprint.output.labels import short_ids
 from quillprint.reports import charts
 from quillprint.reports.details import blocks_of, subject_of
 from quillprint.reports.exhibits import Figure, Table
+from quillprint.reports.formatting import counted, written
 from quillprint.reports.sheet import Band, BandedText, Block, Sheet, part_link
-from quillprint.reports.wording import counted, written
 from quillprint.segmentation.result import Segmentation
 
 if TYPE_CHECKING:
@@ -127,7 +127,7 @@ def _evidence(result: Segmentation) -> Iterator[Block]:
 
 
 def _letter(group: int) -> str:
-    """A to Z, then AA, as a spreadsheet names its columns."""
+    """Name a group with letters: A to Z, then AA, as a spreadsheet names its columns."""
     return (_letter(group // 26 - 1) if group >= 26 else "") + chr(ord("A") + group % 26)
 
 

@@ -5,8 +5,8 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from quillprint.reports.exhibits import Table
+from quillprint.reports.formatting import decimals_for, is_number, written
 from quillprint.reports.sheet import Formatted, Link
-from quillprint.reports.wording import decimals_for, is_number, written
 
 # In characters: what fits in half of the page's width, and what a bar and a number take.
 _HALF_PAGE, _BAR, _NUMBER = 54, 8, 6

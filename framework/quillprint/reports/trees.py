@@ -7,7 +7,7 @@ import numpy as np
 
 from quillprint.exploration.trees import Tree
 from quillprint.reports import charts
-from quillprint.reports.wording import shortened
+from quillprint.reports.formatting import shortened
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -23,7 +23,7 @@ def height_of(tree: Tree) -> float:
 
 
 def leaf_order(tree: Tree) -> list[int]:
-    """From the top of the drawing down."""
+    """List the leaves from the top of the drawing down."""
     order, waiting = [], [len(tree.leaves) + len(tree.branches) - 1]
     while waiting:
         if (node := waiting.pop()) < len(tree.leaves):
@@ -34,7 +34,7 @@ def leaf_order(tree: Tree) -> list[int]:
 
 
 def draw_tree(tree: Tree, series: Sequence[int | None], axes: "Axes") -> None:
-    """`series` gives each leaf's author. Without heights, a branch lies one step past its last."""
+    """Draw a tree with its leaves coloured by `series`. Without heights, steps are equal."""
     count = len(tree.leaves)
     rows, depths = np.argsort(leaf_order(tree)).astype(float).tolist(), [0.0] * count
     path: list[tuple[float, float]] = []

@@ -13,8 +13,8 @@ from quillprint.output.labels import short_ids
 from quillprint.reports import charts
 from quillprint.reports.details import blocks_of, subject_of
 from quillprint.reports.exhibits import AGAINST, FOR, Figure, Note, Table
+from quillprint.reports.formatting import counted, written
 from quillprint.reports.sheet import Block, Formatted, Heading, ShadedText, Sheet, part_link
-from quillprint.reports.wording import counted, written
 from quillprint.verification.calibration import Calibration
 from quillprint.verification.result import Opinion, Opinions, Verification
 from quillprint.verification.verdicts import DECISIVE
@@ -65,7 +65,7 @@ def sheet(results: Sequence[Verification]) -> Sheet:
 
 
 def trials_of(opinion: Opinion | Verification) -> Iterator[Block]:
-    """The case among the trials, and how the trials were judged."""
+    """Return the exhibits that place a case among the calibration trials."""
     if (calibration := opinion.calibration) is None or opinion.log10_lr is None:
         return
     same, different = calibration.trials.same, calibration.trials.different

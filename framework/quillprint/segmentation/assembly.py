@@ -31,7 +31,7 @@ def undivided(layout: Layout) -> Changes | InputError:
 
 
 def _hidden_changes(layout: Layout) -> tuple[str, ...]:
-    """A title above a text that has lost its line ends must not pass for a text in one style."""
+    """Warn where one unit is most of the text, since changes within it cannot be found."""
     words, largest = layout.words, int(layout.words.argmax())
     is_most = words[largest] >= max(_ROOMY, words.sum() / 2)
     if not is_most or len(layout.worded) < 2 or layout.unit not in ("paragraph", "line"):
@@ -43,7 +43,7 @@ def _hidden_changes(layout: Layout) -> tuple[str, ...]:
 
 
 def spread(answer: Changes, layout: Layout, segmenter: Segmenter) -> Changes:
-    """From the units with words to all units: a gap before a wordless one is the weakest."""
+    """Extend an answer to the units without words. A gap before such a unit is the weakest."""
     gaps = layout.worded[1:] - 1
     groups = np.append(0, np.cumsum(answer.found)) if answer.groups is None else answer.groups
     sizes = len(answer.found), len(answer.strengths), len(groups) - 1

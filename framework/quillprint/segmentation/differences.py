@@ -19,7 +19,7 @@ _LEAST_G2 = 6.63
 def differences(
     extractor: FeatureExtractor, segments: Sequence[Tokens]
 ) -> list[tuple[Difference, ...]]:
-    """For each pair of neighbours: counts ranked by Dunning's G², other values by their ratio."""
+    """Rank what differs between neighbours: counts by Dunning's G², other values by ratio."""
     if len(segments) < 2:
         return []
     _, features = attrs.evolve(extractor, scale=None, transforms=()).fit(segments)

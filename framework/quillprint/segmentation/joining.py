@@ -17,7 +17,7 @@ _BETWEEN_FILES = "\n\n"
 
 
 def join(files: Sequence[Tokens], warnings: Iterable[str] = ()) -> Layout:
-    """The files must have been tokenized together."""
+    """Make one document whose units are these files, which were tokenized together."""
     documents = [file.document for file in files]
     names = tuple(document.id for document in documents)
     lengths = np.array([len(document.text) for document in documents])
@@ -41,7 +41,7 @@ def join(files: Sequence[Tokens], warnings: Iterable[str] = ()) -> Layout:
 
 
 def _annotation(documents: Sequence[Document], starts: Ints, bounds: Ints) -> Annotation:
-    """The files' parses as one, given where each starts in code points and in tokens."""
+    """Join the files' parses, given where each starts in code points and in tokens."""
     parts = [document.annotation for document in documents if document.annotation]
     heads = [part.syntax.heads for part in parts]
     syntax = Syntax(
@@ -70,7 +70,7 @@ def _chained(parts: Sequence[Symbols]) -> Symbols:
 
 
 def _shared_name(names: Sequence[str]) -> str:
-    """The folder that the files are in, or else the first and the last of them."""
+    """Name the joined document after the files' folder, or else the first and last file."""
     if len(names) == 1:
         return names[0]
     shared = PurePath(names[0]).parts[: -len(PurePath(short_ids(names)[0]).parts)]

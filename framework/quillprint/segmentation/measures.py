@@ -9,7 +9,7 @@ from quillprint.errors import InputError
 
 
 def match_changes(truth: ArrayLike, found: ArrayLike, tolerance: int = 0) -> int:
-    """The most pairs of a true and a found change, at most `tolerance` gaps apart.
+    """Count the most pairs of a true and a found change at most `tolerance` gaps apart.
 
     No change is in two pairs. On a line, pairing from the left finds that most.
     """
@@ -28,7 +28,7 @@ def match_changes(truth: ArrayLike, found: ArrayLike, tolerance: int = 0) -> int
 
 
 def f1(matched: float, true: float, found: float) -> float:
-    """From counts of changes; NaN where there are none of either sort."""
+    """Compute F1 from counts of changes. It is NaN if there are no true and no found ones."""
     return 2 * matched / (true + found) if true + found else math.nan
 
 

@@ -1,4 +1,4 @@
-"""A recipe for segmentation, and the same fitted on labelled documents."""
+"""The recipe for segmentation, and its form fitted on labelled documents."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -33,7 +33,7 @@ BATCH = 1_000_000
 
 
 class _Segmenting:
-    """What a recipe can do whether it is fitted or not."""
+    """The methods that the recipe and its fitted form share."""
 
     __slots__ = ()
 
@@ -68,7 +68,7 @@ class _Segmenting:
         raise NotImplementedError
 
     def find(self, layouts: Sequence[Layout]) -> list[Changes | InputError]:
-        """The segmenter's answers over all of each document's units."""
+        """Run the segmenter, and return an answer over all units of each document."""
         asked = [layout.units for layout in layouts if len(layout.worded) > 1]
         answers = iter(self._finder.segment(asked))
         found: list[Changes | InputError] = []
@@ -119,9 +119,9 @@ class SegmentRecipe(_Segmenting, Recipe):
     def fit(self, data: Texts) -> "FittedSegmenter":
         """Fit on JSON Lines with `changes`, or on texts with their authors. A `str` is a path."""
         self.check_learns()
-        if isinstance(data, str | os.PathLike) and holds_examples(data := Path(data)):
-            return self.fit_on(Examples.read(data), str(data))
-        documents = as_documents(data, "text")
+        if isinstance(data, str | os.PathLike) and holds_examples(Path(data)):
+            return self.fit_on(Examples.read(Path(data)), str(data))
+        documents = as_documents(Path(data) if isinstance(data, str) else data, "text")
         works = tokenized_works(documents, self.language_of(documents).tokenizer)
         return self.fit_on(Examples.spliced(works, self.seed), "data")
 
@@ -167,7 +167,7 @@ class SegmentRecipe(_Segmenting, Recipe):
 @stored("fitted segmenter")
 @attrs.frozen(eq=False)
 class FittedSegmenter(_Segmenting, Fitted):
-    """Segments any number of documents, from any number of threads."""
+    """A fitted segmenter. It may be called many times, and from many threads."""
 
     recipe: SegmentRecipe
     language: Language
@@ -201,7 +201,7 @@ class FittedSegmenter(_Segmenting, Fitted):
 
 
 def by_language(recipe: _Segmenting, documents: Sequence[Document]) -> dict[Language, list[int]]:
-    """Each document is read in its own language, whatever else is in the batch."""
+    """Group the documents' positions by language, which is chosen for each on its own."""
     places: dict[Language, list[int]] = {}
     for place, document in enumerate(documents):
         places.setdefault(recipe.language_of([document]), []).append(place)

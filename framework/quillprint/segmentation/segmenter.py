@@ -51,7 +51,7 @@ class Labelled:
 
 @attrs.frozen(eq=False)
 class Training:
-    """What `fit` was given. It always holds gaps with a change and gaps without one."""
+    """The data for `Segmenter.fit`. It always has gaps with a change and gaps without one."""
 
     # From a folder of authors, these are spliced together from their works.
     documents: Sequence[Labelled]
@@ -60,10 +60,10 @@ class Training:
 
 
 class Finder(Protocol):
-    """A `@stored` class, or the segmenter itself where it has learnt nothing."""
+    """What `Segmenter.fit` returns: a `@stored` object, or the segmenter itself."""
 
     def segment(self, documents: Sequence[Units]) -> Sequence[Changes | InputError]:
-        """Each document's changes, which depend on no other document, or why it has none."""
+        """Return each document's changes, or an error for it. No answer depends on another."""
 
 
 class Segmenter(Component):
@@ -76,7 +76,7 @@ class Segmenter(Component):
 
     @abstractmethod
     def segment(self, documents: Sequence[Units]) -> Sequence[Changes | InputError]:
-        """As `Finder.segment`, unfitted. One that must be fitted raises `RecipeError`."""
+        """Segment without fitting. A segmenter that must be fitted raises `RecipeError`."""
 
     def fit(self, training: Training) -> Finder:
         """Learn from documents whose changes are known."""

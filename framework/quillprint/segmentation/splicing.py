@@ -18,7 +18,7 @@ _DOCUMENTS, _FEWEST, _MOST = 2, 30, 1000
 
 
 def splice(works: Sequence[Tokens], seed: int, words: int = UNIT_WORDS) -> list[Truth]:
-    """As many documents of passages by different authors as of one passage from one work."""
+    """Make documents with changes of author, and as many from a single passage of one work."""
     units: dict[str, list[list[str]]] = {}
     for work in sorted(works, key=lambda work: (work.document.author, work.document.sha256)):
         if len(lines := _lines(work, words)) >= 2:
@@ -48,7 +48,7 @@ def splice(works: Sequence[Tokens], seed: int, words: int = UNIT_WORDS) -> list[
 
 
 def _lines(work: Tokens, words: int) -> list[str]:
-    """Whole sentences, gathered until they have the words."""
+    """Cut a work into units of whole sentences, each with at least this many words."""
     bounds = work.sentences
     before = np.append(0, np.cumsum(work.is_word))[bounds]
     lines, start = [], 0

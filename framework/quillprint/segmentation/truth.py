@@ -41,7 +41,7 @@ class Truth:
         )
 
     def labelled(self, layout: Layout) -> Labelled:
-        """The changes between the units that a segmenter sees."""
+        """Return the document with its true changes between the units that have words."""
         before = np.append(0, np.cumsum(self.changes))
         return Labelled(layout.units, np.diff(before[layout.worded]) > 0)
 

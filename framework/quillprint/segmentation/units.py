@@ -19,7 +19,7 @@ _LINE_END = re.compile("\r?\n")
 
 @attrs.frozen(eq=False)
 class Layout:
-    """A document's units as the user counts them: blank lines and rows of asterisks too."""
+    """A document's units as the user counts them, including those without words."""
 
     tokens: Tokens
     unit: Unit
@@ -32,7 +32,7 @@ class Layout:
 
     @cached_property
     def words(self) -> Ints:
-        """(units,): the number in each."""
+        """The number of words in each unit."""
         return np.diff(np.append(0, np.cumsum(self.tokens.is_word))[self.bounds])
 
     @cached_property
@@ -42,7 +42,7 @@ class Layout:
 
     @cached_property
     def units(self) -> Units:
-        """What a segmenter sees: a unit without words is part of the one before it."""
+        """The units that a segmenter sees. A unit without words joins the one before it."""
         inner = self.bounds[self.worded[1:]]
         return Units(self.tokens, np.concatenate([[0], inner, [len(self.tokens)]]))
 

@@ -1,1 +1,1 @@
-"""From a text to arrays of tokens, and from those to counts."""
+"""Turning texts into arrays of tokens, and finding their language."""

@@ -1,49 +1,33 @@
-"""Tokenizing many documents at once, into arrays over one lexicon."""
+"""Finding the tokens of many documents at once, numbered by their spelling."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from quillprint.arrays import Ints
 from quillprint.documents import Document
 from quillprint.errors import InputError
-from quillprint.symbols import Symbols
 from quillprint.text.hyphens import soften_hyphens
-from quillprint.text.lexicon import Lexicon
 from quillprint.text.spellings import Spelt, number_tokens
-from quillprint.text.tokens import Tokens
 from quillprint.text.typography import with_line_feeds
 
-if TYPE_CHECKING:
-    from quillprint.text.tokenizer import Tokenizer
 
-_INNER_SPACE = re.compile(r"[^\S\n]+")
+def scanned_tokens(
+    documents: Sequence[Document],
+    spans: Callable[[str, Ints], tuple[Ints, Ints]],
+    compounds: Sequence[str],
+) -> tuple[str, list[Spelt]]:
+    """Return the distinct spellings, one on each line, and the tokens of each document's own text.
 
-
-def tokenize_together(tokenizer: "Tokenizer", documents: Sequence[Document]) -> list[Tokens]:
-    spellings, spelt = _given(documents) if tokenizer.annotated else _scan(tokenizer, documents)
-    if " " in spellings:  # in a word that was broken over two lines
-        spellings = _INNER_SPACE.sub("", spellings)
-    types = Symbols.of(tokenizer.normalize(spellings).split("\n")[:-1])
-    lexicon = Lexicon(tokenizer, types.labels)
-    return [
-        Tokens(document, lexicon, types.ids.take(found.numbers), found.starts, found.ends)
-        for document, found in zip(documents, spelt, strict=True)
-    ]
-
-
-def _scan(tokenizer: "Tokenizer", documents: Sequence[Document]) -> tuple[str, list[Spelt]]:
-    """The tokens in the authors' own stretches of the texts."""
-    listed = tokenizer.word_list("function_words") if "function_words" in tokenizer.offers else ()
-    compounds = [word for word in listed if "-" in word]
+    `spans` cuts a text, and `compounds` are the words that the language writes with a hyphen.
+    """
     stretches = [
         soften_hyphens(with_line_feeds(document.text[start:end]), compounds)
         for document in documents
         for start, end in document.own_ranges
     ]
-    spellings, spelt = number_tokens(stretches, tokenizer.spans)
+    spellings, spelt = number_tokens(stretches, spans)
     found = iter(spelt)
     return spellings, [
         _placed(list(islice(found, len(document.own_ranges))), document) for document in documents
@@ -51,7 +35,7 @@ def _scan(tokenizer: "Tokenizer", documents: Sequence[Document]) -> tuple[str, l
 
 
 def _placed(parts: list[Spelt], document: Document) -> Spelt:
-    """The tokens of a document's stretches, with offsets into its whole text."""
+    """Join the tokens of a document's ranges, with offsets into its whole text."""
     shifts = [start for start, _ in document.own_ranges]
     if shifts == [0]:
         return parts[0]
@@ -62,8 +46,8 @@ def _placed(parts: list[Spelt], document: Document) -> Spelt:
     )
 
 
-def _given(documents: Sequence[Document]) -> tuple[str, list[Spelt]]:
-    """The tokens that the files came with."""
+def given_tokens(documents: Sequence[Document]) -> tuple[str, list[Spelt]]:
+    """Return the same as `scanned_tokens`, from the tokens that the files came with."""
     numbers: dict[str, int] = {}
     spelt = []
     for document in documents:

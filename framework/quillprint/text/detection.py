@@ -70,7 +70,7 @@ def detect_language(document: Document) -> Guess:
 
 
 def main_language(documents: Sequence[Document]) -> str | None:
-    """The language of most of the texts, whatever their order; None if it is no installed one."""
+    """Return the language of most of the texts, or None if it is no installed one."""
     voters = heapq.nsmallest(_VOTERS, documents, key=_fingerprint)
     votes: Counter[str | None] = Counter()
     short = []
@@ -88,7 +88,7 @@ def main_language(documents: Sequence[Document]) -> str | None:
 
 
 def language_conflict(questioned: Document, known: Sequence[Document]) -> str | None:
-    """A sentence that says why, if any known text is in another language than the questioned."""
+    """Return a message if a known text is in another language than the questioned."""
     guess = detect_language(questioned)
     for document in known:
         if guess.differs_from(other := detect_language(document)):
@@ -97,7 +97,7 @@ def language_conflict(questioned: Document, known: Sequence[Document]) -> str | 
 
 
 def language_warnings(documents: Sequence[Document]) -> dict[str, str]:
-    """By id, a sentence for each text that is not in the language of most of the others."""
+    """Return a warning, by id, for each text that is not in the majority's language."""
     guesses = [detect_language(document) for document in documents]
     sure = [pair for pair in zip(documents, guesses, strict=True) if pair[1].sure]
     if not sure:
@@ -117,7 +117,7 @@ def language_warnings(documents: Sequence[Document]) -> dict[str, str]:
 
 @cache
 def installed_languages() -> dict[str, Tokenizer]:
-    """The first tokenizer of each language, bundled ones before others."""
+    """Return one tokenizer for each language, preferring the bundled ones."""
     found: dict[str, Tokenizer] = {}
     for entry in catalogue().of_kind(Tokenizer.kind):
         try:
@@ -130,7 +130,7 @@ def installed_languages() -> dict[str, Tokenizer]:
 
 
 def _best(sample: Sample) -> tuple[float, str | None]:
-    """The language that knows most of the sample's words, and how many times its least share."""
+    """Return the best-fitting language, and its share of function words over its minimum."""
     best: tuple[float, float, str | None] = (0.0, 0.0, None)
     for code, tokenizer in installed_languages().items():
         try:
@@ -149,6 +149,6 @@ def _difference(document: Document, guess: Guess, others: str, theirs: Guess) ->
 
 
 def _fingerprint(document: Document) -> tuple[int, str]:
-    """An order that depends on the texts alone, and is unrelated to their language."""
+    """Return a sort key that depends on the text alone and is unrelated to its language."""
     start = f"{len(document.text)} {document.text[:200]}"
     return zlib.crc32(start.encode("utf-8", "surrogatepass")), document.text

@@ -63,7 +63,7 @@ def rejoin_words(text: str, lines: int) -> str:
 
 
 def _are_own(pieces: Sequence[str], most_compounds: float, known: Sequence[str] = ()) -> list[bool]:
-    """For the hyphen between each two pieces of a text, whether it is the word's own.
+    """Tell for the hyphen between each two pieces of a text whether it belongs to the word.
 
     A text that breaks more distinct words than `most_compounds` is taken to be hyphenated.
     """

@@ -24,7 +24,7 @@ class Language:
 
 
 def choose_language(recipe: Recipe, documents: Sequence[Document]) -> Language:
-    """Take the recipe's language or that of most texts; refuse a recipe that asks too much."""
+    """Choose the recipe's language or the texts', and check the components' needs."""
     code = recipe.language or (recipe.tokenizer.language if recipe.tokenizer else None)
     if code is None and recipe.tokenizer is None:
         code = main_language(documents)

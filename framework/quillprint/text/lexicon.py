@@ -1,9 +1,9 @@
-"""The distinct types of a batch of texts, and all that is worked out once for each."""
+"""The types (distinct tokens) of a batch of texts, and what is computed once for each."""
 
 import re
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import attrs
 import numpy as np
@@ -11,9 +11,6 @@ import numpy as np
 from quillprint.arrays import Bools, Ints
 from quillprint.symbols import Symbols
 from quillprint.text import scanning
-
-if TYPE_CHECKING:
-    from quillprint.text.tokenizer import Tokenizer
 
 T = TypeVar("T")
 
@@ -32,26 +29,27 @@ class Spelling:
 
 @attrs.frozen(eq=False)
 class Lexicon:
-    """Each array and each `Symbols` here has one entry for each type."""
+    """The types of a batch of texts. Each array and `Symbols` has an entry for each type."""
 
-    tokenizer: "Tokenizer"
+    # The `Tokenizer` that made it. That class imports this one, so it is not named here.
+    tokenizer: Any
     # Cased, with typesetting undone.
     forms: Sequence[str] = attrs.field(repr=False)
     _memo: dict[Hashable, Any] = attrs.field(factory=dict, init=False, repr=False)
 
     def memo(self, key: Hashable, work: Callable[["Lexicon"], T]) -> T:
-        """Work something out on the types once, however many texts and chunks ask for it."""
+        """Compute `work(self)` once for a key, however many texts and chunks ask for it."""
         if key not in self._memo:
             self._memo.setdefault(key, work(self))
         found: T = self._memo[key]
         return found
 
     def layer(self, name: str) -> Symbols:
-        """Each type's "form", "lower" (case folded), "lemma" or "class"."""
+        """Return each type's "form", "lower" (case folded), "lemma" or "class"."""
         return self.memo(("layer", name), lambda _: self._annotate(name))
 
     def listed(self, word_list: str) -> Bools:
-        """Which types are in one of the language's word lists, whatever their case."""
+        """Mark the types that are in one of the language's word lists, whatever their case."""
 
         def look_up(_: Lexicon) -> Bools:
             words, lower = frozenset(self.tokenizer.word_list(word_list)), self.layer("lower")
@@ -61,7 +59,7 @@ class Lexicon:
 
     @cached_property
     def is_word(self) -> Bools:
-        """Types with a letter in them."""
+        """Whether each type has a letter in it."""
         return self._having(scanning.LETTER) | self.is_unspaced
 
     @cached_property
@@ -74,12 +72,12 @@ class Lexicon:
 
     @cached_property
     def is_unspaced(self) -> Bools:
-        """Words of a script that is written without spaces."""
+        """Whether each type is a word of a script that is written without spaces."""
         return self._having(scanning.ALONE)
 
     @cached_property
     def spaceless(self) -> Bools | None:
-        """The types beside which white space is only typesetting; None if there are none."""
+        """Whether spaces beside each type carry no meaning, or None if that holds for none."""
         if not self.tokenizer.writes_spaces:
             return self.is_unspaced | self.is_punctuation
         spaceless = self.is_unspaced.copy()
@@ -89,12 +87,12 @@ class Lexicon:
 
     @cached_property
     def dash(self) -> int:
-        """The type of all hyphens and dashes, or -1."""
+        """The id of the type that all hyphens and dashes have, or -1 if there is none."""
         return self.forms.index("-") if "-" in self.forms else -1
 
     @cached_property
     def lengths(self) -> Ints:
-        """The characters in each type."""
+        """The number of characters in each type."""
         return np.fromiter(map(len, self.forms), np.int64, len(self.forms))
 
     def spelling(self, layer: str) -> Spelling:

@@ -25,7 +25,7 @@ _CATEGORIES = {"Pe": CLOSING, "Ps": OPENING, "Pd": DASH}
 
 
 def roles_of(lexicon: Lexicon) -> Ints:
-    """Each type's role, which its first character decides."""
+    """Return each type's role, which its first character decides."""
     return lexicon.memo("roles", _roles)
 
 

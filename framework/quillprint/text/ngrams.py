@@ -14,7 +14,7 @@ from quillprint.storage import stored
 
 
 def pack_ngrams(ids: Ints, n: int, base: int, dtype: type[np.integer[Any]] = np.int64) -> Ints:
-    """The n-gram at each position as one number in the given base, which must fit the type."""
+    """Pack the n-gram at each position into one number in `base`, which must fit `dtype`."""
     size = max(len(ids) - n + 1, 0)
     ids = ids.astype(dtype, copy=False)
     keys = ids[:size].copy()
@@ -64,7 +64,7 @@ class Ngrams(Sequence[str]):
         return self.separator.join([self.labels[i] for i in self.table[where].tolist() if i >= 0])
 
     def find(self, others: "Ngrams") -> Ints:
-        """The position here of each of the other n-grams, or -1."""
+        """Return the position here of each of the other n-grams, or -1 for one that is absent."""
         if not len(self) or not len(others):
             return np.full(len(others), -1)
         numbers, base, keys, order = self._index
@@ -88,7 +88,7 @@ class Ngrams(Sequence[str]):
 
 
 def _sortable(digits: Ints, base: int) -> NDArray[Any]:
-    """Each row as one value: a number where that fits, else its bytes."""
+    """Turn each row into one sortable value: a number where that fits, or else its bytes."""
     width = digits.shape[1]
     if base**width < 2**63:
         return np.asarray(digits @ base ** np.arange(width - 1, -1, -1))

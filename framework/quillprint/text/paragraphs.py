@@ -16,7 +16,7 @@ _LEAST_CUTS, _LEAST_SHARE_CUT, _EVEN_MARGIN = 8, 0.25, 0.8
 
 
 def paragraph_bounds(tokens: Tokens) -> Ints:
-    """Cut at blank lines and, where those are the rarer sign, at line ends that are not wraps."""
+    """Find paragraphs at blank lines and, if those are rare, at unwrapped line ends."""
     lengths = np.fromiter(map(len, tokens.document.text.splitlines(keepends=True)), np.int64)
     offsets = np.append(0, np.cumsum(lengths))
     bounds = np.searchsorted(tokens.starts, offsets)
@@ -53,7 +53,7 @@ def _is_double_spaced(
 
 
 def _meant(tokens: Tokens, firsts: Ints, lasts: Ints, margins: Ints, blank: Bools) -> Bools:
-    """Which line ends the writer put there, for each line but the last."""
+    """Tell for each line but the last whether the writer ended it, and not a line wrap."""
     roles = marks.roles_of(tokens.lexicon)
     before, after = roles[tokens.ids[lasts[:-1]]], roles[tokens.ids[firsts[1:]]]
     widths, indents = tokens.ends[lasts] - margins, tokens.starts[firsts] - margins
@@ -77,7 +77,7 @@ def _meant(tokens: Tokens, firsts: Ints, lasts: Ints, margins: Ints, blank: Bool
 
 
 def _pasted_wraps(widths: Ints, next_word: Ints, cuts: Bools) -> Bools:
-    """The full lines of a wrapped passage in a text that is otherwise not wrapped."""
+    """Find the wrapped lines of a pasted passage in a text that is otherwise not wrapped."""
     cut = widths[cuts & (widths <= _WIDEST_WRAP)]
     if len(cut) < _LEAST_CUTS:
         return np.zeros(len(widths), bool)

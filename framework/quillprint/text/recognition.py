@@ -28,7 +28,7 @@ _MOST_KANA = 0.1
 
 @cache
 def script_of(character: str) -> str:
-    """The first word of a letter's Unicode name, such as LATIN or CJK; empty for a non-letter."""
+    """Return a letter's script as Unicode names it, such as LATIN or CJK; "" for a non-letter."""
     if not character.isalpha():
         return ""
     name = unicodedata.name(character, "").removeprefix("HALFWIDTH ").removeprefix("FULLWIDTH ")
@@ -37,13 +37,13 @@ def script_of(character: str) -> str:
 
 @attrs.frozen(eq=False)
 class Sample:
-    """Some of a text, with typesetting undone."""
+    """An excerpt of a text, normalized, from which its language is recognized."""
 
     text: str
 
     @classmethod
     def of(cls, text: str, start: int, end: int, size: int) -> "Sample":
-        """About `size` characters, evenly spread over `text[start:end]`."""
+        """Take about `size` characters, evenly spread over `text[start:end]`."""
         if end - start <= size:
             return cls(typography.normalize(text[start:end]))
         width, step = size // _WINDOWS, (end - start) // _WINDOWS
@@ -54,7 +54,7 @@ class Sample:
 
     @cached_property
     def letters(self) -> int:
-        """Roughly how many there are; a Han character counts as a short word."""
+        """The approximate number of letters. A Han character counts as a short word."""
         return sum(map(len, self.words)) * _weight(self.script)
 
     @property
@@ -62,7 +62,7 @@ class Sample:
         return self.script not in _UNSPACED
 
     def likeness(self, other: "Sample") -> float:
-        """The cosine between the two samples' word counts, which their function words rule."""
+        """Return the cosine of two samples' word counts, which function words dominate."""
         ours, theirs = (Counter(map(str.lower, sample.words)) for sample in (self, other))
         shared = sum(ours[word] * theirs[word] for word in ours.keys() & theirs)
         return shared / (math.hypot(*ours.values()) * math.hypot(*theirs.values()))
@@ -86,19 +86,19 @@ class Sample:
 
 
 def _weight(script: str) -> int:
-    """A character that stands for a syllable says as much as three letters."""
+    """Return a script's weight in letters. A character for a syllable counts as three."""
     return 3 if script in ("HAN", "KANA", "HANGUL") else 1
 
 
 def _whole_words(window: str) -> str:
-    """Drop the stumps at both ends, which could pass for another language's short words."""
+    """Drop the cut words at both ends, which could pass for another language's short ones."""
     words = window.split()
     return " ".join(words[1:-1]) if len(words) > 6 else window
 
 
 @attrs.frozen(eq=False)
 class Profile:
-    """What tells one language from the others."""
+    """The function words and letters that tell one language from the others."""
 
     fold: Callable[[str], str]
     function_words: frozenset[str]
@@ -111,7 +111,7 @@ class Profile:
         return Sample(" ".join(sorted(self.function_words))).script
 
     def share(self, sample: Sample) -> float:
-        """The share of the words that speak for the language, or 0 if too many are foreign."""
+        """Return the share of words that point to this language, or 0 if too many are foreign."""
         if self._unspaced:
             found = self._unspaced.findall(sample.text)
             return sum(map(len, found)) / max(sum(map(len, sample.words)), 1)
@@ -136,7 +136,7 @@ class Profile:
 
     @cached_property
     def _unspaced(self) -> re.Pattern[str] | None:
-        """In a script without spaces, function words are looked for anywhere."""
+        """The pattern that finds function words anywhere, for a script without spaces."""
         if self.script not in _UNSPACED:
             return None
         longest_first = sorted(self.function_words, key=lambda word: (-len(word), word))

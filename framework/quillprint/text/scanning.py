@@ -94,7 +94,7 @@ def scan(codes: Ints, joiners: str) -> tuple[Ints, Ints]:
 
 
 def line_wraps(codes: Ints, starts: Ints, ends: Ints) -> Ints:
-    """The tokens that have exactly one line end between them and the next, in the same text."""
+    """Find the tokens that are separated from the next one by exactly one line end."""
     following = np.searchsorted(starts, np.flatnonzero(codes == ord("\n")))
     tokens, line_ends = np.unique(following, return_counts=True)
     tokens = tokens[(line_ends == 1) & (tokens > 0) & (tokens < len(starts))]

@@ -38,7 +38,7 @@ class _Types:
 
 
 def sentence_bounds(tokens: Tokens) -> Ints:
-    """Every paragraph ends a sentence; within one, a run of closing marks may."""
+    """Find sentence ends: at each paragraph's end, and at marks that close a sentence."""
     paragraphs, size = tokens.paragraphs, len(tokens)
     # Padded, so that looking a few tokens past either end finds nothing special.
     roles = np.full(size + _MOST_OPENERS + 2, marks.OTHER, np.uint8)
@@ -93,7 +93,7 @@ def sentence_bounds(tokens: Tokens) -> Ints:
 
 
 def _closing_runs(tokens: Tokens, roles: Ints, spaced: Bools) -> tuple[Ints, Ints]:
-    """For each run such as `?!")`: its last mark that can end a sentence, and what follows it."""
+    """Find each run such as `?!")`, its last sentence-ending mark, and what follows it."""
     closing = roles <= marks.CLOSING
     quotes = np.flatnonzero(roles == marks.QUOTE)
     if len(quotes):
@@ -108,7 +108,7 @@ def _closing_runs(tokens: Tokens, roles: Ints, spaced: Bools) -> tuple[Ints, Int
 
 
 def _closes(tokens: Tokens, quotes: Ints, spaced: Bools) -> Bools:
-    """A quote closes if it leans on what is before it; if on both sides or none, by turns."""
+    """Tell which quotes close: those attached to the token before, or alternate ones if unclear."""
     closes: Bools = spaced[quotes + 1]
     unclear = np.flatnonzero(spaced[quotes] == closes)
     if len(unclear):

@@ -24,7 +24,7 @@ _NEWLINE = ord("\n")
 
 @attrs.frozen(eq=False)
 class Spelt:
-    """One text's tokens: which spelling each has, and where it stands."""
+    """One text's tokens, as the number of each one's spelling and its offsets."""
 
     numbers: Ints
     starts: Ints
@@ -87,7 +87,7 @@ def _blocks(texts: Sequence[str]) -> Iterator[list[tuple[int, int, int]]]:
 
 
 def _lines(codes: Ints, starts: Ints, ends: Ints) -> Ints:
-    """The characters of these tokens, each followed by a newline."""
+    """Return the characters of these tokens, each followed by a newline."""
     sizes = ends - starts + 1
     lines = codes.take(ranges(starts, sizes))
     lines[lines == _NEWLINE] = ord(" ")

@@ -1,5 +1,6 @@
 """The tokenizer kind. Its methods suit any script; a language overrides what it knows better."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -12,8 +13,10 @@ from quillprint.arrays import Ints
 from quillprint.components import Component, option
 from quillprint.documents import Document
 from quillprint.errors import RecipeError
+from quillprint.symbols import Symbols
 from quillprint.text import scanning, typography
-from quillprint.text.batches import tokenize_together
+from quillprint.text.batches import given_tokens, scanned_tokens
+from quillprint.text.lexicon import Lexicon
 from quillprint.text.paragraphs import paragraph_bounds
 from quillprint.text.recognition import Profile, Sample
 from quillprint.text.sentences import sentence_bounds
@@ -23,6 +26,7 @@ from quillprint.text.word_lists import WordList, read_word_list
 # The classes of Universal Dependencies that carry a text's topic, and the one that stands for
 # all of them in a language that cannot tell them apart.
 CONTENT_CLASSES = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV", "X", "CONTENT"})
+_INNER_SPACE = re.compile(r"[^\S\n]+")
 
 
 @attrs.frozen
@@ -63,7 +67,7 @@ class Tokenizer(Component):
         return frozenset({*self._files, "class"} if has_classes else self._files)
 
     def advice(self, missing: str) -> str:
-        """A sentence on how to get what `offers` lacks."""
+        """Return a sentence that tells the user how to get an annotation that `offers` lacks."""
         if missing in ("lemma", "class", "syntax"):
             return (
                 "Give every text as CoNLL-U, from a parser such as UDPipe, or use other features."
@@ -72,58 +76,71 @@ class Tokenizer(Component):
 
     def tokenize(self, documents: Sequence[Document]) -> list[Tokens]:
         """Tokenize documents together, so that they share one lexicon. Prefer one call to many."""
-        return tokenize_together(self, documents)
+        if self.annotated:
+            spellings, spelt = given_tokens(documents)
+        else:
+            listed = self.word_list("function_words") if "function_words" in self.offers else ()
+            compounds = [word for word in listed if "-" in word]
+            spellings, spelt = scanned_tokens(documents, self.spans, compounds)
+        if " " in spellings:  # in a word that was broken over two lines
+            spellings = _INNER_SPACE.sub("", spellings)
+        types = Symbols.of(self.normalize(spellings).split("\n")[:-1])
+        lexicon = Lexicon(self, types.labels)
+        return [
+            Tokens(document, lexicon, types.ids.take(found.numbers), found.starts, found.ends)
+            for document, found in zip(documents, spelt, strict=True)
+        ]
 
     def spans(self, text: str, codes: Ints) -> tuple[Ints, Ints]:
-        """The start and end of each token, given a text and its code points."""
+        """Return the start and end of each token, given a text and its code points."""
         return scanning.scan(codes, self.joiners)
 
     def normalize(self, text: str) -> str:
-        """Undo typesetting. It is given many types at once, one on each line."""
+        """Undo typesetting, such as curly quotes. `text` holds many types, one on each line."""
         return typography.normalize(text)
 
     def fold(self, text: str) -> str:
-        """Fold case. It is given many types at once, one on each line."""
+        """Fold case. `text` holds many types, one on each line."""
         # Python lowers İ to an i and a combining dot, which no text has.
         return text.replace("İ", "i").lower()
 
     def paragraphs(self, tokens: Tokens) -> Ints:
-        """The bounds of a document's paragraphs, in tokens."""
+        """Return the bounds of a document's paragraphs, as token positions."""
         return paragraph_bounds(tokens)
 
     def sentences(self, tokens: Tokens) -> Ints:
-        """The bounds of a document's sentences, in tokens."""
+        """Return the bounds of a document's sentences, as token positions."""
         return sentence_bounds(tokens)
 
     def word_list(self, name: str) -> Sequence[str]:
-        """The folded words of a list that `offers` names, such as "function_words"."""
+        """Return the case-folded words of a list that `offers` names."""
         return self._list(name).words
 
     def word_lines(self, name: str) -> Sequence[str]:
-        """The folded lines of a list, for one whose lines are groups or have values."""
+        """Return the case-folded lines of a list whose lines are groups or have values."""
         return self._list(name).lines
 
     def recognize(self, sample: Sample) -> float:
-        """The share of the sample that is this language's function words; 0 for a neighbour."""
+        """Return the sample's share of this language's function words, or 0 to reject it."""
         return self._profile.share(sample) if self._profile else 0.0
 
     def lemmas(self, forms: Sequence[str]) -> Sequence[str]:
-        """Each form's lemma, folded."""
+        """Return each form's lemma, case folded."""
         raise RecipeError("this language has no lemmas.")
 
     def word_classes(self, forms: Sequence[str]) -> Sequence[str]:
-        """Each form's Universal Dependencies class: by the function words, else `open_class`."""
+        """Return each form's Universal Dependencies class, from the lists or `open_class`."""
         closed = self._list("function_words").classes
         words = self.fold("\n".join(forms)).split("\n")[: len(forms)]
         found = {word: closed.get(word) or self._unlisted_class(word) for word in set(words)}
         return [found[word] for word in words]
 
     def open_class(self, word: str) -> str:
-        """The class of a folded word that is no function word."""
+        """Return the class of a case-folded word that is no function word."""
         return "CONTENT"
 
     def parse(self, tokens: Tokens) -> Syntax:
-        """The syntax of a whole document."""
+        """Return the dependency parse of a whole document."""
         raise RecipeError(f"this language has no syntax. {self.advice('syntax')}")
 
     def _unlisted_class(self, word: str) -> str:

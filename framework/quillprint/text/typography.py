@@ -53,12 +53,12 @@ def unicode_normalize(form: Literal["NFC", "NFD", "NFKC", "NFKD"], text: str) ->
 
 
 def with_line_feeds(text: str) -> str:
-    """The text with LF for each line end that is a CR alone, as on old Macs. Offsets stay."""
+    """Replace each line end that is a lone CR with LF, keeping all offsets."""
     return _LONE_RETURN.sub("\n", text) if "\r" in text else text
 
 
 def without_radicals(text: str) -> str:
-    """The text with each radical as the character that it stands for. Offsets stay."""
+    """Replace each Han radical with the character of its shape, keeping all offsets."""
     return _RADICAL.sub(lambda found: RADICALS.get(found[0], found[0]), text)
 
 

@@ -25,7 +25,7 @@ class WordList:
 
     @cached_property
     def classes(self) -> dict[str, str]:
-        """The first heading that each word stands under."""
+        """The word class of each word, which is the first heading that it stands under."""
         lines = reversed(list(zip(self.lines, self.headings, strict=True)))
         return {word: heading for line, heading in lines if heading for word in line.split()}
 

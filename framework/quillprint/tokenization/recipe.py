@@ -37,7 +37,7 @@ class Tokenization(Result):
         return self.provenance.language
 
     def strings(self, spans: Ints) -> list[str]:
-        """The text of each span, as in `result.strings(result.words)`."""
+        """Return the text of each span, as in `result.strings(result.words)`."""
         return [self.text[start:end] for start, end in spans.tolist()]
 
 

@@ -18,7 +18,7 @@ def tokenize(
     overrides: Mapping[str, Any] | None = None,
     workers: Workers | None = None,
 ) -> list[Tokenization]:
-    """Each text's language, words, sentences and paragraphs.
+    """Return each text's language, words, sentences and paragraphs.
 
     With a recipe of another task, the texts are cut by that recipe's language and tokenizer.
     """
@@ -26,7 +26,7 @@ def tokenize(
 
 
 def tokens_recipe(recipe: RecipeLike, overrides: Mapping[str, Any] | None) -> TokensRecipe:
-    """The part of any recipe that says how texts are cut."""
+    """Take the language and the tokenizer from a recipe of any task."""
     loaded = load_recipe(recipe) if isinstance(recipe, str | Path) else recipe
     task = (loaded.recipe if isinstance(loaded, Fitted) else loaded).task
     loaded = resolve(loaded, task, overrides)

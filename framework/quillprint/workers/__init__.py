@@ -62,7 +62,7 @@ class Workers:
         shared: Shared,
         batches: Iterable[Batch],
     ) -> Iterator[Answer]:
-        """As `map`, for work that gives a list: yield each item of it."""
+        """Run as `map` does, for work that returns a list, and yield each item of the lists."""
         work = partial(_finished, work, self._finish) if self._finish else work
         for answers in self.map(work, shared, batches):
             yield from answers
@@ -70,7 +70,7 @@ class Workers:
     def on_threads(
         self, work: Callable[[Batch], Answer], batches: Sequence[Batch]
     ) -> Iterator[Answer]:
-        """As `map`, always on this machine, for NumPy's work on arrays that are too large to send.
+        """Map on this machine's threads, for NumPy's work on arrays that are too large to send.
 
         NumPy lets other threads run while it sorts, searches and copies.
         """
@@ -84,7 +84,7 @@ class Workers:
             yield from in_order(lambda batch: pool.submit(work, batch), iter(batches), 2 * threads)
 
     def finishing(self, finish: Callable[[Any], Any]) -> "Workers":
-        """The same workers, which send what `finish` makes of each item of `each` in its place.
+        """Return workers that apply `finish` to each item of `each` before they send it back.
 
         Only for a task that passes those items straight on, as `solve` does.
         """
@@ -92,7 +92,7 @@ class Workers:
 
     @contextmanager
     def kept(self) -> Iterator["Workers"]:
-        """The same workers, with processes that are started once for all the calls within."""
+        """Yield workers whose processes are started once and serve every call in the block."""
         if self._pool:
             yield self
             return
@@ -141,7 +141,7 @@ def batched(items: Sequence[Item], size: Callable[[Item], int], most: int) -> li
 def _until_long(
     work: Callable[[Batch], Answer], batches: Iterator[Batch], total: int | None
 ) -> Iterator[Answer]:
-    """Work here until enough proves to be left to gain from other processes."""
+    """Do batches in this process until enough work proves to be left to start others."""
     spent = 0.0
     for done, batch in enumerate(batches, 1):
         started = time.perf_counter()

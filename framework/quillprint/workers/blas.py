@@ -49,7 +49,7 @@ def one_thread() -> Iterator[None]:
 
 @contextmanager
 def _limit_held_by_a_thread(libraries: Any) -> Iterator[None]:
-    """Only the thread that set OpenBLAS's limit can lift it, and the first caller may be gone."""
+    """Set and lift the limit on one thread, as threadpoolctl needs for OpenBLAS."""
     is_set, is_over = Event(), Event()
 
     def hold() -> None:

@@ -33,7 +33,7 @@ def map_on_cluster(
 
 
 class _Work:
-    """It travels packed, so that only a worker that has its plugins opens it."""
+    """The shared work. It stays pickled until a worker has been checked to have its plugins."""
 
     def __init__(self, needed: Plugins, parcel: bytes) -> None:
         self._needed, self._parcel = needed, parcel
@@ -62,7 +62,7 @@ class _Task:
             self.future = client.submit(*call, pure=False)
 
     def result(self) -> Any:
-        """Dask alone would wait for ever once the last worker has gone."""
+        """Wait for the result, but unlike Dask itself give up once the last worker has gone."""
         seconds = _SECONDS_TO_CONNECT
         while True:
             try:

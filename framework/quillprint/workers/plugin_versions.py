@@ -1,4 +1,4 @@
-"""Whether a cluster's worker has the plugins that give it the caller's answers."""
+"""Checking that a cluster's workers have the same plugins as the caller."""
 
 from collections.abc import Mapping
 

@@ -34,7 +34,7 @@ class WorkerLostError(Exception):
 
 
 class _Process:
-    """A fresh interpreter, on every system."""
+    """A worker process, which is a fresh interpreter on every operating system."""
 
     def __init__(self) -> None:
         import subprocess

@@ -58,7 +58,7 @@ def serve() -> None:
 
 
 def _listen(inbox: IO[bytes], requests: SimpleQueue[tuple[bytes, bytes]]) -> None:
-    """The process ends with its caller, however that ends, and even within a batch."""
+    """Queue requests, and end this process as soon as the caller's end of the pipe closes."""
     try:
         while True:
             requests.put(pickle.load(inbox))

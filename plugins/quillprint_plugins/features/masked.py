@@ -9,8 +9,8 @@ import attrs
 from quillprint import option
 from quillprint.features.extractor import NgramExtractor
 from quillprint.symbols import Symbols
-from quillprint.text.masking import mask, widespread_words
 from quillprint.text.tokens import Tokens
+from quillprint_plugins.features.masking import mask, widespread_words
 
 # About as many as the function words that a language uses often.
 _STAND_INS = 150

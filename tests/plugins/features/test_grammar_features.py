@@ -9,10 +9,10 @@ from passages import PASSAGES, cut
 from quillprint.features.extractor import FeatureExtractor
 from quillprint.recipes.recipe import Recipe
 from quillprint.text.language import choose_language
-from quillprint.text.masking import mask
 from quillprint_plugins.features.function_words import FunctionWords
 from quillprint_plugins.features.lemmas import Lemmas
 from quillprint_plugins.features.masked import Masked
+from quillprint_plugins.features.masking import mask
 from quillprint_plugins.features.punctuation import Punctuation
 from quillprint_plugins.features.word_classes import WordClasses
 

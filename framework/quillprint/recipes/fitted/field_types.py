@@ -1,4 +1,4 @@
-"""Whether the values read from a fitted folder are what their fields' annotations declare."""
+"""Checking the values read from a fitted folder against their fields' type annotations."""
 
 from collections.abc import Collection, Iterable, Mapping
 from functools import cache
@@ -21,7 +21,7 @@ _COLLECTIONS = (list, tuple, set, frozenset)
 
 
 def misfit(cls: type, values: Mapping[str, Any]) -> str | None:
-    """The first of these arguments to an attrs class that is not of its declared type."""
+    """Return the name of the first argument that is not of its declared type, or None."""
     hints = _argument_hints(cls)
     return next((name for name, v in values.items() if not _suits(v, hints.get(name, Any))), None)
 
@@ -41,7 +41,7 @@ def _argument_hints(cls: Any) -> dict[str, Any]:
 
 
 def _suits(value: Any, hint: Any) -> bool:
-    """An unusual hint lets any value pass."""
+    """Tell whether a value has the hinted type. A hint that is not understood lets it pass."""
     origin, parts = get_origin(hint) or hint, get_args(hint)
     if hasattr(origin, "__value__"):  # An alias by the `type` statement, as `NDArray` may be.
         return _suits(value, origin.__value__[parts] if parts else origin.__value__)

@@ -1,4 +1,4 @@
-"""Numbers and names as a page writes them."""
+"""Formatting numbers and names for a report."""
 
 import math
 import re
@@ -16,12 +16,12 @@ _MOST_DECIMALS = 8
 
 
 def visible(text: str) -> str:
-    """Control characters as their escapes."""
+    """Replace control characters with their escapes."""
     return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def shortened(label: str, most: int = _LONGEST_LABEL) -> str:
-    """On one line, and without its middle if it is too long."""
+    """Put a label on one line, and cut out its middle if it is too long."""
     label = " ".join(label.split())
     return label if len(label) <= most else f"{label[: most // 2]}…{label[1 - most // 2 :]}"
 
@@ -31,7 +31,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def percent(share: float) -> str:
-    """A share is never rounded to none, or to all."""
+    """Format a share as a percentage that is never rounded to 0% or to 100%."""
     if 0 < share < 0.01 or 0.99 < share < 1:
         return "<1%" if share < 0.5 else ">99%"
     return f"{share:.0%}"
@@ -42,7 +42,7 @@ def is_number(value: object) -> bool:
 
 
 def decimals_for(values: Sequence[float]) -> int:
-    """As many as give a column's middle value three digits, or fewer where those are exact."""
+    """Choose a column's decimals: three digits for its median, or fewer if that is exact."""
     sizes = sorted(abs(value) for value in values if value)
     if not sizes:
         return 0
@@ -51,7 +51,7 @@ def decimals_for(values: Sequence[float]) -> int:
 
 
 def written(value: object, decimals: int | None = None) -> str:
-    """Any value of a table's cell."""
+    """Format any value for a table's cell."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, Real):
@@ -65,5 +65,5 @@ def written(value: object, decimals: int | None = None) -> str:
 
 
 def titled(key: str) -> str:
-    """A field's name as a heading."""
+    """Turn a field's name into a heading."""
     return (key[:1].upper() + key[1:]).replace("_", " ")

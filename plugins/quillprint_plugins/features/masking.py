@@ -14,7 +14,7 @@ WORD, NUMBER = "<w>", "<n>"
 
 
 def mask(text: Tokens, keep: frozenset[str] | None = None, classes: bool = False) -> Symbols:
-    """Each token folded, but numbers as NUMBER, and words that are not kept as WORD.
+    """Return the folded tokens, with NUMBER for numbers and WORD for words that are not kept.
 
     `keep` holds folded words, by default the language's function words. With `classes`, a masked
     word shows its class, as in "<NOUN>".
@@ -33,14 +33,14 @@ def mask(text: Tokens, keep: frozenset[str] | None = None, classes: bool = False
 
 
 def widespread_words(texts: Sequence[Tokens], top: int) -> tuple[str, ...]:
-    """The words found in most texts, then the most frequent: a stand-in for function words."""
+    """Return the words found in most texts, to stand in for a list of function words."""
     counts = count_ngrams([text.words() for text in texts])
     order = np.lexsort((-counts.column_sums(), -counts.document_frequencies()))
     return tuple(counts.names[column] for column in order[:top].tolist())
 
 
 def _mask_types(lexicon: Lexicon, keep: frozenset[str] | None) -> Symbols:
-    """WORD has the id 0."""
+    """Return each type's masked form. WORD has the id 0."""
     lower = lexicon.layer("lower")
     if keep is None:
         kept = lexicon.listed("function_words")
