@@ -102,6 +102,7 @@ def read_in_process(path):
 def measure_each_format(bench):
     small, large = zip(*(small_and_large(bench, language) for language in TREEBANKS), strict=True)
     readers = {entry.name: entry.target for entry in catalogue().of_kind("reader")}
+    del readers["mbox"], readers["mbx"], readers["msg"]  # bench_messages.py times mailboxes.
     if untimed := set(readers.values()) - {readers[suffix] for suffix in small[0]}:
         raise RuntimeError(f"No file is made for {untimed}.")
     for suffix in small[0]:

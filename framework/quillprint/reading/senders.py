@@ -110,7 +110,15 @@ def of_one_author(
                 f"The authors are: {_listed(named.values()) or 'not named in these files'}."
             )
         picked |= places
-    return [one for place, one in enumerate(documents) if place in picked or place not in named]
+    kept = [one for place, one in enumerate(documents) if place in picked or place not in named]
+    # An unpacked export holds the files that anybody sent.
+    if unnamed := [one.id for place, one in enumerate(documents) if place not in named]:
+        kept[0] = _warned(
+            kept[0],
+            f"Texts that name no author were taken for {named[min(picked)]}'s too: "
+            f"{len(unnamed):,}, such as {unnamed[0]}.",
+        )
+    return kept
 
 
 def filed_under(author: str, documents: list[Document], role: str) -> list[Document]:

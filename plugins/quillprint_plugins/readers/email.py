@@ -165,7 +165,7 @@ def _bodies(part: Message) -> list[Message]:
 def _decoded(source: Source, label: str) -> str:
     """Read a charset's label as mail programs do, by the WHATWG Encoding Standard."""
     if source.encoding or label in _NO_CHARSET:
-        is_ascii = source.data.isascii() and b"\x1b" not in source.data
+        is_ascii = source.data.isascii() and b"\x1b$" not in source.data  # ISO-2022's shift
         return source.data.decode() if is_ascii else source.text()
     known = webencodings.lookup(label)
     if not known or known.name in ("replacement", "x-user-defined"):

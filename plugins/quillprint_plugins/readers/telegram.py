@@ -42,13 +42,13 @@ def read_export(source: Source, text: str) -> Iterator[Document | InputError]:
         export = json.loads(text, strict=False, object_pairs_hook=_needed)
         lists = (export.get(key, {}).get("list", ()) for key in ("chats", "left_chats"))
         chats = [export, *(chat for listed in lists for chat in listed)]
-        sent = [m for chat in chats for m in chat.get("messages", ()) if m["type"] == "message"]
+        sent = [m for chat in chats for m in chat.get("messages", ()) if m["type"] != "service"]
         senders = _senders(sent)
         for number, one in enumerate(sent, 1):
             is_own = "forwarded_from" not in one and "via_bot" not in one
             yield message(
                 f"{source.name}#{number}",
-                _text(one.get("text", "")) if is_own else "",
+                _text(one.get("text") or "") if is_own else "",
                 senders[_account(one)],
                 file=FileInfo(created=str(one["date"]) if "date" in one else None),
             )

@@ -89,7 +89,8 @@ _ATTACHED = re.compile(
 # "<This message was edited>", or iOS's "<attached: name>" after a caption.
 _LAST_NOTE = re.compile(r"(?:\u200e<|\s<(?![a-z]))[^\W\d][^<>\n]{3,200}>$")
 _POLL = re.compile(r"[^\n:a-z]{2,20}:\n.*\n[^\n:a-z]{2,20}: .*\(.*\d.*\)$", re.MULTILINE)
-_FORWARDED = re.compile(r"\[Forwarded\]|Forwarded\n")
+# Editors drop iOS's marks, so its first notice is known by its words too.
+_NOT_TYPED = re.compile(r"\[Forwarded\]|Forwarded\n|Messages and calls are end-to-end encrypted")
 # Messages that were copied from another chat keep their headings.
 _PASTED = re.compile(r"^\[[^\]\n]{0,20}\d[:.]\d\d[^\]\n]{0,20}\] [^:\n]{1,60}: ", re.MULTILINE)
 
@@ -202,7 +203,7 @@ def _typed(entry: _Entry) -> str:
             text = text[: cut.start()].rstrip()
             text = "" if re.fullmatch(rf"{_FILE}(?: •)?", text) else text
     text = _LAST_NOTE.sub("", text).translate(_WITHOUT_MARKS).strip()
-    if text.rstrip(".。").lower() in _NOTICES or _POLL.match(text) or _FORWARDED.match(text):
+    if text.rstrip(".。").lower() in _NOTICES or _POLL.match(text) or _NOT_TYPED.match(text):
         return ""
     if attachment := _ATTACHMENT.match(text):
         text = text[attachment.end() :]

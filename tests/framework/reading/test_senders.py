@@ -159,3 +159,11 @@ def test_a_large_file_is_read_as_a_small_one(chat, monkeypatch):
     found = qp.read(chat)
     assert found == expected
     assert [(one.sender, one.file) for one in found] == [(one.sender, one.file) for one in expected]
+
+
+def test_a_letter_beside_a_chat_is_kept_and_told_of(tmp_path):
+    saved(tmp_path, {"chat.txt": whatsapp(talk=TALK), "letter.txt": prose(0, 5, 300)})
+    result = qp.verify(prose(0, 9, 200), known=tmp_path, author="Ann")
+    texts = [TALK[0][1], TALK[1][1], prose(0, 5, 300)]
+    assert result.known_words == qp.verify(prose(0, 9, 200), known=texts).known_words
+    assert any("taken for Ann's" in warning for warning in result.warnings)
