@@ -29,7 +29,7 @@ _MOST_NAMES_LISTED = 20
 
 def field_of(name: str) -> str:
     """Return a column's name in the form in which it is compared with `FIELDS`."""
-    return name if name in FIELDS else name.strip().strip("\"'").lower()
+    return name.strip().strip("\"'").lower()
 
 
 def names_a_field(header: Iterable[str]) -> bool:

@@ -11,7 +11,7 @@ from quillprint.documents import FileInfo
 from quillprint.reading.source import Packed, Reader, Source
 from quillprint_plugins.readers import limits
 from quillprint_plugins.readers.email import header_text, html_body, letter
-from quillprint_plugins.readers.plain_text import COMPOUND_FILE, PlainText
+from quillprint_plugins.readers.signatures import COMPOUND_FILE
 
 
 @attrs.frozen
@@ -21,7 +21,7 @@ class Outlook(Reader):
     def read(self, source: Source) -> Iterator[Document | Packed | InputError]:
         limits.check_size(source, limits.MOST_EMAIL_BYTES, "an e-mail")
         if not source.data.startswith(COMPOUND_FILE):  # Other programs use the suffix for text.
-            yield from PlainText().read(source)
+            yield Packed(source, suffix="txt")
             return
         try:
             mail = oxmsg.Message.load(io.BytesIO(source.data))

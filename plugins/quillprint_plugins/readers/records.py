@@ -3,7 +3,8 @@
 import json
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import chain, islice
 from typing import TypeAlias
 
@@ -37,6 +38,7 @@ def documents_of(
     first = list(islice(records, _RECORDS_TO_JUDGE))
     sample = [record[1] for record in first if not isinstance(record, InputError)]
     renamed = find_fields(name, sample)
+    field_named = cache(lambda column: renamed.get(column) or field_of(column))
     warnings: tuple[str, ...] = ()
     # Without any known name, the first row may have been a record and no header at all.
     if len(renamed) == 1 and not names_a_field(key for key, _ in sample[0]):
@@ -51,7 +53,7 @@ def documents_of(
         else:
             line, fields = record
             try:
-                result = _document(fields, renamed, f"{name}#{number}", seen, warnings)
+                result = _document(fields, field_named, f"{name}#{number}", seen, warnings)
             except InputError as fault:
                 result = InputError(f"{name}:{line}: {fault}")
         if isinstance(result, Document):
@@ -79,14 +81,14 @@ def _with_one_spelling(document: Document, authors: dict[str, str]) -> Document:
 
 def _document(
     fields: Iterable[tuple[str, object]],
-    renamed: dict[str, str],
+    field_named: Callable[[str], str],
     default_id: str,
     seen: set[str],
     warnings: tuple[str, ...],
 ) -> Document:
     values: dict[str, str] = {}
     for name, value in fields:
-        key = renamed.get(name) or field_of(name)
+        key = field_named(name)
         if key not in FIELDS or value is None:
             continue
         if key in values:

@@ -12,8 +12,8 @@ from quillprint_plugins.readers import limits, workbook_size
 from quillprint_plugins.readers.columns import HEADER_SEARCH_ROWS, find_header, names_a_field
 from quillprint_plugins.readers.delimited import Csv
 from quillprint_plugins.readers.package import Package
-from quillprint_plugins.readers.plain_text import COMPOUND_FILE
 from quillprint_plugins.readers.records import documents_of, record_of
+from quillprint_plugins.readers.signatures import COMPOUND_FILE, ZIP
 
 
 @attrs.frozen
@@ -24,12 +24,12 @@ class Workbook(Reader):
     """
 
     def read(self, source: Source) -> Iterator[Document | InputError]:
-        if not source.data.startswith((b"PK", COMPOUND_FILE)):
+        if not source.data.startswith((ZIP, COMPOUND_FILE)):
             # Web applications export tab-separated text under the name .xls.
             yield from Csv().read(source)
             return
         limits.check_size(source, limits.MOST_UNPACKED_BYTES, "a workbook")
-        if source.data.startswith(b"PK"):
+        if source.data.startswith(ZIP):
             workbook_size.check_size(Package(source, "workbook"))
         sheets = _sheets(source)
         # Beside a table with known names for its columns, other sheets hold notes or marks.

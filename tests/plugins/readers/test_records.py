@@ -151,6 +151,7 @@ def test_an_unclear_table_is_refused_with_its_columns():
     [
         ("<p>One <b>two</b>&nbsp;3.</p>\n<p>Four.</p><br />", "One two\xa03.\n\nFour."),
         ("One <i>two</i>.\n\nThree.<br>\nFour.", "One two.\n\nThree.\nFour."),
+        ("One.\n\nTwo.</p>", "One.\n\nTwo."),
         ("Salt &amp; pepper &#8212; &lt;3", "Salt & pepper — <3"),
         *[(text, text) for text in ("If a<b and c>d, use the <p> tag.", "R&D; x.org?a=1&copy=2")],
     ],
