@@ -16,7 +16,7 @@ from quillprint.reading.formats import arranged, documents_in
 from quillprint.reading.names import is_hidden, suffix_of
 from quillprint.reading.names import natural_order as natural_order
 from quillprint.reading.senders import gathered
-from quillprint.reading.source import MOST_FILE_BYTES, Source
+from quillprint.reading.source import Source
 from quillprint.workers import Workers, batched
 
 Item = TypeVar("Item")
@@ -35,7 +35,6 @@ _BATCH = 20_000_000
 _BATCHES_WORTH_SHARING = 10
 # From this size on, a mailbox or a table and its texts together would take over a gigabyte.
 _LARGE_FILE = 300_000_000
-_BLOCK = 1 << 20
 
 
 def read(
@@ -122,27 +121,10 @@ def _in_memory(file: object, name: str | None, default_name: str, encoding: str 
     # A temporary file's name may be a number.
     own_name = getattr(file, "name", None)
     name = name or (own_name if isinstance(own_name, str) else "") or default_name
-    data = file
-    if hasattr(file, "read"):
-        try:
-            data = _read_past_limit(file.read)
-        except TypeError:
-            return InputError(f'{name}: is open as text. Open it in binary mode, with "rb".')
-        except (OSError, ValueError) as error:
-            return InputError(f"{name}: cannot be read: {error}.")
-    if not isinstance(data, bytes | bytearray | memoryview):
-        return InputError(f"{name}: must be a path, bytes or a binary file, not {file!r:.40}.")
-    if len(data) > MOST_FILE_BYTES:
-        return InputError(f"{name}: larger than the limit of {MOST_FILE_BYTES:,} bytes.")
-    return Source(name, bytes(data), encoding)
-
-
-def _read_past_limit(read_block: Callable[[int], bytes]) -> bytearray:
-    """Read a stream to its end, or until it is known to be too large."""
-    data = bytearray(read_block(0))
-    while len(data) <= MOST_FILE_BYTES and (block := read_block(_BLOCK)):
-        data += block
-    return data
+    try:
+        return Source.in_memory(file, name, encoding)
+    except InputError as error:
+        return error
 
 
 def _files(path: str | os.PathLike[str]) -> list[_Found]:
@@ -152,20 +134,22 @@ def _files(path: str | os.PathLike[str]) -> list[_Found]:
     # Unlike Path.is_dir, this does not raise where a whole text was given in place of a name.
     if not os.path.isdir(root):  # noqa: PTH112
         return [(root, None)]
-    return _filled(root, _walk(root))
+    return _or_error_if_empty(root, _walk(root))
 
 
-def _filled(folder: Path, found: Iterable[_Found]) -> list[_Found]:
+def _or_error_if_empty(folder: Path, found: Iterable[_Found]) -> list[_Found]:
     return list(found) or [InputError(f"{folder}: there are no files in this folder.")]
 
 
 def _walk(folder: Path, author: str | None = None, above: Iterable[Path] = ()) -> Iterator[_Found]:
+    """Yield the files under a folder, each with the outermost subfolder as its author."""
     real = folder.resolve()
     if real in above:  # A link to a folder that is being read already.
         return
     try:
         entries = visible(folder)
-        if sum(entry.name in ("cur", "new", "tmp") and _is_folder(entry) for entry in entries) > 1:
+        parts = {e.name for e in entries if e.name in ("cur", "new", "tmp") and _is_folder(e)}
+        if "cur" in parts and len(parts) > 1:
             yield from _maildir(folder)
             return
     except InputError as error:
@@ -176,7 +160,7 @@ def _walk(folder: Path, author: str | None = None, above: Iterable[Path] = ()) -
             inner = folder / entry.name
             found = _walk(inner, author or entry.name, (*above, real))
             # An author whose folder is empty must not drop out unseen.
-            yield from found if author or entry.is_symlink() else _filled(inner, found)
+            yield from found if author or entry.is_symlink() else _or_error_if_empty(inner, found)
         else:
             yield folder / entry.name, author
 
@@ -186,7 +170,7 @@ def _is_folder(entry: os.DirEntry[str]) -> bool:
 
 
 def _maildir(root: Path) -> Iterator[_Found]:
-    """The delivered mail, also in subfolders such as `.Sent`, without the server's own files."""
+    """Yield a maildir's messages, also those in subfolders such as `.Sent`, and no other files."""
     folders = (folder for name in ("cur", "new") for folder in root.rglob(name) if folder.is_dir())
     for folder in sorted(folders):
         yield from ((folder / entry.name, None) for entry in visible(folder))

@@ -39,14 +39,15 @@ def mend(text: str) -> tuple[str, str | None]:
 
 
 def mend_stray_bytes(data: bytes) -> tuple[str, str] | None:
-    """Return the text and a warning if the bytes are UTF-8 but for a few, and otherwise None.
+    """Return the text and a warning if bytes that are not UTF-8 mostly are, and otherwise None.
 
     One stray byte makes a whole file pass for a code page, often one that ftfy cannot undo. The
     stray bytes are read as ftfy reads them, as Windows-1252.
     """
     text = data.decode(errors="surrogateescape")
     strays = len(data) - len(text.encode(errors="ignore"))
-    if not 0 < 2 * strays < len(text) - len(text.encode("ascii", "ignore")):
+    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
+    if 2 * strays >= beyond_ascii and not text.startswith("\ufeff"):
         return None
     import ftfy.bad_codecs  # noqa: F401 (registers the codec)
 

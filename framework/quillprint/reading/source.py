@@ -14,6 +14,7 @@ from quillprint.reading.mending import mend_stray_bytes
 
 # Far above any book, and any corpus that one machine can work on as a single file.
 MOST_FILE_BYTES = 2_000_000_000
+_BLOCK = 1 << 20
 
 _USUAL_ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
@@ -54,18 +55,39 @@ class Source:
         except OSError as error:
             raise InputError(f"{path}: cannot be read: {error.strerror}.") from error
 
+    @classmethod
+    def in_memory(cls, file: object, name: str, encoding: str | None = None) -> "Source":
+        """Take bytes, or read a binary file object, or raise `InputError` with the reason."""
+        data = file
+        if hasattr(file, "read"):
+            try:
+                data = bytearray(file.read(0))
+                while len(data) <= MOST_FILE_BYTES and (block := file.read(_BLOCK)):
+                    data += block
+            except TypeError as error:
+                raise InputError(
+                    f'{name}: is open as text. Open it in binary mode, "rb".'
+                ) from error
+            except (OSError, ValueError) as error:
+                raise InputError(f"{name}: cannot be read: {error}.") from error
+        if not isinstance(data, bytes | bytearray | memoryview):
+            raise InputError(f"{name}: must be a path, bytes or a binary file, not {file!r:.40}.")
+        if len(data) > MOST_FILE_BYTES:
+            raise InputError(f"{name}: larger than the limit of {MOST_FILE_BYTES:,} bytes.")
+        return cls(name, bytes(data), encoding)
+
     def text(self, among: Sequence[str] = ()) -> str:
         """Return the bytes decoded, without a byte order mark and with line ends untouched.
 
         Where a format allows only some encodings, `among` names them.
         """
         encoding, warning = (self.encoding, None) if self.encoding else self._guess_encoding(among)
+        may_be_utf8 = not self.encoding and not encoding.lower().startswith(("utf-16", "utf-32"))
         try:
-            text = self.data.decode(encoding)
+            mended = mend_stray_bytes(self.data) if may_be_utf8 and not self.is_utf8() else None
+            text, warning = mended or (self.data.decode(encoding), warning)
         except (ValueError, LookupError) as error:
             raise InputError(f"{self.name}: cannot be read as {encoding}: {error}") from error
-        if not self.encoding and not _is_unicode(encoding):
-            text, warning = mend_stray_bytes(self.data) or (text, warning)
         if warning:
             self.warnings.append(f"{self.name}: {warning}")
         return text.removeprefix("\ufeff")
@@ -89,16 +111,13 @@ class Source:
             is_picture = str(found.get("mime_type")).startswith("image/")
             cause = "a picture, not text. Run OCR on it first" if is_picture else "not a text file"
             raise InputError(f"{self.name}: {cause}.")
-        if _is_unicode(encoding) or (is_long and found["confidence"] >= _LEAST_CONFIDENCE):
+        is_unicode = encoding.lower().startswith(("utf", "ascii"))
+        if is_unicode or (is_long and found["confidence"] >= _LEAST_CONFIDENCE):
             return encoding, None
         return encoding, (
             f"the encoding {encoding} is a guess. If letters come out wrong, name the encoding "
             "or save the file as UTF-8."
         )
-
-
-def _is_unicode(encoding: str) -> bool:
-    return encoding.lower().startswith(("utf", "ascii"))
 
 
 @attrs.frozen

@@ -78,10 +78,11 @@ def find_fields(name: str, records: Iterable[Iterable[tuple[str, object]]]) -> d
         for column, count in prose.items()
         if count >= _SHARE_OF_PROSE * filled[column] and field_of(column) not in FIELDS + _AUTHORS
     ]
-    if len(found) == 1:
+    # A list of a corpus's works is no corpus, however long their titles are.
+    if len(found) == 1 and field_of(found[0]) != "title":
         authors = [column for column in columns if field_of(column) in ("author", *_AUTHORS)]
         return {found[0]: "text"} | dict.fromkeys(authors if len(authors) == 1 else [], "author")
-    cause = f"several hold prose: {_listed(found)}" if found else "none holds prose"
+    cause = f"several hold prose: {_listed(found)}" if len(found) > 1 else "none holds prose"
     raise InputError(
         f'{name}: no column is named "text", and {cause}. The columns are {_listed(columns)}. '
         'Name the one to read "text".'

@@ -107,7 +107,7 @@ def _document(name: str, sentences: list[_Sentence]) -> Document:
 
 
 def _tokens(name: str, sentence: _Sentence) -> list[tuple[_Row, _Row, int]]:
-    """Each written token, the word that stands for it, and the place of its head or -1."""
+    """Return each written token, the word that annotates it, and its head's index or -1."""
     written: list[tuple[_Row, list[_Row]]] = []
     places = {"0": -1, "_": -1}
     last_in_range = count = 0
@@ -141,7 +141,7 @@ def _tokens(name: str, sentence: _Sentence) -> list[tuple[_Row, _Row, int]]:
 
 
 def _gaps(tokens: list[_Row], text: str) -> list[str]:
-    """The space after each token: by the sentence's text where that matches, else by MISC."""
+    """Return the space after each token, from the sentence's text or else the MISC column."""
     noted = ["" if "SpaceAfter=No" in token.misc else " " for token in tokens]
     gaps, place = [], 0
     for token in tokens:

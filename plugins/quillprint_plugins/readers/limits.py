@@ -18,7 +18,7 @@ MOST_MARKDOWN_BYTES = 32 * MB
 MOST_MARKDOWN_MARKS = 500_000
 # A film's subtitles take 0.1 MB, and a day's transcript 2 MB.
 MOST_SUBTITLE_BYTES = 32 * MB
-# All the rectangles from a sheet's first filled cell to its last. A cell costs 32 bytes.
+# A sheet is held as one rectangle around its filled cells, at 32 bytes for each cell.
 MOST_CELLS = 20_000_000
 # Mail servers accept 25 to 150 MB.
 MOST_EMAIL_BYTES = 200 * MB
@@ -45,5 +45,5 @@ def check_unpacked_size(name: str, size: int) -> None:
 
 
 def too_deep(name: str) -> InputError:
-    """The error for markup nested past the limit."""
+    """Return the error for markup nested past the limit."""
     return InputError(f"{name}: nested deeper than the limit of {MOST_NESTING:,} levels.")

@@ -7,7 +7,7 @@ import pytest
 
 import quillprint as qp
 from made_files import in_every_format, packed
-from quillprint.reading import files
+from quillprint.reading import files, source
 from quillprint.reading.source import Source
 
 CZECH = "Když jsme se večer vraceli domů, už se stmívalo. Šťastný pes běžel před námi a štěkal.\r\n"
@@ -146,7 +146,7 @@ def test_a_file_object_has_its_own_name_and_bytes_are_numbered(tmp_path):
 
 
 def test_wrong_files_in_memory(monkeypatch):
-    monkeypatch.setattr(files, "MOST_FILE_BYTES", 10)
+    monkeypatch.setattr(source, "MOST_FILE_BYTES", 10)
     closed = io.BytesIO()
     closed.close()
     for file, cause in [
@@ -164,6 +164,11 @@ def test_wrong_files_in_memory(monkeypatch):
 def test_authors_with_an_underscore_in_their_name(tmp_path):
     write(tmp_path, dict.fromkeys(["ann_lee_-_the_ferry.txt", "ann_roe_-_bees.txt"], "Text."))
     assert [document.author for document in qp.read(tmp_path)] == ["ann_lee", "ann_roe"]
+
+
+def test_folders_named_new_and_tmp_are_no_maildir(tmp_path):
+    write(tmp_path, dict.fromkeys(["new/a.txt", "old/a.txt", "tmp/a.txt"], "Text."))
+    assert [author for _, author in listing(tmp_path)] == ["new", "old", "tmp"]
 
 
 def test_an_empty_name_is_not_the_current_folder():

@@ -47,6 +47,14 @@ def test_text_that_was_saved_garbled_is_mended_in_any_format(language, code_page
     assert count_garbled(TEXTS[language]) == 0
 
 
+def test_a_stray_byte_after_a_byte_order_mark_or_a_character_cut_in_half():
+    (marked,) = outcomes("a.txt", "We didn".encode("utf-8-sig") + b"\x92t go.")
+    (cut,) = outcomes("a.txt", TEXTS["ru"].encode()[:-2])
+    assert (marked.text, cut.text[:-1]) == ("We didn’t go.", TEXTS["ru"][:-2])
+    assert "stray bytes" in marked.warnings[0]
+    assert "stray bytes" in cut.warnings[0]
+
+
 def test_what_cannot_be_mended_is_named():
     garbled = TEXTS["cs"].encode().decode("cp852")
     (document,) = outcomes("a.txt", garbled)

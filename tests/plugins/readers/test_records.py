@@ -142,6 +142,7 @@ def test_such_a_table_may_have_its_own_name_for_the_author_too():
 def test_an_unclear_table_is_refused_with_its_columns():
     two = f'id,question,answer\n1,"{PROSE[0]}","{PROSE[1]}"'
     assert 'several hold prose: "question", "answer"' in refusal("a.csv", two)
+    assert "none holds prose" in refusal("a.csv", "author,title\nAnn,The Ferry: A Novel.")
     headless = "".join(f'{n},Ann,"{text}"\n' for n, text in enumerate(PROSE))
     assert "Put a row of names above it" in refusal("a.csv", headless)
 
