@@ -146,14 +146,15 @@ def header_text(header: str, charset: str = "") -> str:
 
 def _bodies(part: Message) -> list[Message]:
     """The parts that a mail program shows as the letter, in plain text where there is a choice."""
-    # A text file may be sent inline too, and is then known by its name.
-    if part.get_content_disposition() == "attachment" or part.get_filename():
+    if part.get_content_disposition() == "attachment":
         return []
     if part.get_content_maintype() != "multipart":
         return [part] if part.get_content_type() in ("text/plain", "text/html") else []
     if not part.is_multipart():
         raise email.errors.BoundaryError
-    found = [_bodies(inner) for inner in part.get_payload() if isinstance(inner, Message)]
+    parts = (inner for inner in part.get_payload() if isinstance(inner, Message))
+    # A text file may be sent inline too, and is then known by its name.
+    found = [_bodies(inner) for inner in parts if not inner.get_filename()]
     if part.get_content_subtype() == "alternative":
         filled = (one for one in found if any(str(body.get_payload()).strip() for body in one))
         return min(filled, key=lambda one: one[0].get_content_subtype() == "html", default=[])

@@ -139,7 +139,9 @@ def _introduction(kept: Sequence[str]) -> list[str]:
     text = " ".join(lines)
     is_dated = _DATE.search(text) and (_TIME.search(text) or _ADDRESS.search(text))
     is_short = len(text) <= _MOST_INTRODUCTION and text.endswith((":", "："))
-    return lines if is_short and (is_dated or _WROTE.search(text)) else []
+    # Without a date there is only a name or an address beside the verb, and no sentence.
+    cites = _WROTE.search(text) and (_DATE.search(text) or len(text.split()) <= 6)
+    return lines if is_short and (is_dated or cites) else []
 
 
 def _introduces_unmarked_quote(kept: Sequence[str], lines: Sequence[str], index: int) -> bool:

@@ -39,8 +39,12 @@ _SENDER = re.compile(rf"([^\n]{{1,80}}?){_SPACE}?[:：](?:[ \xa0]|$)", re.MULTIL
 
 # So many characters are enough to tell a chat, and a title above it is no longer than this.
 _SAMPLE, _MOST_TITLE = 50_000, 200
-_TRACE = re.compile(
-    r"^\u200e\[|: \u200e|: <[^\W\d][^<>\n]{3,40}>\s*$|-WA\d{4}\.|end-to-end encrypt", re.MULTILINE
+# Marks, media and file names that only WhatsApp writes.
+_TRACE = re.compile(r"^\u200e\[|: \u200e|: <[^\W\d][^<>\n]{3,40}>\s*$|-WA\d{4}\.", re.MULTILINE)
+# A whole chat starts with a notice that it is encrypted "end-to-end".
+_ENCRYPTED = re.compile(
+    r"end-to-end|Ende-zu-Ende|extremo a extremo|bout en bout|ponta a ponta|сквозным шифров"
+    r"|koncov\w+ šifrov|uçtan uca|端到端|端對端"
 )
 # What stands in a sender's place in a log or a diary.
 _LABELS = frozenset(
@@ -73,6 +77,7 @@ _NOTICES = frozenset(
         "\n    ", ""
     ).split("|")
 )
+_IOS_NOTICE = re.compile("\u200e(?!@)")
 _FILE = r"[^\n]{1,200}\.[a-z][a-z\d]{1,4}"
 # The first line of a message that is a picture, a file or a place. A caption may follow.
 _ATTACHMENT = re.compile(
@@ -113,12 +118,15 @@ def is_chat(name: str, text: str) -> bool:
     before = len(sample[: entries[0].heading.start()].strip())
     if before and before + len(entries[-1].text) > max(len(sample) / 2, _MOST_TITLE):
         return False
-    if sent and (is_named_as_a_chat(name) or _TRACE.search(sample)):
+    has_notice = _ENCRYPTED.search(sample[entries[0].heading.end() :].partition("\n")[0])
+    if sent and (has_notice or is_named_as_a_chat(name) or _TRACE.search(sample)):
         return True
-    if len(sent) < 2 or len(sent) <= len(entries) / 2:
+    are_names = all(name == name.title() for name in names)
+    # A new group's export is mostly notices, but there several people have more than one turn.
+    is_talk = are_names and sum(count > 1 for count in names.values()) > 1
+    if len(sent) < 2 or (len(sent) <= len(entries) / 2 and not is_talk):
         return False
     first = sent[0].heading
-    are_names = all(name == name.title() for name in names)
     # Logs give seconds, which Android does not. They put the year first, and repeat themselves.
     wordings = {re.sub(r"\d+", "", entry.text) for entry in sent}
     is_human = are_names and len(wordings) > len(sent) / 2
@@ -155,7 +163,7 @@ def read_chat(source: Source, text: str) -> Iterator[Document | InputError]:
         if entry.sender not in senders:
             senders[entry.sender] = Sender(entry.sender)
         # iOS files its notices under the name of the group or the other party.
-        is_notice = number == 1 and entry.text.startswith("\u200e") and not entry.heading["lead"]
+        is_notice = number == 1 and _IOS_NOTICE.match(entry.text) and not entry.heading["lead"]
         if not (is_notice and entry.heading["ios"]):
             yield message(f"{source.name}#{number}", _typed(entry), senders[entry.sender])
 
@@ -171,7 +179,7 @@ def _entries(text: str) -> Iterator[_Entry]:
         rest = text[heading.end() : following.start() if following else None]
         found = _SENDER.match(rest)
         # In 'Ann changed the subject to "Plan: B"' the colon is inside an open quotation.
-        if found and not sum(map(found[1].count, '"“”„«»')) % 2:
+        if found and not _ENCRYPTED.search(found[1]) and not sum(map(found[1].count, '"“”„«»')) % 2:
             # A tilde marks somebody who is not among the phone's contacts.
             name = " ".join(found[1].translate(_WITHOUT_MARKS).lstrip("~").split())
             yield _Entry(heading, name, rest[found.end() :].strip())
@@ -196,7 +204,7 @@ def _typed(entry: _Entry) -> str:
     """What the sender typed."""
     text = entry.text
     if _style(entry.heading) != "android":
-        if text.startswith("\u200e"):
+        if _IOS_NOTICE.match(text):
             return ""
         # A mark before the date means media, which is named after another mark.
         if entry.heading["lead"].strip() and (cut := re.search("[\u200e\u200f]", text)):

@@ -98,6 +98,7 @@ def test_what_android_adds(line, typed):
         ("\u200e", "the blue jug \u200e<attached: 00000012-PHOTO.jpg>", "the blue jug"),
         ("", "at seven \u200e<This message was edited>", "at seven"),
         ("", "\u200fשלום", "שלום"),
+        ("", "\u200e@\u2068Ann\u2069 come", "@Ann come"),
     ],
 )
 def test_what_ios_adds(lead, text, typed):
@@ -180,3 +181,11 @@ def test_the_limit_on_a_chat(name, chat, monkeypatch):
 @pytest.mark.parametrize("part", ["fuzz", "awkward"])
 def test_damaged_chats_and_mailboxes_under_a_cap(part):
     passes(Path(__file__).with_name("capped_messages.py"), part)
+
+
+@pytest.mark.parametrize(
+    ("notice", "count"), [("Alles ist Ende-zu-Ende-verschlüsselt. Mehr: hier", 2), ("Cy left", 4)]
+)
+def test_a_chat_that_is_mostly_notices(notice, count):
+    chat = f"14/02/2025, 17:00 - {notice}\n" * 5 + whatsapp(talk=TALK[:count])
+    assert said("a.txt", chat) == TALK[:count]

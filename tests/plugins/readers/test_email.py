@@ -214,3 +214,8 @@ def test_the_limits_on_mail(monkeypatch):
     monkeypatch.setattr(limits, "MOST_EMAIL_BYTES", 100)
     assert "MB for a mailbox" in refusal("a.mbox", mbox())
     assert "MB for an e-mail" in refusal("a.msg", msg(OWN))
+
+
+def test_the_senders_own_sentence_before_a_quotation_is_kept():
+    own = "I cannot agree with what the surveyor wrote about the wall:"
+    assert text_of("a.eml", mail(f"{own}\n> It is dry.")) == own
