@@ -15,7 +15,7 @@ from quillprint.text_reuse.detector import ReuseDetector
 from quillprint.verification.guard import Guard
 from quillprint.verification.verifier import Case, SharedPassage
 from quillprint_plugins.guards.copy_search import BigramIndex, Pair, shared_tokens
-from quillprint_plugins.reuse.passages import Passages
+from quillprint_plugins.reuse.character_passages import CharacterPassages
 
 # A text is another one, and no longer just quotes it, where this share of it is copied.
 _SAME_TEXT = 0.9
@@ -32,7 +32,7 @@ class SharedPassages(Guard):
     switch = "cut_overlap"
 
     # Stock phrases have fewer distinct words than this, and they are style.
-    detector: ReuseDetector = option(Passages(shortest=10), "Finds the passages.")
+    detector: ReuseDetector = option(CharacterPassages(shortest=10), "Finds the passages.")
 
     def check(self, cases: Sequence[Case], corpus: Corpus) -> list[Case]:
         index_of = cache(BigramIndex.of)
@@ -55,7 +55,7 @@ class CandidatePassages(Guard):
     tasks = ("attribute",)
 
     # Among many works, longer turns of phrase recur than between two.
-    detector: ReuseDetector = option(Passages(shortest=24), "Finds the passages.")
+    detector: ReuseDetector = option(CharacterPassages(shortest=24), "Finds the passages.")
     min_words: int = option(30, "The fewest words that must remain.", at_least=1)
 
     def check(self, cases: Sequence[Case], corpus: Corpus) -> list[Case]:

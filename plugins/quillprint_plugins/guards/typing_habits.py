@@ -25,6 +25,8 @@ from quillprint_plugins.guards.wording import subject_of
 _TIMES_THE_MOST = 2
 # Garbled text has faults in this share of its tokens, and this many.
 _LEAST_SHARE, _FEWEST_USES = 0.003, 3
+# Characters that are enough to show a wrong encoding in a script other than Latin.
+_SAMPLE = 400
 # An author with fewer words may lack capitals by chance.
 _FEWEST_TOKENS = 200
 # Shares of words in capitals throughout: too many on one side, and too many on both.
@@ -120,7 +122,15 @@ class TypingNorms:
 def _is_garbled(texts: Sequence[Tokens]) -> bool:
     """Whether the signs of a wrong encoding are too frequent to be slips."""
 
-    found = sum(t.memo("garbled", lambda whole: count_garbled(whole.document.text)) for t in texts)
+    def faults(whole: Tokens) -> float:
+        text = whole.document.text
+        sample = text[len(text) // 2 :][:_SAMPLE]
+        # Counting is slow in other scripts than Latin, where a wrong encoding spoils every word.
+        if len(sample.encode("ascii", "ignore")) < len(sample) / 2:
+            return count_garbled(sample) * len(text) / len(sample)
+        return count_garbled(text)
+
+    found = sum(text.memo("garbled", faults) for text in texts)
     return found >= max(_FEWEST_USES, _LEAST_SHARE * sum(len(text.whole) for text in texts))
 
 
