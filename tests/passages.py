@@ -1,8 +1,8 @@
 """One made-up passage in many languages, and a way to tokenize text as a job would."""
 
 import quillprint as qp
+from quillprint.recipes.language import choose_language
 from quillprint.recipes.recipe import Recipe
-from quillprint.text.language import choose_language
 
 PASSAGES = {
     "cs": "Když jsme ráno přišli k řece, most už tam nebyl. Starý převozník nám řekl, že ho v noci "

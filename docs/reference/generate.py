@@ -1,8 +1,12 @@
 """Write the reference pages from the components, recipes and commands themselves: `make docs`."""
 
 import argparse
+import ast
 import json
+import tomllib
 from importlib import import_module
+from importlib.util import find_spec
+from itertools import takewhile
 from pathlib import Path
 
 from quillprint.cli.main import COMMANDS
@@ -94,10 +98,61 @@ def commands():
         yield ""
 
 
+def plugin_modules():
+    """The modules that the import contract in pyproject.toml allows plugins."""
+    project = tomllib.loads(Path(__file__).parents[2].joinpath("pyproject.toml").read_text("utf-8"))
+    (contract,) = (c for c in project["tool"]["importlinter"]["contracts"] if c.get("id") == "api")
+    return [rule.partition("-> ")[2] for rule in contract["ignored_imports"]]
+
+
+def comment_above(node, lines):
+    above = takewhile(lambda line: line.lstrip().startswith("#"), lines[node.lineno - 2 :: -1])
+    return " ".join(line.lstrip(" #") for line in reversed(list(above)))
+
+
+def members(parent, lines):
+    """A table row for each public name that a module or a class defines."""
+    for node in parent.body:
+        if isinstance(node, ast.FunctionDef):
+            is_property = any("property" in ast.unparse(mark) for mark in node.decorator_list)
+            given = (*node.args.args, *node.args.kwonlyargs)
+            names = ", ".join(a.arg for a in given if a.arg not in ("self", "cls"))
+            name = node.name if is_property else f"{node.name}({names})"
+            meaning = (ast.get_docstring(node) or "").partition("\n")[0]
+        elif isinstance(node, ast.AnnAssign):
+            name = ast.unparse(node.target)
+            meaning = f"`{ast.unparse(node.annotation)}` {comment_above(node, lines)}".strip()
+        elif isinstance(node, ast.Assign) and "TypeVar" not in ast.unparse(node.value):
+            name = ast.unparse(node.targets[0]).strip("()")
+            meaning = comment_above(node, lines) or "A constant."
+        elif isinstance(node, ast.ImportFrom) and node.names[0].asname == node.names[0].name:
+            name = node.names[0].name
+            value = getattr(import_module(node.module), name)
+            meaning = (value.__doc__ or "").partition("\n")[0] if callable(value) else "A constant."
+        else:
+            continue
+        if not name.startswith("_"):
+            yield f"| `{name}` | " + escaped(meaning).replace("|", "\\|") + " |"
+
+
+def api():
+    yield "# Modules for plugins\n\n[The plugin API](../guides/plugin-api.md) explains their use.\n"
+    for name in plugin_modules():
+        source = Path(find_spec(name).origin).read_text("utf-8")
+        module = ast.parse(source)
+        classes = [n for n in module.body if isinstance(n, ast.ClassDef) and n.name[0] != "_"]
+        for node in (module, *classes):
+            yield f"## `{name}`\n" if node is module else f"### `{node.name}`\n"
+            if text := ast.get_docstring(node):
+                yield f"{escaped(text)}\n"
+            if rows := list(members(node, source.split("\n"))):
+                yield from ("| name | what it is |\n| --- | --- |", *rows, "")
+
+
 def pages():
     return {
         Path(__file__).with_name(f"{page.__name__}.md"): "\n".join([NOTICE, "", *page()])
-        for page in (components, recipes, commands)
+        for page in (components, recipes, commands, api)
     }
 
 

@@ -111,3 +111,8 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     positions: Ints = np.repeat(starts - (ends - lengths), lengths)
     positions += np.arange(len(positions))
     return positions
+
+
+def code_points(text: str) -> Ints:
+    """Return the code point of each character of a text."""
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)

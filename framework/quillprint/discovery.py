@@ -76,7 +76,7 @@ class Catalogue:
         return [entry for entry in self.entries if entry.kind == kind]
 
     def find(self, kind: str, name: str) -> Entry:
-        """A bare name means the bundled entry if there is one; `plugin/name` picks another."""
+        """Find an entry by name. A bare name prefers the bundled one; `plugin/name` is exact."""
         found = [entry for entry in self.of_kind(kind) if name in (entry.name, entry.full_name)]
         found = [entry for entry in found if entry.plugin == BUNDLED] or found
         if len(found) == 1:
@@ -97,12 +97,12 @@ class Catalogue:
         raise RecipeError(f'no {kind.replace("_", " ")} is named "{name}".{hint}')
 
     def short_name(self, entry: Entry) -> str:
-        """The name that means this entry and no other."""
+        """Return the entry's bare name if that is unambiguous, and else `plugin/name`."""
         rivals = [other for other in self.of_kind(entry.kind) if other.name == entry.name]
         return entry.name if entry.plugin == BUNDLED or len(rivals) == 1 else entry.full_name
 
     def entry_of(self, component: Component) -> Entry | None:
-        """The entry of a component's class, or None for a class that no plugin offers."""
+        """Return the entry of a component's class, or None if no plugin offers it."""
         cls = type(component)
         for entry in self.of_kind(component.kind):
             module, _, name = entry.target.partition(":")
@@ -114,7 +114,7 @@ class Catalogue:
 
 @cache
 def catalogue() -> Catalogue:
-    """What the installed plugins offer. It is read once in a process and never changes."""
+    """Return what the installed plugins offer. It is read once in a process."""
     return discover(entry_points(group="quillprint"))
 
 
@@ -171,7 +171,7 @@ def _ask(plugin: object) -> list[tuple[str, Mapping[str, Any]]]:
 
 
 def versions_of(*owners: object) -> dict[str, str]:
-    """The version of quillprint and of each plugin that has a component among these."""
+    """Return the versions of quillprint and of each plugin with a component in `owners`."""
     entries = [catalogue().find("tokenizer", "generic")]
     entries += filter(None, map(catalogue().entry_of, components_in(owners)))
     return {entry.plugin: entry.version for entry in entries}

@@ -12,10 +12,10 @@ import numpy as np
 
 from quillprint.discovery import versions_of
 from quillprint.documents import Document
+from quillprint.recipes.language import Language
 from quillprint.recipes.recipe import Recipe
 from quillprint.recipes.tables import name_of
 from quillprint.tasks import load
-from quillprint.text.language import Language
 
 # Metadata for a field that a report needs but the JSON line does not, such as a whole text.
 NOT_IN_JSON = {"json": False}

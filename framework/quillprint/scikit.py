@@ -19,9 +19,9 @@ from quillprint.feature_tables.recipe import FeaturesRecipe
 from quillprint.features.extractor import FeatureExtractor
 from quillprint.features.matrix import Matrix, for_solvers
 from quillprint.reading.texts import Text, as_document, as_documents, is_data_frame
+from quillprint.recipes.language import choose_language
 from quillprint.recipes.loading import load_recipe, resolve
 from quillprint.recipes.recipe import Recipe
-from quillprint.text.language import choose_language
 
 
 def estimator(recipe: Any, **options: Any) -> "TextClassifier | TextTransformer":

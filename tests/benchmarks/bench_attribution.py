@@ -17,7 +17,7 @@ import quillprint as qp
 from benchmarks.harness import Row, speed
 from benchmarks.peers.attribution_svm import svm
 from quillprint.reading.texts import by_author
-from quillprint.text.language import choose_language
+from quillprint.recipes.language import choose_language
 from quillprint_plugins.features.sentence_parameters import PER_TOKEN
 from quillprint_plugins.languages.russian import Russian
 

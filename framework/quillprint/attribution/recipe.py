@@ -24,11 +24,11 @@ from quillprint.documents import Document
 from quillprint.errors import InputError
 from quillprint.reading.texts import Texts, as_document, as_documents
 from quillprint.recipes.fitted.migration import OutdatedState
+from quillprint.recipes.language import Language, choose_language
 from quillprint.recipes.recipe import Fitted, Recipe
 from quillprint.results import Provenance, corpus_hash
 from quillprint.storage import stored
 from quillprint.text.corpus import Corpus
-from quillprint.text.language import Language, choose_language
 from quillprint.text.tokens import Tokens
 from quillprint.verification.guard import Guard, by_left_out, check_cases
 from quillprint.verification.guard_list import GuardList, default_guards

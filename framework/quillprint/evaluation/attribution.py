@@ -14,10 +14,10 @@ from quillprint.errors import InputError
 from quillprint.evaluation.folds import whole_folds
 from quillprint.evaluation.study import Outcome, Study
 from quillprint.reading.texts import by_author
+from quillprint.recipes.language import Language, choose_language
 from quillprint.results import Provenance, corpus_hash
 from quillprint.text.corpus import Corpus
 from quillprint.text.duplicates import DuplicateIndex
-from quillprint.text.language import Language, choose_language
 from quillprint.text.shingles import fingerprint
 from quillprint.text.tokens import Tokens
 from quillprint.workers import batched

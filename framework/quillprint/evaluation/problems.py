@@ -8,9 +8,9 @@ from scipy import sparse
 
 from quillprint.arrays import Ints
 from quillprint.documents import Document
+from quillprint.recipes.language import choose_language
 from quillprint.recipes.recipe import Recipe
 from quillprint.text.duplicates import DuplicateIndex
-from quillprint.text.language import choose_language
 from quillprint.text.tokens import Tokens
 from quillprint.verification.problems import Problem
 

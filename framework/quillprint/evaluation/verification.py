@@ -10,8 +10,8 @@ from quillprint.errors import InputError
 from quillprint.evaluation.answers import Answers
 from quillprint.evaluation.study import Outcome, Study
 from quillprint.evaluation.trial_design import Fold, design, reference_of
+from quillprint.recipes.language import choose_language
 from quillprint.results import Provenance, corpus_hash
-from quillprint.text.language import choose_language
 from quillprint.verification.recipe import FittedVerifier, VerifyRecipe
 from quillprint.verification.result import Verification
 from quillprint.verification.task import fitted_on

@@ -14,10 +14,10 @@ from quillprint.exploration.zeta import contrast
 from quillprint.output.labels import short_ids
 from quillprint.reading.files import OnError, natural_order, report
 from quillprint.reading.texts import Texts, as_documents
+from quillprint.recipes.language import choose_language
 from quillprint.recipes.loading import RecipeLike, resolve
 from quillprint.results import Provenance, corpus_hash
 from quillprint.text.detection import language_warnings
-from quillprint.text.language import choose_language
 from quillprint.text.tokens import Tokens
 
 # Two texts have no nearer and farther, and their z-scores are always exact opposites.

@@ -11,11 +11,11 @@ from quillprint.feature_tables.result import FeatureTable
 from quillprint.features.extractor import FeatureExtractor, Vectorizer
 from quillprint.reading.files import OnError, report
 from quillprint.reading.texts import Texts, as_documents
+from quillprint.recipes.language import Language, choose_language
 from quillprint.recipes.recipe import Fitted, Recipe
 from quillprint.results import Provenance, corpus_hash
 from quillprint.storage import stored
 from quillprint.text.detection import language_warnings
-from quillprint.text.language import Language, choose_language
 from quillprint.text.tokens import Tokens
 
 

@@ -10,7 +10,7 @@ from scipy import sparse
 from quillprint.arrays import Floats, Ints
 from quillprint.errors import InputError
 from quillprint.storage import stored
-from quillprint.text.ngrams import Ngrams
+from quillprint.text.ngrams import Ngrams as Ngrams
 
 Matrix: TypeAlias = Floats | sparse.csr_array
 

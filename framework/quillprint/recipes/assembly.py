@@ -52,7 +52,7 @@ def check_format(number: object, name: str) -> None:
 
 
 def _as_in_a_file(value: Any) -> Any:
-    """A copy of a caller's value, with NumPy's numbers, paths and None as TOML would hold them."""
+    """Copy a caller's value, converting NumPy's numbers, paths and None to TOML's types."""
     if isinstance(value, Mapping):
         return {str(key): _as_in_a_file(item) for key, item in value.items()}
     if isinstance(value, list | tuple | range):

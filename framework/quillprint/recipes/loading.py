@@ -62,7 +62,7 @@ def is_named(name: str) -> bool:
 def resolve(
     recipe: RecipeLike, task: str | None, overrides: Mapping[str, Any] | None = None
 ) -> Any:
-    """Take whatever a caller gave as `recipe=`, and see that it is one for the task, if any."""
+    """Load whatever a caller gave as `recipe=`, and check that it is for `task`, if given."""
     if isinstance(recipe, str | Path):
         recipe = load_recipe(recipe, overrides)
     elif isinstance(recipe, Fitted):
@@ -79,7 +79,7 @@ def resolve(
 
 
 def _with_files(recipe: Recipe) -> Recipe:
-    """A component whose options name files has a method `read_files`, which returns them."""
+    """Record the hash of each file that a component's `read_files` method returns."""
     hashes: dict[str, str] = {}
     for component in components_in(recipe):
         if read := getattr(component, "read_files", None):
@@ -100,7 +100,7 @@ def parse_setting(setting: str) -> tuple[str, Any]:
 
 
 def _read_table(path: Path) -> dict[str, Any]:
-    """One recipe file's own keys."""
+    """Read one recipe file, without following `extends`."""
     # A plugin's recipes are in UTF-8, as TOML requires; a user's editor may have saved otherwise.
     installed = any(entry.target == str(path) for entry in catalogue().of_kind(RECIPE))
     try:
@@ -116,7 +116,7 @@ def _read_table(path: Path) -> dict[str, Any]:
 
 
 def _locate(source: str | Path, beside: Path) -> Path:
-    """A name comes first: a folder of data that is called `verify` must not hide the recipe."""
+    """Find a recipe's path. An installed name wins over a file or folder of the same name."""
     exists = bool(source) and os.path.exists(beside / source)  # noqa: PTH110, for any string
     if isinstance(source, str) and (is_named(source) or not (exists or source.endswith(".toml"))):
         return Path(catalogue().find(RECIPE, source).target)
@@ -126,7 +126,7 @@ def _locate(source: str | Path, beside: Path) -> Path:
 
 
 def table_of(path: Path, extending: tuple[Path, ...] = ()) -> dict[str, Any]:
-    """A recipe file's keys, over those of the recipe that it extends."""
+    """Read a recipe file, and merge its keys over those of the recipe that it extends."""
     if path.resolve() in extending:
         raise RecipeError(f"{path}: extends: this recipe comes back to itself.")
     if len(extending) > MOST_DEPTH:
@@ -150,7 +150,7 @@ def table_of(path: Path, extending: tuple[Path, ...] = ()) -> dict[str, Any]:
 
 
 def _merge(old: Any, new: Any) -> Any:
-    """Tables merge key by key, unless the new one names another component."""
+    """Merge tables key by key. A table that names another component replaces the old one."""
     if not isinstance(new, dict):
         return new
     old = {"use": old} if isinstance(old, str) else old

@@ -25,7 +25,7 @@ def _is_a_code(_: object, __: object, code: str | None) -> None:
 
 @attrs.frozen(kw_only=True)
 class Recipe:
-    """A task's subclass adds its components as fields; the fields are the keys of the file."""
+    """The parent of each task's recipe. Its fields are the keys of the TOML file."""
 
     task: ClassVar[str]
 
@@ -44,11 +44,11 @@ class Recipe:
 
     @cached_property
     def components_with_needs(self) -> list[Component]:
-        """Those that ask something of the language."""
+        """The components that need an annotation or a word list from the language."""
         return [component for component in components_in(self) if component.needs]
 
     def to_dict(self) -> dict[str, Any]:
-        """The resolved recipe: every key with its value, as a file could give them."""
+        """Return the resolved recipe: every key with its value, as a file could give them."""
         return {"format": FORMAT, "task": self.task, **options_of(self, self.seed)}
 
     def fit(self, data: Any) -> "Fitted":

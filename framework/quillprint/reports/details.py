@@ -9,6 +9,7 @@ import attrs
 from quillprint.documents import Document
 from quillprint.recipes.assembly import build_recipe
 from quillprint.recipes.building import FORMAT
+from quillprint.recipes.language import choose_language
 from quillprint.reports.exhibits import (
     Exhibit,
     Exhibiting,
@@ -21,7 +22,6 @@ from quillprint.reports.exhibits import (
 from quillprint.reports.formatting import is_number, shortened, titled, written
 from quillprint.reports.sheet import Block, ShadedText
 from quillprint.results import Provenance, plain
-from quillprint.text.language import choose_language
 from quillprint.text.tokens import Tokens
 
 if TYPE_CHECKING:

@@ -13,6 +13,7 @@ from quillprint.errors import InputError, RecipeError
 from quillprint.features.extractor import FeatureExtractor
 from quillprint.reading.files import OnError, report
 from quillprint.reading.texts import Texts, as_document, as_documents
+from quillprint.recipes.language import Language, choose_language
 from quillprint.recipes.recipe import Fitted, Recipe
 from quillprint.results import Provenance
 from quillprint.segmentation.assembly import assemble, spread, undivided
@@ -23,7 +24,6 @@ from quillprint.segmentation.segmenter import Changes, Finder, Segmenter, Traini
 from quillprint.segmentation.units import Layout, Unit, check_unit, lay_out
 from quillprint.storage import stored
 from quillprint.text.detection import detect_language, language_warnings
-from quillprint.text.language import Language, choose_language
 from quillprint.workers import Workers, batched
 
 Answer: TypeAlias = Segmentation | InputError

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import attrs
 import numpy as np
 
-from quillprint.arrays import Bools, Ints
+from quillprint.arrays import Bools, Ints, code_points
 from quillprint.symbols import Symbols
 from quillprint.text import scanning
 
@@ -98,7 +98,7 @@ class Lexicon:
     def spelling(self, layer: str) -> Spelling:
         def spell(_: Lexicon) -> Spelling:
             words = self.layer(layer).strings()
-            codes = scanning.code_points(" " + " ".join(words))
+            codes = code_points(" " + " ".join(words))
             alphabet = np.flatnonzero(np.bincount(codes))
             ids = np.searchsorted(alphabet, codes).astype(np.min_scalar_type(len(alphabet)))
             lengths = np.fromiter(map(len, words), np.int64, len(words)) + 1
@@ -121,7 +121,7 @@ class Lexicon:
         """For each type, a bit for each class of character in it."""
         if not self.forms:
             return np.zeros(0, np.uint16)
-        classes = scanning.character_classes(scanning.code_points(" ".join(self.forms) + " "))
+        classes = scanning.character_classes(code_points(" ".join(self.forms) + " "))
         starts = np.cumsum(self.lengths + 1) - (self.lengths + 1)
         return np.bitwise_or.reduceat(np.uint16(1) << classes, starts)
 

@@ -4,7 +4,7 @@ import unicodedata
 
 import numpy as np
 
-from quillprint.arrays import Bools, Ints, look_up
+from quillprint.arrays import Bools, Ints, code_points, look_up
 from quillprint.text.typography import RADICALS
 
 # The classes from LETTER on make up words. ALONE is a letter of a script without spaces.
@@ -32,10 +32,6 @@ BETWEEN_TEXTS = "\0"
 
 # Filled as characters are met. An entry has one possible value, so threads may share it.
 _CLASSES = np.zeros(0x110000, np.uint8)
-
-
-def code_points(text: str) -> Ints:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 
 
 def character_classes(codes: Ints) -> Ints:

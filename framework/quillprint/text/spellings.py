@@ -8,8 +8,8 @@ from typing import TypeAlias
 import attrs
 import numpy as np
 
-from quillprint.arrays import Ints, factorize, ranges
-from quillprint.text.scanning import BETWEEN_TEXTS, code_points
+from quillprint.arrays import Ints, code_points, factorize, ranges
+from quillprint.text.scanning import BETWEEN_TEXTS
 
 # From a text and its code points to the starts and the ends of its tokens.
 Spans: TypeAlias = Callable[[str, Ints], tuple[Ints, Ints]]

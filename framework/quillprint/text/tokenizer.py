@@ -18,7 +18,9 @@ from quillprint.text import scanning, typography
 from quillprint.text.batches import given_tokens, scanned_tokens
 from quillprint.text.lexicon import Lexicon
 from quillprint.text.paragraphs import paragraph_bounds
-from quillprint.text.recognition import Profile, Sample
+from quillprint.text.recognition import Profile
+from quillprint.text.recognition import Sample as Sample
+from quillprint.text.scanning import line_wraps as line_wraps
 from quillprint.text.sentences import sentence_bounds
 from quillprint.text.tokens import Tokens
 from quillprint.text.word_lists import WordList, read_word_list

@@ -117,7 +117,8 @@ class Tokens:
     def syntax(self) -> Syntax:
         """Each token's head, relation, class and morphology. The document is parsed once."""
         if self._annotation is None:
-            return self.memo("syntax", self.lexicon.tokenizer.parse)[self._picked]
+            parsed: Syntax = self.memo("syntax", self.lexicon.tokenizer.parse)
+            return parsed[self._picked]
         self._require(self._annotation.syntax.relations, "DEPREL")
         return self._annotation.syntax[self._picked]
 

@@ -5,6 +5,8 @@ import unicodedata
 from itertools import pairwise
 from typing import Literal
 
+from quillprint.documents.line_ends import with_line_feeds as with_line_feeds
+
 _LIGATURES = {c: unicodedata.normalize("NFKC", c) for c in "ﬀﬁﬂﬃﬄﬅﬆĲĳ"}
 _VARIANTS = {
     **dict.fromkeys("“”„‟«»「」〝〞＂″", '"'),
@@ -34,7 +36,6 @@ RADICALS = {
     ),
 }
 _RADICAL = re.compile("[\u2e80-\u2fd5]")
-_LONE_RETURN = re.compile(r"\r(?!\r?\n)")
 # Arabic stretches a word to fill a line, and Armenian sets its ? and ! on the stressed vowel.
 _WITHIN_WORD = re.compile(r"[\u0640՞՜՛](?<=[\w\u064b-\u0652].)(?=\w)")
 # A run of characters that may be combining marks, longer than any that a language has.
@@ -50,11 +51,6 @@ def unicode_normalize(form: Literal["NFC", "NFD", "NFKC", "NFKD"], text: str) ->
         cuts = pairwise([0, *(stack.end() for stack in _STACK.finditer(text)), len(text)])
         return "".join(unicodedata.normalize(form, text[start:end]) for start, end in cuts)
     return text
-
-
-def with_line_feeds(text: str) -> str:
-    """Replace each line end that is a lone CR with LF, keeping all offsets."""
-    return _LONE_RETURN.sub("\n", text) if "\r" in text else text
 
 
 def without_radicals(text: str) -> str:

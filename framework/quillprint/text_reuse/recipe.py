@@ -6,9 +6,9 @@ from typing import ClassVar
 import attrs
 
 from quillprint.documents import Document
+from quillprint.recipes.language import Language, choose_language
 from quillprint.recipes.recipe import Recipe
 from quillprint.text.detection import main_language
-from quillprint.text.language import Language, choose_language
 from quillprint.text_reuse.detector import ReuseDetector
 
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from quillprint.arrays import Ints
 from quillprint.documents import Document
+from quillprint.recipes.language import Language, choose_language
 from quillprint.recipes.recipe import Recipe
 from quillprint.results import NOT_IN_JSON, Provenance, Result
-from quillprint.text.language import Language, choose_language
 from quillprint.text.tokens import Tokens
 from quillprint.workers import Workers, batched
 

@@ -10,9 +10,15 @@ from numpy.typing import ArrayLike
 from quillprint.arrays import Floats
 from quillprint.components import Component
 from quillprint.errors import InputError
-from quillprint.verification.calibration import Calibration, TrialScores
-from quillprint.verification.curves import Bounded, Curve, Line
+from quillprint.verification.calibration import Calibration as Calibration
+from quillprint.verification.calibration import TrialScores as TrialScores
+from quillprint.verification.curves import Bounded as Bounded
+from quillprint.verification.curves import Curve as Curve
+from quillprint.verification.curves import Line as Line
 from quillprint.verification.lengths import Lengths
+from quillprint.verification.verdicts import DECISIVE as DECISIVE
+from quillprint.verification.verdicts import DIGITS as DIGITS
+from quillprint.verification.verdicts import verdict_of as verdict_of
 from quillprint.verification.verifier import Case, Score
 
 __all__ = ["Bounded", "Calibrator", "Curve", "Line"]

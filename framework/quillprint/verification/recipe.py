@@ -14,12 +14,12 @@ from quillprint.errors import InputError, RecipeError
 from quillprint.reading.senders import Author
 from quillprint.reading.texts import Texts, as_documents
 from quillprint.recipes.fitted.migration import OutdatedState
+from quillprint.recipes.language import Language, choose_language
 from quillprint.recipes.recipe import Fitted, Recipe
 from quillprint.recipes.tables import name_of
 from quillprint.results import Provenance, corpus_hash
 from quillprint.storage import stored
 from quillprint.text.duplicates import DuplicateIndex
-from quillprint.text.language import Language, choose_language
 from quillprint.text.tokens import Tokens
 from quillprint.verification.calibrator import Calibrator
 from quillprint.verification.cases import cases_of, require_words

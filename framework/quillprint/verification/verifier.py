@@ -9,7 +9,7 @@ import attrs
 from quillprint.components import Component
 from quillprint.errors import InputError
 from quillprint.text.tokens import Tokens
-from quillprint.verification.lengths import Lengths
+from quillprint.verification.lengths import Lengths as Lengths
 
 
 @attrs.frozen

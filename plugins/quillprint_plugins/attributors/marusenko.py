@@ -4,7 +4,7 @@ A text is a sample of sentences, each measured by a few parameters, and so is a 
 sentences of one candidate. One of four rules assigns the text to a class, or declines.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Literal
 
 import attrs
@@ -15,15 +15,11 @@ from quillprint.arrays import Floats
 from quillprint.attribution.attributor import Attributor, Candidates, Decision
 from quillprint.features.extractor import FeatureExtractor, Vectorizer
 from quillprint.features.matrix import Features
-from quillprint.reports.exhibits import Exhibit, Subject
 from quillprint.storage import stored
 from quillprint.text.tokens import Tokens
 from quillprint_plugins.attributors import decision_rules as rules
-from quillprint_plugins.attributors.exhibits import marusenko_exhibits
-from quillprint_plugins.attributors.findings import Table
+from quillprint_plugins.attributors.marusenko_details import MarusenkoDetails, Rows
 from quillprint_plugins.features.sentence_parameters import SentenceParameters
-
-Rows = tuple[tuple[float, ...], ...]
 
 # Every result holds five tables of them, and Fisher's rule inverts a matrix of their square.
 MOST_PARAMETERS = 2000
@@ -31,40 +27,6 @@ MOST_PARAMETERS = 2000
 _FEWEST_UNITS = 2
 # With fewer units hardly any difference is significant, and any mean is mostly chance.
 _FEW_UNITS = 30
-# Larger tables are for the JSON line and the report.
-_MOST_CELLS_SHOWN = 60
-
-
-@attrs.frozen
-class MarusenkoDetails:
-    rule: str
-    parameters: tuple[str, ...]
-    # The candidates. The tables have a row for each, and a column for each parameter; `units`,
-    # `raw`, `centred` and `normalised` have one more row at the end, for the questioned text.
-    classes: tuple[str, ...]
-    units: tuple[int, ...]
-    raw: Rows
-    centred: Rows
-    normalised: Rows
-    t: Rows
-    critical: Rows
-    # From the questioned text to each class, in the normalised table.
-    distances: tuple[float, ...]
-    probabilities: tuple[float, ...]
-
-    def exhibits(self, subject: Subject) -> Iterator[Exhibit]:
-        return marusenko_exhibits(self)
-
-    def tables(self) -> list[Table]:
-        if len(self.classes) * len(self.parameters) > _MOST_CELLS_SHOWN:
-            return []
-        names, columns = (*self.classes, "(questioned)"), ("", *self.parameters)
-        titled = {"Raw": self.raw, "Centred": self.centred, "Normalised": self.normalised}
-        titled["t against the questioned text"] = self.t
-        return [
-            (title, columns, [(name, *row) for name, row in zip(names, rows, strict=False)])
-            for title, rows in titled.items()
-        ]
 
 
 @attrs.frozen

@@ -14,12 +14,17 @@ import numpy as np
 from quillprint import option
 from quillprint.arrays import Floats
 from quillprint.storage import stored
-from quillprint.verification.calibration import Calibration, TrialScores
-from quillprint.verification.calibrator import Calibrator
-from quillprint.verification.curves import Bounded, Curve
-from quillprint.verification.lengths import Lengths
-from quillprint.verification.verdicts import DECISIVE, DIGITS, verdict_of
-from quillprint.verification.verifier import Case, Score
+from quillprint.verification.calibrator import (
+    DECISIVE,
+    DIGITS,
+    Bounded,
+    Calibration,
+    Calibrator,
+    Curve,
+    TrialScores,
+    verdict_of,
+)
+from quillprint.verification.verifier import Case, Lengths, Score
 from quillprint_plugins.calibrators.logistic import Logistic
 
 # How many authors' trials a built-in curve is worth: a verifier's own, and the general one.

@@ -11,11 +11,10 @@ from functools import cache
 import attrs
 import numpy as np
 
-from quillprint.arrays import Bools, Ints
+from quillprint.arrays import Bools, Ints, code_points
 from quillprint.documents import Document
 from quillprint.text.corpus import Corpus
 from quillprint.text.lexicon import Lexicon
-from quillprint.text.scanning import code_points
 from quillprint.text.shingles import MULTIPLIER, type_hashes
 from quillprint.text.tokens import Tokens
 from quillprint.verification.guard import Guard

@@ -15,9 +15,8 @@ from scipy import sparse
 from quillprint import option
 from quillprint.arrays import Floats, Ints
 from quillprint.features.extractor import FeatureExtractor, Vectorizer
-from quillprint.features.matrix import Features
+from quillprint.features.matrix import Features, Ngrams
 from quillprint.storage import stored
-from quillprint.text.ngrams import Ngrams
 from quillprint.text.tokens import Tokens
 
 # The most numbers made dense at a time.

@@ -8,10 +8,8 @@ import attrs
 import numpy as np
 
 from quillprint import option
-from quillprint.arrays import Ints
-from quillprint.text.recognition import Sample
-from quillprint.text.scanning import code_points, line_wraps
-from quillprint.text.tokenizer import Tokenizer
+from quillprint.arrays import Ints, code_points
+from quillprint.text.tokenizer import Sample, Tokenizer, line_wraps
 from quillprint.text.typography import without_radicals
 from quillprint_plugins.languages.dictionary import WORDS
 

@@ -9,8 +9,7 @@ from typing import Any
 import attrs
 
 from quillprint.annotation import Syntax
-from quillprint.text.recognition import Sample
-from quillprint.text.tokenizer import Tokenizer
+from quillprint.text.tokenizer import Sample, Tokenizer
 from quillprint.text.tokens import Tokens
 from quillprint_plugins.languages.dictionary import WORDS
 

@@ -7,9 +7,8 @@ from itertools import pairwise
 import attrs
 import numpy as np
 
-from quillprint.arrays import Bools, Ints
+from quillprint.arrays import Bools, Ints, code_points
 from quillprint.text.lexicon import Lexicon
-from quillprint.text.scanning import code_points
 from quillprint.text.tokens import Tokens
 from quillprint.text.typography import with_line_feeds
 from quillprint.text_reuse.postings import Postings

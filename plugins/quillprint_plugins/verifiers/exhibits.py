@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 
+import attrs
 import numpy as np
 
 from quillprint.arrays import Floats, Ints
 from quillprint.features.extractor import FeatureExtractor, NgramExtractor
 from quillprint.reports.exhibits import Exhibit, Figure, Mark, MarkedText, Subject, Table
+from quillprint.results import NOT_IN_JSON
 from quillprint.text.tokens import Tokens
 from quillprint_plugins.features.mask_key import key_to_masks
-from quillprint_plugins.verifiers.reasons import Reason
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -19,6 +20,25 @@ if TYPE_CHECKING:
 _TOKENS_LISTED = 10
 # Nearly every token has some value; shading the weaker half would only hide the stronger.
 _SHARE_SHADED = 0.5
+
+
+@attrs.frozen
+class Reason:
+    feature: str
+    # Its part of the covariance: positive where both sides depart from the reference one way.
+    weight: float
+    # Uses in 1,000 tokens; for a feature that is no count, its mean.
+    questioned: float
+    known: float
+    reference: float
+    # A report finds the feature in the text with it.
+    extractor: FeatureExtractor | None = attrs.field(
+        default=None, eq=False, repr=False, kw_only=True, metadata=NOT_IN_JSON
+    )
+
+    @property
+    def summary(self) -> str:
+        return f"‹{self.feature}›" if self.questioned or self.known else f"no ‹{self.feature}›"
 
 
 def curve_exhibits(curve: Sequence[float], removed: Sequence[Sequence[str]]) -> Iterator[Exhibit]:

@@ -21,9 +21,8 @@ from quillprint.arrays import Floats, Ints
 from quillprint.storage import stored
 from quillprint.text.slicing import cover
 from quillprint.text.tokens import Tokens
-from quillprint.verification.calibration import TrialScores
-from quillprint.verification.calibrator import Line
-from quillprint.verification.lengths import SLICE_RUNGS, Lengths
+from quillprint.verification.calibrator import Line, TrialScores
+from quillprint.verification.lengths import SLICE_RUNGS
 from quillprint.verification.reference import Reference
 from quillprint.verification.trials import (
     KNOWN_PIECE,
@@ -33,7 +32,7 @@ from quillprint.verification.trials import (
     pair_up,
     trial_scores,
 )
-from quillprint.verification.verifier import Case, Score, Verifier
+from quillprint.verification.verifier import Case, Lengths, Score, Verifier
 from quillprint_plugins.kernel.fusion import FittedKernel, Kernel
 from quillprint_plugins.verifiers.known_works import known_scores
 from quillprint_plugins.verifiers.reasons import CorrelationDetails, reasons_of

@@ -7,33 +7,13 @@ import numpy as np
 from scipy import sparse
 
 from quillprint.arrays import Floats, Ints
-from quillprint.features.extractor import FeatureExtractor
 from quillprint.reports.exhibits import Exhibit, Subject
-from quillprint.results import NOT_IN_JSON
 from quillprint_plugins.kernel.extremes import extremes
 from quillprint_plugins.kernel.fusion import FittedKernel, Seen
 from quillprint_plugins.kernel.views import FittedView, Viewed
+from quillprint_plugins.verifiers.exhibits import Reason, reason_exhibits
 
 _PER = 1000
-
-
-@attrs.frozen
-class Reason:
-    feature: str
-    # Its part of the covariance: positive where both sides depart from the reference one way.
-    weight: float
-    # Uses in 1,000 tokens; for a feature that is no count, its mean.
-    questioned: float
-    known: float
-    reference: float
-    # A report finds the feature in the text with it.
-    extractor: FeatureExtractor | None = attrs.field(
-        default=None, eq=False, repr=False, kw_only=True, metadata=NOT_IN_JSON
-    )
-
-    @property
-    def summary(self) -> str:
-        return f"‹{self.feature}›" if self.questioned or self.known else f"no ‹{self.feature}›"
 
 
 @attrs.frozen
@@ -58,8 +38,6 @@ class CorrelationDetails:
         )
 
     def exhibits(self, subject: Subject) -> Iterator[Exhibit]:
-        from quillprint_plugins.verifiers.exhibits import reason_exhibits
-
         return reason_exhibits(subject, self.features_for, self.features_against)
 
 

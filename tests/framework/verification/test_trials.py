@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 import quillprint as qp
 from invented import corpus, prose, tokenize
+from quillprint.recipes.language import choose_language
 from quillprint.recipes.recipe import Recipe
-from quillprint.text.language import choose_language
 from quillprint.text.slicing import cover, join, pack, windows
 from quillprint.verification.calibration import TrialScores
 from quillprint.verification.lengths import Lengths

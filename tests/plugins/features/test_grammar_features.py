@@ -7,8 +7,8 @@ import quillprint as qp
 from invented import tokenize
 from passages import PASSAGES, cut
 from quillprint.features.extractor import FeatureExtractor
+from quillprint.recipes.language import choose_language
 from quillprint.recipes.recipe import Recipe
-from quillprint.text.language import choose_language
 from quillprint_plugins.features.function_words import FunctionWords
 from quillprint_plugins.features.lemmas import Lemmas
 from quillprint_plugins.features.masked import Masked

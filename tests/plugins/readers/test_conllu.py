@@ -4,8 +4,8 @@ import pytest
 
 import quillprint as qp
 from quillprint.reading.source import Source
+from quillprint.recipes.language import choose_language
 from quillprint.recipes.recipe import Recipe
-from quillprint.text.language import choose_language
 from quillprint_plugins.readers.conllu import Conllu
 from treebanks import treebank
 

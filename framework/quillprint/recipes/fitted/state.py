@@ -58,7 +58,8 @@ class Freezer:
 
     def _node(self, value: Any) -> dict[str, Any]:
         if type(value) is self.recipe_class:
-            return {"type": "recipe"} | ({"files": dict(value.files)} if value.files else {})
+            files = dict(getattr(value, "files", {}))
+            return {"type": "recipe"} | ({"files": files} if files else {})
         if isinstance(value, Component):
             self.components.append(value)
             return {

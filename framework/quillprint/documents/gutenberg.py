@@ -2,7 +2,7 @@
 
 import re
 
-from quillprint.text.typography import with_line_feeds
+from quillprint.documents.line_ends import with_line_feeds
 
 # Every marker names the project in capitals; looking for that first costs next to nothing.
 _SIGN = "GUTENBERG"

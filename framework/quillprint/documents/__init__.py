@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from quillprint.text.gutenberg import own_ranges
+from quillprint.documents.gutenberg import own_ranges
 
 if TYPE_CHECKING:
     from quillprint.annotation import Annotation
