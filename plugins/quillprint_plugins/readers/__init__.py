@@ -8,6 +8,8 @@ _SUFFIXES = {
     "html:Html": "html htm xhtml",
     "xml:Xml": "xml tei fb2 fodt",
     "docx:Docx": "docx docm",
+    "pptx:Pptx": "pptx pptm ppsx",
+    "latex:Latex": "tex latex ltx",
     "odt:Odt": "odt",
     "rtf:Rtf": "rtf",
     "epub:Epub": "epub",

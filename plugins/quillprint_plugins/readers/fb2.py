@@ -1,6 +1,8 @@
 """FictionBook 2, the usual format of Russian e-books."""
 
+from quillprint.documents import FileInfo
 from quillprint_plugins.readers.markup import Element, Role, Rule, marked_text, rules
+from quillprint_plugins.readers.metadata import file_info
 from quillprint_plugins.readers.paragraphs import lay_out
 
 _NOTE_BODIES = ("notes", "comments", "footnotes")
@@ -18,3 +20,12 @@ _RULES: dict[str, Rule] = {
 def fictionbook_text(root: Element) -> str:
     """The book without its description, epigraphs and notes."""
     return lay_out(marked_text(root, _RULES), collapse=True)
+
+
+def fictionbook_facts(root: Element) -> FileInfo:
+    """The author that the description names, and the program that made the file."""
+    author = root.find("{*}description/{*}title-info/{*}author")
+    parts = ("first-name", "middle-name", "last-name")
+    names = [] if author is None else [author.findtext(f"{{*}}{part}", "") for part in parts]
+    program = root.findtext("{*}description/{*}document-info/{*}program-used")
+    return file_info(author=" ".join(names), program=program)

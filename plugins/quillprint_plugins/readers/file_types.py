@@ -11,6 +11,7 @@ from quillprint_plugins.readers.odt import Odt
 from quillprint_plugins.readers.package import Package
 from quillprint_plugins.readers.pdf import Pdf
 from quillprint_plugins.readers.plain_text import COMPOUND_FILE, GZIP
+from quillprint_plugins.readers.pptx import Pptx
 from quillprint_plugins.readers.rtf import Rtf
 from quillprint_plugins.readers.workbook import Workbook
 from quillprint_plugins.readers.xml import Xml
@@ -19,7 +20,7 @@ _OUTLOOK_STREAM = "__properties_version1.0".encode("utf-16-le")
 # A part that each kind of ZIP package has, and its reader or why there is none.
 _PACKAGES: dict[str, Reader | str] = {
     "xl/workbook.xml": Workbook(),
-    "ppt/presentation.xml": "a PowerPoint file. Save it as PDF.",
+    "ppt/presentation.xml": Pptx(),
     "Index/Document.iwa": "a file of Apple's Pages. Export it as DOCX.",
     "[Content_Types].xml": Docx(),
     "META-INF/container.xml": Epub(),

@@ -1,24 +1,29 @@
 """Web pages: the text that a browser shows, without the site's menus around it."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 import attrs
 from lxml import etree
 
 from quillprint import Document, InputError
+from quillprint.documents import FileInfo
 from quillprint.reading.source import Reader, Source
 from quillprint.reports.destination import SIGNATURE
 from quillprint_plugins.readers import limits
+from quillprint_plugins.readers.html_styles import hidden_elements
 from quillprint_plugins.readers.markup import (
     Element,
     Role,
     Rule,
     check_size,
-    marked_text,
+    markup_text,
+    pieces_of,
     rules,
 )
-from quillprint_plugins.readers.paragraphs import LINE, PARAGRAPH, lay_out
+from quillprint_plugins.readers.metadata import file_info
+from quillprint_plugins.readers.paragraphs import LINE
+from quillprint_plugins.readers.pieces import separate
 
 # Values of `role` (ARIA, DPUB-ARIA without "doc-") and `epub:type` that mark what is not the text.
 _APPARATUS = frozenset({
@@ -27,23 +32,28 @@ _APPARATUS = frozenset({
     "endnotes", "rearnote", "rearnotes", "cover", "titlepage", "halftitlepage", "copyright-page",
     "imprint", "colophon", "index",
 })  # fmt: skip
-# The same, as the classes of Project Gutenberg, MediaWiki, pandoc and LibreOffice.
+# The same, as the classes of Project Gutenberg, MediaWiki, pandoc, LibreOffice and Word.
 _APPARATUS_CLASSES = frozenset({
     "pg-boilerplate", "pagenum", "pageno", "mw-editsection", "footnote-ref", "footnotes",
-    "sdfootnoteanc",
+    "sdfootnoteanc", "MsoFootnoteReference", "MsoFootnoteText", "MsoEndnoteReference",
+    "MsoEndnoteText", "MsoCommentReference", "MsoCommentText", "msocomtxt",
 })  # fmt: skip
-_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+# Google Docs marks a note or a comment only by the ids of the links to it and back.
+_GOOGLE_NOTE = re.compile(r"(?:ftnt|cmnt)(_ref)?\d+")
+# The ids, classes and microdata that blogs and newspapers give their readers' comments.
+_COMMENTS = re.compile(
+    r"(?:(?:post|user|reader|article|blog|entry|wp-block|fb)s?[-_]?)?"
+    r"(?:comments?|commentaires?|comentarios?|kommentare?|komentare|yorumlar)"
+    r"(?:[-_]*(?:area|list|section|thread|container|wrap|wrapper|block|body|content|respond|\d+))?"
+    r"|disqus_thread|https?://schema\.org/(?:user)?comments?",
+    re.IGNORECASE,
+)
 
 
 def _unless_page_frame(element: Element) -> Role:
     """A header or footer belongs to the text only inside an article or a quotation."""
     inside = element.iterancestors("article", "main", "section", "blockquote")
     return Role.SKIP if next(inside, None) is None else Role.BLOCK
-
-
-def _preformatted(element: Element) -> str:
-    lines = marked_text(element, {"br": LINE}).replace("\r\n", "\n").replace("\n", LINE)
-    return PARAGRAPH + lines + PARAGRAPH
 
 
 RULES: dict[str, Rule] = {
@@ -59,7 +69,7 @@ RULES: dict[str, Rule] = {
     ),
     **rules(_unless_page_frame, "header footer"),
     "aside": Role.BLOCK,
-    "pre": _preformatted,
+    "pre": Role.PREFORMATTED,
     "br": LINE,
 }
 
@@ -84,30 +94,78 @@ def parse_html(name: str, html: str) -> Element:
 
 
 def html_text(root: Element, rules: Mapping[str, Rule] = RULES) -> str:
-    """The visible text of a parsed page; of its main part, if it marks one."""
-    for element in [each for each in root.iter() if each.keys() and _is_apparatus(each)]:
+    """The visible text of a parsed page or fragment."""
+    return visible_text("HTML", root, rules)[0]
+
+
+def visible_text(
+    name: str,
+    root: Element,
+    rules: Mapping[str, Rule] = RULES,
+    linked: Callable[[str], str | None] = lambda address: None,
+) -> tuple[str, tuple[str, ...]]:
+    """The visible text of a parsed page, or of its main part, and the passages hidden in it.
+
+    `linked` gives the text of a style sheet by its address, where that is at hand.
+    """
+    hidden = hidden_elements(name, root, linked)
+    for element in [part for each in root.iter() if each.keys() for part in _apparatus(each)]:
         element.clear(keep_tail=True)
     mains = [main for main in root.iter("main") if len(main) or main.text]
-    return lay_out(marked_text(mains[0] if len(mains) == 1 else root, rules), collapse=True)
+    return separate(pieces_of(mains[0] if len(mains) == 1 else root, rules, hidden), collapse=True)
 
 
-def _is_apparatus(element: Element) -> bool:
+def _apparatus(element: Element) -> list[Element]:
+    """What an element marks as no part of the text: itself, the note that it opens, or nothing."""
     if element.tag in ("html", "body") and not element.get("epub:type"):
-        return False  # pages hide themselves until a script has run
+        return []
+    if element.tag == "a" and (link := _GOOGLE_NOTE.fullmatch(element.get("id", ""))):
+        note = None if link[1] else element.find("../..")
+        return [note if note is not None and note.tag == "div" else element]
     roles = f"{element.get('role', '')} {element.get('epub:type', '')}".replace("doc-", "")
-    return (
-        element.get("hidden") is not None
-        or not _APPARATUS.isdisjoint(roles.split())
+    is_apparatus = (
+        not _APPARATUS.isdisjoint(roles.split())
         or not _APPARATUS_CLASSES.isdisjoint(element.get("class", "").split())
         or element.get("id", "").startswith("sdfootnote")
         or (element.tag == "div" and element.get("title") in ("header", "footer"))
-        or _HIDING_STYLE.search(element.get("style", "")) is not None
+    )
+    return [element] if is_apparatus else []
+
+
+def _readers_comments(root: Element) -> Iterator[Element]:
+    for element in root.iter("div", "section", "aside", "article", "ol", "ul", "li"):
+        classes = element.get("class", "").split()
+        marks = [*classes, *(element.get(key, "") for key in ("id", "itemprop", "itemtype"))]
+        # Pandoc and Sphinx name a section after its heading, which may be "Comments".
+        is_chapter = any(each == "section" or each.startswith("level") for each in classes)
+        if not is_chapter and any(map(_COMMENTS.fullmatch, filter(None, marks))):
+            yield element
+
+
+def _facts(root: Element) -> FileInfo:
+    metas = {
+        meta.get("name", meta.get("property", "")).lower(): meta.get("content")
+        for meta in root.iter("meta")
+    }
+
+    def first(names: str) -> str | None:
+        return next(filter(None, map(metas.get, names.split())), None)
+
+    return file_info(
+        author=first("author dc.creator dcterms.creator"),
+        last_editor=first("changedby"),
+        created=first("created dcterms.created article:published_time"),
+        modified=first("changed dcterms.modified article:modified_time"),
+        program=first("generator"),
     )
 
 
 @attrs.frozen
 class Html(Reader):
-    """A web page: its visible text, without scripts, menus, or the site's header and footer."""
+    """A web page: its visible text, without menus, readers' comments, or the site's frame.
+
+    White, tiny and hidden text is left out with a warning.
+    """
 
     def read(self, source: Source) -> Iterator[Document]:
         # A report quotes the questioned text, and must not come back as anybody's writing.
@@ -116,4 +174,12 @@ class Html(Reader):
                 f"{source.name}: is a quillprint report, not a text. "
                 "Keep reports outside the folders of texts."
             )
-        yield Document(source.name, html_text(parse_html(source.name, source.text())))
+        page = markup_text(source)
+        root = parse_html(source.name, page)
+        facts, comments = _facts(root), list(_readers_comments(root))
+        for comment in comments:
+            comment.clear(keep_tail=True)
+        text, hidden = visible_text(source.name, root)
+        if comments and not text:  # A page of nothing but comments was saved for their sake.
+            text, hidden = visible_text(source.name, parse_html(source.name, page))
+        yield Document(source.name, text, hidden=hidden, file=facts)

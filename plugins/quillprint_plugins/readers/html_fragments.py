@@ -20,12 +20,13 @@ def without_html(document: Document) -> Document:
     """Return the document as a browser would show it if its text is HTML, and else unchanged."""
     text = document.text
     if "<" in text and _TAG.search(text):
-        from quillprint_plugins.readers.html import html_text, parse_html
+        from quillprint_plugins.readers.html import parse_html, visible_text
 
         # In a text that only has some tags in it, the line ends are the author's.
         marked = text if _OPENING_BLOCK.match(text) else _BREAK.sub("<br>", text)
         root = parse_html(document.id, marked)
-        return attrs.evolve(document, text=html_text(root))
+        text, hidden = visible_text(document.id, root)
+        return attrs.evolve(document, text=text, hidden=hidden)
     if "&" in text and _ENTITY.search(text):
         return attrs.evolve(document, text=_ENTITY.sub(lambda m: html.unescape(m[0]), text))
     return document

@@ -20,6 +20,11 @@ MOST_MARKDOWN_MARKS = 500_000
 MOST_SUBTITLE_BYTES = 32 * MB
 # A sheet is held as one rectangle around its filled cells, at 32 bytes for each cell.
 MOST_CELLS = 20_000_000
+# A thesis is under 1 MB of LaTeX. What the writer's own commands expand to counts too.
+MOST_LATEX_BYTES = 16 * MB
+# A large site has 1 MB of style sheets, and tests a few million rules on the elements of a page.
+MOST_STYLE_SHEET_BYTES = 16 * MB
+MOST_STYLE_MATCHES = 50_000_000
 # Mail servers accept 25 to 150 MB.
 MOST_EMAIL_BYTES = 200 * MB
 # A mailbox is held in memory beside the text of its messages.

@@ -12,14 +12,16 @@ from quillprint import Document, InputError
 from quillprint.reading.source import Reader, Source
 from quillprint.text.typography import with_line_feeds
 from quillprint_plugins.readers import limits
-from quillprint_plugins.readers.html import RULES, html_text, parse_html
+from quillprint_plugins.readers.html import RULES, parse_html, visible_text
 from quillprint_plugins.readers.markup import Role
+from quillprint_plugins.readers.metadata import file_info
 
 # It must open with a key, as a text may also begin with a rule of dashes.
 _FRONT_MATTER = re.compile(
     r"\s*(---|\+\+\+)[ \t]*\r?\n[\w-]+ ?[:=].*?\n(?:\1|\.\.\.)[ \t]*\r?$",
     re.DOTALL | re.MULTILINE,
 )
+_KEY = re.compile(r"^(author|date) ?[:=](.*)", re.MULTILINE)
 _MARKS = "\n\r*_[<>|`~&\\"
 _FOOTNOTE = re.compile(
     r"^\[\^[^\]\s]{1,40}\]:.*(?:\n[ \t]+\S.*)*|\[\^[^\]\s]{1,40}\]", re.MULTILINE
@@ -37,7 +39,10 @@ class Markdown(Reader):
     def read(self, source: Source) -> Iterator[Document]:
         limits.check_size(source, limits.MOST_MARKDOWN_BYTES, "Markdown")
         text = with_line_feeds(source.text())
+        facts = None
         if front_matter := _FRONT_MATTER.match(text):
+            keys = {key: value.strip(" \t\r\"'") for key, value in _KEY.findall(front_matter[0])}
+            facts = file_info(author=keys.get("author"), created=keys.get("date"))
             text = text[front_matter.end() :]
         # These patterns are tried at every character, and most texts have no use for them.
         if "[^" in text:
@@ -54,7 +59,8 @@ class Markdown(Reader):
         closed = {name.lower() for name in _END_TAG.findall(text)}
         parser.add_render_rule("html_inline", lambda _, tokens, i, *__: _tag(tokens[i], closed))
         page = parse_html(source.name, parser.render(text))
-        yield Document(source.name, html_text(page, RULES | {"pre": Role.SKIP}))
+        text, hidden = visible_text(source.name, page, RULES | {"pre": Role.SKIP})
+        yield Document(source.name, text, hidden=hidden, file=facts)
 
 
 def _tag(token: Token, closed: set[str]) -> str:

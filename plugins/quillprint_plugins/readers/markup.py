@@ -3,33 +3,44 @@
 import enum
 import re
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from html.entities import html5
 from typing import TypeAlias
 
+import webencodings
 from lxml import etree
 
 from quillprint import InputError
 from quillprint.reading.source import Source
 from quillprint_plugins.readers import limits
 from quillprint_plugins.readers.paragraphs import LINE, PARAGRAPH
+from quillprint_plugins.readers.pieces import Generated, Hidden, Piece
 
 Element: TypeAlias = etree._Element
 
 _NAMED_ENTITY = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos);)([A-Za-z][A-Za-z0-9]{1,31};)")
+_CHARSET = re.compile(
+    rb"<(?:meta\s[^<>]*?charset|\?xml\s[^<>]*?encoding)\s*=\s*[\"']?\s*([\w:.-]+)", re.IGNORECASE
+)
+# Browsers look at the first 1,024 bytes, and start again if the head declares a charset later.
+_BYTES_OF_HEAD = 16_384
 
 
 class Role(enum.Enum):
-    """What an element means for the text. A string in its place stands for the element."""
+    """What an element means for the text. A string or a list of pieces stands in for it."""
 
     INLINE = enum.auto()
     BLOCK = enum.auto()  # a paragraph of its own
     ENDED = enum.auto()  # ends a paragraph, which may have begun before it
     VERSE = enum.auto()  # a line of its own
     FLOAT = enum.auto()  # anchored inside a sentence, so read after the main text
+    PREFORMATTED = enum.auto()  # a paragraph whose line ends count
+    GENERATED = enum.auto()  # a list that the program wrote, such as a table of contents
     SKIP = enum.auto()
 
 
-Rule: TypeAlias = Role | str | Callable[[Element], Role | str]
+_BLOCKS = (Role.BLOCK, Role.PREFORMATTED)
+Rule: TypeAlias = Role | str | Callable[[Element], Role | str | list[Piece]]
 
 
 def rules(role: Rule, names: str) -> dict[str, Rule]:
@@ -42,12 +53,31 @@ def local_name(element: Element) -> str:
     return str(element.tag).rpartition("}")[2]
 
 
-def attribute(element: Element, name: str) -> str:
+def attribute(element: Element | None, name: str) -> str:
     """The value of an attribute in any namespace, or the empty string."""
-    for key, value in element.items():
+    for key, value in () if element is None else element.items():
         if key.rpartition("}")[2] == name:
             return value
     return ""
+
+
+def attributes(element: Element | None) -> dict[str, str]:
+    """All the attributes of an element, by their names without a namespace."""
+    return {} if element is None else {k.rpartition("}")[2]: v for k, v in element.items()}
+
+
+def markup_text(source: Source) -> str:
+    """Decode HTML or XML by the charset that it declares, unless it was saved again as Unicode."""
+    declared = None if source.encoding else _CHARSET.search(source.data, 0, _BYTES_OF_HEAD)
+    encoding = declared and webencodings.lookup(declared[1].decode())
+    if (
+        encoding
+        and not encoding.name.startswith("utf")
+        and (source.data.isascii() or not source.is_utf8())
+    ):
+        with suppress(UnicodeError):
+            return encoding.codec_info.decode(source.data)[0]
+    return source.text()
 
 
 def check_size(name: str, data: bytes) -> None:
@@ -66,7 +96,7 @@ def parse_part(part: Source) -> Element:
 
 def parse_file(source: Source) -> Element:
     """Parse an XML file, which a person may have edited and saved in any encoding."""
-    data = source.text().lstrip().encode(errors="replace")
+    data = markup_text(source).lstrip().encode(errors="replace")
     # Hand-made XML uses HTML's names for characters, with a DTD that we do not fetch or none.
     return _parse(source.name, _NAMED_ENTITY.sub(_by_number, data), "utf-8")
 
@@ -101,56 +131,79 @@ def _parse(name: str, data: bytes, encoding: str | None) -> Element:
     return root
 
 
-def marked_text(root: Element, rules: Mapping[str, Rule], *, only_in: str = "") -> str:
-    """The text under `root`, with PARAGRAPH and LINE marks.
+def marked_text(root: Element, rules: Mapping[str, Rule]) -> str:
+    """The text under `root`, with PARAGRAPH and LINE marks, for a format that hides nothing."""
+    return "".join([piece for piece in pieces_of(root, rules, {}) if isinstance(piece, str)])
 
-    `rules` go by local name, and other elements are inline. Where a format keeps all its text in
-    one element, `only_in` names it.
+
+def pieces_of(
+    root: Element, rules: Mapping[str, Rule], hidden: Mapping[Element, float], *, only_in: str = ""
+) -> Iterator[Piece]:
+    """The text under `root`, piece by piece, with PARAGRAPH and LINE marks.
+
+    `rules` go by local name, and other elements are inline. `hidden` has the elements whose own
+    text is unseen, each with its `Look.hidden_size`. Where a format keeps all its text in one
+    element, `only_in` names it.
     """
-    pieces: list[str] = []
     pending = [root]
     # The walk adds the floats that it meets.
     for start in pending:
-        pieces.extend(_walk(start, rules, only_in, pending))
-    return "".join(pieces)
+        yield from _walk(start, rules, hidden, only_in, pending)
 
 
 def _walk(
-    root: Element, rules: Mapping[str, Rule], only_in: str, floats: list[Element]
-) -> Iterator[str]:
+    root: Element,
+    rules: Mapping[str, Rule],
+    hidden: Mapping[Element, float],
+    only_in: str,
+    floats: list[Element],
+) -> Iterator[Piece]:
     by_tag: dict[object, tuple[Rule, bool]] = {}
-    closers: list[str] = []
+    # For each open element: what ends it, its hidden size, and whether its line ends count.
+    opened: list[tuple[Piece, float | None, bool]] = []
+    keeps_lines = False
     walker = etree.iterwalk(root, events=("start", "end"))
     for event, element in walker:
+        text: str | None
         if event == "end":
-            if closer := closers.pop():
+            if closer := opened.pop()[0]:
                 yield closer
-            if not only_in and closers and (tail := element.tail):
-                yield tail
-            continue
-        tag = element.tag
-        if tag not in by_tag:
-            name = local_name(element)
-            by_tag[tag] = rules.get(name, Role.INLINE), only_in in ("", name)
-        rule, holds_text = by_tag[tag]
-        role = rule(element) if callable(rule) else rule
-        closer = ""
-        if role is Role.INLINE:
-            pass
-        elif role is Role.BLOCK or (role is Role.FLOAT and not closers):
-            closer = PARAGRAPH
-            yield PARAGRAPH
-        elif role is Role.ENDED:
-            closer = PARAGRAPH
-        elif role is Role.VERSE:
-            closer = LINE
+            if not opened:
+                return
+            _, size, keeps_lines = opened[-1]
+            text = None if only_in else element.tail
         else:
-            walker.skip_subtree()
-            holds_text = False
-            if role is Role.FLOAT:
-                floats.append(element)
-            elif isinstance(role, str):
-                yield role
-        closers.append(closer)
-        if holds_text and (text := element.text):
-            yield text
+            tag = element.tag
+            if tag not in by_tag:
+                name = local_name(element)
+                by_tag[tag] = rules.get(name, Role.INLINE), only_in in ("", name)
+            rule, holds_text = by_tag[tag]
+            role = rule(element) if callable(rule) else rule
+            text = element.text if holds_text else None
+            closer = ""
+            if role is Role.INLINE:
+                pass
+            elif role is Role.ENDED:
+                closer = PARAGRAPH
+            elif role in _BLOCKS or (role is Role.FLOAT and not opened):
+                keeps_lines |= role is Role.PREFORMATTED
+                closer = PARAGRAPH
+                yield PARAGRAPH
+            elif role is Role.VERSE:
+                closer = LINE
+            elif role is Role.GENERATED:
+                closer = Generated.END
+                yield Generated.START
+            else:
+                walker.skip_subtree()
+                text = role if isinstance(role, str) else None
+                if role is Role.FLOAT:
+                    floats.append(element)
+                elif isinstance(role, list):
+                    yield from role
+            size = hidden.get(element) if hidden else None
+            opened.append((closer, size, keeps_lines))
+        if text:
+            if keeps_lines:
+                text = text.replace("\r\n", "\n").replace("\n", LINE)
+            yield text if size is None else Hidden(text, size)

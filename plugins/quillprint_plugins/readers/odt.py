@@ -1,43 +1,89 @@
 """OpenDocument text, as LibreOffice saves it: packed (.odt) or flat (.fodt)."""
 
+import re
 from collections.abc import Iterator
 
 import attrs
 
 from quillprint import Document, InputError
+from quillprint.documents import FileInfo
 from quillprint.reading.source import Reader, Source
 from quillprint_plugins.readers.markup import (
     Element,
     Role,
     Rule,
-    marked_text,
+    attribute,
     parse_part,
+    pieces_of,
     rules,
 )
+from quillprint_plugins.readers.metadata import file_info, optional_part
+from quillprint_plugins.readers.odt_styles import hidden_elements
 from quillprint_plugins.readers.package import Package
-from quillprint_plugins.readers.paragraphs import LINE, lay_out
+from quillprint_plugins.readers.paragraphs import LINE
+from quillprint_plugins.readers.pieces import Hidden, Piece, document_of
+
+
+def _hidden_field(field: Element) -> Role | list[Piece]:
+    """A field whose text shows only while its condition does not hold."""
+    if attribute(field, "is-hidden") == "false":
+        return Role.INLINE
+    return [Hidden(field.text or attribute(field, "string-value"), 0)]
+
 
 _RULES: dict[str, Rule] = {
     **rules(Role.BLOCK, "p h"),
     # Deleted text is kept in tracked-changes; title and desc describe a picture.
     **rules(
         Role.SKIP,
-        """tracked-changes annotation note table-of-content alphabetical-index ruby-text number
-        binary-data object title desc forms hidden-text script""",
+        """tracked-changes annotation note ruby-text number binary-data object title desc forms
+        script""",
+    ),
+    **rules(
+        Role.GENERATED,
+        "table-of-content alphabetical-index illustration-index table-index bibliography",
+    ),
+    **rules(
+        Role.SKIP,
+        """table-of-content-source alphabetical-index-source illustration-index-source
+        table-index-source bibliography-source""",
     ),
     **rules(" ", "s tab"),
     **rules(Role.FLOAT, "text-box custom-shape"),
     "line-break": LINE,
+    "hidden-text": _hidden_field,
 }
 _MANIFEST = "META-INF/manifest.xml"
+_DURATION = re.compile(
+    r"P(?:0Y0M)?(?:(\d{1,9})D)?T?(?:(\d{1,9})H)?(?:(\d{1,9})M)?(?:(\d{1,9})(?:\.\d*)?S)?"
+)
 
 
-def opendocument_text(name: str, root: Element) -> str:
-    """The body of a parsed content.xml or flat document."""
-    body = root.find("{*}body/{*}text")
+def opendocument(name: str, content: Element, styles: Element, meta: Element) -> Document:
+    """The document that these three parts make. In a flat file they are one and the same."""
+    body = content.find("{*}body/{*}text")
     if body is None:
         raise InputError(f"{name}: this OpenDocument file is not a text document.")
-    return lay_out(marked_text(body, _RULES), collapse=True)
+    hidden = hidden_elements(body, dict.fromkeys([styles, content]))
+    return document_of(name, pieces_of(body, _RULES, hidden), _facts(meta), collapse=True)
+
+
+def _facts(root: Element) -> FileInfo:
+    def fact(name: str) -> str | None:
+        return root.findtext(f"{{*}}meta/{{*}}{name}")
+
+    seconds = None
+    if duration := _DURATION.fullmatch(fact("editing-duration") or ""):
+        units = zip(duration.groups("0"), (86_400, 3_600, 60, 1), strict=True)
+        seconds = sum(int(count) * unit for count, unit in units)
+    return file_info(
+        author=fact("initial-creator"),
+        last_editor=fact("creator"),
+        created=fact("creation-date"),
+        modified=fact("date"),
+        program=fact("generator"),
+        editing_seconds=seconds,
+    )
 
 
 @attrs.frozen
@@ -45,12 +91,13 @@ class Odt(Reader):
     """A LibreOffice document: the body as it now reads, with its tables and text boxes.
 
     Tracked changes count as accepted. Comments, notes, headers, footers and the table of contents
-    are left out.
+    are left out. White, tiny and hidden text is left out with a warning.
     """
 
     def read(self, source: Source) -> Iterator[Document]:
         package = Package(source, "ODT")
         if _MANIFEST in package and b"encryption-data" in package.part(_MANIFEST).data:
             raise InputError(f"{source.name}: locked with a password. Save it without one.")
-        root = parse_part(package.part("content.xml"))
-        yield Document(source.name, opendocument_text(source.name, root))
+        content = parse_part(package.part("content.xml"))
+        styles = parse_part(package.part("styles.xml")) if "styles.xml" in package else content
+        yield opendocument(source.name, content, styles, optional_part(package, "meta.xml"))

@@ -28,12 +28,16 @@ _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 
 
 class Package:
-    """An open ZIP file. `kind` names the format in messages."""
+    """An open ZIP file. `kind` names the format in messages.
 
-    def __init__(self, source: Source, kind: str) -> None:
+    A package that lies `within` another shares the limit on what that one may unpack to.
+    """
+
+    def __init__(self, source: Source, kind: str, within: "Package | None" = None) -> None:
         self.name = source.name
         self._kind = kind
         self._unpacked = 0
+        self._within = within
         if source.data.startswith(_COMPOUND_FILE):
             raise InputError(
                 f"{self.name}: this is a password-protected or old-format Office file. "
@@ -64,8 +68,9 @@ class Package:
         if path not in self:
             raise self.broken(f"its part {path} is missing")
         name, member = f"{self.name} ({path})", self._parts[path.lower()]
-        self._unpacked += member.file_size
-        _check_size(self.name, self._unpacked)
+        outermost = self._within or self
+        outermost._unpacked += member.file_size
+        limits.check_unpacked_size(self.name, outermost._unpacked)
         return Source(name, self.unpack(member, name))
 
     def unpack(self, member: zipfile.ZipInfo, name: str) -> bytes:
@@ -74,7 +79,7 @@ class Package:
             raise InputError(f"{name}: locked with a password. Unpack the archive first.")
         if member.compress_type not in _BOUNDED_METHODS:
             raise InputError(f"{name}: packed by an unusual method. Unpack the archive first.")
-        _check_size(name, member.file_size)
+        limits.check_unpacked_size(name, member.file_size)
         try:
             with self._zip.open(member) as stream:
                 # Asking for the stated size bounds the memory even where that size is false;
@@ -82,11 +87,3 @@ class Package:
                 return stream.read(member.file_size + 1)
         except _DAMAGE as error:
             raise InputError(f"{name}: the packed data is damaged.") from error
-
-
-def _check_size(name: str, size: int) -> None:
-    if size > limits.MOST_UNPACKED_BYTES:
-        raise InputError(
-            f"{name}: unpacks to more than the limit of "
-            f"{limits.MOST_UNPACKED_BYTES // limits.MB} MB."
-        )

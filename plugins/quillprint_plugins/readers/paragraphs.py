@@ -8,12 +8,12 @@ PARAGRAPH = "\u2029"
 LINE = "\u2028"
 
 # Chinese and Japanese characters and their punctuation: lines of these wrap without a space.
-_UNSPACED = "\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
-_EITHER = f"{_UNSPACED}“”‘’…—"  # with the marks that they share with other scripts
+UNSPACED = "\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
+_EITHER = f"{UNSPACED}“”‘’…—"  # with the marks that they share with other scripts
 # Slow to compile, so left to `re` until it is needed.
 _UNSPACED_WRAP = (
-    f"\n(?:(?<=[{_UNSPACED}]\n)[ \t]*(?=[{_EITHER}])"
-    f"|(?<=[{_EITHER}]\n)[ \t]*(?=[{_EITHER}]?[{_UNSPACED}]))"
+    f"\n(?:(?<=[{UNSPACED}]\n)[ \t]*(?=[{_EITHER}])"
+    f"|(?<=[{_EITHER}]\n)[ \t]*(?=[{_EITHER}]?[{UNSPACED}]))"
 )
 _SPACES = re.compile("  +")
 _BLANK_LINES = re.compile("\n\n\n+")

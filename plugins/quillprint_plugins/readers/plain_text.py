@@ -27,7 +27,6 @@ _TIME, _MOST_BEFORE_A_CHAT = re.compile(r"\d(?:[:.]|\sh\s)\d\d"), 5000
 _NOT_PLAIN = {
     **dict.fromkeys(["mht", "mhtml"], "a web archive. Save it as HTML"),
     "msf": "Thunderbird's index of a mailbox. Give the file of the same name without .msf",
-    "tex": "LaTeX. Give the PDF",
     "ipynb": "a notebook. Export it as Markdown",
     "gdoc": "only a link to a Google document. Download that as DOCX",
 }

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from quillprint import Document
 from quillprint.text.hyphens import LINE_END_HYPHEN, rejoin_words
 from quillprint_plugins.readers.markup import Element, Role, Rule, local_name, marked_text, rules
+from quillprint_plugins.readers.metadata import file_info
 from quillprint_plugins.readers.paragraphs import lay_out
 
 _XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
@@ -64,12 +65,15 @@ _RULES: dict[str, Rule] = {
 def tei_documents(name: str, root: Element) -> Iterator[Document]:
     """One document for a TEI file, or one for each text of a corpus, with its author."""
     if not local_name(root).startswith("teiCorpus"):
-        yield Document(name, _text(root))
+        yield Document(name, _text(root), file=file_info(author=_author(root)))
         return
     for number, work in enumerate(root.iter("{*}TEI", "{*}TEI.2"), 1):
-        author = work.find("{*}teiHeader/{*}fileDesc/{*}titleStmt/{*}author")
-        author_name = None if author is None else " ".join(marked_text(author, {}).split())
-        yield Document(f"{name}#{work.get(_XML_ID, number)}", _text(work), author_name or None)
+        yield Document(f"{name}#{work.get(_XML_ID, number)}", _text(work), _author(work))
+
+
+def _author(work: Element) -> str | None:
+    author = work.find("{*}teiHeader/{*}fileDesc/{*}titleStmt/{*}author")
+    return None if author is None else " ".join(marked_text(author, {}).split()) or None
 
 
 def _text(work: Element) -> str:

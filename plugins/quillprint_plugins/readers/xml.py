@@ -6,10 +6,10 @@ import attrs
 
 from quillprint import Document, InputError
 from quillprint.reading.source import Reader, Source
-from quillprint_plugins.readers.fb2 import fictionbook_text
+from quillprint_plugins.readers.fb2 import fictionbook_facts, fictionbook_text
 from quillprint_plugins.readers.html import Html
 from quillprint_plugins.readers.markup import local_name, parse_file
-from quillprint_plugins.readers.odt import opendocument_text
+from quillprint_plugins.readers.odt import opendocument
 from quillprint_plugins.readers.tei import tei_documents
 
 
@@ -29,9 +29,9 @@ class Xml(Reader):
             case "FictionBook":
                 if not (text := fictionbook_text(root)):
                     raise InputError(f"{source.name}: has no text outside epigraphs and notes.")
-                yield Document(source.name, text)
+                yield Document(source.name, text, file=fictionbook_facts(root))
             case "document" if "opendocument" in str(root.tag):
-                yield Document(source.name, opendocument_text(source.name, root))
+                yield opendocument(source.name, root, root, root)
             case "html":
                 yield from Html().read(source)
             case other:

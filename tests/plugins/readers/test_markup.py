@@ -131,7 +131,7 @@ def test_markup_under_another_name_is_known_by_its_start(name):
     assert "<svg>" in refusal(name, '<?xml version="1.0"?><svg/>')
 
 
-@pytest.mark.parametrize("suffix", ["mht", "mbox", "tex", "ipynb", "gdoc"])
+@pytest.mark.parametrize("suffix", ["mht", "ipynb", "gdoc"])
 def test_markup_without_a_reader_is_not_counted_as_words(suffix):
     assert "rename it to .txt" in refusal(f"a.{suffix}", "Some words")
 

@@ -1,0 +1,372 @@
+"""LaTeX source: the prose that it would print."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+import attrs
+
+from quillprint import Document, InputError
+from quillprint.reading.source import Reader, Source
+from quillprint_plugins.readers import latex_commands as known
+from quillprint_plugins.readers import limits
+from quillprint_plugins.readers.metadata import file_info
+from quillprint_plugins.readers.paragraphs import PARAGRAPH
+from quillprint_plugins.readers.pieces import Hidden, Piece, document_of
+from quillprint_plugins.readers.visibility import (
+    BLACK,
+    POINTS_IN,
+    WHITE,
+    Colour,
+    Look,
+    blend,
+    hex_colour,
+    measure,
+)
+
+# A comment takes its line's end with it, unless a blank line follows. A command takes the spaces.
+_TOKEN = re.compile(
+    r"(?P<text>(?:[^\\{}$%\n]++|\n(?![ \t]*+\n))++)|(?P<blank>\n\s*+)"
+    r"|(?P<comment>%[^\n]*+(?:\n[ \t]*+(?!\n))?)"
+    r"|\\(?P<word>[a-zA-Z@]++)\*?(?P<spaces>[ \t]*+(?:\n[ \t]*+(?!\n))?)"
+    r"|\\(?P<symbol>.?)|(?P<mark>\$\$?|[{}])",
+    re.DOTALL,
+)
+_BRACE = re.compile(r"\\.|%.*|[{}]")
+_VERBATIM_BRACE = re.compile(r"[{}]")
+_BEFORE_ARGUMENT = re.compile(r"(?:[ \t]|%.*+|\n(?![ \t]*+\n))*+")
+_SINGLE = re.compile(r"\\[a-zA-Z@]+ ?|\\?[^{}]|")
+_OPTION = re.compile(r"\*?[ \t]*+\[((?:[^\[\]{}]|\{[^{}]{0,300}+\}){0,300}+)\]")
+_INLINE_MATH = re.compile(r"((?:[^$\\\n]++|\\.|\n(?![ \t]*+\n))*+)\$", re.DOTALL)
+_QUANTITY = re.compile(r"[-+]?\d[\d.,]*(?:\\%)?")
+_DIMENSION = re.compile(r"=? *-?[\d.]{1,20} *(?:pt|cm|mm|in|em|ex)\b")
+_REFERENCE = re.compile(r"(?i:[a-z]{0,12}cite[a-z]{0,12}|(?:eq|page|auto|name|[cv])?ref)")
+_BEGIN_DOCUMENT = re.compile(r"^[^%\n]*?\\begin *\{document\}", re.MULTILINE)
+_PARAMETERS = re.compile(r"(?:#\d)*")
+_LIGATURES = {
+    "---": "—", "--": "–", "``": "“", "''": "”", "!`": "¡", "?`": "¿", "`": "‘", "~": " ",
+}  # fmt: skip
+_GERMAN = re.compile(
+    r"^[^%\n]{0,80}\\(?:usepackage|documentclass)\[[^\]]{0,200}german", re.MULTILINE
+)
+_GERMAN_LIGATURES = {
+    **{f'"{plain}': umlaut for plain, umlaut in zip("aouAOUs", "äöüÄÖÜß", strict=True)},
+    '"`': "„", "\"'": "“", '"=': "-", '"-': "",
+}  # fmt: skip
+_DEFINITIONS = ("newcommand", "renewcommand", "providecommand", "DeclareRobustCommand", "def")
+# A writer's own commands use one another a few levels deep; more is a loop.
+_MOST_EXPANSIONS_WITHIN = 30
+
+
+@attrs.define
+class _Input:
+    """The file, or the expansion of a command, and how far it has been read."""
+
+    name: str
+    text: str
+    position: int = 0
+
+    def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        if found := pattern.match(self.text, self.position):
+            self.position = found.end()
+        return found
+
+    def option(self) -> str | None:
+        """The next argument in square brackets, if there is one."""
+        found = self.take(_OPTION)
+        return found[1] if found else None
+
+    def argument(self, braces: re.Pattern[str] = _BRACE) -> str:
+        """The next argument that is not optional, as it is written."""
+        while self.take(_BEFORE_ARGUMENT) and self.take(_OPTION):
+            pass
+        if not self.text.startswith("{", self.position):
+            single = self.take(_SINGLE)
+            return single[0].strip() if single else ""
+        depth, start = 0, self.position
+        for brace in braces.finditer(self.text, start):
+            depth += (brace[0] == "{") - (brace[0] == "}")
+            if not depth:
+                self.position = brace.end()
+                return self.text[start + 1 : brace.start()]
+        raise self.unclosed("}")
+
+    def until(self, end: str) -> str:
+        """All that stands before `end`, which is passed too."""
+        start, stop = self.position, self.text.find(end, self.position)
+        if stop < 0:
+            raise self.unclosed(end)
+        self.position = stop + len(end)
+        return self.text[start:stop]
+
+    def unclosed(self, end: str) -> InputError:
+        after = " ".join(self.text[self.position : self.position + 40].split())
+        return InputError(f'{self.name}: broken LaTeX: {end} is missing after "{after}".')
+
+
+@attrs.define
+class _Parser:
+    name: str
+    ligatures: dict[str, str]
+    is_in_body: bool
+    pieces: list[Piece] = attrs.Factory(list)
+    look: Look = attrs.Factory(lambda: Look(BLACK))
+    # For each open group: the look outside it, and the text that ends it.
+    groups: list[tuple[Look, str]] = attrs.Factory(list)
+    # The writer's own commands: the number of arguments, the first one's default, and the text.
+    commands: dict[str, tuple[int, str | None, str]] = attrs.Factory(dict)
+    colours: dict[str, Colour | None] = attrs.Factory(lambda: {"white": WHITE, "black": BLACK})
+    authors: list[str] = attrs.Factory(list)
+    included: list[str] = attrs.Factory(list)
+    # What is left of the limit on the file and its expansions together.
+    allowance: int = limits.MOST_LATEX_BYTES
+
+    def read(self, text: str, depth: int = 0) -> None:
+        self.allowance -= len(text) + 10 * bool(depth)
+        if depth > _MOST_EXPANSIONS_WITHIN or self.allowance < 0:
+            raise InputError(
+                f"{self.name}: its own commands expand without end, or to more than the limit of "
+                f"{limits.MOST_LATEX_BYTES // limits.MB} MB. Give the PDF."
+            )
+        source = _Input(self.name, text)
+        while token := source.take(_TOKEN):
+            if plain := token["text"]:
+                for written, printed in self.ligatures.items():
+                    plain = plain.replace(written, printed)
+                self._add(plain)
+            elif token["blank"]:
+                self._add(PARAGRAPH)
+            elif mark := token["mark"]:
+                self._mark(mark, source)
+            elif name := token["word"] or token["symbol"]:
+                if name in self.commands:
+                    self._expand(name, token["spaces"], source, depth)
+                else:
+                    self._command(name, source, depth)
+
+    def _add(self, text: str) -> None:
+        if self.is_in_body and text:
+            size = None if text == PARAGRAPH else self.look.hidden_size()
+            self.pieces.append(text if size is None else Hidden(text, size))
+
+    def _open(self, look: Look, closer: str = "") -> None:
+        self.groups.append((self.look, closer))
+        self.look = look
+        if len(self.groups) > limits.MOST_NESTING:
+            raise limits.too_deep(self.name)
+
+    def _open_argument(self, source: _Input, look: Look, closer: str = "") -> None:
+        """Read the next argument as prose with this look, and end it with `closer`."""
+        while source.take(_BEFORE_ARGUMENT) and source.take(_OPTION):
+            pass
+        if source.text.startswith("{", source.position):
+            source.position += 1
+            self._open(look, closer)
+
+    def _close(self) -> None:
+        if self.groups:
+            self._add(self.groups[-1][1])
+            self.look = self.groups.pop()[0]
+
+    def _leave_out(self, source: _Input) -> None:
+        """Close the gap that a citation or a formula leaves before punctuation."""
+        following = source.text[source.position : source.position + 1]
+        if following in tuple(".,;:!?)") and self.pieces and isinstance(self.pieces[-1], str):
+            self.pieces[-1] = self.pieces[-1].rstrip(" \t\n")
+
+    def _mark(self, mark: str, source: _Input) -> None:
+        if mark == "{":
+            self._open(self.look)
+        elif mark == "}":
+            self._close()
+        elif mark == "$$":
+            source.until("$$")
+            self._add(" ")
+        elif not (formula := source.take(_INLINE_MATH)):
+            self._add("$")
+        elif _QUANTITY.fullmatch(formula[1]):
+            self._add(formula[1].replace("\\", ""))
+        else:
+            self._leave_out(source)
+
+    def _expand(self, name: str, spaces: str | None, source: _Input, depth: int) -> None:
+        count, default, text = self.commands[name]
+        given = [] if default is None else [source.option() or default]
+        given += [source.argument() for _ in range(count - len(given))]
+        if text.count("#") * max(map(len, given), default=0) > self.allowance:
+            self.allowance = 0
+        else:
+            text = re.sub(r"#([1-9])", lambda use: "".join(given[int(use[1]) - 1 :][:1]), text)
+        self.read(text.removesuffix("\\xspace"), depth + 1)
+        if spaces and text.endswith("\\xspace"):
+            self._add(" ")
+
+    def _command(self, name: str, source: _Input, depth: int) -> None:
+        if name in known.ACCENTS:
+            letter = source.argument().replace("\\", "").strip("{} ")
+            accented = unicodedata.normalize("NFC", letter[:1] + known.ACCENTS[name]) + letter[1:]
+            self._add(accented if letter else name)
+        elif name in known.SYMBOLS:
+            self._add(known.SYMBOLS[name])
+            if name in ("\\", "item") and (label := source.option()) and name == "item":
+                self.read(label + " ", depth + 1)
+        elif name in known.WRAPPERS:
+            self._add(known.WRAPPERS[name][0])
+            self._open_argument(source, self.look, known.WRAPPERS[name][1])
+        elif name in known.SKIPPED_ARGUMENTS:
+            for _ in range(known.SKIPPED_ARGUMENTS[name]):
+                source.argument(_VERBATIM_BRACE if name == "href" else _BRACE)
+            self._add(" " * (name == "hspace"))
+        elif _REFERENCE.fullmatch(name):
+            source.argument()
+            while name.endswith("cites") and source.text.startswith(("{", "["), source.position):
+                source.argument()
+            self._leave_out(source)
+        elif name in _DEFINITIONS:
+            self._define(name, source)
+        elif not self._restyle(name, source):
+            self._other(name, source)
+
+    def _other(self, name: str, source: _Input) -> None:
+        match name:
+            case "begin":
+                self._begin(source.argument(), source)
+            case "end":
+                self.is_in_body &= source.argument() != "document"
+                self._close()
+            case "(" | "[":
+                source.until("\\)" if name == "(" else "\\]")
+                self._leave_out(source)
+                self._add(" " * (name == "["))
+            case "iffalse":
+                self._skip_condition(source)
+            case "verb" | "lstinline" if source.position < len(source.text):
+                source.option()
+                delimiter = source.text[source.position : source.position + 1]
+                source.position += 1
+                self._add(source.until("}" if delimiter == "{" else delimiter))
+            case "url" | "path":
+                self._add(source.argument(_VERBATIM_BRACE))
+            case "author":
+                self.authors.append(source.argument())
+            case "input" | "include" | "subfile" if self.is_in_body:
+                self.included.append(source.argument())
+            case _ if name.isalpha():
+                # The arguments of a command that we do not know are taken for prose.
+                if source.text[source.position - 1] != " ":
+                    source.option()
+                if name.endswith(("skip", "indent", "kern", "sep")) and name != "noindent":
+                    source.take(_DIMENSION)
+
+    def _skip_condition(self, source: _Input) -> None:
+        depth = 1
+        while depth and (token := source.take(_TOKEN)):
+            word = token["word"] or ""
+            depth += word.startswith("if") and word not in ("iff", "ifthenelse")
+            depth -= word == "fi" or (word == "else" and depth == 1)
+
+    def _begin(self, name: str, source: _Input) -> None:
+        kind = name.removesuffix("*")
+        if kind in known.SKIPPED_ENVIRONMENTS:
+            source.until(f"\\end{{{name}}}")
+            self._add(" ")
+            return
+        self.is_in_body |= name == "document"
+        source.option()
+        for _ in range(known.ENVIRONMENT_ARGUMENTS.get(kind, 0)):
+            source.argument()
+        self._add(PARAGRAPH)
+        is_plain = kind in known.PLAIN_ENVIRONMENTS
+        self._open(self.look if is_plain else self.look._replace(ground=None), PARAGRAPH)
+        if name == "frame":
+            self._open_argument(source, self.look, PARAGRAPH)
+
+    def _define(self, kind: str, source: _Input) -> None:
+        name = source.argument().strip().removeprefix("\\")
+        if kind == "def":
+            count, default = (source.take(_PARAMETERS) or [""])[0].count("#"), None
+        else:
+            count, default = int(measure(source.option())[0]), source.option()
+        text = source.argument()
+        # A new look for a standard command is written in TeX's own terms, which are not prose.
+        is_standard = name in known.WRAPPERS or name in known.SKIPPED_ARGUMENTS
+        is_program = "@" in text or "\\if" in text or kind == "renewcommand"
+        if not is_standard and not is_program and f"\\{name}{{" not in text:
+            self.commands[name] = min(count, 9), default, text
+
+    def _restyle(self, name: str, source: _Input) -> bool:
+        """Obey a command that bears on visibility, and say whether it was one."""
+        look = self.look
+        match name:
+            case "color":
+                self.look = look._replace(colour=self._colour(source.option(), source.argument()))
+            case "pagecolor":
+                self.look = look._replace(ground=self._colour(source.option(), source.argument()))
+            case "textcolor":
+                colour = self._colour(source.option(), source.argument())
+                self._open_argument(source, look._replace(colour=colour))
+            case "colorbox" | "fcolorbox":
+                model = source.option()
+                given = [source.argument() for _ in range(1 + (name == "fcolorbox"))]
+                self._open_argument(source, look._replace(ground=self._colour(model, given[-1])))
+            case "definecolor":
+                own = source.argument()
+                self.colours[own] = self._colour(source.argument(), source.argument())
+            case "colorlet":
+                own = source.argument()
+                self.colours[own] = self._colour(None, source.argument())
+            case "fontsize":
+                (size, unit), _ = measure(source.argument(), 12), source.argument()
+                self.look = look._replace(points=size * POINTS_IN.get(unit, 12 if unit else 1))
+            case "normalsize" | "small" | "footnotesize" | "large" | "Large":
+                self.look = look._replace(points=12)
+            case "normalcolor":
+                self.look = look._replace(colour=BLACK)
+            case "phantom" | "hphantom" | "vphantom":
+                # Writers make room with these, so they are left out without a warning.
+                self._add(" " * bool(source.argument() and name != "vphantom"))
+            case _:
+                return False
+        return True
+
+    def _colour(self, model: str | None, value: str) -> Colour | None:
+        """A colour of the xcolor package: a name, a mixture such as black!5, or numbers."""
+        if model == "HTML":
+            return hex_colour(value.strip())
+        if model:
+            numbers = [measure(part)[0] for part in value.split(",")] * (
+                3 if model == "gray" else 1
+            )
+            if model not in ("rgb", "RGB", "gray") or len(numbers) != 3:
+                return None
+            red, green, blue = (round(n if model == "RGB" else n * 255) for n in numbers)
+            return red, green, blue
+        first, share, second, *_ = *value.strip().split("!"), "", ""
+        colour, other = self.colours.get(first), self.colours.get(second or "white")
+        return colour and other and blend(colour, other, measure(share, 100)[0] / 100)
+
+
+@attrs.frozen
+class Latex(Reader):
+    """LaTeX source: its prose, headings and captions, with the writer's own commands expanded.
+
+    The preamble, comments, formulas, citations, notes, tables and code are left out. Files that it
+    includes are not read, and a warning names them.
+    """
+
+    def read(self, source: Source) -> Iterator[Document]:
+        limits.check_size(source, limits.MOST_LATEX_BYTES, "LaTeX")
+        text = source.text().replace("\r\n", "\n").replace("\r", "\n")
+        is_whole = _BEGIN_DOCUMENT.search(text) is not None
+        ligatures = (_GERMAN_LIGATURES if _GERMAN.search(text) else {}) | _LIGATURES
+        parser = _Parser(source.name, ligatures, is_in_body=not is_whole)
+        parser.read(text)
+        if is_whole and parser.is_in_body:
+            raise InputError(f"{source.name}: broken LaTeX: \\end{{document}} is missing.")
+        author = _Parser(source.name, ligatures, is_in_body=True, commands=parser.commands)
+        author.read(re.sub(r"\s*\\and\b", r",\\ ", "\\and ".join(parser.authors)))
+        facts = file_info(author=document_of("", author.pieces).text)
+        names = ", ".join(parser.included)[:200]
+        warning = f"{source.name}: the files that it includes are not read with it: {names}."
+        warnings = [warning] if names else []
+        yield document_of(source.name, parser.pieces, facts, collapse=True, warnings=warnings)
