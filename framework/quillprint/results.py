@@ -36,6 +36,7 @@ class Provenance:
 
     @classmethod
     def of(cls, recipe: Recipe, language: Language, **corpora: str) -> "Provenance":
+        """Record a recipe and its language, with the hash of each corpus by name."""
         versions = versions_of(recipe, language.tokenizer)
         tokenizer = name_of(language.tokenizer)
         inputs = corpora | dict(recipe.files)

@@ -21,6 +21,7 @@ class Symbols:
 
     @classmethod
     def of(cls, strings: Sequence[str]) -> "Symbols":
+        """Number the strings in the order in which they first occur."""
         seen: dict[str, int] = {}
         firsts = np.fromiter(map(seen.setdefault, strings, count()), np.intp, len(strings))
         numbers = np.cumsum(firsts == np.arange(len(firsts)), dtype=np.int32) - 1
@@ -33,6 +34,7 @@ class Symbols:
         return Symbols(self.ids[where], self.labels)
 
     def strings(self) -> list[str]:
+        """Return each symbol's label."""
         return list(map(self.labels.__getitem__, self.ids.tolist()))
 
 

@@ -55,10 +55,12 @@ class FeatureExtractor(Component):
 
     @property
     def steps(self) -> tuple[Transform, ...]:
+        """The scaling and the other transforms, in the order in which they run."""
         return (self.scale, *self.transforms) if self.scale else self.transforms
 
     @property
     def gives_negative(self) -> bool:
+        """Whether the final values can be negative."""
         negative = self.measures_negative
         for transform in self.steps:
             negative = transform.gives_negative(negative)
@@ -91,6 +93,7 @@ class Vectorizer:
     steps: tuple[FittedTransform, ...]
 
     def transform(self, texts: Sequence[Tokens]) -> Features:
+        """Return the rows of these texts over the fitted columns."""
         return self._finish(self.extractor.measure(texts).aligned(self.names))
 
     def transform_measured(self, measured: Features) -> Features:
@@ -121,9 +124,11 @@ class NgramExtractor(FeatureExtractor):
             raise RecipeError("n: give at least one size.")
 
     @abstractmethod
-    def symbols(self, text: Tokens) -> Symbols: ...
+    def symbols(self, text: Tokens) -> Symbols:
+        """Return the sequence whose n-grams are counted."""
 
     def measure(self, texts: Sequence[Tokens]) -> Features:
+        """Count the n-grams of each text's symbols."""
         return count_ngrams([self.symbols(text) for text in texts], self.n, self.separator)
 
     def select(self, measured: Features) -> Ints:

@@ -32,6 +32,7 @@ class Features:
         return int(self.values.shape[0])
 
     def dense(self) -> Floats:
+        """Return the values as a NumPy array."""
         if isinstance(self.values, np.ndarray):
             return self.values
         if len(self) * len(self.names) > MOST_DENSE_CELLS:
@@ -42,13 +43,16 @@ class Features:
         return self.values.toarray()
 
     def sparse(self) -> sparse.csr_array:
+        """Return the values as a sparse array in CSR format."""
         return sparse.csr_array(self.values)
 
     def rows(self, which: Ints) -> "Features":
+        """Return the chosen rows."""
         totals = None if self.totals is None else self.totals[which]
         return Features(self.values[which], self.names, totals)
 
     def columns(self, which: Ints) -> "Features":
+        """Return the chosen columns."""
         names = self.names
         picked = names[which] if isinstance(names, Ngrams) else [names[i] for i in which.tolist()]
         return Features(self.values[:, which], picked, self.totals)
@@ -84,6 +88,7 @@ class Features:
         return self if self.totals is None else self.scaled(1 / np.maximum(self.totals, 1))
 
     def column_sums(self) -> Floats:
+        """Return the sum of each column."""
         return np.asarray(self.values.sum(axis=0), np.float64)
 
     def document_frequencies(self) -> Ints:

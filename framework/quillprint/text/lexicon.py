@@ -64,10 +64,12 @@ class Lexicon:
 
     @cached_property
     def is_number(self) -> Bools:
+        """Whether each type has a digit and no letter."""
         return self._having(scanning.DIGIT) & ~self.is_word
 
     @cached_property
     def is_punctuation(self) -> Bools:
+        """Whether each type is neither a word nor a number."""
         return ~(self.is_word | self.is_number)
 
     @cached_property
@@ -96,6 +98,8 @@ class Lexicon:
         return np.fromiter(map(len, self.forms), np.int64, len(self.forms))
 
     def spelling(self, layer: str) -> Spelling:
+        """Return the characters of every type in a layer."""
+
         def spell(_: Lexicon) -> Spelling:
             words = self.layer(layer).strings()
             codes = code_points(" " + " ".join(words))

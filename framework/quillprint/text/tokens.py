@@ -100,10 +100,12 @@ class Tokens:
 
     @property
     def is_word(self) -> Bools:
+        """Whether each token has a letter in it."""
         return self.lexicon.is_word.take(self.ids)
 
     @cached_property
     def word_count(self) -> int:
+        """The number of words, without numbers and punctuation."""
         return int(np.count_nonzero(self.is_word))
 
     def words(self, layer: str = "lower") -> Symbols:
@@ -156,6 +158,7 @@ class Tokens:
         return self._within(self.memo("paragraphs", self.lexicon.tokenizer.paragraphs))
 
     def split(self, bounds: Ints) -> list["Tokens"]:
+        """Return the ranges between consecutive bounds, such as `sentences`."""
         return [self[start:end] for start, end in pairwise(bounds.tolist())]
 
     def chunks(self, words: int) -> list["Tokens"]:
