@@ -8,6 +8,7 @@ import zlib
 from quillprint import InputError
 from quillprint.reading.source import Source
 from quillprint_plugins.readers import limits
+from quillprint_plugins.readers.signatures import COMPOUND_FILE
 
 # What zipfile lets through from a damaged file, besides its own error.
 _DAMAGE = (
@@ -23,8 +24,6 @@ _DAMAGE = (
 _ENCRYPTED = 0x1  # general purpose flag, APPNOTE 4.4.4
 # zipfile unpacks bzip2 and LZMA without a bound on the output, so it cannot keep the limits there.
 _BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-# Office keeps both its old formats and its password-protected files in this container.
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 
 
 class Package:
@@ -38,7 +37,7 @@ class Package:
         self._kind = kind
         self._unpacked = 0
         self._within = within
-        if source.data.startswith(_COMPOUND_FILE):
+        if source.data.startswith(COMPOUND_FILE):
             raise InputError(
                 f"{self.name}: this is a password-protected or old-format Office file. "
                 "Save it as DOCX without a password."

@@ -8,10 +8,9 @@ import attrs
 from quillprint import Document, InputError
 from quillprint.reading.names import suffix_of
 from quillprint.reading.source import Packed, Reader, Source
+from quillprint_plugins.readers.signatures import COMPOUND_FILE, GZIP, ZIP
 
-COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
-GZIP = b"\x1f\x8b\x08"
-_SIGNATURES = (b"%PDF-", b"{\\rtf", b"PK\x03\x04", COMPOUND_FILE, GZIP)
+_SIGNATURES = (b"%PDF-", b"{\\rtf", ZIP, COMPOUND_FILE, GZIP)
 # Web applications export a page under the name .doc.
 _MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html\b|\?xml )", re.IGNORECASE)
 # The headers of an e-mail, after the line with which a mailbox starts each one.

@@ -139,6 +139,11 @@ def test_such_a_table_may_have_its_own_name_for_the_author_too():
     assert (document.author, document.text, document.warnings) == ("Ann", PROSE[0], ())
 
 
+def test_hidden_text_in_a_cell_is_left_out_and_reported():
+    (document,) = outcomes("a.csv", "text\n<p>One <span style='color:white'>more</span> word.</p>")
+    assert (document.text, document.hidden) == ("One word.", ("more",))
+
+
 def test_an_unclear_table_is_refused_with_its_columns():
     two = f'id,question,answer\n1,"{PROSE[0]}","{PROSE[1]}"'
     assert 'several hold prose: "question", "answer"' in refusal("a.csv", two)
