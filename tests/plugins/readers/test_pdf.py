@@ -1,9 +1,11 @@
 """What the typesetter added to a PDF is not the author's."""
 
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
+from caps import passes
 from invented import prose
 from made_files import outcomes, pdf, refusal, text_of, typeset
 from quillprint.text.hyphens import LINE_END_HYPHEN, rejoin_words
@@ -95,3 +97,8 @@ def test_threads_get_the_same_text():
 @pytest.mark.parametrize("text", ["Мы шли домой, и уже темнело.", "我们回家的时候，天已经黑了。"])
 def test_a_font_of_two_byte_characters(text):
     assert text_of("a.pdf", pdf([[(72, 700, 10, text)]], wide=True)) == text
+
+
+@pytest.mark.parametrize("part", ["fuzz", "awkward"])
+def test_pages_that_make_no_sense(part):
+    passes(Path(__file__).with_name("capped_pdf.py"), part)

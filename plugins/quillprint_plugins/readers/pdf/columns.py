@@ -11,6 +11,7 @@ _LEAST_ROWS = 3
 _NARROWEST = 9  # ems; a newspaper's column has 14
 _FULL = 0.7  # most lines of prose fill this share of their column; most cells of a table do not
 _MOST_COLUMNS = 8
+_STOP = re.compile("[,.;](?: |$)")  # set off by a mark that has been taken out
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 
 
@@ -48,7 +49,7 @@ def _untangled(lines: list[Line], most_columns: int) -> list[Line]:
 
 def _gutter(lines: list[Line]) -> float | None:
     """The place across the page that the stored order jumps over most often."""
-    edges = []
+    edges: list[tuple[float, int]] = []
     for one, other in pairwise(lines):
         if one.right < other.left:
             edges += (one.right, 1), (other.left, -1)
@@ -88,7 +89,7 @@ def _share_a_row(one: Line, other: Line) -> bool:
 
 def _joined(one: Line, other: Line) -> Line:
     main = max(one, other, key=lambda line: len(line.text))
-    space = "" if one.text.endswith(LINE_END_HYPHEN) else " "
+    space = "" if one.text.endswith(LINE_END_HYPHEN) or _STOP.match(other.text) else " "
     left, right = min(one.left, other.left), max(one.right, other.right)
     text = one.text + space + other.text
     return Line(text, left, right, main.baseline, main.size, one.marks + other.marks)

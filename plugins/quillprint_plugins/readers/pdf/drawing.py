@@ -47,7 +47,7 @@ class Drawing:
 
     def __init__(self, page: Any, layer: TextLayer, text_objects: set[int]) -> None:
         self.rules: list[Box] = []
-        self.has_picture = False
+        self.has_picture, self.is_empty = False, True
         self.opacity: dict[int, float] = {}  # of the objects that are in a translucent form
         self._places: dict[int, tuple[Order, int]] = {}
         self.bands: defaultdict[int, list[Shape]] = defaultdict(list)
@@ -56,9 +56,7 @@ class Drawing:
         self._sides = [ctypes.byref(self._bounds, 4 * n) for n in range(4)]
         self._answers = [ctypes.byref(self._numbers, 4 * n) for n in range(4)]
         addresses = _objects(_page_object, page.raw, pdfium.FPDFPage_CountObjects(page))
-        self.is_empty = text_objects.issuperset(addresses)
-        if not self.is_empty:
-            self._add_all(addresses, None, 1.0, ())
+        self._add_all(addresses, None, 1.0, ())
 
     def place_of(self, address: int) -> Order:
         """When an object is drawn."""
@@ -74,12 +72,14 @@ class Drawing:
 
     def _add_all(self, addresses: list[int], matrix: Any, opacity: float, order: Order) -> None:
         """Add the objects of the page, or of a form that has this matrix, opacity and order."""
-        self._places.update(zip(addresses, zip(repeat(order), count()), strict=False))
+        others = map(ctypes.c_void_p, filterfalse(self._text_objects.__contains__, addresses))
+        drawn = [(x, kind) for x in others if (kind := _get_type(x)) != pdfium.FPDF_PAGEOBJ_TEXT]
+        if drawn or order:
+            self.is_empty = False
+            self._places.update(zip(addresses, zip(repeat(order), count()), strict=False))
         if opacity < 1:
             self.opacity.update(dict.fromkeys(addresses, opacity))
-        for address in filterfalse(self._text_objects.__contains__, addresses):
-            item = ctypes.c_void_p(address)
-            kind = _get_type(item)
+        for item, kind in drawn:
             if kind == pdfium.FPDF_PAGEOBJ_FORM:  # PDFium limits how deep forms are nested
                 form, own = ctypes.cast(item, pdfium.FPDF_PAGEOBJECT), pdfium.FS_MATRIX()
                 pdfium.FPDFPageObj_GetMatrix(form, own)
@@ -89,9 +89,9 @@ class Drawing:
                     _objects(_form_object, form, pdfium.FPDFFormObj_CountObjects(form)),
                     inner.multiply(matrix) if matrix else inner,
                     opacity * alpha,
-                    self.place_of(address),
+                    self.place_of(item.value or 0),
                 )
-            elif kind != pdfium.FPDF_PAGEOBJ_TEXT and _get_bounds(item, *self._sides):
+            elif _get_bounds(item, *self._sides):
                 bounds = matrix.on_rect(*self._bounds) if matrix else self._bounds[:]
                 if math.isfinite(sum(bounds)):
                     self._add(item, kind, self._layer.upright(Box(*bounds)))

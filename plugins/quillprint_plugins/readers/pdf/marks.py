@@ -13,7 +13,7 @@ _SIGN = f"[0-9*∗†‡§{_SUPERSCRIPTS}]"
 # The last sign of what may be a mark. A superscript after a letter or two is a power, as in km².
 _CANDIDATE = re.compile(f"{_SIGN}(?!{_SIGN})(?<!\\b\\w[²³])(?<!\\b\\w\\w[²³])")
 _PART_OF_MARK = re.compile(f"{_SIGN}|[][(),;–−-]")
-_ONLY_MARK = re.compile(f"[\\[(]?{_SIGN}+(?:[,;–−-] ?{_SIGN}+)*[\\])]?")
+_ONLY_MARK = re.compile(f"[\\[(]?{_SIGN}(?:{_PART_OF_MARK.pattern}| )*")
 _LABEL = re.compile(r"[0-9]+|[*†‡§]")
 _GAP_BEFORE_STOP = re.compile(" (?=[,.])")  # where the mark stood
 _RAISED = 0.2  # ems above the baseline; a superscript stands at about a third

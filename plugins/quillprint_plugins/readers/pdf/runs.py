@@ -12,7 +12,7 @@ from quillprint_plugins.readers.pdf.text_layer import Style, TextLayer
 
 WIDE_GAP = 0.7  # in ems: wider than a space, and narrower than the gap between two columns
 _LINE = re.compile(f"[^\\s{LINE_END_HYPHEN}][^\r\n{LINE_END_HYPHEN}]*{LINE_END_HYPHEN}?")
-_LEAST_ROOM = 1.3  # in wide gaps: such a gap and the narrowest letter before it
+_LEAST_ROOM = 1.25  # ems that the gap between columns takes up with the letter before it
 _DOUBTFUL_SIZE = 4.0  # points
 _MEASURED = 12  # characters, among which one is nearly always as tall as a capital
 
@@ -34,14 +34,14 @@ def runs_of(layer: TextLayer) -> list[Run]:
     """The runs of a page, in PDFium's order."""
     starts, owners, line_starts = _text_objects(layer)
     keys, xs, ys = layer.settings(starts, owners)
-    styles = {key: layer.style(key) for key in set(keys)}
-    settings = list(zip(keys, ys, strict=True))
-    breaks = line_starts.union(compress(count(1), map(ne, settings, settings[1:])))
+    changes = (compress(count(1), map(ne, values, values[1:])) for values in (keys, ys))
+    breaks = line_starts.union(*changes)
+    styles = {key: layer.style(key) for key in {keys[n] for n in breaks}}
     after_space = map(str.isspace, map(f" {layer.text}".__getitem__, starts))
     for n in set(compress(count(), after_space)) - breaks:
-        wide = WIDE_GAP * styles[keys[n]].size
-        has_room = abs(xs[n] - xs[n - 1]) > _LEAST_ROOM * wide
-        if has_room and _gap(layer, starts[n] - 2, starts[n]) > wide:
+        em = styles[keys[n]].size
+        has_room = abs(xs[n] - xs[n - 1]) > _LEAST_ROOM * em
+        if has_room and _gap(layer, starts[n] - 2, starts[n]) > WIDE_GAP * em:
             breaks.add(n)
     runs = []
     starts.append(len(layer.text))

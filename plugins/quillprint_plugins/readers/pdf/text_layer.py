@@ -65,6 +65,11 @@ class Style(NamedTuple):
 class TextLayer:
     """Measures characters by their index in `text`, on a page turned so that most are upright."""
 
+    turns: int  # the quarter turns that make its lines run across the page
+    letter_turns: int  # the same, except where the lines are written downwards
+    _layer: Any
+    _count: int
+
     def __init__(self, page: Any, turns: int, *, is_guess: bool) -> None:
         """Load the text of a page that is upright, or probably so, after these quarter turns."""
         self._load(page, turns)
@@ -196,6 +201,8 @@ class TextLayer:
         return Box(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))
 
     def _turned(self, x: float, y: float) -> tuple[float, float]:
+        if not self.turns:
+            return x, y
         point = complex(x, y) / _DIRECTIONS[self.turns]
         return point.real, point.imag
 
