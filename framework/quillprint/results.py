@@ -11,7 +11,7 @@ import attrs
 import numpy as np
 
 from quillprint.discovery import versions_of
-from quillprint.documents import Document
+from quillprint.documents import Document, FileInfo
 from quillprint.recipes.language import Language
 from quillprint.recipes.recipe import Recipe
 from quillprint.recipes.tables import name_of
@@ -33,6 +33,8 @@ class Provenance:
     tokenizer: str
     # The SHA-256 of each text and word list, and one for each corpus as a whole: see `corpus_hash`.
     inputs: Mapping[str, str] = attrs.Factory(dict)
+    # For each of those texts that was read from a file: that file's own hash, and its facts.
+    files: Mapping[str, FileInfo] = attrs.field(factory=dict, eq=False)
 
     @classmethod
     def of(cls, recipe: Recipe, language: Language, **corpora: str) -> "Provenance":
@@ -44,7 +46,12 @@ class Provenance:
 
     def with_inputs(self, documents: Iterable[Document]) -> "Provenance":
         """Return a copy that also has the hashes of one result's own documents."""
-        return attrs.evolve(self, inputs={d.id: d.sha256 for d in documents} | dict(self.inputs))
+        given = list(documents)
+        return attrs.evolve(
+            self,
+            inputs={d.id: d.sha256 for d in given} | dict(self.inputs),
+            files={d.id: d.file for d in given if d.file} | dict(self.files),
+        )
 
 
 @attrs.frozen(kw_only=True)

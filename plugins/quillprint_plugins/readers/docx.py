@@ -121,7 +121,8 @@ class _Body:
                 hidden |= dict.fromkeys([symbol, *symbol], size)
         _apply_marks(body)
         fields = _Fields()
-        all_rules = _RULES | {
+        all_rules: dict[str, Rule] = {
+            **_RULES,
             "instrText": fields.instruction,
             "fldChar": fields.mark,
             "altChunk": lambda chunk: self._embedded(own.by_id.get(attribute(chunk, "id"), "")),

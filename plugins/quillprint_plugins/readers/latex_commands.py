@@ -39,8 +39,8 @@ SYMBOLS = {
 # What stands before and after the argument of these commands.
 WRAPPERS = {
     **dict.fromkeys(
-        _names("""part chapter section subsection subsubsection paragraph subparagraph addchap addsec
-        caption frametitle framesubtitle"""),
+        _names("""part chapter section subsection subsubsection paragraph subparagraph addchap
+            addsec caption frametitle framesubtitle"""),
         (PARAGRAPH, PARAGRAPH),
     ),
     **dict.fromkeys(["enquote", "say", "textquote"], ("“", "”")),
@@ -73,13 +73,13 @@ ENVIRONMENT_ARGUMENTS = {
     **_each(2, "wrapfigure wraptable adjustwidth list CJK"),
 }
 SKIPPED_ENVIRONMENTS = frozenset(
-    _names("""equation align alignat flalign gather multline eqnarray displaymath math verbatim Verbatim
-    lstlisting minted algorithmic tikzpicture picture tabular tabularx tabulary longtable
-    thebibliography comment filecontents titlepage""")
+    _names("""equation align alignat flalign gather multline eqnarray displaymath math verbatim
+        Verbatim lstlisting minted algorithmic tikzpicture picture tabular tabularx tabulary
+        longtable thebibliography comment filecontents titlepage""")
 )
 # These draw no ground of their own. Any other environment may be a coloured box.
 PLAIN_ENVIRONMENTS = frozenset(
     _names("""document abstract quote quotation verse center flushleft flushright itemize enumerate
-    description minipage multicols spacing singlespace doublespace onehalfspace sloppypar
-    otherlanguage figure table""")
+        description minipage multicols spacing singlespace doublespace onehalfspace sloppypar
+        otherlanguage figure table""")
 )

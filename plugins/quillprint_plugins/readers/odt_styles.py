@@ -41,7 +41,7 @@ class _Styles:
 
     def chain(self, family: str, name: str) -> list[Element]:
         """The properties of a style and of those that it is based on, the weakest first."""
-        styles = []
+        styles: list[Element] = []
         while name and (family, name) in self._by_name and len(styles) < _LONGEST_CHAIN:
             styles.append(self._by_name[family, name])
             name = attribute(styles[-1], "parent-style-name")

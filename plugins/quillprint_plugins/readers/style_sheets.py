@@ -121,6 +121,6 @@ def _selectors(prelude: Any) -> Iterator[Any]:
             continue
         try:
             compiled = cssselect2.compile_selector_list(part)
-        except (cssselect2.SelectorError, NotImplementedError, SyntaxError, MemoryError):
+        except Exception:  # A broken selector raises errors of many kinds; browsers ignore it.
             continue
         yield from (selector for selector in compiled if selector.pseudo_element is None)

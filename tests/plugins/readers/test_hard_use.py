@@ -22,6 +22,11 @@ def test_tables_subtitles_and_courses_under_a_cap(part):
     passes(HERE / "capped_tables.py", part)
 
 
+@pytest.mark.parametrize("part", ["fuzz", "oversized", "awkward"])
+def test_files_with_styles_under_a_cap(part):
+    passes(HERE / "capped_office.py", part)
+
+
 def test_the_limit_on_all_that_an_archive_unpacks_to(monkeypatch):
     monkeypatch.setattr(formats, "MOST_FILE_BYTES", 250)
     *documents, error = outcomes("a.zip", packed({f"{n}.txt": "a" * 100 for n in range(9)}))

@@ -152,3 +152,32 @@ def test_markdown_loses_no_prose_and_keeps_nothing_else(markdown, text):
 def test_tei_mends_the_printers_hyphens_and_keeps_the_authors():
     body = "<p>An exam-<lb/>\n  ple, a half-<lb/>made<lb/>and a half-made ques¬<pb/><lb/>tion</p>"
     assert text_of("a.xml", tei(body)) == "An example, a half-made and a half-made question"
+
+
+@pytest.mark.parametrize(
+    ("label", "encoding", "text"),
+    [("iso-8859-3", "iso8859-3", "Ĝis morgaŭ"), ("latin1", "cp1252", "It’s 5 €")],
+)
+def test_a_page_is_read_in_the_charset_that_it_declares(label, encoding, text):
+    old = f'<META HTTP-EQUIV="Content-Type" CONTENT="text/html; charset={label}">'
+    for meta in (f"<meta charset='{label}'>", old):
+        assert text_of("a.html", f"{meta}<p>{text}".encode(encoding)) == text
+
+
+@pytest.mark.parametrize(
+    ("after", "text"),
+    [
+        ('<div id="comments"><p>First!</p></div>', "Post"),
+        ('<ol class="commentlist"><li>First!</ol><div id="disqus_thread">Hi</div>', "Post"),
+        ('<div itemscope itemtype="https://schema.org/Comment">First!</div>', "Post"),
+        ('<div class="has-comments commentary">More</div>', "Post\n\nMore"),
+        ('<section id="comments" class="level2">More</section>', "Post\n\nMore"),
+        ('<sup><a id="ftnt_ref1">[1]</a></sup><div><p><a id="ftnt1">[1]</a>Note</p></div>', "Post"),
+    ],
+)
+def test_readers_comments_and_notes_are_not_the_post(after, text):
+    assert text_of("a.html", f"<main><article>Post</article>{after}</main>") == text
+
+
+def test_a_page_of_nothing_but_comments_is_read():
+    assert text_of("a.html", '<div class="comment">First!</div>') == "First!"

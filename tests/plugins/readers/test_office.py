@@ -4,6 +4,7 @@ import pytest
 
 import quillprint as qp
 from made_files import docx, odt, outcomes, refusal, run, text_of
+from office_files import links, pptx, seen, shape, slide_run, word
 
 BOX = f"<w:txbxContent><w:p>{run('Boxed.')}</w:p></w:txbxContent>"
 CONTENTS = '<w:docPartObj><w:docPartGallery w:val="Table of Contents"/></w:docPartObj>'
@@ -130,3 +131,100 @@ def test_rtf_with_unescaped_bytes_of_its_own_code_page(page, text):
 def test_a_named_encoding_replaces_only_a_doubtful_page_of_rtf(tmp_path, declared, body, given):
     (tmp_path / "a.rtf").write_bytes(rb"{\rtf1\ansi%s %s}" % (declared, body))
     assert qp.read(tmp_path, encoding=given)[0].text == "Привет"
+
+
+PROSE = "In 1987 the ferry left the island a little after six, and nobody on deck had much to say."
+REFERENCE = "Lee, A. (2020). The tides of the northern islands. London: Harbour Press."
+
+
+def paragraphs(*texts):
+    return "".join(f"<w:p>{run(text)}</w:p>" for text in texts)
+
+
+def field(instruction, result):
+    begin, separate, end = (
+        f'<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>' for kind in ("begin", "separate", "end")
+    )
+    return f"{begin}<w:r><w:instrText>{instruction}</w:instrText></w:r>{separate}{result}{end}"
+
+
+def control(properties, content):
+    return f"<w:sdt><w:sdtPr>{properties}</w:sdtPr><w:sdtContent>{content}</w:sdtContent></w:sdt>"
+
+
+BIBLIOGRAPHY = '<w:docPartObj><w:docPartGallery w:val="Bibliographies"/></w:docPartObj>'
+ENTRIES = f"{run('Why? ')}{field('PAGEREF a', run('3'))}</w:p><w:p>{run('Methods 7')}"
+
+
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        (
+            f'<w:p><w:pPr><w:framePr w:dropCap="drop"/></w:pPr>{run("W")}</w:p>'
+            + paragraphs("hen we"),
+            "When we",
+        ),
+        (
+            f"<w:p>{run('Soon ')}<w:r><mc:AlternateContent><mc:Choice>"
+            '<w16se:symEx w16se:char="1F642"/></mc:Choice><mc:Fallback><w:t>🙂</w:t>'
+            "</mc:Fallback></mc:AlternateContent></w:r></w:p>",
+            "Soon 🙂",
+        ),
+        (f"<w:p>{field(' TOC ', ENTRIES)}</w:p>{paragraphs('Chapter 1')}", "Chapter 1"),
+        (f"<w:p>{field(' REF a ', run('Table 1'))}</w:p>", "Table 1"),
+        (f"<w:p>{field(' TOC ', run(PROSE))}</w:p>", PROSE),
+        (control(BIBLIOGRAPHY, paragraphs("Works Cited", REFERENCE, PROSE)), PROSE),
+        (control("<w:showingPlcHdr/>", paragraphs("Type here.")) + paragraphs("a"), "a"),
+        (control("<w:showingPlcHdr/>", paragraphs(PROSE * 9)), PROSE * 9),
+    ],
+)
+def test_what_word_writes_itself_is_told_from_the_authors_text(body, text):
+    assert text_of("a.docx", word(body)) == text
+
+
+@pytest.mark.parametrize(
+    ("name", "part"),
+    [
+        ("c.html", '<p>Inner é <span style="color:white">x</span>'),
+        ("c.rtf", r"{\rtf1 Inner \'e9 {\v x}}"),
+        ("c.docx", word(f"<w:p>{run('Inner é ')}{run('x', '<w:vanish/>')}</w:p>")),
+        (
+            "c.mht",
+            'MIME-Version: 1.0\nContent-Type: multipart/related; boundary="b"\n\n--b\n'
+            "Content-Type: text/html\nContent-Transfer-Encoding: quoted-printable\n\n"
+            "<p>Inner &eacute; <i style=3D'display:none'>x</i>\n--b--",
+        ),
+    ],
+    ids=["html", "rtf", "docx", "mht"],
+)
+def test_a_part_embedded_in_a_docx_is_read_in_its_place(name, part):
+    parts = {"word/_rels/document.xml.rels": links(("aFChunk", name)), f"word/{name}": part}
+    body = paragraphs("Before") + '<w:altChunk r:id="r0"/>' + paragraphs("After")
+    assert seen("a.docx", word(body, parts=parts)) == ("Before\n\nInner é\n\nAfter", ["x"])
+
+
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        (r"\mac th\'8e", "thé"),
+        (r"\pc th\'82", "thé"),
+        (r"\mac{\fonttbl{\f0\fcharset88 T;}}\f0 k\'f3\'cb", "kůň"),
+        (r"\ansicpg10007 \'e4\'e0", "да"),
+        (r"{\fonttbl{\f0\cpg1251 T;}}\f0 \'e4\'e0", "да"),
+        (r"{\upr{??}{\*\ud{\u1076?\u1072?}}} a{\info{\upr{\title ?}{\*\ud{\title b}}}}", "да a"),
+        (r"{\field{\*\fldinst{ TOC }}{\fldrslt Aims\tab 2\par Ends\tab 9\par}}Body", "Body"),
+        (r"\pard\dropcapli3\dropcapt1 W\par\pard hen\par we", "When\n\nwe"),
+    ],
+)
+def test_rtf_from_other_systems_and_with_words_devices(body, text):
+    assert text_of("a.rtf", "{\\rtf1" + body + "}") == text
+
+
+@pytest.mark.parametrize("name", ["a.pptx", "slides"])
+def test_slides_are_read_in_their_order_without_footers_and_unshown_ones(name):
+    footer = shape(slide_run("Course"), placeholder='<p:ph type="ftr"/>')
+    first = shape(slide_run("On") + slide_run("e") + "<a:br/>" + slide_run("line")) + footer
+    slides = [first, shape(slide_run("Spare")), shape(slide_run("Two"))]
+    (document,) = outcomes(name, pptx(slides, layout=shape(slide_run("Click")), unshown=[1]))
+    assert (document.text, document.hidden) == ("One\nline\n\nTwo", ())
+    assert "not to be shown are left out: 1" in document.warnings[0]
