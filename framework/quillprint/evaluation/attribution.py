@@ -11,7 +11,7 @@ from quillprint.arrays import Ints
 from quillprint.attribution.candidates import check_amounts, grouped, in_order, listed, usable
 from quillprint.attribution.recipe import AttributeRecipe, FittedAttributor
 from quillprint.errors import InputError
-from quillprint.evaluation.folds import whole_folds
+from quillprint.verification.folds import whole_folds
 from quillprint.evaluation.study import Outcome, Study
 from quillprint.reading.texts import by_author
 from quillprint.recipes.language import Language, choose_language

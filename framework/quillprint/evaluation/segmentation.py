@@ -10,7 +10,7 @@ import numpy as np
 from quillprint.arrays import Bools, Ints
 from quillprint.errors import InputError
 from quillprint.evaluation.datasets import Dataset, Shape
-from quillprint.evaluation.folds import whole_folds
+from quillprint.verification.folds import whole_folds
 from quillprint.evaluation.study import Outcome, Study
 from quillprint.reading.files import report
 from quillprint.results import Provenance

@@ -34,7 +34,7 @@ MOST_RUNS = 1000
 
 
 @attrs.frozen
-class Run:
+class Variant:
     """One recipe, with the values that a sweep gave it."""
 
     recipe: Recipe | Fitted
@@ -112,14 +112,14 @@ def plan(
     study: Study,
     overrides: Mapping[str, Any] | None,
     sweep: Mapping[str, Sequence[Any]] | None,
-) -> list[Run]:
+) -> list[Variant]:
     """Load every recipe with every setting first, so that a slip does not end a long run."""
     given = [recipes] if isinstance(recipes, RecipeLike) else list(recipes)
     if study.data.shape is Shape.ANSWERS and not (given or sweep or study.test):
         if unheeded := sorted(set(overrides or ()) - {"seed"}):
             raise RecipeError(f"{unheeded[0]}: {study.data} holds answers, so no recipe is run.")
         _check_design(study, ())
-        return [Run(_GivenAnswers(name=str(study.data)), {})]
+        return [Variant(_GivenAnswers(name=str(study.data)), {})]
     given = given or list(default_recipes(study.data))
     grid = dict(sweep or {})
     for key, values in grid.items():
@@ -133,7 +133,7 @@ def plan(
         settings, shared = dict(zip(grid, plain_values, strict=True)), dict(overrides or {})
         if is_fitted(recipe) and shared.get("seed") == study.seed:
             del shared["seed"]  # It serves the trials; the fit keeps its own.
-        runs.append(Run(resolve(recipe, None, shared | settings), settings))
+        runs.append(Variant(resolve(recipe, None, shared | settings), settings))
         _module(_unfitted(runs[-1].recipe), study)
         if study.test and isinstance(runs[-1].recipe, Fitted):
             raise RecipeError(
@@ -152,7 +152,7 @@ def _check_design(study: Study, tasks: Sequence[Task]) -> None:
             raise InputError(f"{name}: only a recipe for {users} takes this option.")
 
 
-def carry_out(runs: Sequence[Run], study: Study) -> Iterator[Evaluation | QuillprintError]:
+def carry_out(runs: Sequence[Variant], study: Study) -> Iterator[Evaluation | QuillprintError]:
     """Yield each run's result, or why it has none. Each is compared with its task's first."""
     firsts: dict[str, tuple[Evaluation, list[Any], dict[str, Floats]]] = {}
     for run in runs:
@@ -176,7 +176,7 @@ def carry_out(runs: Sequence[Run], study: Study) -> Iterator[Evaluation | Quillp
         yield result
 
 
-def _summarize(run: Run, outcome: Outcome, seed: int) -> tuple[Evaluation, dict[str, Floats]]:
+def _summarize(run: Variant, outcome: Outcome, seed: int) -> tuple[Evaluation, dict[str, Floats]]:
     """The result, and each metric's value in each resample."""
     items = len(outcome.groups)
     metrics = {name: float(value) for name, value in outcome.measure(np.arange(items)).items()}

@@ -9,7 +9,7 @@ import attrs
 from quillprint.documents import Document
 from quillprint.errors import InputError
 from quillprint.evaluation.datasets import Dataset, Shape
-from quillprint.evaluation.folds import whole_folds
+from quillprint.verification.folds import whole_folds
 from quillprint.evaluation.problems import Copies, authors_behind, tokenized
 from quillprint.evaluation.study import Study
 from quillprint.reading.texts import by_author
@@ -17,7 +17,7 @@ from quillprint.text.detection import language_warnings
 from quillprint.text.slicing import stretches
 from quillprint.text.tokens import Tokens
 from quillprint.verification.problems import Problem
-from quillprint.verification.trials import Run, Sample, draw_sample
+from quillprint.verification.trials import Excerpt, TrialSample, draw_sample
 
 # Each fold's reference then has four fifths of the authors, and is fitted five times.
 FOLDS = 5
@@ -161,7 +161,7 @@ def _author_folds(
 
 def _samples(
     study: Study, texts: Sequence[Tokens], warnings: list[str]
-) -> tuple[dict[str, list[Sample]], int, int]:
+) -> tuple[dict[str, list[TrialSample]], int, int]:
     """Each author's samples that are long enough, and the lengths that were asked of them."""
     works: dict[str, list[int]] = {}
     for place, text in enumerate(texts):
@@ -188,11 +188,11 @@ def _samples(
 
 
 def _trials(
-    samples: dict[str, list[Sample]], texts: Sequence[Tokens], balanced: bool, random: Random
+    samples: dict[str, list[TrialSample]], texts: Sequence[Tokens], balanced: bool, random: Random
 ) -> tuple[list[Problem], list[str]]:
     """Each known side meets its own author's questioned text, and another author's."""
 
-    def excerpt(runs: Sequence[Run]) -> Document:
+    def excerpt(runs: Sequence[Excerpt]) -> Document:
         parts = [stretches(texts[run.work], [run.first], run.size)[0] for run in runs]
         name = "+".join(f"{p.document.id}[{p.starts[0]}:{p.ends[-1]}]" for p in parts)
         return Document(name, "\n\n".join(part.text for part in parts), parts[0].document.author)
@@ -212,7 +212,7 @@ def _trials(
     return problems, candidates
 
 
-def _size(runs: Sequence[Run]) -> int:
+def _size(runs: Sequence[Excerpt]) -> int:
     return sum(run.size for run in runs)
 
 

@@ -7,6 +7,7 @@ import attrs
 
 from quillprint.documents import Document
 from quillprint.errors import InputError
+from quillprint.verification.folds import whole_folds
 from quillprint.reading.senders import Author
 from quillprint.reading.texts import Texts, as_documents
 from quillprint.recipes.loading import RecipeLike, resolve
@@ -65,7 +66,7 @@ def solve_among_themselves(
     candidates = _candidates(problems)
     texts = [attrs.evolve(text, author=candidates[text.sha256][:12]) for text in reference]
     names = sorted(set(candidates.values()))
-    folds = {name: number % _SHARED_REFERENCES for number, name in enumerate(names)}
+    folds = dict(zip(names, whole_folds(names, _SHARED_REFERENCES, None).tolist(), strict=True))
     members: dict[int, list[int]] = {}
     for number, problem in enumerate(problems):
         members.setdefault(folds[candidates[problem.known[0].sha256]], []).append(number)
@@ -80,7 +81,7 @@ def solve_among_themselves(
 
 
 def _candidates(problems: Sequence[Problem]) -> dict[str, str]:
-    """For each known text's hash, the least among those that the problems show to be one hand's."""
+    """Map each known text's hash to the least hash among the texts by the same candidate."""
     hands: dict[str, set[str]] = {}
     for problem in problems:
         hand = set().union(*(hands.get(text.sha256, {text.sha256}) for text in problem.known))

@@ -7,7 +7,7 @@ higher than any real case would.
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, compress
 from random import Random
 from typing import NamedTuple, Protocol, runtime_checkable
 
@@ -15,6 +15,7 @@ import attrs
 import numpy as np
 
 from quillprint.arrays import Floats
+from quillprint.verification.folds import whole_folds
 from quillprint.text.slicing import join, stretches
 from quillprint.text.tokens import Tokens
 from quillprint.verification.calibration import TrialScores
@@ -37,7 +38,7 @@ _WORDS_A_TRIAL = 4000
 _SHORTFALL = 0.85
 
 
-class Run(NamedTuple):
+class Excerpt(NamedTuple):
     """Consecutive units of a work: words, or whatever else the works were measured in."""
 
     work: int
@@ -46,12 +47,12 @@ class Run(NamedTuple):
 
 
 @attrs.frozen
-class Sample:
+class TrialSample:
     """A questioned and a known side by one author."""
 
     author: int
-    questioned: tuple[Run, ...]
-    known: tuple[Run, ...]
+    questioned: tuple[Excerpt, ...]
+    known: tuple[Excerpt, ...]
 
     @property
     def crosses_works(self) -> bool:
@@ -63,10 +64,10 @@ class Group:
     """Authors that are held out together. A trial sets one sample's side against another's."""
 
     authors: tuple[int, ...]
-    samples: tuple[Sample, ...]
+    samples: tuple[TrialSample, ...]
 
 
-def trial_scores(pairs: Sequence[tuple[Sample, Sample]], scores: Floats) -> TrialScores:
+def trial_scores(pairs: Sequence[tuple[TrialSample, TrialSample]], scores: Floats) -> TrialScores:
     """Sort scores into their kinds, given the samples behind each trial's two sides."""
     same = np.array([a.author == b.author for a, b in pairs], bool)
     works = {(a.author, b.author, a.questioned[0].work, b.known[0].work) for a, b in pairs}
@@ -102,7 +103,8 @@ def draw_groups(
     groups: list[tuple[int, ...]] = []
     if len(oeuvres) >= 2 * _GROUPS:
         for order in [_shuffled(range(len(oeuvres)), random) for _ in range(_DEALS)]:
-            groups += [tuple(sorted(order[first::_GROUPS])) for first in range(_GROUPS)]
+            folds = whole_folds(order, _GROUPS, None)
+            groups += [tuple(sorted(compress(order, folds == fold))) for fold in range(_GROUPS)]
     else:
         groups += combinations(range(len(oeuvres)), 2)
     crossing = [len(oeuvres[author]) > 1 for group in groups for author in group]
@@ -153,11 +155,11 @@ def run_trials(
 
 def draw_cases(
     reference: Reference, lengths: Lengths, count: int, seed: int
-) -> Iterator[tuple[list[tuple[Sample, Sample]], list[Case]]]:
+) -> Iterator[tuple[list[tuple[TrialSample, TrialSample]], list[Case]]]:
     """For each group: the samples behind each trial's two sides, and the trials as cases."""
     wanted = lengths.questioned, lengths.known, max(lengths.questioned, KNOWN_PIECE)
 
-    def texts(runs: Sequence[Run]) -> tuple[Tokens, ...]:
+    def texts(runs: Sequence[Excerpt]) -> tuple[Tokens, ...]:
         return tuple(stretches(reference[run.work], [run.first], run.size)[0] for run in runs)
 
     for drawn in draw_groups(reference.oeuvres, reference.word_counts, wanted, count, seed):
@@ -176,15 +178,15 @@ def draw_sample(
     sizes: Sequence[int],
     wanted: tuple[int, int, int],
     random: Random,
-) -> Sample:
+) -> TrialSample:
     """Both sides from one author's works, and from different ones where there are several."""
     questioned, known, piece = wanted
 
-    def take(works: Sequence[int], units: int, pieces: int) -> tuple[Run, ...]:
-        runs: list[Run] = []
+    def take(works: Sequence[int], units: int, pieces: int) -> tuple[Excerpt, ...]:
+        runs: list[Excerpt] = []
         for work in works:
             size = min(sizes[work], math.ceil(units / max(pieces - len(runs), 1)))
-            runs.append(Run(work, int(random.random() * (sizes[work] - size + 1)), size))
+            runs.append(Excerpt(work, int(random.random() * (sizes[work] - size + 1)), size))
             if not (units := units - size):
                 break
         return tuple(runs)
@@ -192,14 +194,14 @@ def draw_sample(
     order = _shuffled(works, random)
     asked = take(order[: max(len(order) * questioned // (questioned + known), 1)], questioned, 1)
     rest = order[len(asked) :] or order
-    return Sample(author, asked, take(rest, known, min(len(rest), _KNOWN_WORKS, known // piece)))
+    return TrialSample(author, asked, take(rest, known, min(len(rest), _KNOWN_WORKS, known // piece)))
 
 
-def _long_enough(sample: Sample, lengths: Lengths) -> bool:
+def _long_enough(sample: TrialSample, lengths: Lengths) -> bool:
     sides = (sample.questioned, lengths.questioned), (sample.known, lengths.known)
     return all(sum(run.size for run in runs) >= _SHORTFALL * words for runs, words in sides)
 
 
 def _shuffled(items: Sequence[int], random: Random) -> list[int]:
-    """`random()` is the one draw that Python promises to keep the same in every version."""
+    """Shuffle by `random()`, the one draw that Python keeps the same in every version."""
     return sorted(items, key=lambda _: random.random())

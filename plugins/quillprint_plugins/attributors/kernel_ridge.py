@@ -208,8 +208,8 @@ class RidgeRanker:
 
 
 def _is_in_capitals(text: Tokens) -> bool:
-    start, end = int(text.starts[0]), int(text.ends[-1])
-    sample = text.document.text[start : end : (end - start) // _CHARACTERS_FOR_CASE + 1]
+    string = text.text
+    sample = string[:: len(string) // _CHARACTERS_FOR_CASE + 1]
     return 2 * sum(map(str.isupper, sample)) > sum(map(str.isalpha, sample))
 
 

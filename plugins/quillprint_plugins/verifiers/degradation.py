@@ -19,7 +19,7 @@ RIDGE = "ridge"
 _CHANCE = 0.5
 
 
-class Model(Protocol):
+class SeparatingModel(Protocol):
     """A linear classifier on each of several runs of chunks, as their features are taken away."""
 
     def train(self, left: Bools) -> tuple[Floats, Floats]:
@@ -27,7 +27,7 @@ class Model(Protocol):
 
 
 # From chunks (runs, chunks, features), their labels ±1, and the chunks that each fold holds out.
-Trainer: TypeAlias = Callable[[Floats, Floats, list[Ints]], Model]
+Trainer: TypeAlias = Callable[[Floats, Floats, list[Ints]], SeparatingModel]
 
 
 @attrs.frozen

@@ -26,8 +26,8 @@ from quillprint.verification.lengths import SLICE_RUNGS
 from quillprint.verification.reference import Reference
 from quillprint.verification.trials import (
     KNOWN_PIECE,
-    Run,
-    Sample,
+    Excerpt,
+    TrialSample,
     draw_groups,
     pair_up,
     trial_scores,
@@ -75,7 +75,7 @@ class PartialCorrelation(Verifier):
 
 @stored("correlation model")
 @attrs.frozen(eq=False)
-class Model:
+class CorrelationModel:
     """The reference in slices of one length."""
 
     method: PartialCorrelation
@@ -134,7 +134,7 @@ class Model:
             min(max(round(words / self.words), 1), self.method.case_slices)
             for words in (lengths.questioned, lengths.known, max(lengths.questioned, KNOWN_PIECE))
         )
-        pairs: list[tuple[Sample, Sample]] = []
+        pairs: list[tuple[TrialSample, TrialSample]] = []
         scores = [np.zeros(0)]
         for group in draw_groups(oeuvres, sizes.tolist(), (questioned, known, piece), count, seed):
             if len(oeuvres) - len(group.authors) < 2:
@@ -182,7 +182,7 @@ class CorrelationScorer:
     method: PartialCorrelation
     reference: Reference
     # By the words in a slice; each is made when a case first needs it.
-    models: dict[int, Model | None] = attrs.Factory(dict)
+    models: dict[int, CorrelationModel | None] = attrs.Factory(dict)
 
     def score(self, cases: Sequence[Case]) -> list[Score | InputError]:
         scores: dict[Case, Score | InputError] = dict.fromkeys(cases, InputError(_TOO_SMALL))
@@ -194,7 +194,7 @@ class CorrelationScorer:
                 groups.setdefault(case.left_out, []).append(case)
         for left_out, group in groups.items():
             scorer = self.method.fit(self.reference.without(left_out)) if left_out else self
-            models: dict[Model | None, list[Case]] = {}
+            models: dict[CorrelationModel | None, list[Case]] = {}
             for case in group:
                 models.setdefault(scorer._model(case.lengths), []).append(case)
             for model, alike in models.items():
@@ -216,13 +216,13 @@ class CorrelationScorer:
         slope = 1 / (0.68 + 0.63 / scale**0.8 / pairs)
         return Line(slope, -slope * 0.85 * scale**0.6)
 
-    def _model(self, lengths: Lengths) -> Model | None:
+    def _model(self, lengths: Lengths) -> CorrelationModel | None:
         words = self.reference.slice_words(lengths.shorter)
         if words not in self.models:
             slices, model = self.reference.slices(words, self.method.reference_slices), None
             if slices.authors.any():
                 kernel, gram = self.method.kernel.fit(slices.texts)
-                model = Model(self.method, words, kernel, gram, slices.authors, slices.works)
+                model = CorrelationModel(self.method, words, kernel, gram, slices.authors, slices.works)
             self.models.setdefault(words, model)
         return self.models[words]
 
@@ -230,7 +230,7 @@ class CorrelationScorer:
 _TOO_SMALL = "the reference needs texts by at least 2 other authors. Add more to it."
 
 
-def _rows(texts: Sequence[Sequence[Run]], starts: Sequence[int], width: int) -> Floats:
+def _rows(texts: Sequence[Sequence[Excerpt]], starts: Sequence[int], width: int) -> Floats:
     """(texts, slices): the mean of each text's slices, given where each work's slices start."""
     rows = np.zeros((len(texts), width))
     for row, runs in zip(rows, texts, strict=True):

@@ -9,7 +9,7 @@ from scipy.stats import binomtest
 import quillprint as qp
 from quillprint.cli.evaluate import _sweep
 from quillprint.evaluation.datasets import Dataset, Shape
-from quillprint.evaluation.folds import whole_folds
+from quillprint.verification.folds import whole_folds
 from quillprint.evaluation.intervals import percentile_interval, resample, widened
 from quillprint.evaluation.study import Outcome
 
