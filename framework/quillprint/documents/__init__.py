@@ -67,15 +67,26 @@ class Document:
     file: FileInfo | None = attrs.field(default=None, eq=False, repr=False, kw_only=True)
     # None unless the text is a message of a chat or an e-mail.
     sender: Sender | None = attrs.field(default=None, eq=False, repr=False, kw_only=True)
+    # Whether Project Gutenberg's header and licence count as the author's.
+    keep_gutenberg: bool = attrs.field(default=False, repr=False, kw_only=True)
     # The (start, end) of each stretch that is the author's; the rest gives no tokens.
     own_ranges: tuple[tuple[int, int], ...] = attrs.field(init=False, eq=False, repr=False)
 
     def __attrs_post_init__(self) -> None:
-        object.__setattr__(self, "own_ranges", own_ranges(self.text))
-        if self.own_ranges != ((0, len(self.text)),):
+        whole = ((0, len(self.text)),)
+        ranges = whole if self.keep_gutenberg else own_ranges(self.text)
+        object.__setattr__(self, "own_ranges", ranges)
+        if ranges != whole:
             self._warn_once(_GUTENBERG)
         if self.hidden:
             self._warn_once(_HIDDEN, _describe_hidden(self.hidden))
+
+    def with_gutenberg(self) -> "Document":
+        """This document with Project Gutenberg's header and licence counted, if it has them."""
+        if self.own_ranges == ((0, len(self.text)),):
+            return self
+        others = tuple(note for note in self.warnings if not note.endswith(_GUTENBERG))
+        return attrs.evolve(self, warnings=others, keep_gutenberg=True)
 
     def _warn_once(self, ending: str, beginning: str = "") -> None:
         """Replace the warning with this ending, which a copy of a document already has."""

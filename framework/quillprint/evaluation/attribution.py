@@ -11,7 +11,6 @@ from quillprint.arrays import Ints
 from quillprint.attribution.candidates import check_amounts, grouped, in_order, listed, usable
 from quillprint.attribution.recipe import AttributeRecipe, FittedAttributor
 from quillprint.errors import InputError
-from quillprint.verification.folds import whole_folds
 from quillprint.evaluation.study import Outcome, Study
 from quillprint.reading.texts import by_author
 from quillprint.recipes.language import Language, choose_language
@@ -20,6 +19,7 @@ from quillprint.text.corpus import Corpus
 from quillprint.text.duplicates import DuplicateIndex
 from quillprint.text.shingles import fingerprint
 from quillprint.text.tokens import Tokens
+from quillprint.verification.folds import whole_folds
 from quillprint.workers import batched
 
 FOLDS, WORDS = 5, 1000

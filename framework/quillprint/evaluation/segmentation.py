@@ -10,7 +10,6 @@ import numpy as np
 from quillprint.arrays import Bools, Ints
 from quillprint.errors import InputError
 from quillprint.evaluation.datasets import Dataset, Shape
-from quillprint.verification.folds import whole_folds
 from quillprint.evaluation.study import Outcome, Study
 from quillprint.reading.files import report
 from quillprint.results import Provenance
@@ -19,6 +18,7 @@ from quillprint.segmentation.measures import f1, macro_f1, match_changes
 from quillprint.segmentation.recipe import BATCH, FittedSegmenter, SegmentRecipe, by_language
 from quillprint.segmentation.truth import Truth
 from quillprint.segmentation.units import Layout
+from quillprint.verification.folds import whole_folds
 from quillprint.workers import batched
 
 _FOLDS = 5

@@ -9,13 +9,13 @@ import attrs
 from quillprint.documents import Document
 from quillprint.errors import InputError
 from quillprint.evaluation.datasets import Dataset, Shape
-from quillprint.verification.folds import whole_folds
 from quillprint.evaluation.problems import Copies, authors_behind, tokenized
 from quillprint.evaluation.study import Study
 from quillprint.reading.texts import by_author
 from quillprint.text.detection import language_warnings
 from quillprint.text.slicing import stretches
 from quillprint.text.tokens import Tokens
+from quillprint.verification.folds import whole_folds
 from quillprint.verification.problems import Problem
 from quillprint.verification.trials import Excerpt, TrialSample, draw_sample
 

@@ -59,6 +59,7 @@ class Tokenizer(Component):
         "Take tokens, sentences, lemmas, classes and syntax from CoNLL-U files. "
         "Unless it is set, that is done where every text is such a file.",
     )
+    keep_gutenberg: bool = option(False, "Count Project Gutenberg's header and licence as text.")
 
     @property
     def offers(self) -> frozenset[str]:
@@ -78,6 +79,8 @@ class Tokenizer(Component):
 
     def tokenize(self, documents: Sequence[Document]) -> list[Tokens]:
         """Tokenize documents together, so that they share one lexicon. Prefer one call to many."""
+        if self.keep_gutenberg:
+            documents = [document.with_gutenberg() for document in documents]
         if self.annotated:
             spellings, spelt = given_tokens(documents)
         else:

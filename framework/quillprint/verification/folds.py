@@ -9,7 +9,10 @@ from quillprint.arrays import Ints
 
 
 def whole_folds(
-    groups: Sequence[Hashable], count: int, seed: int | None, strata: Sequence[Hashable] | None = None
+    groups: Sequence[Hashable],
+    count: int,
+    seed: int | None,
+    strata: Sequence[Hashable] | None = None,
 ) -> Ints:
     """Give each item a fold from 0, so that the items of a group share one.
 

@@ -7,10 +7,10 @@ import attrs
 
 from quillprint.documents import Document
 from quillprint.errors import InputError
-from quillprint.verification.folds import whole_folds
 from quillprint.reading.senders import Author
 from quillprint.reading.texts import Texts, as_documents
 from quillprint.recipes.loading import RecipeLike, resolve
+from quillprint.verification.folds import whole_folds
 from quillprint.verification.problems import Problem, known_texts, problem_of
 from quillprint.verification.recipe import FittedVerifier, VerifyRecipe
 from quillprint.verification.result import Verification

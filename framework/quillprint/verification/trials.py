@@ -15,11 +15,11 @@ import attrs
 import numpy as np
 
 from quillprint.arrays import Floats
-from quillprint.verification.folds import whole_folds
 from quillprint.text.slicing import join, stretches
 from quillprint.text.tokens import Tokens
 from quillprint.verification.calibration import TrialScores
 from quillprint.verification.curves import Curve
+from quillprint.verification.folds import whole_folds
 from quillprint.verification.lengths import Lengths
 from quillprint.verification.reference import Reference
 from quillprint.verification.verifier import Case, Score, Scorer
@@ -194,7 +194,9 @@ def draw_sample(
     order = _shuffled(works, random)
     asked = take(order[: max(len(order) * questioned // (questioned + known), 1)], questioned, 1)
     rest = order[len(asked) :] or order
-    return TrialSample(author, asked, take(rest, known, min(len(rest), _KNOWN_WORKS, known // piece)))
+    return TrialSample(
+        author, asked, take(rest, known, min(len(rest), _KNOWN_WORKS, known // piece))
+    )
 
 
 def _long_enough(sample: TrialSample, lengths: Lengths) -> bool:

@@ -5,9 +5,8 @@ from collections.abc import Callable, Sequence
 import attrs
 import numpy as np
 
-from quillprint.arrays import ranges
+from quillprint.arrays import code_points, ranges
 from quillprint.documents import Document
-from quillprint.text.scanning import code_points
 from quillprint.text_reuse.detector import Comparison
 from quillprint_plugins.reuse.describing import Text
 from quillprint_plugins.reuse.passages import Passages

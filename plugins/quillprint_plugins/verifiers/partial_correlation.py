@@ -222,7 +222,9 @@ class CorrelationScorer:
             slices, model = self.reference.slices(words, self.method.reference_slices), None
             if slices.authors.any():
                 kernel, gram = self.method.kernel.fit(slices.texts)
-                model = CorrelationModel(self.method, words, kernel, gram, slices.authors, slices.works)
+                model = CorrelationModel(
+                    self.method, words, kernel, gram, slices.authors, slices.works
+                )
             self.models.setdefault(words, model)
         return self.models[words]
 

@@ -9,9 +9,9 @@ from scipy.stats import binomtest
 import quillprint as qp
 from quillprint.cli.evaluate import _sweep
 from quillprint.evaluation.datasets import Dataset, Shape
-from quillprint.verification.folds import whole_folds
 from quillprint.evaluation.intervals import percentile_interval, resample, widened
 from quillprint.evaluation.study import Outcome
+from quillprint.verification.folds import whole_folds
 
 
 def tree(folder, files):

@@ -63,10 +63,17 @@ def test_a_folder_whose_line_ends_were_converted_still_opens(fitted, folder):
     assert qp.load_recipe(folder).verify(*CASE).score == fitted.verify(*CASE).score
 
 
-def test_a_changed_component_is_refused(folder, monkeypatch):
+@pytest.fixture
+def textless(tmp_path):
+    """A folder that holds no texts, and so cannot be fitted again."""
+    qp.fit(corpus(range(1, 5), words=300), "features").save(tmp_path / "features")
+    return tmp_path / "features"
+
+
+def test_a_changed_component_is_refused(textless, monkeypatch):
     monkeypatch.setattr(Words, "revision", 2, raising=False)
     with pytest.raises(qp.RecipeError, match='words" has changed'):
-        qp.load_recipe(folder)
+        qp.load_recipe(textless)
 
 
 def test_a_fitted_recipe_takes_no_other_options(folder):
@@ -75,10 +82,10 @@ def test_a_fitted_recipe_takes_no_other_options(folder):
         qp.load_recipe(folder, {"verifier.features.top": 5})
 
 
-def test_only_stored_classes_can_be_made(folder):
-    rewrite_state(folder, lambda state: state.replace('"ngrams"', '"subprocess.Popen"'))
+def test_only_stored_classes_can_be_made(textless):
+    rewrite_state(textless, lambda state: state.replace('"ngrams"', '"subprocess.Popen"'))
     with pytest.raises(qp.RecipeError, match="none of its components knows"):
-        qp.load_recipe(folder)
+        qp.load_recipe(textless)
 
 
 def refill(folder, tag, field, value):
@@ -108,8 +115,8 @@ def field_of(tag, field):
         ("cosine-delta", "fitted attributor", "ranker", first("recipe")),
         ("cosine-delta", "delta ranker", "authors", field_of("delta ranker", "rows")),
         ("cosine-delta", "vectorizer", "steps", first("list")),
-        ("verify", "examiner", "conventions", "x"),
-        ("verify", "examiner", "reference", 0.5),
+        ("verify", "calibrated method", "calibrations", "x"),
+        ("verify", "calibrated method", "reference", 0.5),
     ],
 )
 def test_a_part_of_the_wrong_type_is_refused_on_opening(tmp_path, recipe, tag, field, value):

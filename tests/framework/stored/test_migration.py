@@ -20,7 +20,9 @@ WORKS, CASE = corpus(range(6), works=2, words=300), (prose(20, 0, 300), prose(20
 def test_a_changed_revision_means_fitting_again(recipe, tmp_path, monkeypatch):
     def answer():
         fitted = qp.load_recipe(tmp_path / "fitted")
-        return (fitted.verify(*CASE) if recipe == "impostors" else fitted.attribute(CASE[0])).to_dict()
+        return (
+            fitted.verify(*CASE) if recipe == "impostors" else fitted.attribute(CASE[0])
+        ).to_dict()
 
     (loaded := qp.load_recipe(recipe)).fit(WORKS).save(tmp_path / "fitted")
     method = type(loaded.verifier if recipe == "impostors" else loaded.attributor)

@@ -108,6 +108,13 @@ def test_gutenbergs_header_and_licence_are_not_the_authors(line_end):
     assert ["Gutenberg" in warning for warning in tokens.document.warnings] == [True]
 
 
+def test_gutenbergs_header_can_be_kept():
+    text, keep = HEADER + "Book one." + LICENCE, {"use": "english", "keep_gutenberg": True}
+    tokenizer = qp.load_recipe("tokens", {"tokenizer": keep}).tokenizer
+    (tokens,) = tokenizer.tokenize([qp.Document("book", text)])
+    assert (tokens.text, tokens.document.warnings) == (text.strip(), ())
+
+
 def test_books_in_one_file_and_text_before_them_are_all_kept():
     text = "My note.\n\n" + "".join(HEADER + f"Book {name}." + LICENCE for name in ("one", "two"))
     assert words(text) == ["my", "note", "book", "one", "book", "two"]
