@@ -4,7 +4,7 @@ A task's parts are given by name and imported when they are first needed, as a p
 are. That keeps `--help` quick, and lets this table lie below the code that it lists.
 """
 
-from pkgutil import resolve_name
+from importlib import import_module
 from typing import Any, NamedTuple
 
 
@@ -71,4 +71,6 @@ TASKS = {
 
 def load(name: str) -> Any:
     """Import a "module" or a "module:name" within `quillprint`."""
-    return resolve_name(f"quillprint.{name}")
+    path, _, member = name.partition(":")
+    module = import_module(f"quillprint.{path}")
+    return getattr(module, member) if member else module
