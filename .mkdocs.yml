@@ -33,6 +33,7 @@ nav:
       - guides/research.md
       - guides/applications.md
       - guides/plugins.md
+      - guides/plugin-api.md
       - recipes.md
       - scale.md
       - architecture.md
@@ -55,4 +56,5 @@ nav:
       - reference/commands.md
       - reference/components.md
       - reference/recipes.md
+      - reference/api.md
       - benchmarks.md

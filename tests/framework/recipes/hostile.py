@@ -113,8 +113,8 @@ def folders(seed=0, rounds=60):
         chain = [{"type": "tuple", "items": [[n - 1]] * width if n else []} for n in range(depth)]
         assert "nested" in with_state([*chain, {"type": "frozenset", "items": [[depth - 1]]}])
     nodes = json.loads(whole)
-    nodes[-1]["fields"]["scorer"] = "nothing"
-    assert "scorer" in with_state(nodes)
+    nodes[-1]["fields"]["methods"] = "nothing"
+    assert "methods" in with_state(nodes)
 
     np.savez(large := io.BytesIO(), a0=np.zeros(2**20))
     forge(folder, "arrays.npz", large.getvalue())
