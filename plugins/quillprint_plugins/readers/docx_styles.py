@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any, TypeAlias
 
+import attrs
 from lxml import etree
 
 from quillprint_plugins.readers.markup import Element, attribute, attributes, local_name
@@ -56,6 +57,16 @@ _TABLE_LOOK = {
 _LONGEST_CHAIN = 100
 
 
+@attrs.frozen(eq=False)
+class _Setting:
+    """The format that a paragraph, a cell or a box hands down, and the ground under that."""
+
+    format: _Format
+    ground: Colour | None
+    # The hidden size for each set of a run's own properties that has been met here.
+    sizes: dict[object, float | None] = attrs.Factory(dict)
+
+
 class Styles:
     """The styles and the theme of one document."""
 
@@ -86,60 +97,59 @@ class Styles:
         pictures = set(_paragraphs_with_backdrops(body))
         has_one_drawing = sum(1 for _ in body.iter("{*}txbxContent", "{*}blip", "{*}wsp")) <= 2
         over_picture = 0
-        # For each open element: the format that it hands down, and the ground under that.
-        opened: list[tuple[_Format, Colour | None]] = [(self._defaults, page)]
+        opened = [_Setting(self._defaults, page)]
         cells: dict[Element, _Format] = {}
-        sizes: dict[object, float | None] = {}
+        paragraphs: dict[object, _Setting] = {}
         containers = ("{*}tbl", "{*}tc", "{*}txbxContent", "{*}p", "{*}r")
+        run_tag = str(body.tag).removesuffix("body") + "r"
         for event, element in etree.iterwalk(body, events=("start", "end"), tag=containers):
+            setting = opened[-1]
+            if element.tag == run_tag:
+                if event == "start" and (size := self._run_size(element, setting)) is not None:
+                    hidden |= dict.fromkeys(element, size)
+                continue
             if event == "end":
                 opened.pop()
                 continue
-            given, ground = opened[-1]
+            given, ground = setting.format, setting.ground
             match local_name(element):
-                case "r":
-                    properties = next(element.iterchildren("{*}rPr"), None)
-                    size = self._run_size(properties, given, ground, sizes)
-                    if size is not None:
-                        hidden |= dict.fromkeys(element, size)
                 case "p":
                     is_anchor = element in pictures
                     over_picture = PARAGRAPHS_OVER_A_PICTURE if is_anchor else over_picture - 1
-                    if over_picture > 0 and ground is page:
-                        ground = None
-                    style = attribute(element.find("{*}pPr/{*}pStyle"), "val")
-                    given = given | self._style("paragraph", style)
-                    given |= self._shading(element.find("{*}pPr/{*}shd"), "pPr")
-                    sizes = {}
+                    is_over_picture = over_picture > 0 and ground is page
+                    own = _child(element, "{*}pPr")
+                    style = attribute(_child(own, "{*}pStyle"), "val")
+                    shading = self._shading(_child(own, "{*}shd"), "pPr")
+                    key = (setting, style, is_over_picture, *shading.values())
+                    if key not in paragraphs:
+                        given = given | self._style("paragraph", style) | shading
+                        paragraphs[key] = _Setting(given, None if is_over_picture else ground)
+                    setting = paragraphs[key]
                 case "tbl":
                     cells |= self._cell_formats(element)
                 case "tc":
-                    ground = _ground(given, ground)
-                    given = self._defaults | cells.pop(element, {})
-                case _:
+                    own_format = self._defaults | cells.pop(element, {})
+                    setting = _Setting(own_format, _ground(given, ground))
+                case "txbxContent":
                     # A box without a fill shows whatever other drawing lies under it.
                     ground = self._box_fill(element).over(page if has_one_drawing else None)
-                    given = self._defaults
-            opened.append((given, ground))
+                    setting = _Setting(self._defaults, ground)
+            opened.append(setting)
         return hidden
 
-    def _run_size(
-        self,
-        properties: Element | None,
-        given: _Format,
-        ground: Colour | None,
-        known: dict[object, float | None],
-    ) -> float | None:
-        """A run's `Look.hidden_size`. `known` has those of its paragraph's earlier runs."""
-        parts = [] if properties is None else list(properties.iterchildren(*_RUN_PROPERTIES))
-        key = (id(given), *[part if len(part) else (part.tag, *part.items()) for part in parts])
-        if key not in known:
-            direct = self._run_format(properties)
+    def _run_size(self, run: Element, setting: _Setting) -> float | None:
+        """A run's `Look.hidden_size`."""
+        properties = _child(run, "{*}rPr")
+        parts = () if properties is None else properties
+        key = tuple([part if len(part) else (part.tag, *part.items()) for part in parts])
+        if key not in setting.sizes:
+            given, direct = setting.format, self._run_format(properties)
             styled = self._style("character", direct.get("rStyle", ""))
             # Set by two kinds of style, this property is switched off again (17.7.3).
             toggled = {"vanish": given.get("vanish", False) != styled.get("vanish", False)}
-            known[key] = _look(given | styled | toggled | direct, ground).hidden_size()
-        return known[key]
+            look = _look(given | styled | toggled | direct, setting.ground)
+            setting.sizes[key] = look.hidden_size()
+        return setting.sizes[key]
 
     def _style(self, kind: str, name: str, part: str = "") -> _Format:
         """A style with those that it is based on; of a table's style, also just one part."""
@@ -266,6 +276,11 @@ def _paragraphs_with_backdrops(body: Element) -> Iterator[Element]:
     for drawing in body.iter("{*}anchor", "{*}shape", "{*}rect", "{*}roundrect", "{*}group"):
         if drawing.get("behindDoc", "0") not in OFF or "z-index:-" in drawing.get("style", ""):
             yield from drawing.iterancestors("{*}p")
+
+
+def _child(parent: Element | None, tag: str) -> Element | None:
+    """Like `find`, which takes several times as long."""
+    return None if parent is None else next(parent.iterchildren(tag), None)
 
 
 def _own(parent: Element, name: str) -> list[Element]:

@@ -130,7 +130,8 @@ def _holders_of_most_text(root: Element) -> set[Element | None]:
 def _is_machinery(element: Element, look: Look, values: Mapping[str, str], is_site: bool) -> bool:
     if values.get("mso-hide") == "screen" or _FOR_SCREEN_READERS.search(element.get("class", "")):
         return True
-    if is_site and (element.tag == "a" or next(element.iterancestors("a"), None) is not None):
+    link = element if element.tag == "a" else next(element.iterancestors("a"), None)
+    if link is not None and (is_site or link.get("href", "").startswith("#")):
         return look.is_off or not len(element)
     if not look.is_off and look.opacity > 0:
         return False

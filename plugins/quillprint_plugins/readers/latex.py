@@ -41,7 +41,6 @@ _INLINE_MATH = re.compile(r"((?:[^$\\\n]++|\\.|\n(?![ \t]*+\n))*+)\$", re.DOTALL
 _QUANTITY = re.compile(r"[-+]?\d[\d.,]*(?:\\%)?")
 _DIMENSION = re.compile(r"=? *-?[\d.]{1,20} *(?:pt|cm|mm|in|em|ex)\b")
 _REFERENCE = re.compile(r"(?i:[a-z]{0,12}cite[a-z]{0,12}|(?:eq|page|auto|name|[cv])?ref)")
-_BEGIN_DOCUMENT = re.compile(r"^[^%\n]*?\\begin *\{document\}", re.MULTILINE)
 _PARAMETERS = re.compile(r"(?:#\d)*")
 _LIGATURES = {
     "---": "—", "--": "–", "``": "“", "''": "”", "!`": "¡", "?`": "¿", "`": "‘", "~": " ",
@@ -108,7 +107,9 @@ class _Input:
 class _Parser:
     name: str
     ligatures: dict[str, str]
-    is_in_body: bool
+    # A file that another includes has no `document` environment, and is read whole.
+    has_begun: bool = False
+    has_ended: bool = False
     pieces: list[Piece] = attrs.Factory(list)
     look: Look = attrs.Factory(lambda: Look(BLACK))
     # For each open group: the look outside it, and the text that ends it.
@@ -129,7 +130,7 @@ class _Parser:
                 f"{limits.MOST_LATEX_BYTES // limits.MB} MB. Give the PDF."
             )
         source = _Input(self.name, text)
-        while token := source.take(_TOKEN):
+        while not self.has_ended and (token := source.take(_TOKEN)):
             if plain := token["text"]:
                 for written, printed in self.ligatures.items():
                     plain = plain.replace(written, printed)
@@ -145,7 +146,7 @@ class _Parser:
                     self._command(name, source, depth)
 
     def _add(self, text: str) -> None:
-        if self.is_in_body and text:
+        if text:
             size = None if text == PARAGRAPH else self.look.hidden_size()
             self.pieces.append(text if size is None else Hidden(text, size))
 
@@ -232,7 +233,7 @@ class _Parser:
             case "begin":
                 self._begin(source.argument(), source)
             case "end":
-                self.is_in_body &= source.argument() != "document"
+                self.has_ended = source.argument() == "document"
                 self._close()
             case "(" | "[":
                 source.until("\\)" if name == "(" else "\\]")
@@ -249,7 +250,7 @@ class _Parser:
                 self._add(source.argument(_VERBATIM_BRACE))
             case "author":
                 self.authors.append(source.argument())
-            case "input" | "include" | "subfile" if self.is_in_body:
+            case "input" | "include" | "subfile":
                 self.included.append(source.argument())
             case _ if name.isalpha():
                 # The arguments of a command that we do not know are taken for prose.
@@ -267,11 +268,12 @@ class _Parser:
 
     def _begin(self, name: str, source: _Input) -> None:
         kind = name.removesuffix("*")
-        if kind in known.SKIPPED_ENVIRONMENTS:
+        if kind in known.SKIPPED_ENVIRONMENTS or kind.startswith("lst"):
             source.until(f"\\end{{{name}}}")
             self._add(" ")
             return
-        self.is_in_body |= name == "document"
+        if name == "document":
+            self.has_begun, self.pieces, self.included = True, [], []
         source.option()
         for _ in range(known.ENVIRONMENT_ARGUMENTS.get(kind, 0)):
             source.argument()
@@ -357,13 +359,12 @@ class Latex(Reader):
     def read(self, source: Source) -> Iterator[Document]:
         limits.check_size(source, limits.MOST_LATEX_BYTES, "LaTeX")
         text = source.text().replace("\r\n", "\n").replace("\r", "\n")
-        is_whole = _BEGIN_DOCUMENT.search(text) is not None
         ligatures = (_GERMAN_LIGATURES if _GERMAN.search(text) else {}) | _LIGATURES
-        parser = _Parser(source.name, ligatures, is_in_body=not is_whole)
+        parser = _Parser(source.name, ligatures)
         parser.read(text)
-        if is_whole and parser.is_in_body:
+        if parser.has_begun and not parser.has_ended:
             raise InputError(f"{source.name}: broken LaTeX: \\end{{document}} is missing.")
-        author = _Parser(source.name, ligatures, is_in_body=True, commands=parser.commands)
+        author = _Parser(source.name, ligatures, commands=parser.commands)
         author.read(re.sub(r"\s*\\and\b", r",\\ ", "\\and ".join(parser.authors)))
         facts = file_info(author=document_of("", author.pieces).text)
         names = ", ".join(parser.included)[:200]

@@ -74,7 +74,7 @@ ENVIRONMENT_ARGUMENTS = {
 }
 SKIPPED_ENVIRONMENTS = frozenset(
     _names("""equation align alignat flalign gather multline eqnarray displaymath math verbatim
-        Verbatim lstlisting minted algorithmic tikzpicture picture tabular tabularx tabulary
+        Verbatim minted algorithmic tikzpicture picture tabular tabularx tabulary
         longtable thebibliography comment filecontents titlepage""")
 )
 # These draw no ground of their own. Any other environment may be a coloured box.

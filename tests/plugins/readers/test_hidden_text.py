@@ -328,3 +328,8 @@ def test_a_copy_is_found_behind_white_words_and_the_warning_names_them():
     (pair,) = qp.reuse([copy], sources=[source]).pairs
     assert pair.score > 0.95
     assert f"{len(source.split())} words in {len(source.split())} places" in copy.warnings[0]
+
+
+def test_a_link_that_shows_only_under_the_pointer_is_no_disguise():
+    page = '<style>h2 a{visibility:hidden}</style><h2>Tides<a href="#tides"> ¶</a></h2>'
+    assert seen("a.html", page) == ("Tides", [])

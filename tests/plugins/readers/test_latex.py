@@ -17,6 +17,7 @@ from made_files import outcomes, refusal, text_of
             "It sank. We swam on.",
         ),
         (r"If $a<b$, then \[x\] $12$ of \(y\).", "If, then 12 of."),
+        (r"Type \verb|\begin{document}| first.", r"Type \begin{document} first."),
         ("A\n\\begin{align*}\na\n\n\\end{align*}\nb \\iffalse c \\ifx d\\fi e\\fi f", "A b f"),
         (r"\begin{itemize}[nosep]\item a \item[B] c\end{itemize}d\\[2mm]e", "a\n\nB c\n\nd\ne"),
         (r"\href{http://example.org/a%20b}{Link} \verb|%\x| \enquote{q}", "Link %\\x “q”"),
