@@ -10,16 +10,20 @@ excerpts; for CoNLL-U, 20 sentences and a treebank). `read` is `quillprint.read`
 has read before; M/s is million characters of text a second. `tokens` is the whole command.
 """
 
+import gzip
 import re
 import time
 import unicodedata
 from bisect import bisect
 from collections import Counter
+from html import escape
 from itertools import accumulate
 
 import made_files
 import quillprint as qp
 from benchmarks.harness import Row, speed
+from made_workbooks import xlsx
+from office_files import pptx, shape, slide_run
 from quillprint.discovery import catalogue
 from quillprint.reading.source import Source
 
@@ -74,6 +78,20 @@ def measure_speed(bench):
             yield speed(f"{len(chosen)} × {suffix.upper()}", ours, theirs, peer)
 
 
+def in_other_formats(paragraphs):
+    """The formats that do not give a text's paragraphs back exactly."""
+    text = "\n\n".join(paragraphs)
+    cues = (f"{n}\n00:00:01,000 --> 00:00:02,000\n{cue}\n\n" for n, cue in enumerate(paragraphs, 1))
+    body = "\\begin{document}\n" + re.sub(r"[\\{}$&#^_%~]", "", text) + "\n\\end{document}"
+    return {
+        "gz": gzip.compress(text.encode()),
+        "srt": "".join(cues).encode(),
+        "tex": f"\\documentclass{{article}}{body}".encode(),
+        "xlsx": xlsx({"Texts": [["id", "text"], ["one", text]]}),
+        "pptx": pptx([shape(slide_run(escape(paragraph))) for paragraph in paragraphs]),
+    }
+
+
 def small_and_large(bench, language):
     """Two tables from a suffix to a file's bytes."""
     whole = [paragraph for excerpt in excerpts(bench, language, 10) for paragraph in excerpt]
@@ -84,6 +102,7 @@ def small_and_large(bench, language):
         files = made_files.in_every_format(paragraphs)
         files["json"] = b"[%s]" % files["jsonl"]
         files["conllu"] = b"\n\n".join(parsed)
+        files |= in_other_formats(paragraphs)
         if "pdf" not in files:
             files["pdf"] = made_files.pdf(made_files.typeset(paragraphs), wide=True)
         yield files

@@ -7,7 +7,7 @@ import pytest
 
 from caps import passes
 from invented import prose
-from made_files import outcomes, pdf, refusal, text_of, typeset
+from made_files import COURIER, outcomes, pdf, refusal, text_of, typeset
 from quillprint.text.hyphens import LINE_END_HYPHEN, rejoin_words
 
 PARAGRAPHS = prose(2, words=1500).strip().split("\n\n")
@@ -102,3 +102,13 @@ def test_a_font_of_two_byte_characters(text):
 @pytest.mark.parametrize("part", ["fuzz", "awkward"])
 def test_pages_that_make_no_sense(part):
     passes(Path(__file__).with_name("capped_pdf.py"), part)
+
+
+def test_a_font_that_names_no_letters_gets_a_warning():
+    data = pdf([lines("The café was shut.")])
+    assert not outcomes("a.pdf", data)[0].warnings
+    nameless = b"<</Type/Font/Subtype/Type3/FontMatrix[.001 0 0 .001 0 0]/Widths[%s]>>" % (
+        b"600 " * 256
+    )
+    (document,) = outcomes("a.pdf", data.replace(COURIER, nameless))
+    assert "do not say which letters" in document.warnings[0]

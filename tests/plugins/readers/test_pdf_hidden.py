@@ -75,6 +75,17 @@ def test_a_scan_with_its_words_and_a_stamp():
     assert not document.hidden
 
 
+def test_the_words_of_a_crooked_scan_make_lines():
+    rows = [SEEN[:-1] + " and", "the boats lay on their sides."]
+    words = [
+        item
+        for row, text in enumerate(rows)
+        for n, word in enumerate(text.split())
+        for item in (f"{90 + n} Tz", (72 + 45 * n, 700 - 14 * row + n, 10 + n % 2, word))
+    ]
+    assert read(WHOLE_PAGE, "3 Tr", *words).text == " ".join(rows)
+
+
 def test_a_background_does_not_excuse_text_that_is_not_painted():
     assert read(WHOLE_PAGE, "1 g", FIRST, "3 Tr", SECOND).hidden == (OTHER,)
 

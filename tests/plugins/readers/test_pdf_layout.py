@@ -90,14 +90,24 @@ def test_columns_stored_row_by_row_under_a_title(count, offset, store):
     assert read(store([(72, 800, 14, title), *page])) == f"{title}\n\n{TEXT}"
 
 
-def test_a_table_is_read_by_rows():
-    rows = [("Pears", "12", "ripe"), ("Quinces", "7", "hard"), ("Figs", "40", "dry")] * 2
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [("pears", "12", "ripe"), ("quinces", "7", "hard"), ("figs", "40", "dry")] * 2,
+        [
+            ("Who keeps the keys?", "The verger has them."),
+            ("Who rings the bell?", "His son, mostly."),
+        ]
+        * 3,
+    ],
+)
+def test_a_table_is_read_by_rows(rows):
     page = [
         (72 + 150 * k, 700 - 12 * n, 10, cell)
         for n, row in enumerate(rows)
         for k, cell in enumerate(row)
     ]
-    assert read(page).split() == [cell for row in rows for cell in row]
+    assert read(page).split() == " ".join(map(" ".join, rows)).split()
 
 
 @pytest.mark.parametrize("every", [1, 5])

@@ -63,6 +63,9 @@ class Pdf(Reader):
             )
         counts = {
             "pages with a picture and no text, perhaps scanned": pictures,
+            "pages whose fonts do not say which letters they show, so that some may be wrong": sum(
+                page.has_guessed_letters for page in pages
+            ),
             "lines of footnotes left out": footnotes,
             "words of watermarks and of slanted or sideways text left out": sum(
                 len(stamp.split()) for page in pages for stamp in page.stamps

@@ -10,6 +10,7 @@ from quillprint_plugins.readers.pdf.layout import Line, columns_of
 _LEAST_ROWS = 3
 _NARROWEST = 9  # ems; a newspaper's column has 14
 _FULL = 0.7  # most lines of prose fill this share of their column; most cells of a table do not
+_CONTINUED = 0.25  # at least this share of the lines of prose go on with a sentence
 _MOST_COLUMNS = 8
 _STOP = re.compile("[,.;](?: |$)")  # set off by a mark that has been taken out
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
@@ -71,6 +72,10 @@ def _is_prose(lines: list[Line]) -> bool:
         rights = Counter(round(max(line.right for line in row)) for row in rows)
         flush = rights if _reads_leftwards(column) else lefts
         if max(flush.values(), default=0) < max(_LEAST_ROWS - 1, len(rows) / 4):
+            return False
+        # The cells of a table each start anew, with a capital or a figure.
+        starts = [row[0].text[0] for row in rows]
+        if sum(x.isalpha() and not x.isupper() for x in starts) < _CONTINUED * len(rows):
             return False
         width = max(rights) - min(lefts)
         full = sum(sum(line.right - line.left for line in row) > _FULL * width for row in rows)

@@ -32,6 +32,7 @@ class Page(NamedTuple):
     hidden: list[str]
     stamps: list[str]  # watermarks, and other text that runs across the page's own
     has_picture: bool
+    has_guessed_letters: bool
     turns: int  # the quarter turns that set its letters upright
 
 
@@ -44,7 +45,7 @@ def read_page(page: Any, turns: int) -> Iterator[Page]:
     yield main
     for other in others:
         sideways, _ = _read(page, TextLayer(page, other, is_guess=False))
-        yield Page(sideways.lines, sideways.rules, [], [], False, main.turns)
+        yield sideways._replace(hidden=[], stamps=[], has_picture=False, turns=main.turns)
 
 
 def _read(page: Any, layer: TextLayer) -> tuple[Page, list[int]]:
@@ -70,8 +71,8 @@ def _read(page: Any, layer: TextLayer) -> tuple[Page, list[int]]:
     attach_accents(layer, runs, characters)
     lines = [_line(layer, row, characters) for row in _rows(layer.text, runs, characters)]
     lines = without_stray_marks([line for line in lines if line.text])
-    found = Page(lines, drawing.rules, hidden, stamps, drawing.has_picture, layer.letter_turns)
-    return found, others
+    flags = drawing.has_picture, layer.has_guessed_letters()
+    return Page(lines, drawing.rules, hidden, stamps, *flags, layer.letter_turns), others
 
 
 def _watermarks(runs: list[Run]) -> set[int]:

@@ -2,13 +2,14 @@
 
 import math
 import re
+from functools import cache
 from itertools import compress, count, pairwise
-from operator import ne, not_
+from operator import and_, ne, not_
 
 import attrs
 
 from quillprint.text.hyphens import LINE_END_HYPHEN
-from quillprint_plugins.readers.pdf.text_layer import Style, TextLayer
+from quillprint_plugins.readers.pdf.text_layer import UNPAINTED, Style, TextLayer
 
 WIDE_GAP = 0.7  # in ems: wider than a space, and narrower than the gap between two columns
 _LINE = re.compile(f"[^\\s{LINE_END_HYPHEN}][^\r\n{LINE_END_HYPHEN}]*{LINE_END_HYPHEN}?")
@@ -34,24 +35,27 @@ def runs_of(layer: TextLayer) -> list[Run]:
     """The runs of a page, in PDFium's order."""
     starts, owners, line_starts = _text_objects(layer)
     keys, xs, ys = layer.settings(starts, owners)
+    style_of = cache(layer.style)
     changes = (compress(count(1), map(ne, values, values[1:])) for values in (keys, ys))
-    breaks = line_starts.union(*changes)
-    styles = {key: layer.style(key) for key in {keys[n] for n in breaks}}
+    # OCR stretches each unpainted word over its picture, and has already found the lines.
+    unpainted = [key[-1] in UNPAINTED for key in keys]
+    joined = set(compress(count(1), map(and_, unpainted, unpainted[1:])))
+    breaks = line_starts | (set().union(*changes) - joined)
     after_space = map(str.isspace, map(f" {layer.text}".__getitem__, starts))
-    for n in set(compress(count(), after_space)) - breaks:
-        em = styles[keys[n]].size
+    for n in set(compress(count(), after_space)) - breaks - joined:
+        em = style_of(keys[n]).size
         has_room = abs(xs[n] - xs[n - 1]) > _LEAST_ROOM * em
         if has_room and _gap(layer, starts[n] - 2, starts[n]) > WIDE_GAP * em:
             breaks.add(n)
     runs = []
     starts.append(len(layer.text))
     for first, following in pairwise([*sorted(breaks), len(owners)]):
-        start = starts[first]
+        start, middle = starts[first], (first + following) // 2
         end = start + len(layer.text[start : starts[following]].rstrip())
         # Text that reads from right to left starts at its right.
         sides = layer.sides(start) + layer.sides(end - 1)
-        style = styles[keys[first]]
-        run = Run(start, end, style, min(sides), max(sides), ys[first], owners[first:following])
+        style = style_of(keys[middle])
+        run = Run(start, end, style, min(sides), max(sides), ys[middle], owners[first:following])
         if style.size < _DOUBTFUL_SIZE:
             run.style = _sized_by_ink(layer, run)
         if math.isfinite(run.left + run.right + run.baseline + run.style.size):

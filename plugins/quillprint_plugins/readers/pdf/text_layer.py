@@ -6,7 +6,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterable
-from itertools import repeat
+from itertools import islice, repeat
 from typing import Any, NamedTuple, TypeAlias
 
 import pypdfium2.raw as pdfium
@@ -14,11 +14,13 @@ import pypdfium2.raw as pdfium
 from quillprint.text.hyphens import LINE_END_HYPHEN
 from quillprint_plugins.readers.pdf.layout import Box
 
+UNPAINTED = (pdfium.FPDF_TEXTRENDERMODE_INVISIBLE, pdfium.FPDF_TEXTRENDERMODE_CLIP)  # modes
 # The directions of text that reads upright on a page turned by 0, 90, 180 and 270 degrees.
 _DIRECTIONS = (1, 1j, -1, -1j)
 _MOST_SLOPE = 0.15  # a crooked scan stays under these 8.5 degrees
 _SAMPLES = 7  # the characters that are asked which way a page reads
 _SQUARE_SCRIPT = re.compile("[\u3040-\u9fff]{2}")  # Chinese and Japanese
+_UPPER_LATIN = re.compile("[\x1b-\x1f\xa1-\xff]")  # with the codes of TeX's ligatures
 _BATCH = 256
 
 # The four numbers of a matrix's scale, the four of a colour, the font's size, the rendering mode.
@@ -129,6 +131,14 @@ class TextLayer:
         """Whether the file holds this character; PDFium adds spaces and line ends of its own."""
         return not pdfium.FPDFText_IsGenerated(self._raw, index)
 
+    def has_guessed_letters(self) -> bool:
+        """Whether a font names no letters, so that PDFium took its codes for Latin-1.
+
+        That guess holds for ASCII in TeX's bitmap fonts, but not for their other letters.
+        """
+        found = islice(_UPPER_LATIN.finditer(self.text), _SAMPLES)
+        return any(pdfium.FPDFText_HasUnicodeMapError(self._raw, m.start()) == 1 for m in found)
+
     def settings(
         self, indices: list[int], owners: list[int]
     ) -> tuple[list[StyleKey], list[float], list[float]]:
@@ -156,15 +166,11 @@ class TextLayer:
         """The style that a key from `settings` stands for."""
         a, b, c, d, red, green, blue, alpha, size, mode = key
         turns = _turns_of(complex(a, b) * (size or 1))
-        painted = mode not in (
-            pdfium.FPDF_TEXTRENDERMODE_INVISIBLE,
-            pdfium.FPDF_TEXTRENDERMODE_CLIP,
-        )
         return Style(
             abs(size) * math.hypot(c, d),
             abs(size) * math.hypot(a, b),
             (int(red), int(green), int(blue)),
-            painted * alpha / 255,
+            0.0 if mode in UNPAINTED else alpha / 255,
             self.turns if turns == self.letter_turns else turns,
         )
 
