@@ -13,8 +13,7 @@ import loopback
 import quillprint as qp
 from chores import where
 from invented import corpus, write
-from quillprint import cluster
-from quillprint.workers import Workers
+from quillprint.workers import Workers, cluster
 
 
 @pytest.fixture(scope="module")
