@@ -32,6 +32,7 @@ nav:
   - Building on it:
       - guides/research.md
       - guides/applications.md
+      - guides/guards.md
       - guides/plugins.md
       - guides/plugin-api.md
       - recipes.md

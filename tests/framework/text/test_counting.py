@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 from sklearn.feature_extraction.text import CountVectorizer
 
 from invented import prose, tokenize
+from quillprint.features import counting
 from quillprint.features.counting import count_ngrams
 from quillprint.symbols import Symbols
-from quillprint.text import counting, spellings
+from quillprint.text import spellings
 from quillprint_plugins.features.characters import Characters
 from quillprint_plugins.features.words import Words
 
