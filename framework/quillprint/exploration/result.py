@@ -9,6 +9,7 @@ import attrs
 import numpy as np
 
 from quillprint.arrays import Floats
+from quillprint.documents import FileInfo
 from quillprint.exploration.export import Table, export, labelled_rows
 from quillprint.exploration.maps import Map, classical_scaling, principal_components
 from quillprint.exploration.space import Space
@@ -29,6 +30,7 @@ class CorpusText:
     source: str
     sha256: str
     warnings: tuple[str, ...]
+    file: FileInfo | None = attrs.field(default=None, eq=False, metadata=NOT_IN_JSON)
 
 
 @attrs.frozen
@@ -144,6 +146,7 @@ class Exploration(Result):
             near = near[np.argsort(distances[near], kind="stable")][:count]
             neighbours = [Neighbour(self.samples[i].id, float(distances[i])) for i in near.tolist()]
             inputs = {sample.source: sample.sha256, **self.provenance.inputs}
+            files = {sample.source: sample.file} if sample.file else {}
             yield Placement(
                 id=sample.id,
                 author=sample.author,
@@ -153,7 +156,7 @@ class Exploration(Result):
                 coordinates=tuple(self.map.coordinates[row].tolist()),
                 zeta=self._marker_shares(row),
                 warnings=tuple(dict.fromkeys(sample.warnings)),
-                provenance=attrs.evolve(self.provenance, inputs=inputs),
+                provenance=attrs.evolve(self.provenance, inputs=inputs, files=files),
             )
 
     def _marker_shares(self, row: int) -> dict[str, float] | None:

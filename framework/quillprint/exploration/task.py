@@ -91,8 +91,8 @@ def _cut(
             warnings += (f"{document.id} is the same text as {twin.id}.",)
         for number, part in enumerate(parts, 1):
             name = f"{document.id}#{number}" if size else document.id
-            origin = document.id, document.sha256
-            yield CorpusText(name, document.author, part.word_count, *origin, warnings), part
+            origin = document.id, document.sha256, warnings, document.file
+            yield CorpusText(name, document.author, part.word_count, *origin), part
 
 
 def _with_cautions(samples: list[CorpusText]) -> tuple[CorpusText, ...]:

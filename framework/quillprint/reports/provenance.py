@@ -32,7 +32,12 @@ def record_of(results: Sequence[Result], command: Sequence[str]) -> Record:
         "Seed": _listed(str(provenance.seed) for provenance in made),
     }
     hashes = dict.fromkeys(entry for provenance in made for entry in provenance.inputs.items())
-    caption = "Of each text as it was read, in UTF-8, and each word list. A corpus has one hash."
+    files = (file for provenance in made for file in provenance.files.values())
+    hashes |= dict.fromkeys((f"{file.name} (file)", file.sha256) for file in files)
+    caption = (
+        "Of each text as it was read, in UTF-8, of the bytes of its file, and of each word list. "
+        "A corpus has one hash."
+    )
     return Record(
         shlex.join(["quillprint", *command]) if command else "",
         facts if results else {},

@@ -311,11 +311,13 @@ def _table_parts(look: set[str], row: int, rows: int, column: int, columns: int)
         yield f"band{(column - ('firstColumn' in look)) % 2 + 1}Vert"
     if "noHBand" not in look:
         yield f"band{(row - ('firstRow' in look)) % 2 + 1}Horz"
-    if column == 0 and "firstColumn" in look:
-        yield "firstCol"
-    if column == columns - 1 and "lastColumn" in look:
-        yield "lastCol"
-    if row == 0 and "firstRow" in look:
-        yield "firstRow"
-    if row == rows - 1 and "lastRow" in look:
-        yield "lastRow"
+    west = column == 0 and "firstColumn" in look
+    east = column == columns - 1 and "lastColumn" in look
+    north = row == 0 and "firstRow" in look
+    south = row == rows - 1 and "lastRow" in look
+    applies = {
+        "firstCol": west, "lastCol": east, "firstRow": north, "lastRow": south,
+        "nwCell": north and west, "neCell": north and east,
+        "swCell": south and west, "seCell": south and east,
+    }  # fmt: skip
+    yield from filter(applies.get, applies)

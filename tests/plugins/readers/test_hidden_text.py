@@ -20,7 +20,9 @@ WORD_STYLES = f"""
 <w:style w:type="paragraph" w:styleId="Gone"><w:rPr><w:vanish/></w:rPr></w:style>
 <w:style w:type="paragraph" w:styleId="Band"><w:basedOn w:val="Pale"/><w:pPr>{DARK}</w:pPr>
 </w:style><w:style w:type="table" w:styleId="Grid"><w:tblStylePr w:type="firstRow">
-<w:rPr>{WHITE}</w:rPr><w:tcPr>{DARK}</w:tcPr></w:tblStylePr></w:style>"""
+<w:rPr>{WHITE}</w:rPr><w:tcPr>{DARK}</w:tcPr></w:tblStylePr></w:style>
+<w:style w:type="table" w:styleId="Corner"><w:rPr>{WHITE}</w:rPr><w:tblStylePr w:type="nwCell">
+<w:tcPr>{DARK}</w:tcPr></w:tblStylePr></w:style>"""
 
 
 def paragraph(runs, properties=""):
@@ -88,6 +90,8 @@ PALE = paragraph(run("x", WHITE))
         (table(PALE), True),
         (table(f"<w:tcPr>{DARK}</w:tcPr>{table(PALE)}"), False),
         (table(paragraph(run("x")), style="Grid"), False),
+        (table(paragraph(run("x")), style="Corner"), False),
+        (table("<w:p/>", paragraph(run("x")), style="Corner"), True),
         (table("<w:p/>", PALE, style="Grid"), True),
         (box(PALE, solid("accent1")), False),
         (box(PALE, solid("FFFFFF")), True),
