@@ -75,7 +75,7 @@ class Dataset:
 
     @property
     def path(self) -> Path:
-        """For the shapes that only files have."""
+        """Return the path of data whose shape only files can have."""
         assert isinstance(self.source, Path)
         return self.source
 
@@ -105,7 +105,7 @@ class Dataset:
         return sorted(self._unless_empty(found), key=lambda problem: problem.id)
 
     def _unless_empty(self, found: list[T]) -> list[T]:
-        """Where `on_error` took every file, a fit on nothing must not replace a good one."""
+        """Refuse data of which no file could be read, so that an empty fit replaces no good one."""
         if not found:
             raise InputError(f"{self}: there is nothing in it that can be used.")
         return found

@@ -39,7 +39,7 @@ def resample(outcome: Outcome, names: Sequence[str], seed: int) -> Floats:
 
 
 def percentile_interval(values: Floats, groups: int) -> Interval | None:
-    """None where the metric is undefined in most resamples.
+    """Return the bootstrap interval, or None if the metric is undefined in most resamples.
 
     Resamples of few groups vary too little, so the tails are moved out as far as Student's t
     asks: the expanded percentile interval.

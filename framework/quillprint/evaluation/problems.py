@@ -19,13 +19,13 @@ _MOST_FILES = 50
 
 
 def tokenized(documents: Sequence[Document]) -> list[Tokens]:
-    """By the language's own tokenizer, so that every recipe is given the very same trials."""
+    """Tokenize with the language's own tokenizer, so that every recipe gets the same trials."""
     return choose_language(Recipe(), documents).tokenizer.tokenize(documents)
 
 
 @attrs.frozen
 class Copies:
-    """Which files are one text: the same, typeset otherwise, or cut from one another."""
+    """Groups the files that are one text: identical, typeset otherwise, or excerpts."""
 
     _numbers: dict[str, int]
 
@@ -46,7 +46,7 @@ class Copies:
         return self._numbers[document.sha256]
 
     def once_each(self, documents: Iterable[Document]) -> list[Document]:
-        """The longest file of each text."""
+        """Keep the longest file of each text."""
         ordered = sorted(documents, key=lambda d: (len(d.text), d.sha256, d.author or "", d.id))
         return list({self.text_of(document): document for document in ordered}.values())
 

@@ -145,7 +145,7 @@ def plan(
 
 
 def _check_design(study: Study, tasks: Sequence[Task]) -> None:
-    """An option that no run heeds would leave the user believing in a test that was not made."""
+    """Refuse an option that no run uses, as the user would believe in a test not made."""
     for name in sorted({name for task in _TASKS.values() for name in task.design}):
         if getattr(study, name) is not None and not any(name in task.design for task in tasks):
             users = " or ".join(key for key, task in _TASKS.items() if name in task.design)

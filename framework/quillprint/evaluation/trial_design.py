@@ -45,7 +45,7 @@ class Design:
 
 
 def design(study: Study, learning: bool) -> Design:
-    """Without `learning`, as for a fitted recipe, there is one fold and no reference."""
+    """Plan the folds and their trials. Without `learning`, there is one fold and no reference."""
     tested = study.test or study.data
     taught = _documents(study.data) if learning else []
     documents = list(dict.fromkeys([*taught, *_documents(tested)]))
@@ -190,7 +190,7 @@ def _samples(
 def _trials(
     samples: dict[str, list[TrialSample]], texts: Sequence[Tokens], balanced: bool, random: Random
 ) -> tuple[list[Problem], list[str]]:
-    """Each known side meets its own author's questioned text, and another author's."""
+    """Pair each known side with a questioned text by its own author, and one by another."""
 
     def excerpt(runs: Sequence[Excerpt]) -> Document:
         parts = [stretches(texts[run.work], [run.first], run.size)[0] for run in runs]

@@ -12,7 +12,7 @@ class ContractError(AssertionError):
 
 
 def require(condition: object, duty: str) -> None:
-    """`duty` says what the component must do. Unlike `assert`, this holds under `python -O`."""
+    """Raise `ContractError(duty)` unless the condition holds, also under `python -O`."""
     if not condition:
         raise ContractError(duty)
 

@@ -15,7 +15,7 @@ _BETWEEN = "\n\n"
 
 
 def join(texts: Sequence[Tokens]) -> Tokens:
-    """Texts that were tokenized together, as the paragraphs of one. Nothing is tokenized again."""
+    """Join texts that were tokenized together as the paragraphs of one, without tokenizing."""
     texts = [text for text in texts if len(text)] or texts[:1]
     if len(texts) == 1:
         return texts[0]
@@ -70,7 +70,7 @@ def windows(text: Tokens, words: int, most: int | None = None) -> list[Tokens]:
 
 
 def cover(texts: Sequence[Tokens], words: int, most: int) -> list[Tokens]:
-    """The windows of several texts by one hand: about `most` at most, shared out by length."""
+    """Cut one author's texts into at most about `most` windows, shared out by length."""
     parts = pack(texts, words)
     parts = parts[:: math.ceil(len(parts) / most)]
     total = max(sum(part.word_count for part in parts), 1)
@@ -81,7 +81,7 @@ def cover(texts: Sequence[Tokens], words: int, most: int) -> list[Tokens]:
 
 
 def _annotation(texts: Sequence[Tokens], starts: Ints, ends: Ints) -> Annotation:
-    """What the files came with, for the joined text. A token whose head is cut off is a root."""
+    """Join the annotations of texts. A token whose head is cut off becomes a root."""
     columns: tuple[list[str], ...] = [], [], [], []
     heads, sentences, done = [], [], 0
     for text in texts:

@@ -31,7 +31,7 @@ class Calibrator(Component):
 
     @abstractmethod
     def learn(self, same: Floats, different: Floats) -> Curve:
-        """The two kinds of trial must weigh the same, or the ratio would hold their prior."""
+        """Fit a curve. Weigh both kinds of trial equally, or the ratio would hold their prior."""
 
     def fit(self, same: ArrayLike, different: ArrayLike) -> Bounded:
         """Learn from the scores of same-author and of different-author trials.

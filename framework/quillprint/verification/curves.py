@@ -11,10 +11,10 @@ from quillprint.storage import stored
 
 
 class Curve(Protocol):
-    """A `@stored` class."""
+    """Maps scores to log likelihood ratios. Mark it `@stored`, so that it can be saved."""
 
     def log10_lr(self, scores: Floats) -> Floats:
-        """Never lower for a higher score."""
+        """Return the log10 ratio of each score. It is never lower for a higher score."""
 
 
 @stored("bounded curve")

@@ -28,7 +28,7 @@ def with_ratio(opinion: Opinion, ratio: float) -> Opinion:
 
 
 def together(*findings: Finding) -> Finding:
-    """Two methods on the same texts are not independent, so their ratios are not multiplied."""
+    """Take the more cautious finding. Methods on the same texts are not independent."""
     if len(findings) == 1:
         return findings[0]
     opinions = tuple(opinion for opinion, _ in findings)

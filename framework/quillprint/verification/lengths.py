@@ -19,7 +19,7 @@ SLICE_RUNGS = (10, 22, 45, 90, 225, 450, 900)
 
 
 def rung(words: float, ladder: tuple[int, ...] = RUNGS) -> int:
-    """The highest rung that this many words reach, or else the lowest."""
+    """Round a number of words down to a length of the ladder, or up to its lowest."""
     return ladder[max(bisect_right(ladder, words) - 1, 0)]
 
 

@@ -57,7 +57,7 @@ def problem_of(
 
 
 def joined(messages: Sequence[Document]) -> Document:
-    """Texts by one hand as the paragraphs of one, in the same order however they are given."""
+    """Join one author's texts as paragraphs, in an order that does not depend on the input's."""
     if not messages:
         raise InputError("questioned: there is no text to join.")
     if len(messages) == 1:

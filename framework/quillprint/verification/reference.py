@@ -24,7 +24,7 @@ _PIECES = 4
 
 @attrs.frozen(eq=False)
 class Slices:
-    """Ranges of one length, author after author and work after work."""
+    """Slices of equal length, ordered by author and then by work."""
 
     texts: list[Tokens]
     authors: Ints
@@ -47,7 +47,7 @@ class Reference(Corpus):
         return [sum(self.word_counts[place] for place in places) for places in self.oeuvres]
 
     def slice_words(self, words: int) -> int:
-        """The length of slice for a text of that many words: most authors must fill two."""
+        """Choose the slice length for a text of that many words. Most authors must fill two."""
         return rung(min(words, median(self.author_words or [0]) / 2), SLICE_RUNGS)
 
     def is_piecemeal(self, words: int) -> bool:
@@ -59,7 +59,7 @@ class Reference(Corpus):
         return 2 * sum(count for count in self.word_counts if count < short) > sum(self.word_counts)
 
     def trial_lengths(self, case: Lengths) -> Lengths:
-        """The rungs nearest under a case's lengths that the reference's authors can fill."""
+        """Round a case's lengths down to lengths that the reference's authors can fill."""
         several = [total for total, places in self._by_author() if len(places) > 1]
         questioned = known = median(self.author_words or [0])
         if len(several) > 1:
@@ -109,7 +109,7 @@ def left_out_warning(which: str, named: Sequence[str]) -> list[str]:
 
 
 def _share_out(wanted: Sequence[int], total: int) -> list[int]:
-    """Equal shares, but none above what is wanted."""
+    """Divide a total into equal shares, giving nobody more than they want."""
     shares = [0] * len(wanted)
     for done, place in enumerate(sorted(range(len(wanted)), key=wanted.__getitem__)):
         shares[place] = min(wanted[place], total // (len(wanted) - done))

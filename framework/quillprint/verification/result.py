@@ -41,7 +41,7 @@ class Opinions:
 
 @attrs.frozen(kw_only=True)
 class Verification(Result):
-    """The fields that `Opinion` has too mean the same here."""
+    """The answer to one problem. The fields that it shares with `Opinion` mean the same."""
 
     id: str
     score: float

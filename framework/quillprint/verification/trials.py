@@ -83,7 +83,7 @@ class SelfTesting(Protocol):
     def run_trials(self, lengths: Lengths, count: int, seed: int) -> TrialScores: ...
 
     def built_in_curve(self, lengths: Lengths) -> Curve | None:
-        """From score to ratio with no trials, if scores mean the same with any reference."""
+        """Return a curve that needs no trials, if scores mean the same with any reference."""
 
 
 def draw_groups(
@@ -123,7 +123,7 @@ def draw_groups(
 
 
 def pair_up(group: Group, rivals: int, seed: int) -> list[tuple[int, int]]:
-    """Trials as (questioned sample, known sample): each with itself, and with others' samples."""
+    """Pair each sample's questioned side with its own known side and with other authors'."""
     random, samples = Random(seed), group.samples
     pairs = [(i, i) for i, sample in enumerate(samples) if sample.crosses_works]
     places: dict[int, list[int]] = {}
@@ -140,7 +140,7 @@ def pair_up(group: Group, rivals: int, seed: int) -> list[tuple[int, int]]:
 def run_trials(
     scorer: Scorer, reference: Reference, lengths: Lengths, count: int, seed: int
 ) -> TrialScores:
-    """Trials that the verifier cannot score are dropped."""
+    """Draw trials of these lengths and score them, dropping those that cannot be scored."""
     if isinstance(scorer, SelfTesting):
         return scorer.run_trials(lengths, count, seed)
     count = round(count * min(max(_WORDS_A_TRIAL / (lengths.questioned + lengths.known), 1 / 3), 1))
@@ -179,7 +179,7 @@ def draw_sample(
     wanted: tuple[int, int, int],
     random: Random,
 ) -> TrialSample:
-    """Both sides from one author's works, and from different ones where there are several."""
+    """Draw a questioned and a known side from one author, from different works if possible."""
     questioned, known, piece = wanted
 
     def take(works: Sequence[int], units: int, pieces: int) -> tuple[Excerpt, ...]:

@@ -78,7 +78,7 @@ class Score:
 
 
 class Scorer(Protocol):
-    """A `@stored` class, or the verifier itself where it learns nothing from the reference."""
+    """A fitted verifier: a `@stored` class, or the verifier itself if it learns nothing."""
 
     def score(self, cases: Sequence[Case]) -> Sequence[Score | InputError]:
         """Each case's score, which depends on no other case, or the reason why it has none."""

@@ -82,7 +82,7 @@ def without_boilerplate(case: Case, in_known: Sequence[Bools]) -> Case:
 
 
 def _corpus_without_boilerplate(corpus: Corpus) -> Sequence[Tokens]:
-    """An author's signature would make the same-author trials easier than any real case."""
+    """Blank each author's boilerplate, which would make same-author trials too easy."""
     blanked: dict[int, Document] = {}
     for places in corpus.by_author.values():
         cuts = boilerplate_in(tuple(corpus[place] for place in places))
@@ -187,7 +187,7 @@ def _line_breaks(text: Tokens) -> Ints:
 
 
 def _hashes(lexicon: Lexicon) -> Ints:
-    """One for all numbers, and with room below for a token's place in its line."""
+    """Hash each type, all numbers alike, leaving the low bits for a token's place in its line."""
 
     def of_types(_: Lexicon) -> Ints:
         return np.where(lexicon.is_number, 0, type_hashes(lexicon)).astype(np.uint64) << np.uint64(

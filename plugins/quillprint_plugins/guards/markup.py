@@ -95,7 +95,7 @@ def _without_markup(case: Case, highest_shares: Mapping[str, float]) -> Case:
 
 
 def _with_what_sticks(cut: Bools, tokens: Ints, opens: Bools, types: Sequence[int]) -> Bools:
-    """Such as the "p" of a tag, or a speaker's name and its colon."""
+    """Extend the cut to tokens that mostly touch it, such as the "p" of a tag."""
     places = [np.flatnonzero(tokens == n) for n in types]
     while True:
         touched = opens.copy()

@@ -123,7 +123,7 @@ class Norms:
 
     @classmethod
     def of(cls, reference: Reference, words: int) -> "Norms":
-        """Two authors must fill a slice; half of them always do, at `Reference.slice_words`."""
+        """Measure the slices of a reference in which at least two authors fill one."""
         slices = reference.slices(words, _REFERENCE_SLICES)
         counts = _counted(slices.texts)
         counts = counts.columns(np.argsort(-counts.document_frequencies(), kind="stable"))
@@ -142,7 +142,7 @@ class Norms:
         return cls(words, counts.names, profiles, medians, spreads)
 
     def standings(self, sides: Sequence[Sequence[Tokens]]) -> list[Standing]:
-        """A side is the questioned text, or the known texts."""
+        """Measure each side, which is a questioned text or a candidate's known texts."""
         slices = [cover(side, self.words, _CASE_SLICES) for side in sides]
         counts = _counted([text for own in slices for text in own]).aligned(self.vocabulary)
         unseen = np.maximum(1 - counts.relative().sparse().sum(axis=1), 0)
@@ -202,7 +202,7 @@ def _profiles(counts: Features) -> Floats:
 
 
 def _measures(unseen: Floats, profiles: Floats, reference: Floats, allowed: Floats) -> Floats:
-    """(slices, measures), each slice against the reference slices that `allowed` marks."""
+    """Return (slices, measures), comparing each slice with those that `allowed` marks."""
     tiny, top = 1e-9, reference[:, :_COMMONEST]
     weights = allowed / allowed.sum(axis=1, keepdims=True)
     means = weights @ top

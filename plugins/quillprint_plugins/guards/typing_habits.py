@@ -83,7 +83,7 @@ class TypingNorms:
         )
 
     def breach(self, questioned: Tokens, known: Sequence[Tokens]) -> str | None:
-        """Why texts that are typed like these can have no ratio."""
+        """Say why texts that are typed like these can have no ratio, or return None."""
         sides = [questioned], known
         capitalised, shouted, words = np.transpose(list(map(_casing, sides)))
         usual = _TIMES_THE_MOST * self.most_shouted

@@ -29,7 +29,7 @@ class WordOrder:
 
     @classmethod
     def of(cls, oeuvres: Sequence[Sequence[Tokens]]) -> "WordOrder | None":
-        """None where the reference shows no order itself."""
+        """Learn which words follow which. Return None if the reference shows no order itself."""
         if len(oeuvres) < 2:
             return None
         halves = [[text for texts in oeuvres[first::2] for text in texts] for first in (0, 1)]

@@ -6,7 +6,7 @@ from quillprint.arrays import Floats, Ints
 
 
 def extremes(weights: Floats, above: int, below: int) -> Ints:
-    """The places of so many highest weights above zero, then of so many lowest below it.
+    """Find the positions of the highest positive weights, then of the lowest negative ones.
 
     Each part has its strongest first, and of equal weights the earlier.
     """

@@ -61,7 +61,7 @@ class Kernel:
 
 @attrs.frozen(eq=False)
 class Seen:
-    """Other slices, as a fitted kernel sees them."""
+    """New slices, with their kernel values against the reference and themselves."""
 
     to_reference: Floats  # (slices, reference slices): the kernel
     to_itself: Floats  # (slices,): 1, unless a slice lies at the centre of some view
@@ -78,7 +78,7 @@ class FittedKernel:
     lengths: Floats  # (views, reference slices)
 
     def see(self, slices: Sequence[Tokens]) -> Seen:
-        """A slice's values do not depend on the slices that come with it."""
+        """Compute the kernel for new slices. No value depends on the other slices given."""
         fused, own = np.zeros((len(slices), self.centres.shape[1])), np.zeros(len(slices))
         seen = tuple(view.see(slices) for view in self.views)
         centres, lengths = np.empty((2, len(seen), len(slices)))
@@ -105,7 +105,7 @@ class FittedKernel:
 
 
 def lengths_of(squares: Floats) -> Floats:
-    """Slices' distances from the centre, given their squares."""
+    """Return slices' distances from the centre, given their squared distances."""
     return np.asarray(np.sqrt(np.maximum(squares, _LEAST_SQUARED_LENGTH)))
 
 

@@ -86,7 +86,7 @@ class Scaling:
 
 @attrs.frozen(eq=False)
 class Viewed:
-    """Other slices in a view, over the features that they have."""
+    """New slices in one view, limited to the features that occur in them."""
 
     measured: Features  # (slices, features), before scaling
     values: sparse.csr_array  # (features, slices)
@@ -94,7 +94,7 @@ class Viewed:
 
     @property
     def squares(self) -> Floats:
-        """(slices,): each one's product with itself."""
+        """Return each slice's squared norm, of shape (slices,)."""
         values = self.values
         return np.bincount(values.indices, values.data**2, values.shape[1]).astype(np.float64)
 
@@ -121,7 +121,7 @@ class FittedView:
         return Viewed(measured, values, places)
 
     def products(self, viewed: Viewed) -> Floats:
-        """(other slices, reference slices), not centred."""
+        """Return the uncentred products, of shape (new slices, reference slices)."""
         seen = np.flatnonzero(viewed.places >= 0)
         ours, theirs = self.values[viewed.places[seen]].T, viewed.values[seen]
         step = max(_BLOCK // max(len(seen), 1), 1)

@@ -184,7 +184,7 @@ def _interpolate(text: Sentences, levels: Iterator[_Level], models: int, discoun
 
 
 def _counts(level: _Level, models: int) -> Floats:
-    """(n-grams, models)"""
+    """Count each n-gram for each model, giving the shape (n-grams, models)."""
     size = len(level.events)
     ones: Floats = np.ones(size, np.float32 if size <= _EXACT_COUNT else np.float64)
     held = np.unpackbits(level.events.view(np.uint8), bitorder="little").reshape(size, _MODELS)

@@ -24,7 +24,7 @@ Known: TypeAlias = tuple[range, int]
 def known_scores(
     comparison: Comparison, kinship: float, slices: Sequence[Tokens], sides: Sequence[Known]
 ) -> dict[Known, float]:
-    """The mean for each side that has several works."""
+    """For each known side with several works, return their mean score against each other."""
     turns = {side: own for side in dict.fromkeys(sides) if (own := list(_turns(slices, *side)))}
     if not turns:
         return {}

@@ -119,7 +119,7 @@ class Population:
         return _Grammar.of(self.method.masking, self.reference)
 
     def _score(self, cases: Sequence[Case], reference: _Grammar) -> Iterator[Score]:
-        """The cases have the same known texts, and so the same models."""
+        """Score cases that have the same known texts, and so the same models."""
         method, count = self.method, len(cases)
         texts = (*(case.questioned for case in cases), *cases[0].known)
         sequences = [_symbols(reference.masking, text) for text in texts]

@@ -153,7 +153,7 @@ class CorrelationModel:
 
     @property
     def _kinship(self) -> float:
-        """The weights of a shorter slice are noisier, and say less."""
+        """The option `kinship`, scaled down for short slices, whose weights are noisier."""
         return self.method.kinship * math.sqrt(self.words / SLICE_RUNGS[-1])
 
     @cached_property

@@ -77,7 +77,7 @@ class RankImpostors(Verifier):
         return RankedPool(self, Reference.of(reference))
 
     def features_for(self, texts: Sequence[Tokens]) -> FeatureExtractor:
-        """Five Han characters are a whole phrase, which hardly ever recurs."""
+        """Choose the features. Five Han characters are a phrase, which hardly ever recurs."""
         unspaced = sum(int(text.lexicon.is_unspaced[text.ids].sum()) for text in texts)
         mostly = 2 * unspaced > sum(text.word_count for text in texts)
         if mostly and self.unspaced_n and isinstance(self.features, Characters):
@@ -122,7 +122,7 @@ class RankedPool:
         return [scores[case] for case in cases]
 
     def _slice_words(self, case: Case) -> int:
-        """As long as the recipe asks, if the known texts and most impostors are."""
+        """Use the recipe's slice length, or less if the known texts or impostors are shorter."""
         counts = np.delete(self.reference.word_counts, list(case.left_out))
         words = min(case.lengths.known, np.median(counts) if len(counts) else 0)
         return min(rung(words), self.method.slice_words)
@@ -206,6 +206,6 @@ class RankedPool:
 
 
 def _slices(texts: Sequence[Tokens], words: int) -> list[Tokens]:
-    """A rest of under half a slice is not worth a slice of its own."""
+    """Cut a text into slices, giving none to a rest of under half a slice."""
     wanted = round(sum(text.word_count for text in texts) / words)
     return cover(texts, words, min(max(wanted, 1), _MOST_SLICES))

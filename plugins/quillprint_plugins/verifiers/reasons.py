@@ -44,7 +44,7 @@ class CorrelationDetails:
 def reasons_of(
     kernel: FittedKernel, seen: Seen, sides: Floats, regression: Floats, cases: Ints, count: int
 ) -> Iterator[tuple[tuple[Reason, ...], tuple[Reason, ...]]]:
-    """For each case, those for and those against.
+    """For each case, list the features that weigh most for and against one author.
 
     `sides` is (sides, slices) and averages each side's slices, and a case is two sides' numbers.
     """
@@ -66,7 +66,7 @@ def reasons_of(
 
 @attrs.frozen(eq=False)
 class _Departures:
-    """Of each side from what the reference explains, in one view.
+    """How each side departs from what the reference explains, in one view.
 
     The features are the reference's, and then those that it lacks.
     """

@@ -41,7 +41,7 @@ class Cohort:
     def compare(
         self, to_cohort: Floats, to_itself: Floats, among: Callable[[Floats], Floats]
     ) -> "Comparison":
-        """Given other slices' kernel with the cohort, with themselves, and with sums of them."""
+        """Regress new slices on the cohort, given their kernel with it and with themselves."""
         to_cohort = to_cohort + _CENTRE
         weights = to_cohort @ self.inverse
         variances = np.maximum(to_itself + _CENTRE - (weights * to_cohort).sum(axis=1), _TINY)
