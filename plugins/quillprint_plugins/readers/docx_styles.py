@@ -183,6 +183,7 @@ class Styles:
                     found[name] = value not in OFF
                 case "color":
                     found[name] = self._colour(values, "val", "themeColor", "theme")
+                    found.setdefault("textFill", None)  # Pages gives every style a fill too.
                 case "shd":
                     found |= self._shading(part, "rPr")
                 case "textFill" | "textOutline":

@@ -22,6 +22,8 @@ from quillprint_plugins.readers.visibility import (
 # Old attributes that stand for a property.
 _PRESENTATIONAL = {"color": "color", "text": "color", "bgcolor": "background-color"}
 _IS_STYLED = etree.XPath("boolean(//@style | //@hidden | //@color | //@bgcolor | //body/@text)")
+_SHORTHANDS = {"background": ("background-color", "background-image"), "font": ("font-size",)}
+_IMPORT = re.compile(r"@import(?![^;]{0,200}font)")
 _UNSET = ("", "inherit", "unset", "currentcolor")
 _VISIBILITIES = {"visible": True, "initial": True, "hidden": False, "collapse": False}
 _VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,([^()]*))?\)")
@@ -65,7 +67,7 @@ def hidden_elements(
     from quillprint_plugins.readers.style_sheets import declarations, matched
 
     from_sheets = matched(name, root, sheets)
-    has_unread_sheet = None in found
+    has_unread_sheet = None in found or any(map(_IMPORT.search, sheets))
     is_site = has_unread_sheet or next(root.iter("script"), None) is not None
     # A rule that we cannot read or follow may give the text or the page any colour.
     page = Look(None if sheets or has_unread_sheet else BLACK, None if has_unread_sheet else WHITE)
@@ -83,7 +85,10 @@ def hidden_elements(
         if style := element.get("style"):
             given += declarations(style)
         values = _presentational(element)
-        values |= {name: value for name, _, value in sorted(given, key=lambda each: each[1])}
+        for key, _, value in sorted(given, key=lambda each: each[1]):
+            for longhand in _SHORTHANDS.get(key, ()):
+                values.pop(longhand, None)
+            values[key] = value
         if values:
             state = _styled(outer, values, is_root=element is root)
             if element in shown_by_script:  # Pages hide their text until a script has run.

@@ -14,10 +14,9 @@ from caps import run_part
 from made_files import run
 from quillprint_plugins.readers import limits
 
-capped.SPLINTERS += rb"""$ $$ % # #9 \\ \def \begin{ \end{ \item[ \verb \iffalse \cf-1 \s1 \cell \upr
-    \ud \fs-9 var( calc( url( @media{ ! 1e99999 0.0.0 -0 :
-    ( ) ~ *
-    :not( :nth-child( :lang( |""".split()
+capped.SPLINTERS += rb"""$ $$ % # #9 \\ \def \begin{ \end{ \item[ \verb \iffalse \cf-1 \s1 \cell
+    \upr \ud \fs-9 var( calc( url( @media{ ! 1e99999 0.0.0 -0 : ( ) ~ * :not( :nth-child( :lang(
+    |""".split()
 LATEX = r"""\documentclass{article}\definecolor{c}{rgb}{1,.9,1}\newcommand{\g}[2][a]{#1 #2}
 \author{A \and B}\begin{document}\section{T} \g{b} \'e $x$ \[y\] \cite[1]{k}. % c
 \begin{itemize}\item[a] {\color{c!50!black}\fontsize{2}{3}x}\verb|v|\end{itemize}\end{document}"""

@@ -15,6 +15,8 @@ WORD_STYLES = f"""
 <w:style w:type="character" w:styleId="Off"><w:rPr><w:vanish/></w:rPr></w:style>
 <w:style w:type="character" w:styleId="White"><w:rPr>{WHITE}</w:rPr></w:style>
 <w:style w:type="character" w:styleId="Heir"><w:basedOn w:val="White"/></w:style>
+<w:style w:type="character" w:styleId="Filled"><w:rPr><w14:textFill>{solid("000000")}</w14:textFill>
+</w:rPr></w:style>
 <w:style w:type="character" w:styleId="Loop"><w:basedOn w:val="Loop"/></w:style>
 <w:style w:type="paragraph" w:styleId="Pale"><w:rPr>{WHITE}</w:rPr></w:style>
 <w:style w:type="paragraph" w:styleId="Gone"><w:rPr><w:vanish/></w:rPr></w:style>
@@ -46,6 +48,7 @@ def paragraph(runs, properties=""):
         ('<w:color w:val="203864"/>' + DARK, HIDDEN),
         (WHITE + DARK + '<w:highlight w:val="white"/>', HIDDEN),
         ("<w14:textFill><w14:noFill/></w14:textFill>", HIDDEN),
+        ('<w:rStyle w:val="Filled"/>' + WHITE, HIDDEN),
         (WHITE + DARK, SHOWN),
         (WHITE + '<w:shd w:val="solid" w:color="auto" w:fill="FFFFFF"/>', SHOWN),
         (WHITE + '<w:shd w:val="clear" w:fill="FFFFFF" w:themeFill="accent1"/>', SHOWN),
@@ -246,6 +249,9 @@ def test_a_span_in_html(style, expected):
         ("<style>body{background:#111;color:#eee} .c{color:#000}</style>", HIDDEN),
         ("<style>.c{color:#fff}</style><body bgcolor=000080 text=yellow>", SHOWN),
         ("<link rel=stylesheet href=site.css><style>.c{color:#fff}</style>", SHOWN),
+        ("<style>@import 'site.css'; .c{color:#fff}</style>", SHOWN),
+        ("<style>@import 'fonts.css'; .c{color:#fff}</style>", HIDDEN),
+        ("<style>span{background-color:#fff} .c{background:navy;color:#fff}</style>", SHOWN),
         ("<style>html{font-size:1px} p{font-size:16rem}</style>", SHOWN),
         ("<script></script><style>div{display:none}</style><div>", SHOWN),
     ],
