@@ -8,6 +8,8 @@ def quillprint_feature_extractors() -> dict[str, str]:
     return {
         "words": f"{__name__}.words:Words",
         "characters": f"{__name__}.characters:Characters",
+        "nameless-characters": f"{__name__}.nameless_characters:NamelessCharacters",
+        "typed-marks": f"{__name__}.typed_marks:TypedMarks",
         "frames": f"{__name__}.frames:Frames",
         "prefixes": f"{__name__}.prefixes:Prefixes",
         "clause-shapes": f"{__name__}.clause_shapes:ClauseShapes",

@@ -38,16 +38,24 @@ class Names(NgramExtractor):
         return Symbols.of([form[: self.letters].partition("'")[0] for form in forms])
 
 
-def _names(whole: Tokens) -> Bools:
+def capitalised_names(whole: Tokens) -> Bools:
+    """Mark the words that a document always capitalises, even inside a sentence."""
     lexicon, lower = whole.lexicon, whole.layer("lower").ids
     capital = lexicon.memo("capitals", _capitals).take(whole.ids)
     commas = lexicon.memo("commas", lambda _: np.array([f == "," for f in lexicon.forms], bool))
     inside = np.append(False, (whole.is_word | commas.take(whole.ids))[:-1])
-    names = capital & np.isin(lower, lower[capital & inside]) & ~np.isin(lower, lower[~capital])
+    is_name = np.zeros(lower.max(initial=0) + 1, bool)
+    is_name[lower[capital & inside]] = True
+    is_name[lower[~capital]] = False
+    names: Bools = is_name.take(lower)
     if np.count_nonzero(capital & inside) > _CAPITALS_WITH_NOUNS * whole.word_count:
         names &= ~_after_articles(lower, capital, whole.is_word)
-    uncased = lexicon.is_unspaced.take(whole.ids)
-    if uncased.any() and "class" in lexicon.tokenizer.offers:
+    return names
+
+
+def _names(whole: Tokens) -> Bools:
+    names, uncased = capitalised_names(whole), whole.lexicon.is_unspaced.take(whole.ids)
+    if uncased.any() and "class" in whole.lexicon.tokenizer.offers:
         classes = whole.layer("class")
         names |= uncased & np.array([label == "PROPN" for label in classes.labels])[classes.ids]
     return names
