@@ -23,7 +23,6 @@ from quillprint.components import option
 from quillprint.documents import Document
 from quillprint.errors import InputError
 from quillprint.reading.texts import Texts, as_document, as_documents
-from quillprint.recipes.fitted.migration import OutdatedState
 from quillprint.recipes.language import Language, choose_language
 from quillprint.recipes.recipe import Fitted, Recipe
 from quillprint.results import Provenance, corpus_hash
@@ -36,6 +35,7 @@ from quillprint.verification.verifier import Case
 from quillprint.workers import Workers, batched
 
 if TYPE_CHECKING:
+    from quillprint.recipes.fitted.migration import OutdatedState
     from quillprint.verification.recipe import FittedVerifier
 
 # Characters of questioned text in a batch: about half a second's work for the default.
@@ -90,7 +90,7 @@ class AttributeRecipe(Recipe):
         ranker = self.attributor.fit(grouped(works))
         return FittedAttributor(self, language, works, ranker, digest, (*dict.fromkeys(warnings),))
 
-    def refit(self, old: OutdatedState) -> "FittedAttributor":
+    def refit(self, old: "OutdatedState") -> "FittedAttributor":
         """Fit again on the works in an outdated folder."""
         language, columns = old.field("language"), ("ids", "texts", "authors")
         digest, warnings = old.field("candidates_hash"), old.field("warnings")

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 import attrs
 
@@ -13,7 +13,6 @@ from quillprint.documents import Document
 from quillprint.errors import InputError, RecipeError
 from quillprint.reading.senders import Author
 from quillprint.reading.texts import Texts, as_documents
-from quillprint.recipes.fitted.migration import OutdatedState
 from quillprint.recipes.language import Language, choose_language
 from quillprint.recipes.recipe import Fitted, Recipe
 from quillprint.recipes.tables import name_of
@@ -32,6 +31,9 @@ from quillprint.verification.reference import Reference, left_out_warning
 from quillprint.verification.result import Verification
 from quillprint.verification.verifier import Case, Verifier
 from quillprint.workers import Workers, batched
+
+if TYPE_CHECKING:
+    from quillprint.recipes.fitted.migration import OutdatedState
 
 # Characters of questioned and known text in a batch: about a second's work for the default.
 _BATCH = 1_000_000
@@ -113,7 +115,7 @@ class VerifyRecipe(Recipe):
             (*warnings, *notes),
         )
 
-    def refit(self, old: OutdatedState) -> "FittedVerifier":
+    def refit(self, old: "OutdatedState") -> "FittedVerifier":
         """Fit again on the reference in an outdated folder, which the guards cleaned already."""
         language, methods = old.field("language"), None
         if columns := old.first("reference", "ids", "texts", "authors", "annotations"):

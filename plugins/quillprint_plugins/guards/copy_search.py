@@ -61,10 +61,19 @@ class BigramIndex:
         return sorted(set(self.ends.searchsorted(found, "right").tolist()))
 
 
-def shared_tokens(detector: ReuseDetector, pairs: Sequence[Pair]) -> dict[Pair, list[Bools]]:
-    """For each pair with shared passages, which tokens of its two texts lie in them."""
+def shared_tokens(
+    pairs: Sequence[Pair], detector: ReuseDetector | None, shortest: int
+) -> dict[Pair, list[Bools]]:
+    """For each pair with shared passages, mark the tokens of its two texts that lie in them.
+
+    `shortest` is for the default detector, which most runs never need to import.
+    """
     if not pairs:
         return {}
+    if detector is None:
+        from quillprint_plugins.reuse.character_passages import CharacterPassages
+
+        detector = CharacterPassages(shortest=shortest)
     sides = [list(dict.fromkeys(side)) for side in zip(*pairs, strict=True)]
     texts, sources = ({text: number for number, text in enumerate(side)} for side in sides)
     comparison = Comparison(

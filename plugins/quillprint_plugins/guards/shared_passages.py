@@ -15,13 +15,15 @@ from quillprint.text_reuse.detector import ReuseDetector
 from quillprint.verification.guard import Guard
 from quillprint.verification.verifier import Case, SharedPassage
 from quillprint_plugins.guards.copy_search import BigramIndex, Pair, shared_tokens
-from quillprint_plugins.reuse.character_passages import CharacterPassages
 
 # A text is another one, and no longer just quotes it, where this share of it is copied.
 _SAME_TEXT = 0.9
 # The shared bigrams that are worth aligning. A stock phrase has up to 6, and among all the
 # candidates' works longer ones recur.
 _KNOWN_BIGRAMS, _CANDIDATE_BIGRAMS = 7, 10
+# The distinct words that a passage must match. Stock phrases have fewer, and they are style.
+_KNOWN_WORDS, _CANDIDATE_WORDS = 10, 24
+_DETECTOR = 'Finds the passages; "character-passages" with `shortest = {}` otherwise.'
 
 
 @attrs.frozen
@@ -34,8 +36,7 @@ class SharedPassages(Guard):
     tasks = ("verify",)
     switch = "cut_overlap"
 
-    # Stock phrases have fewer distinct words than this, and they are style.
-    detector: ReuseDetector = option(CharacterPassages(shortest=10), "Finds the passages.")
+    detector: ReuseDetector | None = option(None, _DETECTOR.format(_KNOWN_WORDS))
 
     def check(self, cases: Sequence[Case], corpus: Corpus) -> list[Case]:
         index_of = cache(BigramIndex.of)
@@ -44,7 +45,7 @@ class SharedPassages(Guard):
             for case in cases
             for place in index_of(case.known).suspects(case.questioned, _KNOWN_BIGRAMS)
         ]
-        found = shared_tokens(self.detector, pairs)
+        found = shared_tokens(pairs, self.detector, _KNOWN_WORDS)
         return [_separated(case, found) for case in cases]
 
 
@@ -57,8 +58,7 @@ class CandidatePassages(Guard):
 
     tasks = ("attribute",)
 
-    # Among many works, longer turns of phrase recur than between two.
-    detector: ReuseDetector = option(CharacterPassages(shortest=24), "Finds the passages.")
+    detector: ReuseDetector | None = option(None, _DETECTOR.format(_CANDIDATE_WORDS))
     min_words: int = option(30, "The fewest words that must remain.", at_least=1)
 
     def check(self, cases: Sequence[Case], corpus: Corpus) -> list[Case]:
@@ -72,7 +72,8 @@ class CandidatePassages(Guard):
             {place: (case.questioned, works[place]) for place in own}
             for case, own in zip(cases, suspects, strict=True)
         ]
-        found = shared_tokens(self.detector, [pair for own in pairs for pair in own.values()])
+        every = [pair for own in pairs for pair in own.values()]
+        found = shared_tokens(every, self.detector, _CANDIDATE_WORDS)
         return [
             self._without(case, {n: found[p][0] for n, p in own.items() if p in found}, corpus)
             for case, own in zip(cases, pairs, strict=True)

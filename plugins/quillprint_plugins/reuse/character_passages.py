@@ -1,6 +1,6 @@
 """A detector for heavily edited copies in Chinese."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import attrs
 import numpy as np
@@ -8,7 +8,9 @@ import numpy as np
 from quillprint.arrays import code_points, ranges
 from quillprint.documents import Document
 from quillprint.text_reuse.detector import Comparison
+from quillprint_plugins.languages.generic import Generic
 from quillprint_plugins.reuse.describing import Text
+from quillprint_plugins.reuse.folding import fold
 from quillprint_plugins.reuse.passages import Passages
 from quillprint_plugins.reuse.words import CONTENT, Words
 
@@ -28,12 +30,12 @@ class CharacterPassages(Passages):
         """It builds no index, as single characters are too common to look up."""
 
     def read(self, documents: Sequence[Document], comparison: Comparison) -> list[Text]:
-        texts = super().read(documents, comparison)
-        fold = comparison.tokenizer.fold
-        return [attrs.evolve(text, words=_split(text, fold)) for text in texts]
+        # A dictionary's words would only be split again, and are slow to find.
+        texts = super().read(documents, attrs.evolve(comparison, tokenizer=Generic()))
+        return [attrs.evolve(text, words=_split(text)) for text in texts]
 
 
-def _split(text: Text, fold: Callable[[str], str]) -> Words:
+def _split(text: Text) -> Words:
     words, codes = text.words, code_points(text.document.text)
     is_han = (codes[words.starts] >= _FIRST_HAN) & (codes[words.starts] <= _LAST_HAN)
     if not is_han.any():
@@ -42,8 +44,8 @@ def _split(text: Text, fold: Callable[[str], str]) -> Words:
     split = Words(*(column.repeat(sizes) for column in attrs.astuple(words, recurse=False)))
     han, places = is_han.repeat(sizes), ranges(words.starts[is_han], sizes[is_han])
     # Traditional characters fold to simplified ones, one for one.
-    folded = code_points(fold(text.document.text))
-    letters = (folded if len(folded) == len(codes) else codes)[places]
+    folded = code_points(fold("".join(map(chr, codes[places].tolist()))))
+    letters = folded if len(folded) == len(places) else codes[places]
     split.stems[han], split.spellings[han] = letters, letters
     split.starts[han], split.ends[han] = places, places + 1
     split.flags[han] |= CONTENT

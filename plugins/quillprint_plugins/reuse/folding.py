@@ -1,6 +1,8 @@
 """Spelling words so that a disguised copy reads as its source, and naming the disguise."""
 
 import re
+from functools import cache
+from typing import Any
 
 from quillprint.text.typography import unicode_normalize
 
@@ -47,11 +49,16 @@ def fold(text: str) -> str:
     for letter, latin in _LOOK_ALIKES.items():
         text = text.replace(letter, latin)
     if _HAN.search(text):
-        import opencc
-
-        text = opencc.OpenCC("t2s").convert(text.encode(errors="replace").decode())
+        text = _converter().convert(text.encode(errors="replace").decode())
         text = text.translate(_HAN_VARIANTS)
     return text
+
+
+@cache
+def _converter() -> Any:
+    import opencc
+
+    return opencc.OpenCC("t2s")
 
 
 def disguises(one: str, other: str) -> tuple[str, ...]:
