@@ -2,6 +2,7 @@
 
 import enum
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple, TypeAlias
@@ -36,6 +37,8 @@ _JOINT = "\0"
 # No word is this long, so the hidden letters in it stood for spaces, however small they were.
 _LONGEST_WORD = 30
 _JOINED = re.compile(r"(?<!\S)[^\s\0]*+\0\S*")
+# A real list may have a note, or a few entries of an odd shape.
+_STRAY_WORDS_IN_LISTS = 100
 # Slow to compile, so left to `re` until it is needed.
 _UNSPACED = f"[{UNSPACED}]"
 
@@ -49,7 +52,14 @@ def document_of(
     warnings: Iterable[str] = (),
 ) -> Document:
     """The document that these pieces make. `collapse` is as for `lay_out`."""
-    text, hidden = separate(pieces, collapse=collapse)
+    listed: Counter[bool] = Counter()
+    text, hidden = separate(_without_entries(pieces, listed), collapse=collapse)
+    if listed[False] > max(listed[True], _STRAY_WORDS_IN_LISTS):
+        warnings = (
+            *warnings,
+            f"{name}: {listed[False]:,} words of prose stand inside a table of contents or a "
+            "bibliography, where checks do not look. They are read. This can be a disguise.",
+        )
     return Document(name, text, warnings=tuple(warnings), hidden=hidden, file=file)
 
 
@@ -61,12 +71,12 @@ def separate(pieces: Iterable[Piece], *, collapse: bool = False) -> tuple[str, t
     """
     shown, hidden = [""], []
     passage: list[Hidden] = []
-    for kind, group in groupby(_without_entries(pieces), type):
+    for kind, group in groupby(pieces, type):
         if kind is Hidden:
             passage = list(group)  # type: ignore[arg-type]
             if words := " ".join("".join(piece.text for piece in passage).split()):
                 hidden.append(words)
-        elif text := "".join(group):  # type: ignore[arg-type]
+        elif kind is str and (text := "".join(group)):  # type: ignore[arg-type]
             if passage:
                 gap = _gap(passage, shown[-1][-1:], text[0])
                 text = gap + (text.removeprefix(" ") if shown[-1].endswith(" ") else text)
@@ -101,8 +111,11 @@ def _without_joints(word: re.Match[str]) -> str:
     return word[0].replace(_JOINT, " ") if is_phrase else joined
 
 
-def _without_entries(pieces: Iterable[Piece]) -> Iterator[str | Hidden]:
-    """Leave out a generated list's entries. Prose is kept, or it could be hidden from us there."""
+def _without_entries(pieces: Iterable[Piece], words: Counter[bool]) -> Iterator[str | Hidden]:
+    """Leave out a generated list's entries. Prose is kept, or it could be hidden from us there.
+
+    `words` counts the words in lists, by whether their paragraph is an entry.
+    """
     depth = 0
     paragraph: list[str | Hidden] = []
     for piece in pieces:
@@ -114,7 +127,9 @@ def _without_entries(pieces: Iterable[Piece]) -> Iterator[str | Hidden]:
         elif piece != PARAGRAPH:
             paragraph.append(piece)
             continue
-        if not is_entry("".join(p if isinstance(p, str) else p.text for p in paragraph)):
+        text = "".join(part if isinstance(part, str) else part.text for part in paragraph)
+        words[is_left_out := is_entry(text)] += len(text.split())
+        if not is_left_out:
             yield from paragraph
         paragraph = []
         if piece == PARAGRAPH:

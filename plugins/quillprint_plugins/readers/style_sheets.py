@@ -77,6 +77,8 @@ def matched(name: str, root: Element, sheets: Sequence[str]) -> dict[Element, De
         }
     except RecursionError as error:
         raise _too_many_styles(name) from error
+    except ValueError as error:  # lxml refuses the name of an attribute in a selector.
+        raise InputError(f"{name}: broken style sheet: {error}.") from error
 
 
 def _too_many_styles(name: str) -> InputError:

@@ -181,3 +181,7 @@ def test_readers_comments_and_notes_are_not_the_post(after, text):
 
 def test_a_page_of_nothing_but_comments_is_read():
     assert text_of("a.html", '<div class="comment">First!</div>') == "First!"
+
+
+def test_a_selector_with_a_control_character_gets_a_message():
+    assert "broken style sheet" in refusal("a.html", r"<style>[a\1]{color:red}</style><p>Text")

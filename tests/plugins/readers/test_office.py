@@ -182,6 +182,14 @@ def test_what_word_writes_itself_is_told_from_the_authors_text(body, text):
     assert text_of("a.docx", word(body)) == text
 
 
+@pytest.mark.parametrize(("entries", "is_named"), [(0, True), (20, False)])
+def test_a_bibliography_that_is_mostly_prose_is_named_as_a_disguise(entries, is_named):
+    body = control(BIBLIOGRAPHY, paragraphs(*[PROSE] * 6, *[REFERENCE] * entries))
+    (document,) = outcomes("a.docx", word(body))
+    assert document.text == "\n\n".join([PROSE] * 6)
+    assert ["114 words of prose" in each for each in document.warnings] == [True] * is_named
+
+
 @pytest.mark.parametrize(
     ("name", "part"),
     [
