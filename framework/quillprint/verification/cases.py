@@ -23,7 +23,8 @@ def cases_of(problems: Sequence[Problem], tokenizer: Tokenizer) -> list[Case | I
         require_words(own := [texts[document] for document in documents])
         # Each text once, in an order that depends neither on its name nor on how it was saved.
         distinct = {fingerprint(t): t for t in sorted(own, key=lambda text: text.document.id)}
-        return tuple(distinct[key] for key in sorted(distinct)), _notes_on(documents)
+        notes = _notes_on([text.document for text in own])
+        return tuple(distinct[key] for key in sorted(distinct)), notes
 
     cases: list[Case | InputError] = []
     for problem in problems:
