@@ -21,7 +21,7 @@ R = TypeVar("R", bound="Result")
 
 class Job:
     def __init__(self, arguments: argparse.Namespace) -> None:
-        self.terminal = Terminal()
+        self.terminal = Terminal(vars(arguments))
         # What is closed when the command ends.
         self.resources = ExitStack()
         self.failed = False

@@ -2,14 +2,16 @@
 
 import io
 import re
+import shlex
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Literal, Self, TextIO
 
 from quillprint.cli.progress import ProgressBar
+from quillprint.errors import respell
 
 # Control characters could move the cursor or recolour the screen; these others reorder a line.
 _UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -48,8 +50,10 @@ def _cell(value: object) -> str:
 
 
 class Terminal:
-    def __init__(self) -> None:
+    def __init__(self, options: Collection[str] = ()) -> None:
+        """`options` are the names of the command's options, to which messages may point."""
         self.bar = ProgressBar()
+        self._options = options
 
     def __enter__(self) -> Self:
         self.bar.start()
@@ -72,7 +76,8 @@ class Terminal:
     def say(self, text: str) -> None:
         """Write prose wrapped to the terminal's width. Each line keeps its indent."""
         width = shutil.get_terminal_size().columns
-        self.show("\n".join(_wrapped(line, width) for line in inert(text).split("\n")))
+        lines = inert(self.with_flags(text)).split("\n")
+        self.show("\n".join(_wrapped(line, width) for line in lines))
 
     def show(self, text: str) -> None:
         """Write text without wrapping its lines."""
@@ -81,7 +86,18 @@ class Terminal:
 
     def warn(self, text: str) -> None:
         with self.bar.hidden(), suppress(OSError):
-            print(inert(text), file=sys.stderr)
+            print(inert(self.with_flags(text)), file=sys.stderr)
+
+    def with_flags(self, message: str) -> str:
+        """Spell the keywords in one of the library's messages as this command's flags."""
+        return respell(message, self._flag)
+
+    def _flag(self, name: str, value: str) -> str:
+        if name in self._options or value in ("", "True"):
+            flag = f"--{name.replace('_', '-')}"
+            return flag if value in ("", "True") else f"{flag} {shlex.quote(value)}"
+        setting = f"{name}={value}"
+        return f"--set {shlex.quote(setting)}" if "set" in self._options else f"`{setting}`"
 
     def table(self, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         """Write a table that fits the terminal, or 80 columns in a pipe, by folding long cells."""
