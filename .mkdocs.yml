@@ -23,6 +23,7 @@ nav:
       - guides/evaluate.md
   - In and out:
       - guides/files.md
+      - guides/formats.md
       - guides/messages.md
       - guides/languages.md
       - guides/features.md
