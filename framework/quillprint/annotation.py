@@ -5,6 +5,9 @@ import attrs
 from quillprint.arrays import Bools, Ints
 from quillprint.symbols import Symbols
 
+# The label of a token for which a column has no value, as in CoNLL-U.
+NOT_GIVEN = "_"
+
 
 @attrs.frozen(eq=False)
 class Syntax:
@@ -23,10 +26,10 @@ class Syntax:
 
 @attrs.frozen(eq=False)
 class Annotation:
-    """The tokens that a file came with. A label of "_" says that the file gives no value."""
+    """The tokens that a file came with or a library found. The label "_" means no value."""
 
     starts: Ints
     ends: Ints
-    sentences: Ints  # bounds, in tokens
+    sentences: Ints  # bounds, in tokens; empty where the tokenizer is to find them
     lemmas: Symbols
     syntax: Syntax

@@ -2,7 +2,7 @@
 
 import operator
 from abc import ABC
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any, ClassVar, TypeVar, get_type_hints
 
@@ -34,6 +34,8 @@ class Component(ABC):
     kind: ClassVar[str]
     # Raise it when a change would make the numbers in folders fitted earlier wrong.
     revision: ClassVar[int] = 1
+    # For each option that was added later, the value that folders fitted before then get.
+    former_options: ClassVar[Mapping[str, Any]] = {}
 
     @property
     def needs(self) -> frozenset[str]:

@@ -25,10 +25,12 @@ class Language:
 
 def choose_language(recipe: Recipe, documents: Sequence[Document]) -> Language:
     """Choose the recipe's language or the texts', and check the components' needs."""
-    code = recipe.language or (recipe.tokenizer.language if recipe.tokenizer else None)
-    if code is None and recipe.tokenizer is None:
-        code = main_language(documents)
-    tokenizer = recipe.tokenizer or installed_languages().get(code or "") or _generic()
+    if recipe.tokenizer:
+        tokenizer = recipe.tokenizer.for_texts(recipe.language, documents)
+        code = recipe.language or tokenizer.language
+    else:
+        code = recipe.language or main_language(documents)
+        tokenizer = installed_languages().get(code or "") or _generic()
     if tokenizer.annotated is None and documents and all(d.annotation for d in documents):
         tokenizer = attrs.evolve(tokenizer, annotated=True)
     for component in recipe.components_with_needs:

@@ -23,12 +23,10 @@ def join(files: Sequence[Tokens], warnings: Iterable[str] = ()) -> Layout:
     lengths = np.array([len(document.text) for document in documents])
     starts = np.cumsum(lengths + len(_BETWEEN_FILES)) - (lengths + len(_BETWEEN_FILES))
     bounds = np.cumsum([0, *map(len, files)])
-    is_parsed = files[0].lexicon.tokenizer.annotated
     whole = Document(
         _shared_name(names),
         _BETWEEN_FILES.join(document.text for document in documents),
         warnings=(*(note for document in documents for note in document.warnings), *warnings),
-        annotation=_annotation(documents, starts, bounds) if is_parsed else None,
     )
     tokens = Tokens(
         whole,
@@ -36,13 +34,14 @@ def join(files: Sequence[Tokens], warnings: Iterable[str] = ()) -> Layout:
         np.concatenate([file.ids for file in files]),
         _shifted([file.starts for file in files], starts),
         _shifted([file.ends for file in files], starts),
+        _annotation(files, starts, bounds) if files[0].annotation else None,
     )
     return Layout(tokens, "file", bounds, np.c_[starts, starts + lengths], names)
 
 
-def _annotation(documents: Sequence[Document], starts: Ints, bounds: Ints) -> Annotation:
+def _annotation(files: Sequence[Tokens], starts: Ints, bounds: Ints) -> Annotation:
     """Join the files' parses, given where each starts in code points and in tokens."""
-    parts = [document.annotation for document in documents if document.annotation]
+    parts = [file.annotation for file in files if file.annotation]
     heads = [part.syntax.heads for part in parts]
     syntax = Syntax(
         np.where(np.concatenate(heads) < 0, -1, _shifted(heads, bounds[:-1])),

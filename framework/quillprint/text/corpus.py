@@ -71,7 +71,7 @@ class Corpus(Sequence[Tokens]):
             tuple(text.document.text if whole else text.text for text in texts),
             tuple(text.document.author for text in texts),
             tuple(text.word_count for text in texts),
-            tuple(StoredAnnotation.of(t.document.annotation) if whole else None for t in texts),
+            tuple(StoredAnnotation.of(text.annotation) if whole else None for text in texts),
         )
         corpus._tokens[None] = texts
         return corpus
@@ -98,13 +98,23 @@ class Corpus(Sequence[Tokens]):
     def __getitem__(self, where: slice) -> Sequence[Tokens]: ...
     def __getitem__(self, where: int | slice) -> Tokens | Sequence[Tokens]:
         if None not in self._tokens:
-            texts = self.tokenizer.tokenize(self.documents) if self.tokenizer and self else []
-            self._tokens.setdefault(None, texts)
+            self._tokens.setdefault(None, self._tokenize())
         return self._tokens[None][where]
+
+    def _tokenize(self) -> list[Tokens]:
+        if not (self.tokenizer and self):
+            return []
+        # A library's analysis is slow, so the stored one is used again.
+        annotations = [kept.annotation() for kept in self.annotations if kept]
+        if self.tokenizer.analyzes and len(annotations) == len(self):
+            return self.tokenizer.from_annotations(self.documents, annotations)
+        return self.tokenizer.tokenize(self.documents)
 
     @cached_property
     def documents(self) -> list[Document]:
-        annotations = (kept.annotation() if kept else None for kept in self.annotations)
+        """The texts as documents, with the annotation of those that were read from CoNLL-U."""
+        from_files = self.tokenizer and self.tokenizer.annotated
+        annotations = (a.annotation() if a and from_files else None for a in self.annotations)
         parts = zip(self.ids, self.texts, self.authors, annotations, strict=True)
         return [Document(name, text, who, annotation=given) for name, text, who, given in parts]
 

@@ -5,8 +5,9 @@ from functools import cache
 
 import numpy as np
 
-from quillprint.arrays import Ints
+from quillprint.arrays import Bools, Ints
 from quillprint.text.lexicon import Lexicon
+from quillprint.text.tokens import Tokens
 
 # The roles up to FINAL can end a sentence. FINAL always does, with or without a space after it.
 STOP, ELLIPSIS, EXCLAMATION, FINAL, CLOSING, QUOTE, OPENING, DASH, PAUSE = range(9)
@@ -22,6 +23,28 @@ _ROLES = {
     **dict.fromkeys(",;:，；：、،؛", PAUSE),
 }
 _CATEGORIES = {"Pe": CLOSING, "Ps": OPENING, "Pd": DASH}
+
+
+def token_roles(tokens: Tokens) -> Ints:
+    """Return each token's role. In a Greek text the semicolon is the question mark."""
+    lexicon = tokens.lexicon
+    roles = roles_of(lexicon).take(tokens.ids)
+    greek = lexicon.memo("greek", _greek_types)
+    if greek is not None and 2 * np.count_nonzero(greek.take(tokens.ids)) > tokens.word_count:
+        questions = np.flatnonzero(tokens.ids == lexicon.forms.index(";"))
+        # Editions of ancient Greek begin sentences in lower case.
+        following = roles.take(questions + 1, mode="clip")
+        roles[questions] = np.where(following == LOWER, FINAL, EXCLAMATION)
+    return roles
+
+
+def _greek_types(lexicon: Lexicon) -> Bools | None:
+    """Mark the Greek words, or return None if no semicolon can be a question mark."""
+    if lexicon.tokenizer.edition == 1 or ";" not in lexicon.forms:
+        return None
+    initials = np.array(lexicon.forms, "U1").view(np.uint32)
+    greek: Bools = (initials >> 8 == 0x1F) | (initials >= 0x370) & (initials < 0x400)
+    return greek if greek.any() else None
 
 
 def roles_of(lexicon: Lexicon) -> Ints:

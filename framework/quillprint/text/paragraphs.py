@@ -40,8 +40,8 @@ def _is_double_spaced(
     """Whether a blank line follows each wrapped line, as a careless conversion leaves it."""
     if 2 * np.count_nonzero(steps == 2) < max(len(steps), 2 * _LEAST_CUTS):
         return False
-    roles = marks.roles_of(tokens.lexicon)
-    before, after = roles[tokens.ids[lasts[:-1]]], roles[tokens.ids[firsts[1:]]]
+    roles = marks.token_roles(tokens)
+    before, after = roles[lasts[:-1]], roles[firsts[1:]]
     cuts = (
         (steps == 2) & (before > marks.QUOTE) & ((after == marks.LOWER) | (after == marks.CASELESS))
     )
@@ -54,8 +54,8 @@ def _is_double_spaced(
 
 def _meant(tokens: Tokens, firsts: Ints, lasts: Ints, margins: Ints, blank: Bools) -> Bools:
     """Tell for each line but the last whether the writer ended it, and not a line wrap."""
-    roles = marks.roles_of(tokens.lexicon)
-    before, after = roles[tokens.ids[lasts[:-1]]], roles[tokens.ids[firsts[1:]]]
+    roles = marks.token_roles(tokens)
+    before, after = roles[lasts[:-1]], roles[firsts[1:]]
     widths, indents = tokens.ends[lasts] - margins, tokens.starts[firsts] - margins
     # The width of the line that the median character stands on.
     ordered = np.sort(widths)

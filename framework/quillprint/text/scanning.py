@@ -35,12 +35,19 @@ _CLASSES = np.zeros(0x110000, np.uint8)
 
 
 def character_classes(codes: Ints) -> Ints:
+    """Return the class of each code point, such as LETTER or SPACE."""
     classes = look_up(_CLASSES, codes)
     if not classes.all():
         for code in np.flatnonzero(np.bincount(codes[classes == UNKNOWN])).tolist():
             _CLASSES[code] = _classify(chr(code))
         classes = look_up(_CLASSES, codes)
     return classes
+
+
+def is_unspaced_letter(codes: Ints) -> Bools:
+    """Mark the code points that are letters of a script that is written without spaces."""
+    unspaced: Bools = character_classes(codes) == ALONE
+    return unspaced
 
 
 def _classify(character: str) -> int:

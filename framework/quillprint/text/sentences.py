@@ -42,7 +42,7 @@ def sentence_bounds(tokens: Tokens) -> Ints:
     paragraphs, size = tokens.paragraphs, len(tokens)
     # Padded, so that looking a few tokens past either end finds nothing special.
     roles = np.full(size + _MOST_OPENERS + 2, marks.OTHER, np.uint8)
-    roles[:size] = marks.roles_of(tokens.lexicon).take(tokens.ids)
+    roles[:size] = marks.token_roles(tokens)
     spaced = np.ones(len(roles), bool)
     spaced[:size] = tokens.spaced
     begins = np.zeros(len(roles), bool)

@@ -26,11 +26,10 @@ def join(texts: Sequence[Tokens]) -> Tokens:
     offsets = np.cumsum([0, *(len(string) + len(_BETWEEN) for string in strings[:-1])])
     starts = np.concatenate(own_starts) + np.repeat(offsets, list(map(len, texts)))
     ends = starts + np.concatenate([text.ends - text.starts for text in texts])
-    given = _annotation(texts, starts, ends) if first.lexicon.tokenizer.annotated else None
-    whole = Document(
-        first.document.id, _BETWEEN.join(strings), first.document.author, annotation=given
-    )
-    return Tokens(whole, first.lexicon, np.concatenate([text.ids for text in texts]), starts, ends)
+    given = _annotation(texts, starts, ends) if first.whole.annotation else None
+    whole = Document(first.document.id, _BETWEEN.join(strings), first.document.author)
+    ids = np.concatenate([text.ids for text in texts])
+    return Tokens(whole, first.lexicon, ids, starts, ends, given)
 
 
 def pack(texts: Sequence[Tokens], words: int) -> list[Tokens]:
@@ -85,7 +84,7 @@ def _annotation(texts: Sequence[Tokens], starts: Ints, ends: Ints) -> Annotation
     columns: tuple[list[str], ...] = [], [], [], []
     heads, sentences, done = [], [], 0
     for text in texts:
-        given, places = text.document.annotation, text.positions
+        given, places = text.whole.annotation, text.positions
         assert given is not None
         syntax = given.syntax[places]
         parts = given.lemmas[places], syntax.relations, syntax.classes, syntax.morphology

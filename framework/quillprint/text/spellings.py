@@ -8,6 +8,7 @@ from typing import TypeAlias
 import attrs
 import numpy as np
 
+from quillprint.annotation import Annotation
 from quillprint.arrays import Ints, code_points, factorize, ranges
 from quillprint.text.scanning import BETWEEN_TEXTS
 
@@ -29,14 +30,17 @@ class Spelt:
     numbers: Ints
     starts: Ints
     ends: Ints
+    annotation: Annotation | None = None
 
 
-def number_tokens(texts: Sequence[str], spans: Spans) -> tuple[str, list[Spelt]]:
+def number_tokens(
+    texts: Sequence[str], spans: Spans, *, cut_long: bool = True
+) -> tuple[str, list[Spelt]]:
     """Return the distinct spellings, each ended by a newline, and each text's tokens."""
     pieces: list[list[tuple[Ints, Ints, Ints]]] = [[] for _ in texts]
     spellings: list[Ints] = [np.zeros(0, np.uint32)]
     found = 0
-    for block in _blocks(texts):
+    for block in _blocks(texts, cut_long):
         text = BETWEEN_TEXTS.join([texts[index][start:end] for index, start, end in block])
         codes = code_points(text + "\n")
         starts, ends = spans(text, codes[:-1])
@@ -66,14 +70,14 @@ def number_tokens(texts: Sequence[str], spans: Spans) -> tuple[str, list[Spelt]]
     return lines.decode("utf-32-le", "surrogatepass"), spelt[::-1]
 
 
-def _blocks(texts: Sequence[str]) -> Iterator[list[tuple[int, int, int]]]:
-    """Yield lists of (text, start, end); a long text is cut between two tokens."""
+def _blocks(texts: Sequence[str], cut_long: bool) -> Iterator[list[tuple[int, int, int]]]:
+    """Yield lists of (text, start, end). With `cut_long`, long texts are cut between tokens."""
     block: list[tuple[int, int, int]] = []
     size = 0
     for index, text in enumerate(texts):
         start = 0
         while True:
-            space = _BREAK.search(text, start + _BLOCK)
+            space = _BREAK.search(text, start + _BLOCK) if cut_long else None
             end = space.start() if space else len(text)
             block.append((index, start, end))
             size += end - start + 1

@@ -1,33 +1,40 @@
 """The tokenizer kind. Its methods suit any script; a language overrides what it knows better."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import attrs
 
-from quillprint.annotation import Syntax
+from quillprint.annotation import Annotation, Syntax
 from quillprint.arrays import Ints
 from quillprint.components import Component, option
 from quillprint.documents import Document
 from quillprint.errors import RecipeError
 from quillprint.symbols import Symbols
 from quillprint.text import scanning, typography
-from quillprint.text.batches import given_tokens, scanned_tokens
+from quillprint.text.analysis import Token as Token
+from quillprint.text.analysis import analyze_document
+from quillprint.text.batches import annotated_tokens, file_annotation, scanned_tokens
+from quillprint.text.batches import takes_batches as takes_batches
 from quillprint.text.lexicon import Lexicon
 from quillprint.text.paragraphs import paragraph_bounds
 from quillprint.text.recognition import Profile
 from quillprint.text.recognition import Sample as Sample
+from quillprint.text.scanning import is_unspaced_letter as is_unspaced_letter
 from quillprint.text.scanning import line_wraps as line_wraps
 from quillprint.text.sentences import sentence_bounds
+from quillprint.text.spellings import Spelt
 from quillprint.text.tokens import Tokens
 from quillprint.text.word_lists import WordList, read_word_list
 
 # The classes of Universal Dependencies that carry a text's topic, and the one that stands for
 # all of them in a language that cannot tell them apart.
 CONTENT_CLASSES = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV", "X", "CONTENT"})
+# What `analyze` yields for this text shows which annotations it gives.
+_TRIAL_TEXT = "She reads two books. Она читает книгу. 彼女は本を読んだ。她看书。เธออ่านหนังสือ"
 _INNER_SPACE = re.compile(r"[^\S\n]+")
 
 
@@ -36,6 +43,7 @@ class Tokenizer(Component):
     """A language: how its text is cut, and what is known about its words."""
 
     kind: ClassVar[str] = "tokenizer"
+    former_options: ClassVar[Mapping[str, Any]] = {"edition": 1}
     # The ISO 639-1 code, or None for a tokenizer that serves any language.
     language: ClassVar[str | None] = None
     # A folder of word lists, each NAME.txt. With "function_words" the language is found from text.
@@ -60,6 +68,18 @@ class Tokenizer(Component):
         "Unless it is set, that is done where every text is such a file.",
     )
     keep_gutenberg: bool = option(False, "Count Project Gutenberg's header and licence as text.")
+    edition: int = option(
+        1,
+        "The rules for cutting and spelling words. Folders that were fitted with 1 keep it: it "
+        "has no words from ICU, and does not fold full-width letters, Arabic or Greek.",
+        at_least=1,
+        at_most=2,
+    )
+
+    @property
+    def analyzes(self) -> bool:
+        """Whether its tokens come from its own `analyze` method."""
+        return type(self).analyze is not Tokenizer.analyze and not self.annotated
 
     @property
     def offers(self) -> frozenset[str]:
@@ -67,7 +87,15 @@ class Tokenizer(Component):
         if self.annotated:
             return frozenset({*self._files, "lemma", "class", "syntax"})
         has_classes = "function_words" in self._files and self._list("function_words").classes
-        return frozenset({*self._files, "class"} if has_classes else self._files)
+        offered = frozenset({*self._files, "class"} if has_classes else self._files)
+        return offered | self._analyzed_layers if self.analyzes else offered
+
+    def for_texts(self, language: str | None, documents: Sequence[Document]) -> "Tokenizer":
+        """Return the tokenizer for a job, given the recipe's language if it names one.
+
+        A tokenizer that serves many languages can choose its model here.
+        """
+        return self
 
     def advice(self, missing: str) -> str:
         """Return a sentence that tells the user how to get an annotation that `offers` lacks."""
@@ -82,27 +110,39 @@ class Tokenizer(Component):
         if self.keep_gutenberg:
             documents = [document.with_gutenberg() for document in documents]
         if self.annotated:
-            spellings, spelt = given_tokens(documents)
-        else:
-            listed = self.word_list("function_words") if "function_words" in self.offers else ()
-            compounds = [word for word in listed if "-" in word]
-            spellings, spelt = scanned_tokens(documents, self.spans, compounds)
-        if " " in spellings:  # in a word that was broken over two lines
-            spellings = _INNER_SPACE.sub("", spellings)
-        types = Symbols.of(self.normalize(spellings).split("\n")[:-1])
-        lexicon = Lexicon(self, types.labels)
-        return [
-            Tokens(document, lexicon, types.ids.take(found.numbers), found.starts, found.ends)
-            for document, found in zip(documents, spelt, strict=True)
-        ]
+            return self.from_annotations(documents, list(map(file_annotation, documents)))
+        listed = self.word_list("function_words") if "function_words" in self.offers else ()
+        compounds = [word for word in listed if "-" in word]
+        texts = self._tokens(
+            documents, *scanned_tokens(documents, self.spans, compounds, self.edition)
+        )
+        if not self.analyzes:
+            return texts
+        annotations = [analyze_document(self.analyze, text) for text in texts]
+        return self.from_annotations(documents, annotations)
 
+    def from_annotations(
+        self, documents: Sequence[Document], annotations: Sequence[Annotation]
+    ) -> list[Tokens]:
+        """Return the tokens of documents whose annotations are known already."""
+        return self._tokens(documents, *annotated_tokens(documents, annotations))
+
+    def analyze(self, text: str) -> Iterable[Token]:
+        """Yield the tokens of one document, in order. Override it to wrap another library.
+
+        `text` is the author's own, in NFC, with its lines unwrapped and without control
+        characters. The framework checks the tokens and maps their offsets back to the document.
+        """
+        raise NotImplementedError
+
+    @takes_batches
     def spans(self, text: str, codes: Ints) -> tuple[Ints, Ints]:
-        """Return the start and end of each token, given a text and its code points."""
+        """Return the start and end of each token, given one text and its code points."""
         return scanning.scan(codes, self.joiners)
 
     def normalize(self, text: str) -> str:
         """Undo typesetting, such as curly quotes. `text` holds many types, one on each line."""
-        return typography.normalize(text)
+        return typography.normalize(text, self.edition)
 
     def fold(self, text: str) -> str:
         """Fold case. `text` holds many types, one on each line."""
@@ -131,11 +171,13 @@ class Tokenizer(Component):
 
     def lemmas(self, forms: Sequence[str]) -> Sequence[str]:
         """Return each form's lemma, case folded."""
-        raise RecipeError("this language has no lemmas.")
+        if not self.analyzes:
+            raise RecipeError("this language has no lemmas.")
+        return self.fold("\n".join(forms)).split("\n")[: len(forms)]
 
     def word_classes(self, forms: Sequence[str]) -> Sequence[str]:
         """Return each form's Universal Dependencies class, from the lists or `open_class`."""
-        closed = self._list("function_words").classes
+        closed = self._list("function_words").classes if "function_words" in self._files else {}
         words = self.fold("\n".join(forms)).split("\n")[: len(forms)]
         found = {word: closed.get(word) or self._unlisted_class(word) for word in set(words)}
         return [found[word] for word in words]
@@ -147,6 +189,29 @@ class Tokenizer(Component):
     def parse(self, tokens: Tokens) -> Syntax:
         """Return the dependency parse of a whole document."""
         raise RecipeError(f"this language has no syntax. {self.advice('syntax')}")
+
+    def _tokens(
+        self, documents: Sequence[Document], spellings: str, spelt: Sequence[Spelt]
+    ) -> list[Tokens]:
+        if " " in spellings:  # in a word that was broken over two lines
+            spellings = _INNER_SPACE.sub("", spellings)
+        types = Symbols.of(self.normalize(spellings).split("\n")[:-1])
+        lexicon = Lexicon(self, types.labels)
+        return [
+            Tokens(document, lexicon, types.ids.take(s.numbers), s.starts, s.ends, s.annotation)
+            for document, s in zip(documents, spelt, strict=True)
+        ]
+
+    @cached_property
+    def _analyzed_layers(self) -> frozenset[str]:
+        words = self.word_list("function_words")[:20] if "function_words" in self._files else ()
+        tokens = list(self.analyze(" ".join([*words, _TRIAL_TEXT])))
+        fields = {"lemma": "lemma", "class": "word_class", "syntax": "relation"}
+        return frozenset(
+            layer
+            for layer, field in fields.items()
+            if any(getattr(token, field, None) for token in tokens)
+        )
 
     def _unlisted_class(self, word: str) -> str:
         if any(map(str.isalpha, word)):
@@ -174,9 +239,11 @@ class Tokenizer(Component):
 
     @cached_property
     def _profile(self) -> Profile | None:
-        if "function_words" not in self.offers:
+        # Asking what `analyze` offers would load its library whenever a language is detected.
+        lists = self._files if self.analyzes else self.offers
+        if "function_words" not in lists:
             return None
-        foreign = self.word_list("foreign_words") if "foreign_words" in self.offers else ()
+        foreign = self.word_list("foreign_words") if "foreign_words" in lists else ()
         # A sample comes with the common typesetting undone.
         respells = type(self).normalize is not Tokenizer.normalize
         return Profile(

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import attrs
 import numpy as np
 
-from quillprint.annotation import Annotation, Syntax
+from quillprint.annotation import NOT_GIVEN, Annotation, Syntax
 from quillprint.arrays import Bools, Ints, ranges
 from quillprint.documents import Document
 from quillprint.errors import InputError
@@ -30,6 +30,8 @@ class Tokens:
     ids: Ints
     starts: Ints
     ends: Ints
+    # What a file or `Tokenizer.analyze` says of the tokens. Only a whole document has it.
+    annotation: Annotation | None = None
     # For a part of a document: the whole, and which of its tokens these are.
     _part_of: "tuple[Tokens, range | Ints] | None" = None
     _memo: dict[Hashable, Any] = attrs.field(factory=dict, init=False)
@@ -93,7 +95,7 @@ class Tokens:
 
     def layer(self, name: str) -> Symbols:
         """Each token's "form" (cased), "lower", "lemma" or "class"."""
-        if name in ("lemma", "class") and self.lexicon.tokenizer.annotated:
+        if name in ("lemma", "class") and self.whole.annotation:
             return self.memo(("layer", name), lambda whole: whole._given(name))[self._picked]
         types = self.lexicon.layer(name)
         return Symbols(types.ids.take(self.ids), types.labels)
@@ -110,7 +112,7 @@ class Tokens:
 
     def words(self, layer: str = "lower") -> Symbols:
         """A layer without the numbers and the punctuation."""
-        if self.lexicon.tokenizer.annotated:
+        if self.whole.annotation:
             return self.layer(layer)[self.is_word]
         types = self.lexicon.layer(layer)
         return Symbols(types.ids.take(self.ids.compress(self.is_word)), types.labels)
@@ -118,11 +120,10 @@ class Tokens:
     @property
     def syntax(self) -> Syntax:
         """Each token's head, relation, class and morphology. The document is parsed once."""
-        if self._annotation is None:
-            parsed: Syntax = self.memo("syntax", self.lexicon.tokenizer.parse)
-            return parsed[self._picked]
-        self._require(self._annotation.syntax.relations, "DEPREL")
-        return self._annotation.syntax[self._picked]
+        if (given := self.whole.annotation) and self._has(given.syntax.relations, "DEPREL"):
+            return given.syntax[self._picked]
+        parsed: Syntax = self.memo("syntax", self.lexicon.tokenizer.parse)
+        return parsed[self._picked]
 
     @property
     def spaced(self) -> Bools:
@@ -148,8 +149,8 @@ class Tokens:
     @property
     def sentences(self) -> Ints:
         """Bounds: sentence i is `tokens[bounds[i] : bounds[i + 1]]`."""
-        if self._annotation is not None:
-            return self._within(self._annotation.sentences)
+        if (given := self.whole.annotation) and len(given.sentences):
+            return self._within(given.sentences)
         return self._within(self.memo("sentences", self.lexicon.tokenizer.sentences))
 
     @property
@@ -171,10 +172,6 @@ class Tokens:
     def _picked(self) -> slice | Ints:
         return self.positions if self._part_of else slice(None)
 
-    @property
-    def _annotation(self) -> Annotation | None:
-        return self.document.annotation if self.lexicon.tokenizer.annotated else None
-
     def _spelt_out(self, layer: str) -> Symbols:
         spelling, joined = self.lexicon.spelling(layer), ~self.spaced
         parts = [spelling.characters.ids[:0]]
@@ -185,20 +182,28 @@ class Tokens:
         return Symbols(np.concatenate(parts), spelling.characters.labels)
 
     def _given(self, layer: str) -> Symbols:
-        """The lemmas or the classes that the file came with."""
-        assert self._annotation is not None
-        if layer == "class":
-            return self._require(self._annotation.syntax.classes, "UPOS")
-        lemmas, tokenizer = self._require(self._annotation.lemmas, "LEMMA"), self.lexicon.tokenizer
-        folded = Symbols.of(
-            tokenizer.fold(tokenizer.normalize("\n".join(lemmas.labels))).split("\n")
-        )
-        return folded[lemmas.ids]
+        """The annotation's lemmas or classes. Where `analyze` gave none, the type's stands in."""
+        assert self.annotation is not None
+        column = self.annotation.lemmas if layer == "lemma" else self.annotation.syntax.classes
+        self._has(column, "LEMMA" if layer == "lemma" else "UPOS")
+        tokenizer, labels, ids = self.lexicon.tokenizer, list(column.labels), column.ids
+        if layer == "lemma":
+            lines = tokenizer.fold(tokenizer.normalize("\n".join(labels)))
+            labels = lines.split("\n")[: len(labels)]
+        if NOT_GIVEN in labels and not tokenizer.annotated:
+            types, missing = self.lexicon.layer(layer), ids == labels.index(NOT_GIVEN)
+            used, places = np.unique(types.ids[self.ids[missing]], return_inverse=True)
+            ids = ids.copy()
+            ids[missing] = len(labels) + places
+            labels += map(types.labels.__getitem__, used.tolist())
+        return Symbols.of(labels)[ids]
 
-    def _require(self, column: Symbols, name: str) -> Symbols:
-        if list(column.labels) == ["_"]:
+    def _has(self, column: Symbols, name: str) -> bool:
+        """Whether a column of the annotation has values. A CoNLL-U file's must have them."""
+        is_empty = list(column.labels) == [NOT_GIVEN]
+        if is_empty and self.lexicon.tokenizer.annotated:
             raise InputError(f"{self.document.id}: its column {name} is empty, and is needed.")
-        return column
+        return not is_empty
 
     def _within(self, bounds: Ints) -> Ints:
         if self._part_of is None:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import cache
 from itertools import pairwise
 from typing import Literal
 
@@ -40,6 +41,17 @@ _RADICAL = re.compile("[\u2e80-\u2fd5]")
 _WITHIN_WORD = re.compile(r"[\u0640՞՜՛](?<=[\w\u064b-\u0652].)(?=\w)")
 # A run of characters that may be combining marks, longer than any that a language has.
 _STACK = re.compile(r"(?:[^\w\x00-\u02ff]|[\uff9e\uff9f]){64}")
+# Editions of Greek write δ᾽ with any of these. Over a vowel, the combining one is a breathing.
+_ELISION_MARKS = "\u1fbd\u1fbf\u02bc\u0384\u0313"
+_ELISION = re.compile(
+    f"[{_ELISION_MARKS}](?<=[\u0386-\u03ff\u1f00-\u1fbc\u1fc2-\u1ffc].)"
+    "(?<![αεηιουωρΑΕΗΙΟΥΩΡ]\u0313)"
+)
+_ARABIC_VOWEL_SIGNS = ((0x610, 0x61A), (0x64B, 0x65F), (0x670, 0x670), (0x6D6, 0x6ED))
+# Arabic letters in their joined shapes, and full-width and half-width letters and digits.
+_COMPATIBILITY_FORMS = (0xFB50, 0xFFDC)
+_POLYTONIC_GREEK = (0x1F00, 0x1FFF)
+_RESPELT_BLOCKS = re.compile("[\u0384\u0610-\u06ed\u1f00-\u1fff\ufb50-\uffdc]")
 
 
 def unicode_normalize(form: Literal["NFC", "NFD", "NFKC", "NFKD"], text: str) -> str:
@@ -58,8 +70,16 @@ def without_radicals(text: str) -> str:
     return _RADICAL.sub(lambda found: RADICALS.get(found[0], found[0]), text)
 
 
-def normalize(text: str) -> str:
-    """Return the spelling that all ways of typesetting a text have in common."""
+def with_plain_elisions(text: str) -> str:
+    """Replace each mark of Greek elision with an apostrophe, keeping all offsets."""
+    return _ELISION.sub("'", text) if any(mark in text for mark in _ELISION_MARKS) else text
+
+
+def normalize(text: str, edition: int = 2) -> str:
+    """Return the spelling that all ways of typesetting a text have in common.
+
+    The first edition of these rules leaves full-width letters, Arabic and Greek as they are.
+    """
     # Looking for a string is many times quicker than trying a pattern, and most are absent.
     if not text.isascii():
         text = unicode_normalize("NFC", _INVISIBLE.sub("", without_radicals(text)))
@@ -67,9 +87,30 @@ def normalize(text: str) -> str:
             text = _STRESS.sub("", text)
         if any(mark in text for mark in "\u0640՞՜՛"):
             text = _WITHIN_WORD.sub("", text)
+        if edition > 1 and _RESPELT_BLOCKS.search(text):
+            text = unicode_normalize("NFC", text.translate(_respellings()))
     for variant, plain in _VARIANTS.items():
         text = text.replace(variant, plain)
     for start, run, plain in _RUNS:
         if start in text:
             text = run.sub(plain, text)
     return text
+
+
+@cache
+def _respellings() -> dict[int, str]:
+    """Return the table that folds full-width letters, Arabic vowel signs and Greek accents."""
+
+    def characters(*blocks: tuple[int, int]) -> list[str]:
+        return [chr(code) for low, high in blocks for code in range(low, high + 1)]
+
+    table = {"ٱ": "ا"}
+    table |= {c: "" for c in characters(*_ARABIC_VOWEL_SIGNS) if unicodedata.category(c) == "Mn"}
+    for form in filter(str.isalnum, characters(_COMPATIBILITY_FORMS)):
+        if " " not in (plain := unicodedata.normalize("NFKC", form)):
+            table[form] = "".join(table.get(character, character) for character in plain)
+    # A Greek word's last acute accent is written as a grave when another word follows.
+    for letter in filter(str.isalpha, characters(_POLYTONIC_GREEK)):
+        table[letter] = unicodedata.normalize("NFD", letter).replace("\u0300", "\u0301")
+    table |= dict.fromkeys("\u1fbd\u1fbf\u0384", "'")
+    return str.maketrans(table)

@@ -9,9 +9,10 @@ import numpy as np
 
 from quillprint import option
 from quillprint.arrays import Ints, code_points
-from quillprint.text.tokenizer import Sample, Tokenizer, line_wraps
+from quillprint.text.tokenizer import Sample, Tokenizer, takes_batches
 from quillprint.text.typography import without_radicals
 from quillprint_plugins.languages.dictionary import WORDS
+from quillprint_plugins.languages.unspaced import join_letters, letter_runs
 
 _HAN = ((0x2E80, 0x2FD5), (0x3400, 0x9FFF), (0xF900, 0xFAFF), (0x20000, 0x323AF))
 _COUNTING = code_points("一二两三四五六七八九十几这那哪每各某该此多兩幾這該")
@@ -36,7 +37,7 @@ _CLASSES = {
 
 @attrs.frozen
 class Chinese(Tokenizer):
-    """Chinese, cut into words by jieba. Traditional text folds to simplified, as capitals do."""
+    """Chinese, cut into words by jieba. Traditional characters count as simplified ones."""
 
     language = "zh"
     word_lists = WORDS / "zh"
@@ -49,6 +50,7 @@ class Chinese(Tokenizer):
     def recognize(self, sample: Sample) -> float:
         return float(sample.script == "HAN")
 
+    @takes_batches
     def spans(self, text: str, codes: Ints) -> tuple[Ints, Ints]:
         """Join single characters into words. Letters, numbers and marks stay as they are cut."""
         starts, ends = super().spans(text, codes)
@@ -58,17 +60,7 @@ class Chinese(Tokenizer):
             han |= (first >= low) & (first <= high)
         if not self.segment or not han.any():
             return starts, ends
-        # jieba sees each run of Han characters without its line wraps, and one space after it.
-        joined = starts[1:] == ends[:-1]
-        joined[line_wraps(codes, starts, ends)] = True
-        last_of_run = han & ~np.append(joined & han[1:], False)
-        characters = np.flatnonzero(han)
-        places = np.arange(len(characters)) + np.cumsum(last_of_run[characters])
-        places -= last_of_run[characters]
-        runs = np.full(places[-1] + 1, ord(" "), np.uint32)
-        runs[places] = first[characters]
-
-        plain = without_radicals(runs.tobytes().decode("utf-32-le"))
+        plain = without_radicals(letter_runs(codes, starts, ends, han, np.ones(han.sum(), np.intp)))
         runs, words = code_points(plain), _jieba().cut(_simplify(plain), self.guess_words)
         begins = np.zeros(len(runs) + 1, bool)
         begins[np.cumsum(np.fromiter(map(len, words), np.int32, len(words)))] = begins[0] = True
@@ -76,9 +68,7 @@ class Chinese(Tokenizer):
         pairs = np.flatnonzero(begins[:-2] & begins[2:])
         pairs = pairs[np.isin(runs[pairs], _COUNTING) & np.isin(runs[pairs + 1], _MEASURE_WORDS)]
         begins[pairs + 1] = True
-        opens = np.ones(len(starts) + 1, bool)
-        opens[characters] = begins.take(places)
-        return starts[opens[:-1]], ends[opens[1:]]
+        return join_letters(starts, ends, han, begins[:-1][runs != ord(" ")])
 
     def fold(self, text: str) -> str:
         return _simplify(super().fold(text))

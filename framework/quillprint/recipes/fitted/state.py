@@ -170,7 +170,8 @@ def _sparse(kind: str, parts: list[NDArray[Any]], shape: list[int], widest: int)
 
 def _component(kind: str, table: dict[str, Any]) -> Any:
     builder = Builder()
-    component = builder.instance(catalogue().find(kind, table.pop("use")).load(), table)
+    cls = catalogue().find(kind, table.pop("use")).load()
+    component = builder.instance(cls, {**cls.former_options, **table})
     if builder.problems:
         raise OutdatedError(" ".join(builder.problems))
     return component
