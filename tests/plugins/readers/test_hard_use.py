@@ -44,6 +44,6 @@ def test_the_limit_on_members(monkeypatch):
     assert "holds 3 files" in refusal("a.docx", docx(run("a")))
 
 
-@pytest.mark.parametrize("charset", ["x-unknown", "idna", "hex", '"a\0"'])
+@pytest.mark.parametrize("charset", ["x-no-such", "idna", "hex", '"a\0"'])
 def test_a_mail_with_a_nonsense_charset(charset):
     refusal("a.eml", mail("café..", f"Content-Type: text/plain; charset={charset}\n"))
