@@ -94,7 +94,9 @@ class Catalogue:
         hint = suggest(name, map(self.short_name, self.of_kind(kind)))
         for plugin, error in self.broken.items():
             hint += f' The plugin "{plugin}" could not be loaded: {error}'
-        raise RecipeError(f'no {kind.replace("_", " ")} is named "{name}".{hint}')
+        raise RecipeError(
+            f'no {kind.replace("_", " ")} is named "{name}".{hint}', code="unknown-name"
+        )
 
     def short_name(self, entry: Entry) -> str:
         """Return the entry's bare name if that is unambiguous, and else `plugin/name`."""

@@ -8,7 +8,7 @@ in its own way with `respell`. The same holds for reasons and warnings.
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import ClassVar, Literal, Self, TypeAlias
@@ -54,6 +54,14 @@ class QuillprintError(Exception):
         super().__init__(*args)
         self._code, self._key = code, key
         self.file = None if file is None else os.fspath(file)
+
+    @classmethod
+    def of_all(cls, problems: Sequence["QuillprintError"]) -> Self:
+        """Return one error with a line for each problem, and the attributes of the first."""
+        first = problems[0]
+        error = cls("\n".join(map(str, problems)), code=first.code, file=first.file, key=first.key)
+        error.problems = tuple(problems)
+        return error
 
     @property
     def code(self) -> Code:

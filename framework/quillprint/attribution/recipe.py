@@ -249,9 +249,9 @@ def _pipeline(
     results: list[Attribution | InputError] = []
     named: dict[int, tuple[Attribution, Answer]] = {}
     for place, text in enumerate(texts):
-        answer = next(decided) if text.word_count else InputError(_NO_WORDS)
+        answer = next(decided) if text.word_count else InputError(_NO_WORDS, code="no-text")
         if isinstance(answer, InputError):
-            results.append(InputError(f"{text.document.id}: {answer}"))
+            results.append(answer.within(text.document.id))
             continue
         results.append(result := result_of(answer, fitted.provenance, fitted.warnings))
         if result.author is not None:

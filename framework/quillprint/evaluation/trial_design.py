@@ -139,7 +139,7 @@ def _author_folds(
     if len(names) < (least := 4 if shares_authors else 2):
         raise InputError(
             f"{study.test or study.data}: {len(names)} authors have enough text for trials of "
-            f"{words} words, and {least} are needed. Add authors, or lower --words."
+            f"{words} words, and {least} are needed. Add authors, or lower `words=`."
         )
     # A different-author trial needs two authors in one fold.
     count = min(study.folds or FOLDS, len(names) // 2) if shares_authors else 1

@@ -82,7 +82,10 @@ def _cut(
         document, parts = text.document, text.chunks(size) if size else [text]
         if not text.word_count or not parts:
             cause = f"fewer words than chunk_words, {size}" if text.word_count else "no words"
-            report(InputError(f"{document.id}: this text has {cause}."), on_error)
+            error = InputError(
+                f"this text has {cause}.", code=None if text.word_count else "no-text"
+            )
+            report(error.within(document.id), on_error)
             continue
         warnings = document.warnings
         if document.id in foreign:
@@ -112,10 +115,13 @@ def _check_count(count: int, least: int) -> None:
     if count < least:
         raise InputError(
             f"explore needs at least {FEWEST_TEXTS} texts, and has {count}. Add more, or cut "
-            "long ones into samples with --set chunk_words=1000."
+            "long ones into samples with `chunk_words=1000`.",
+            key="texts",
         )
     if count > MOST_TEXTS:
         raise InputError(
             f"explore compares every text with every other, and takes at most {MOST_TEXTS:,}, "
-            f"not {count:,}. Give a part of the corpus, or use larger chunks."
+            f"not {count:,}. Give a part of the corpus, or use larger chunks.",
+            code="too-large",
+            key="texts",
         )

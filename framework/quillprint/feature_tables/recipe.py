@@ -41,7 +41,8 @@ class FeaturesRecipe(Recipe):
         if not len(features.names):
             raise InputError(
                 f"{self.name}: no feature is left for these texts. A z-score needs texts that "
-                "differ, and culling needs features that they share."
+                "differ, and culling needs features that they share.",
+                key="features",
             )
         kept = [text.document for text in texts]
         fitted = FittedFeatures(self, language, vectorizer, corpus_hash(kept))
@@ -85,7 +86,8 @@ def _with_words(
     texts = language.tokenizer.tokenize(documents)
     for text in texts:
         if not text.word_count:
-            report(InputError(f"{text.document.id}: there are no words in this text."), on_error)
+            error = InputError("there are no words in this text.", code="no-text")
+            report(error.within(text.document.id), on_error)
     if kept := [text for text in texts if text.word_count]:
         return kept
-    raise InputError("features: there is no text to measure.")
+    raise InputError("features: there is no text to measure.", code="no-text", key="texts")

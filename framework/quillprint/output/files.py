@@ -205,5 +205,9 @@ def _errors_named(path: Path) -> Iterator[None]:
         yield
     except BrokenPipeError:
         raise
+    except InputError as error:
+        error.about(path, "cannot-write")
+        raise
     except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror}.") from error
+        fault = InputError(f"cannot be written: {error.strerror}.", code="cannot-write")
+        raise fault.within(path) from error

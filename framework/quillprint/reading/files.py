@@ -54,7 +54,9 @@ def read(
     the format and the author as a path would. A file object's own name is the default.
     """
     if name is not None and (len(paths) != 1 or isinstance(paths[0], str | os.PathLike)):
-        raise InputError(f"{name}: `name` names one file, given as bytes or as a file object.")
+        raise InputError(
+            f"{name}: `name` names one file, given as bytes or as a file object.", key="name"
+        )
     files: list[_Found] = []
     for number, path in enumerate(paths, 1):
         if isinstance(path, str | os.PathLike):
@@ -103,7 +105,9 @@ def visible(folder: Path) -> list[os.DirEntry[str]]:
         with os.scandir(folder) as entries:
             shown = [entry for entry in entries if not is_hidden(entry.name)]
     except OSError as error:
-        raise InputError(f"{folder}: cannot be read: {error.strerror}.") from error
+        raise InputError(
+            f"{folder}: cannot be read: {error.strerror}.", code="unreadable", file=folder
+        ) from error
     return sorted(shown, key=lambda entry: natural_order(entry.name))
 
 
@@ -124,12 +128,12 @@ def _in_memory(file: object, name: str | None, default_name: str, encoding: str 
     try:
         return Source.in_memory(file, name, encoding)
     except InputError as error:
-        return error
+        return error.about(name, "unreadable")
 
 
 def _files(path: str | os.PathLike[str]) -> list[_Found]:
     if path == "":  # As a shell gives an unset variable; Path would make it the current folder.
-        return [InputError('"": an empty name is no file or folder.')]
+        return [InputError('"": an empty name is no file or folder.', code="not-found")]
     root = Path(path)
     # Unlike Path.is_dir, this does not raise where a whole text was given in place of a name.
     if not os.path.isdir(root):  # noqa: PTH112
@@ -138,7 +142,9 @@ def _files(path: str | os.PathLike[str]) -> list[_Found]:
 
 
 def _or_error_if_empty(folder: Path, found: Iterable[_Found]) -> list[_Found]:
-    return list(found) or [InputError(f"{folder}: there are no files in this folder.")]
+    return list(found) or [
+        InputError(f"{folder}: there are no files in this folder.", code="no-text", file=folder)
+    ]
 
 
 def _walk(folder: Path, author: str | None = None, above: Iterable[Path] = ()) -> Iterator[_Found]:
@@ -203,7 +209,7 @@ def _documents(found: _Found, encoding: str | None) -> Iterable[Document | Input
     try:
         source = Source.of(path, encoding)
     except InputError as error:
-        return [error]
+        return [error.about(path, "unreadable")]
     documents = documents_in(source, folder)
     return _after_the_file(documents) if len(source.data) > _LARGE_FILE else documents
 

@@ -25,14 +25,18 @@ def documents_in(source: Source, folder: str | None = None) -> Iterator[Document
     for found in _read(Packed(source, folder), 0):
         if isinstance(found, Source):
             unpacked += len(found.data)
+        elif isinstance(found, InputError):
+            yield found.about(source.name, "unreadable")
         else:
-            unpacked += len(found.text) if isinstance(found, Document) else 0
+            unpacked += len(found.text)
             yield found
         # Both the bytes and their text are counted, and plain text is as long as its bytes.
         if unpacked > 2 * MOST_FILE_BYTES:
             yield InputError(
                 f"{source.name}: unpacks to more than the limit of {MOST_FILE_BYTES:,} bytes; "
-                "the rest was not read."
+                "the rest was not read.",
+                code="too-large",
+                file=source.name,
             )
             return
 
@@ -56,11 +60,12 @@ def _read(
                 file = file or _file_info(source)
                 yield _finished(found, file, folder, source.warnings)
             elif not isinstance(found, Packed):
-                yield found
+                yield found.about(source.name)
             elif depth == MOST_ARCHIVE_DEPTH:
                 raise InputError(
                     f"{source.name}: lies deeper than the limit of {MOST_ARCHIVE_DEPTH} archives "
-                    "within archives. Unpack it first."
+                    "within archives. Unpack it first.",
+                    code="too-large",
                 )
             else:
                 # The outermost archive is named for the corpus, an inner one for its author.
@@ -70,7 +75,7 @@ def _read(
                 same = (file or _file_info(source)) if found.source.name == source.name else None
                 yield from _read(attrs.evolve(found, folder=author), depth + 1, same)
     except InputError as error:
-        yield error
+        yield error.about(source.name)
     else:
         if is_empty:
             yield _no_text(source.name)
@@ -86,7 +91,11 @@ def _finished(
     """Give a reader's document its author and its file's facts, and mend its text."""
     if not document.text or document.text.isspace():
         if document.hidden:
-            return InputError(f"{document.id}: has only hidden text, which a person cannot see.")
+            return InputError(
+                f"{document.id}: has only hidden text, which a person cannot see.",
+                code="no-text",
+                file=document.id,
+            )
         return _no_text(document.id)
     # The name of a file of many records says nothing about who wrote them.
     named = author_in(file.name) if document.id == file.name else None
@@ -107,7 +116,7 @@ def _finished(
 
 
 def _no_text(name: str) -> InputError:
-    return InputError(f"{name}: there is no text in this file.")
+    return InputError(f"{name}: there is no text in this file.", code="no-text", file=name)
 
 
 def _reader(packed: Packed) -> Reader:
@@ -115,7 +124,7 @@ def _reader(packed: Packed) -> Reader:
     try:
         return _reader_of(suffix_of(source.name) if packed.suffix is None else packed.suffix)
     except (PluginError, RecipeError) as error:
-        raise InputError(f"{source.name}: {error}") from error
+        raise InputError(f"{source.name}: {error}", code=error.code) from error
 
 
 @cache

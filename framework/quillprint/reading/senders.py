@@ -57,7 +57,7 @@ def gathered(found: Iterable[Document | InputError]) -> Iterator[Document | Inpu
             yield item
     if wordless and not documents:
         more = f" The same holds for {len(wordless) - 1:,} more." * (len(wordless) > 1)
-        yield InputError(wordless[0] + _NO_WORDS + more)
+        yield InputError(wordless[0] + _NO_WORDS + more, code="no-text", file=wordless[0])
     yield from _counting(wordless, _with_authors(documents))
 
 
@@ -95,10 +95,11 @@ def of_one_author(
             file, is_pooled = documents[place].file, documents[place].sender and role == "known"
             groups[file.name if file and not is_pooled else ""].add(name)
         if any(len(names - {""}) > 1 for names in groups.values()):
-            option = "--author" if role == "known" else f"--{role}-author"
+            option = "author" if role == "known" else f"{role}_author"
             raise InputError(
                 f"{role}: these texts are by several authors: {_listed(named.values())}. "
-                f"Pick one with {option} NAME, and repeat that where one person has several names."
+                f"Pick one with `{option}=NAME`, and give each name where one person has several.",
+                code="which-author",
             )
         return list(documents)
     named = named or {place: document.author or "" for place, document in enumerate(documents)}
@@ -107,7 +108,8 @@ def of_one_author(
         if not (places := _places_of(wanted, named, documents)):
             raise InputError(
                 f'{role}: no text is by "{wanted}". '
-                f"The authors are: {_listed(named.values()) or 'not named in these files'}."
+                f"The authors are: {_listed(named.values()) or 'not named in these files'}.",
+                code="which-author",
             )
         picked |= places
     kept = [one for place, one in enumerate(documents) if place in picked or place not in named]

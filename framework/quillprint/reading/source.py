@@ -9,7 +9,7 @@ import attrs
 
 from quillprint.components import Component
 from quillprint.documents import Document
-from quillprint.errors import InputError
+from quillprint.errors import Code, InputError
 from quillprint.reading.mending import mend_stray_bytes
 
 # Far above any book, and any corpus that one machine can work on as a single file.
@@ -48,12 +48,17 @@ class Source:
             raise InputError(f"{str(path)!r}: cannot be read: no file has such a name.")
         try:
             if path.stat().st_size > most_bytes:
-                raise InputError(f"{path}: larger than the limit of {most_bytes:,} bytes.")
+                raise InputError(
+                    f"{path}: larger than the limit of {most_bytes:,} bytes.", code="too-large"
+                )
             if not path.is_file():
                 raise InputError(f"{path}: not a regular file.")
             return cls(str(path), path.read_bytes(), encoding)
         except OSError as error:
-            raise InputError(f"{path}: cannot be read: {error.strerror}.") from error
+            code: Code = "not-found" if isinstance(error, FileNotFoundError) else "unreadable"
+            raise InputError(
+                f"{path}: cannot be read: {error.strerror}.", code=code, file=path
+            ) from error
 
     @classmethod
     def in_memory(cls, file: object, name: str, encoding: str | None = None) -> "Source":
@@ -73,7 +78,9 @@ class Source:
         if not isinstance(data, bytes | bytearray | memoryview):
             raise InputError(f"{name}: must be a path, bytes or a binary file, not {file!r:.40}.")
         if len(data) > MOST_FILE_BYTES:
-            raise InputError(f"{name}: larger than the limit of {MOST_FILE_BYTES:,} bytes.")
+            raise InputError(
+                f"{name}: larger than the limit of {MOST_FILE_BYTES:,} bytes.", code="too-large"
+            )
         return cls(name, bytes(data), encoding)
 
     def text(self, among: Sequence[str] = ()) -> str:

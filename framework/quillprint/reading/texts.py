@@ -66,7 +66,9 @@ def by_author(documents: Sequence[Document]) -> dict[str, list[Document]]:
         if document.author is None:
             raise InputError(
                 f"{document.id}: its author is not known. Keep each author's texts in a folder "
-                "of their own, name the files Author_Title.txt, or give an `author` column."
+                "of their own, name the files Author_Title.txt, or give an `author` column.",
+                code="which-author",
+                file=document.id,
             )
         groups.setdefault(document.author, []).append(document)
     return dict(sorted(groups.items()))

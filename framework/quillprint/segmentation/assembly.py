@@ -20,7 +20,7 @@ _ROOMY = 1000
 
 def undivided(layout: Layout) -> Changes | InputError:
     if not len(layout.worded):
-        return InputError("there are no words in this text.")
+        return InputError("there are no words in this text.", code="no-text")
     finer = "sentence" if layout.unit != "file" else "paragraph"
     cause = f"it is a single {layout.unit}"
     if len(layout) > 1:

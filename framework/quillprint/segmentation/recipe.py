@@ -76,7 +76,7 @@ class _Segmenting:
             name, count = layout.tokens.document.id, len(layout.worded)
             answer = next(answers) if count > 1 else undivided(layout)
             if isinstance(answer, InputError):
-                found.append(InputError(f"{name}: {answer}"))
+                found.append(answer.within(name))
             else:
                 found.append(spread(answer, layout, self._recipe.segmenter))
         return found

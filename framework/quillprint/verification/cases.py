@@ -30,7 +30,11 @@ def cases_of(problems: Sequence[Problem], tokenizer: Tokenizer) -> list[Case | I
     for problem in problems:
         try:
             if not problem.known:
-                raise InputError(f"{problem.id}: there is no known text to compare it with.")
+                raise InputError(
+                    f"{problem.id}: there is no known text to compare it with.",
+                    file=problem.id,
+                    key="known",
+                )
             require_words([questioned := texts[problem.questioned]])
             known, notes = known_side(problem.known)
             cases.append(Case(questioned, known, warnings=(*questioned.document.warnings, *notes)))
@@ -42,7 +46,11 @@ def cases_of(problems: Sequence[Problem], tokenizer: Tokenizer) -> list[Case | I
 def require_words(texts: Iterable[Tokens]) -> None:
     for text in texts:
         if not text.word_count:
-            raise InputError(f"{text.document.id}: there are no words in this text.")
+            raise InputError(
+                f"{text.document.id}: there are no words in this text.",
+                code="no-text",
+                file=text.document.id,
+            )
 
 
 def _notes_on(known: Sequence[Document]) -> list[str]:

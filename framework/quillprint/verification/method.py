@@ -25,7 +25,7 @@ from quillprint.verification.verifier import Case, Score, Scorer, Verifier
 
 NO_REFERENCE = (
     "There is no reference, so nothing shows how common this style is. Supply texts of the same "
-    "kind by other authors (--reference)."
+    "kind by other authors (`reference=`)."
 )
 # With fewer different-author trials, their errors cannot be told from none.
 _FEWEST_TRIALS = 20

@@ -100,7 +100,8 @@ class VerifyRecipe(Recipe):
         if self.verifier.needs_reference and not (documents or self.calibrator):
             raise InputError(
                 f'"{name_of(self.verifier)}" needs a reference: texts by other authors '
-                "(--reference)."
+                "(`reference=`).",
+                key="reference",
             )
         language = choose_language(self, documents or sample)
         reference, warnings = _reference_of(language.tokenizer.tokenize(documents))
@@ -214,7 +215,7 @@ class FittedVerifier(Fitted):
         self, problem: Problem, case: Case, findings: Sequence[Finding | InputError]
     ) -> Verification | InputError:
         if not (found := [one for one in findings if not isinstance(one, InputError)]):
-            return InputError(f"{problem.id}: {findings[0]}")
+            return next(f for f in findings if isinstance(f, InputError)).within(problem.id)
         opinion, warnings = together(*found)
         fields = attrs.asdict(opinion, recurse=False)
         del fields["verifier"]

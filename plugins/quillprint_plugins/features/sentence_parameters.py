@@ -37,7 +37,7 @@ class SentenceParameters(FeatureExtractor):
 
     advice: ClassVar[str] = (
         " Or use the three parameters that need no syntax: "
-        """--set 'attributor.features.parameters=["words","graphemes","content-words"]' """
+        '`attributor.features.parameters=["words","graphemes","content-words"]` '
         "(the first two need no word classes either)."
     )
 

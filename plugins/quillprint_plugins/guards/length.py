@@ -31,5 +31,5 @@ class Length(Guard):
             f"There is too little text{', once overlap and repeats are cut out' * case.was_cut}: "
             f"{lengths.questioned:,} questioned and {lengths.known:,} known words, where each "
             f"side needs {least}. Supply more; short messages by one hand can count as one text "
-            "(--join)."
+            "(`join=True`)."
         )

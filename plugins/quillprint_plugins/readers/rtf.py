@@ -272,7 +272,7 @@ class _Parser:
         except LookupError as error:
             raise InputError(
                 f"{self.source.name}: unknown code page {page}. Name one such as cp1252 with "
-                "--encoding."
+                "`encoding=`."
             ) from error
 
 

@@ -69,9 +69,9 @@ class Trained(Segmenter):
 
     def segment(self, documents: Sequence[Units]) -> list[Changes]:
         raise RecipeError(
-            "this recipe must be fitted first: run `quillprint fit LABELLED.jsonl --recipe "
-            "segment-trained -o DIR`, then give `--recipe DIR`. Each line of the file holds a "
-            "`text` and its `changes`; a folder of authors will do too."
+            "this recipe must be fitted first: run `fit` on a JSON Lines file with "
+            "`recipe=segment-trained`, then give the fitted folder as `recipe=`. Each line of "
+            "the file holds a `text` and its `changes`; a folder of authors will do too."
         )
 
     def fit(self, training: Training) -> "Model":

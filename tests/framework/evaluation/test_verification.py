@@ -167,7 +167,7 @@ def test_the_default_gets_the_measures_of_ratios():
     ("data", "options", "message"),
     [
         (AUTHORS[:9], {}, "3 authors have enough text"),
-        (AUTHORS, {"words": 5000}, "lower --words"),
+        (AUTHORS, {"words": 5000}, "lower `words=`"),
         ([qp.Document("stray", "Some words."), *AUTHORS], {}, "stray: its author is not known"),
         (problems(1), {}, "one candidate"),
         (problems(4), {"words": 100}, "problems are as they are"),

@@ -49,7 +49,7 @@ def test_an_empty_text_is_refused(fitted, known):
 
 def test_twenty_words_against_twenty(fitted):
     result = fitted.verify(words(QUESTIONED, 0, 20), words(KNOWN[0], 0, 20))
-    assert withheld(result, "too little text") and "--join" in result.reason
+    assert withheld(result, "too little text") and "`join=True`" in result.reason
 
 
 def test_repeating_a_text_adds_no_evidence(fitted):
@@ -194,7 +194,7 @@ def test_withholding_is_no_failure_of_the_command(cli, tmp_path):
     ran = cli("verify", tmp_path / "q.txt", "--known", tmp_path / "k.txt", "--json")
     (line,) = ran.lines
     assert (ran.code, line["verdict"], line["log10_lr"]) == (0, "inconclusive", None)
-    assert "--reference" in line["reason"]
+    assert "`reference=`" in line["reason"]
 
 
 def drafts_of(document, count):

@@ -40,7 +40,7 @@ def fitted(known):
 def test_unfitted_it_says_how_to_fit_it(cli, examples):
     ran = cli("segment", examples / "mixed.txt", "--recipe", "segment-trained")
     assert ran.code == 2
-    assert "quillprint fit" in ran.err
+    assert "run `fit`" in ran.err and "--recipe segment-trained" in ran.err
 
 
 def test_a_saved_fit_cuts_short_documents_by_unseen_authors(cli, fitted, tmp_path):

@@ -31,7 +31,9 @@ def write_folder(fitted: object, recipe: Any, folder: Path) -> None:
             # A folder that would not open must not replace one that does.
             _read_files(new, migrate=False)
     except OSError as error:
-        raise RecipeError(f"{folder}: cannot be written: {error.strerror}.") from error
+        raise RecipeError(
+            f"{folder}: cannot be written: {error.strerror}.", code="cannot-write", file=folder
+        ) from error
 
 
 def check_target(folder: Path) -> None:
@@ -41,21 +43,37 @@ def check_target(folder: Path) -> None:
     except FileNotFoundError:
         return
     except OSError as error:
-        raise RecipeError(f"{folder}: cannot be written: {error.strerror}.") from error
+        raise RecipeError(
+            f"{folder}: cannot be written: {error.strerror}.", code="cannot-write", file=folder
+        ) from error
     if held not in (set(), {MANIFEST, STATE, ARRAYS}):
-        raise RecipeError(f"{folder}: holds other things than a fitted recipe. Name a new folder.")
+        raise RecipeError(
+            f"{folder}: holds other things than a fitted recipe. Name a new folder.",
+            code="cannot-write",
+            file=folder,
+        )
 
 
 def read_folder(folder: Path) -> object:
     """Open a fitted folder, or raise a `RecipeError` that says why it cannot be used."""
     if not (folder / MANIFEST).is_file():
-        raise RecipeError(f"{folder}: not a fitted recipe; there is no {MANIFEST} in it.")
+        raise RecipeError(
+            f"{folder}: not a fitted recipe; there is no {MANIFEST} in it.",
+            code="bad-folder",
+            file=folder,
+        )
     try:
         return _read_files(folder)
     except QuillprintError as error:
-        raise RecipeError(f"{folder}: {str(error).removeprefix(f'{folder}: ')}") from error
+        raise RecipeError(str(error).removeprefix(f"{folder}: "), code="bad-folder").within(
+            folder
+        ) from error
     except Exception as error:  # Whatever a damaged file makes a parser or a constructor raise.
-        raise RecipeError(f"{folder}: this fitted recipe is damaged ({error!r:.200}).") from error
+        raise RecipeError(
+            f"{folder}: this fitted recipe is damaged ({error!r:.200}).",
+            code="bad-folder",
+            file=folder,
+        ) from error
 
 
 def _write_files(fitted: object, recipe: Any, folder: Path) -> None:
