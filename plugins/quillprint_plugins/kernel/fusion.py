@@ -7,6 +7,7 @@ import numpy as np
 
 from quillprint import RecipeError, option
 from quillprint.arrays import Floats
+from quillprint.features.similarity import Similarity
 from quillprint.storage import stored
 from quillprint.text.tokens import Tokens
 from quillprint_plugins.features.characters import Characters
@@ -15,7 +16,9 @@ from quillprint_plugins.features.frames import Frames
 from quillprint_plugins.features.prefixes import Prefixes
 from quillprint_plugins.features.words import Words
 from quillprint_plugins.kernel.gram import gram
+from quillprint_plugins.kernel.measured_view import MeasuredView
 from quillprint_plugins.kernel.views import FittedView, View, Viewed
+from quillprint_plugins.similarity.cosine import Cosine
 
 # A view with few features has noisy cosines, and so a lower weight.
 VIEWS = (
@@ -37,10 +40,21 @@ class Kernel:
     views: tuple[View, ...] = option(VIEWS, "Each a feature extractor, with its weight.")
     smoothing: float = option(0.2, "Added to the variance of a count's root.", above=0)
     clip: float = option(1.6, "The most deviations that one feature counts for.", above=0)
+    similarity: Similarity | None = option(
+        None, "How two slices are compared in each view; the cosine otherwise."
+    )
+    measured_features: int = option(
+        1000, "How many features of each view a measure other than the cosine gets.", at_least=1
+    )
 
     def __attrs_post_init__(self) -> None:
         if not self.views:
             raise RecipeError("views: give at least one.")
+
+    @property
+    def is_linear(self) -> bool:
+        """Whether the kernel is a sum over features, so that each feature's part can be given."""
+        return self.similarity in (None, Cosine())
 
     def fit(self, slices: Sequence[Tokens]) -> tuple["FittedKernel", Floats]:
         """Learn from slices of one length; return that, and their own (slices, slices) kernel."""
@@ -49,7 +63,10 @@ class Kernel:
         total = sum(view.weight for view in self.views)
         for view in self.views:
             fitted = view.fit(slices, self.smoothing, self.clip)
-            products = gram(fitted.values)
+            if self.similarity is None or self.is_linear:
+                products = gram(fitted.values)
+            else:
+                fitted, products = MeasuredView.of(fitted, self.similarity, self.measured_features)
             centre = products.mean(axis=1, dtype=np.float64)
             length = lengths_of(products.diagonal() - 2 * centre + centre.mean())
             views.append(attrs.evolve(fitted, weight=view.weight / total))
@@ -77,6 +94,11 @@ class FittedKernel:
     centres: Floats  # (views, reference slices), as in `Seen`
     lengths: Floats  # (views, reference slices)
 
+    @property
+    def is_linear(self) -> bool:
+        """As `Kernel.is_linear`. If it is not, scores must come from `see`."""
+        return not isinstance(self.views[0], MeasuredView)
+
     def see(self, slices: Sequence[Tokens]) -> Seen:
         """Compute the kernel for new slices. No value depends on the other slices given."""
         fused, own = np.zeros((len(slices), self.centres.shape[1])), np.zeros(len(slices))
@@ -98,7 +120,7 @@ class FittedKernel:
         for v, (view, viewed) in enumerate(zip(self.views, seen.views, strict=True)):
             centres, lengths = seen.centres[v], seen.lengths[v]
             weights = sums / lengths
-            products = viewed.values.T @ (viewed.values @ weights.T) - weights @ centres
+            products = viewed.among(weights) - weights @ centres
             products -= np.outer(centres - self.centres[v].mean(), weights.sum(axis=1))
             fused += view.weight * products / lengths[:, None]
         return fused

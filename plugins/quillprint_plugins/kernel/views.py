@@ -98,6 +98,10 @@ class Viewed:
         values = self.values
         return np.bincount(values.indices, values.data**2, values.shape[1]).astype(np.float64)
 
+    def among(self, weights: Floats) -> Floats:
+        """Return the slices' uncentred products with (sums, slices) weighted sums of them."""
+        return np.asarray(self.values.T @ (self.values @ weights.T))
+
 
 @stored("fitted view")
 @attrs.frozen(eq=False)

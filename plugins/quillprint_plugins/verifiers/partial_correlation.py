@@ -209,8 +209,11 @@ class CorrelationScorer:
         """Fitted to trials on novels and news in five languages, from 100 to 10,000 words.
 
         Longer slices part the two kinds of trial further, and more pairs of them average the
-        noise away, until only the likeness of some different authors is left.
+        noise away, until only the likeness of some different authors is left. The trials used the
+        cosine, so another measure is calibrated on the reference alone.
         """
+        if not self.method.kernel.is_linear:
+            return None
         words = self.reference.slice_words(lengths.shorter)
         scale, pairs = words / SLICE_RUNGS[-1], lengths.questioned * lengths.known / words**2
         slope = 1 / (0.68 + 0.63 / scale**0.8 / pairs)

@@ -1,8 +1,10 @@
+import attrs
 import numpy as np
 import pytest
 from scipy import sparse
 
 from invented import prose, tokenize
+from quillprint.features.similarity import Similarity
 from quillprint_plugins.features.clause_shapes import ClauseShapes
 from quillprint_plugins.features.frames import Frames
 from quillprint_plugins.features.prefixes import Prefixes
@@ -11,6 +13,10 @@ from quillprint_plugins.kernel import gram
 from quillprint_plugins.kernel.extremes import extremes
 from quillprint_plugins.kernel.fusion import Kernel
 from quillprint_plugins.kernel.views import View
+from quillprint_plugins.similarity.cosine import Cosine
+from quillprint_plugins.similarity.deltas import Burrows, Eder, Quadratic
+from quillprint_plugins.similarity.minkowski import Euclidean
+from quillprint_plugins.similarity.minmax import MinMax
 from quillprint_plugins.transforms.zscore import ZScore
 
 REFERENCE = tokenize(*(prose(n // 5, n, 80 + n) for n in range(40)))
@@ -81,3 +87,42 @@ def test_a_view_may_choose_and_scale_its_features(features):
 def test_symbols(extractor, symbols):
     texts = tokenize("The roses of Kew, the 12 best.", "The end of it")
     assert extractor.adapt(texts).symbols(texts[0]).strings() == symbols.split()
+
+
+@attrs.frozen
+class Cubic(Similarity):
+    """No space has these as its squared distances."""
+
+    identical = 0.0
+
+    def between(self, a, b):
+        return -(np.abs(a - b).max(axis=-1) ** 3)
+
+
+def whole_kernel(kernel):
+    fitted, own = kernel.fit(REFERENCE)
+    seen = fitted.see(OTHERS)
+    among = fitted.among(seen, np.eye(len(OTHERS)))
+    assert among.diagonal() == pytest.approx(seen.to_itself)
+    return np.block([[own, seen.to_reference.T], [seen.to_reference, among]])
+
+
+def test_the_cosine_is_the_default_measure():
+    assert np.array_equal(whole_kernel(Kernel(similarity=Cosine())), whole_kernel(Kernel()))
+
+
+def test_squared_euclidean_distances_give_the_linear_kernel_back():
+    views = (View(Words(top=30)), View(Prefixes(top=20)))
+    measured = whole_kernel(Kernel(views=views, similarity=Quadratic()))
+    assert measured == pytest.approx(whole_kernel(Kernel(views=views)), abs=1e-4)
+
+
+@pytest.mark.parametrize("measure", [Burrows(), Eder(), Euclidean(), MinMax(), Cubic()])
+def test_another_measure_gives_another_valid_kernel(measure):
+    kernel = Kernel(similarity=measure)
+    whole = whole_kernel(kernel)
+    assert np.linalg.eigvalsh(whole).min() > -1e-4
+    assert whole.diagonal() == pytest.approx(1, abs=1e-4)
+    assert np.abs(whole - whole_kernel(Kernel())).max() > 0.01
+    alone = kernel.fit(REFERENCE)[0].see(OTHERS[:1]).to_reference
+    assert alone[0] == pytest.approx(whole[40, :40])
