@@ -1,14 +1,16 @@
 """The similarity measure kind: how alike two rows are. Higher is more alike."""
 
 from abc import abstractmethod
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
 from quillprint.arrays import Floats
 from quillprint.components import Component
 from quillprint.errors import RecipeError
-from quillprint.features.extractor import FeatureExtractor
+
+if TYPE_CHECKING:  # Every recipe imports this module, and not every task needs SciPy.
+    from quillprint.features.extractor import FeatureExtractor
 
 # The most numbers that `table` spreads out at a time: they then fit the processor's cache.
 _BLOCK = 2**18
@@ -46,7 +48,7 @@ class Similarity(Component):
         distances: Floats = np.maximum(self.identical - self.compare_all(a, b), 0)
         return distances
 
-    def check(self, features: FeatureExtractor) -> None:
+    def check(self, features: "FeatureExtractor") -> None:
         """Refuse features that this measure is not defined on."""
         if self.needs_non_negative and features.gives_negative:
             raise RecipeError(

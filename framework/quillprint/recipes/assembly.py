@@ -1,13 +1,17 @@
 """Making a recipe from its table of keys and the caller's overrides."""
 
 import copy
-import os
 from collections.abc import Mapping
 from typing import Any
 
+import attrs
+
 from quillprint.components import DEFAULT_SEED
 from quillprint.errors import RecipeError, suggest
-from quillprint.recipes.building import FORMAT, Builder
+from quillprint.features.similarity import Similarity
+from quillprint.recipes.building import FORMAT, Builder, takes_similarity
+from quillprint.recipes.edits import set_key
+from quillprint.recipes.tables import keys_of
 from quillprint.tasks import TASKS, load
 
 
@@ -25,7 +29,7 @@ def _build(keys: dict[str, Any], name: str, overrides: Mapping[str, Any]) -> Any
     keys = spelt_out(keys)
     for key, value in overrides.items():
         is_list = key == "guards" and isinstance(value, list | tuple)
-        _set(keys, "guards.run" if is_list else key, _as_in_a_file(value))
+        set_key(keys, "guards.run" if is_list else key, value)
     check_format(keys.pop("format", FORMAT), name)
     task = keys.pop("task", None)
     if not isinstance(task, str) or task not in TASKS:
@@ -33,9 +37,15 @@ def _build(keys: dict[str, Any], name: str, overrides: Mapping[str, Any]) -> Any
         raise RecipeError(f"{name}: task: {problem}{suggest(str(task), TASKS)}")
     seed = keys.get("seed")
     builder = Builder(seed if type(seed) is int and 0 <= seed < 2**32 else DEFAULT_SEED)
+    if "similarity" in keys:
+        # A wrong measure is reported below, with the recipe's other errors.
+        measure = Builder(builder.seed).value(Similarity, keys["similarity"], "similarity")
+        builder.similarity = measure if isinstance(measure, Similarity) else None
     recipe = builder.instance(load(TASKS[task].recipe), keys, name=name)
     if builder.problems:
         raise RecipeError("\n".join(f"{name}: {problem}" for problem in builder.problems))
+    if builder.similarity and "similarity" in overrides and not _uses_similarity(recipe):
+        raise RecipeError(f"{name}: similarity: no component of this recipe takes a measure.")
     return recipe
 
 
@@ -51,33 +61,16 @@ def check_format(number: object, name: str) -> None:
         raise RecipeError(f"{name}: format: must be {FORMAT}, not {number!r}.{newer}")
 
 
-def _as_in_a_file(value: Any) -> Any:
-    """Copy a caller's value, converting NumPy's numbers, paths and None to TOML's types."""
-    if isinstance(value, Mapping):
-        return {str(key): _as_in_a_file(item) for key, item in value.items()}
-    if isinstance(value, list | tuple | range):
-        return [_as_in_a_file(item) for item in value]
-    if isinstance(value, os.PathLike):
-        return os.fspath(value)
-    return "none" if value is None else value.tolist() if hasattr(value, "tolist") else value
+def _uses_similarity(recipe: Any) -> bool:
+    fields = keys_of(type(recipe))
+    is_required = fields["similarity"].default is attrs.NOTHING
+    return is_required or _compares_vectors(tuple(getattr(recipe, key) for key in fields))
 
 
-def _set(table: dict[str, Any], dotted: str, value: Any) -> None:
-    holder: Any = table
-    *parents, last = dotted.split(".")
-    for part in parents:
-        key = _key_in(holder, part, dotted)
-        inner = holder[key] if isinstance(holder, list) else holder.get(key, {})
-        holder[key] = {"use": inner} if isinstance(inner, str) else inner
-        holder = holder[key]
-    holder[_key_in(holder, last, dotted)] = value
-
-
-def _key_in(holder: object, part: str, dotted: str) -> Any:
-    if isinstance(holder, dict):
-        return part
-    if not isinstance(holder, list):
-        raise RecipeError(f'{dotted}: the key before "{part}" holds a value, not a table.')
-    if part not in map(str, range(len(holder))):
-        raise RecipeError(f'{dotted}: "{part}" is no place in a list of {len(holder)}, from 0.')
-    return int(part)
+def _compares_vectors(value: object) -> bool:
+    """Whether a value, or anything within it, has an option `similarity`."""
+    if isinstance(value, tuple):
+        return any(map(_compares_vectors, value))
+    if not attrs.has(cls := type(value)):
+        return False
+    return takes_similarity(cls) or any(_compares_vectors(getattr(value, k)) for k in keys_of(cls))

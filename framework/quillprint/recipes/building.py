@@ -1,4 +1,4 @@
-"""From a recipe's tables to components: strictly, and with every error found in one pass."""
+"""Building components from a recipe's tables, with every error found in one pass."""
 
 import json
 import math
@@ -10,6 +10,8 @@ import attrs
 from quillprint.components import DEFAULT_SEED, Component, hints_of
 from quillprint.discovery import catalogue
 from quillprint.errors import QuillprintError, a_or_an, suggest
+from quillprint.features.similarity import Similarity
+from quillprint.recipes.edits import ADD, EARLIER, REMOVE, is_edit
 from quillprint.recipes.tables import keys_of
 
 # The version of the format of recipe files.
@@ -26,6 +28,8 @@ class Builder:
     """Builds values by their type annotations, and gathers what is wrong in `problems`."""
 
     seed: int = DEFAULT_SEED
+    # The measure at the top of the recipe, for every option `similarity` that is not written.
+    similarity: Similarity | None = None
     problems: list[str] = attrs.Factory(list)
 
     def instance(
@@ -47,12 +51,12 @@ class Builder:
             default = getattr(base, key) if type(base) is cls else default_of(field)
             if key in table:
                 values[key] = self._field(cls, field, table[key], where, default)
-            elif key == "seed":
-                values[key] = self.seed
+            elif (shared := self._shared(cls, key)) is not None:
+                values[key] = shared
             elif default is attrs.NOTHING:
                 self._fail(where, f"is missing; it must be {expected(hints_of(cls)[key])}.")
             else:
-                values[key] = self._reseeded(default)
+                values[key] = self._with_shared(default, where)
         if len(self.problems) > known:
             return _FAILED
         try:
@@ -68,9 +72,9 @@ class Builder:
             _is_component(choice) and isinstance(value, choice) for choice in choices
         ):
             return value
-        defaults = default if isinstance(default, tuple) else ()
-        if defaults and isinstance(value, dict) and value:
-            return self._items_changed(choices, value, path, defaults)
+        lists = [choice for choice in choices if get_origin(choice) is tuple]
+        if lists and isinstance(value, dict) and is_edit(value):
+            return self._edited(lists[0], value, path, default)
         hint = next((choice for choice in choices if _has_shape(choice, value)), _FAILED)
         if hint is _FAILED:
             names = [arg for c in choices if get_origin(c) is Literal for arg in get_args(c)]
@@ -89,18 +93,30 @@ class Builder:
             return self.instance(hint, value, path, default)
         return float(value) if hint is float else value
 
-    def _items_changed(
-        self, choices: tuple[Any, ...], changes: dict[str, Any], path: str, default: tuple[Any, ...]
-    ) -> Any:
-        """Change items of a default list by a table whose keys are indices, as `--set` makes."""
-        hints = get_args(next(choice for choice in choices if get_origin(choice) is tuple))
-        items = {str(place): item for place, item in enumerate(self._reseeded(default))}
-        for place, change in changes.items():
+    def _edited(self, hint: Any, edit: dict[Any, Any], path: str, default: Any) -> Any:
+        """Change, remove and add items of a list, which is the default unless one was written."""
+        known, changes = len(self.problems), dict(edit)
+        if EARLIER in changes:
+            earlier = self.value(hint, changes.pop(EARLIER), path, default)
+        else:
+            earlier = self._with_shared(default if isinstance(default, tuple) else (), path)
+        if len(self.problems) > known:
+            return _FAILED
+        items = {str(place): item for place, item in enumerate(earlier)}
+        hints = get_args(hint)
+        added, removed = [], []
+        if hints[-1] is ...:
+            added, removed = (_listed(changes.pop(key, [])) for key in (ADD, REMOVE))
+            while (place := str(len(items))) in changes:
+                items[place] = None
+        for place in [*changes, *map(str, removed)]:
             if place not in items:
                 return self._fail(path, f'"{place}" is no place in a list of {len(items)}, from 0.')
-            hint = hints[0 if hints[-1] is ... else int(place)]
-            items[place] = self.value(hint, change, _join(path, place), items[place])
-        return tuple(items.values())
+        for place, change in changes.items():
+            own = hints[0 if hints[-1] is ... else int(place)]
+            items[place] = self.value(own, change, _join(path, place), items[place])
+        kept = [item for place, item in items.items() if place not in map(str, removed)]
+        return (*kept, *(self.value(hints[0], item, _join(path, ADD)) for item in added))
 
     def _field(
         self, cls: type, field: "attrs.Attribute[Any]", written: Any, path: str, default: Any
@@ -129,17 +145,22 @@ class Builder:
             return self._fail(path, f'"{name}" cannot serve here; it is no {hint.__name__}.')
         return self.instance(cls, table, path)
 
-    def _reseeded(self, default: Any) -> Any:
-        """Return a default value with the recipe's seed set in every component within it."""
-        if self.seed == DEFAULT_SEED:
+    def _shared(self, cls: type, key: str) -> Any:
+        """Return the value that an option takes from the top of the recipe, or None."""
+        if key == "seed":
+            return self.seed
+        return self.similarity if key == "similarity" and takes_similarity(cls) else None
+
+    def _with_shared(self, default: Any, path: str) -> Any:
+        """Return a default value with the recipe's seed and measure set everywhere within it."""
+        if self.seed == DEFAULT_SEED and self.similarity is None:
             return default
         if isinstance(default, tuple):
-            return tuple(map(self._reseeded, default))
+            items = enumerate(default)
+            return tuple(self._with_shared(item, _join(path, str(i))) for i, item in items)
         if not attrs.has(type(default)):
             return default
-        fields = keys_of(type(default)).items()
-        values = {f.alias or key: self._reseeded(getattr(default, key)) for key, f in fields}
-        return attrs.evolve(default, **values | ({"seed": self.seed} if "seed" in values else {}))
+        return self.instance(type(default), {}, path, default)
 
     def _refused(self, path: str, error: Exception, fields: dict[str, Any]) -> Any:
         """Record a component's own error, under the key that its message starts with, if any."""
@@ -177,6 +198,11 @@ def can_be_written(hint: Any) -> bool:
     return is_table or origin in (Literal, dict) or hint in (*_PLAIN, dict, NoneType)
 
 
+def takes_similarity(cls: type) -> bool:
+    """Whether a class has an option `similarity` that takes any similarity measure."""
+    return "similarity" in keys_of(cls) and Similarity in _alternatives(hints_of(cls)["similarity"])
+
+
 def _alternatives(hint: Any) -> tuple[Any, ...]:
     return get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
 
@@ -204,6 +230,10 @@ def _is_component(hint: Any) -> bool:
 def default_of(field: "attrs.Attribute[Any]") -> Any:
     factory = getattr(field.default, "factory", None)
     return factory() if factory else field.default
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
 
 
 def _join(path: str, key: str) -> str:

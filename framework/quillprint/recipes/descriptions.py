@@ -7,7 +7,7 @@ from typing import Any
 
 import attrs
 
-from quillprint.components import DEFAULT_SEED, Component, hints_of
+from quillprint.components import Component, hints_of
 from quillprint.discovery import Entry
 from quillprint.errors import QuillprintError
 from quillprint.recipes.building import default_of, expected
@@ -69,7 +69,7 @@ def describe_options(cls: type, prefix: str = "") -> tuple[OptionDescription, ..
             options += describe_options(type(default), f"{prefix}{key}.")
             continue
         bounds = (f"{words} {bound}" for words, bound in field.metadata.get("bounds", {}).items())
-        written = None if default is attrs.NOTHING else as_written(default, DEFAULT_SEED)
+        written = None if default is attrs.NOTHING else as_written(default)
         wanted, help = ", ".join([expected(hint), *bounds]), field.metadata.get("help", "")
         options.append(OptionDescription(prefix + key, wanted, written, help))
     return tuple(options)

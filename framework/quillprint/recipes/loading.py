@@ -17,9 +17,10 @@ from quillprint.errors import InputError, RecipeError
 from quillprint.reading.source import Source
 from quillprint.recipes.assembly import build_recipe, check_format, spelt_out
 from quillprint.recipes.building import FORMAT, MOST_DEPTH
+from quillprint.recipes.edits import as_in_a_file, merge
 from quillprint.recipes.recipe import Fitted, Recipe
 
-RecipeLike: TypeAlias = str | Path | Recipe | Fitted
+RecipeLike: TypeAlias = str | Path | Mapping[str, Any] | Recipe | Fitted
 
 # A recipe with long word lists in it is a few tens of kilobytes.
 MOST_RECIPE_BYTES = 1_000_000
@@ -29,13 +30,19 @@ _ENDLESS_KEY = re.compile(
 )
 
 
-def load_recipe(source: str | Path, overrides: Mapping[str, Any] | None = None) -> Any:
+def load_recipe(
+    source: str | Path | Mapping[str, Any], overrides: Mapping[str, Any] | None = None
+) -> Any:
     """Load the recipe with that name, or the TOML file or the fitted folder at that path.
 
+    `source` may also be a dictionary with a file's keys, such as `recipe.to_dict()` returns.
     `overrides` maps dotted keys to values, as `--set` does; a value may also be a component
     itself, installed or not. The result is the recipe class of the file's task, or for a folder
     that task's fitted recipe.
     """
+    if isinstance(source, Mapping):
+        table = _extended(_checked_table(source), Path("recipe"), ())
+        return _with_files(build_recipe(table, "recipe", overrides))
     path = _locate(source, Path())
     if path.is_dir():
         from quillprint.recipes.fitted.folder import read_folder
@@ -63,14 +70,14 @@ def resolve(
     recipe: RecipeLike, task: str | None, overrides: Mapping[str, Any] | None = None
 ) -> Any:
     """Load whatever a caller gave as `recipe=`, and check that it is for `task`, if given."""
-    if isinstance(recipe, str | Path):
+    if isinstance(recipe, str | Path | Mapping):
         recipe = load_recipe(recipe, overrides)
     elif isinstance(recipe, Fitted):
         recipe = _unchanged(recipe, overrides)
     elif not isinstance(recipe, Recipe):
         raise RecipeError(f"recipe: must be a name, a path or a loaded recipe, not {recipe!r:.60}.")
     elif overrides:
-        recipe = _with_files(build_recipe(recipe.to_dict(), recipe.name, overrides))
+        recipe = _with_files(build_recipe(recipe.to_editable_dict(), recipe.name, overrides))
     plain = recipe.recipe if isinstance(recipe, Fitted) else recipe
     assert isinstance(plain, Recipe)
     if task not in (None, plain.task):
@@ -131,7 +138,19 @@ def table_of(path: Path, extending: tuple[Path, ...] = ()) -> dict[str, Any]:
         raise RecipeError(f"{path}: extends: this recipe comes back to itself.")
     if len(extending) > MOST_DEPTH:
         raise RecipeError(f"{path}: extends: more than {MOST_DEPTH} recipes extend one another.")
-    table = spelt_out(_read_table(path))
+    return _extended(_read_table(path), path, extending)
+
+
+def _checked_table(source: Mapping[str, Any]) -> dict[str, Any]:
+    try:
+        return dict(as_in_a_file(source))
+    except RecursionError:
+        raise RecipeError("recipe: nested too deeply for a recipe.") from None
+
+
+def _extended(table: dict[str, Any], path: Path, extending: tuple[Path, ...]) -> dict[str, Any]:
+    """Merge the table of the file at `path` over the recipe that it extends, if any."""
+    table = spelt_out(table)
     check_format(table.get("format", FORMAT), str(path))
     parent = table.pop("extends", None)
     if parent is None:
@@ -143,20 +162,10 @@ def table_of(path: Path, extending: tuple[Path, ...] = ()) -> dict[str, Any]:
     except RecipeError as error:
         raise RecipeError(f"{path}: extends: {error}") from None
     try:
-        merged: dict[str, Any] = _merge(table_of(parent_path, (*extending, path.resolve())), table)
+        merged: dict[str, Any] = merge(table_of(parent_path, (*extending, path.resolve())), table)
     except RecursionError:
         raise RecipeError(f"{path}: nested too deeply for a recipe.") from None
     return merged
-
-
-def _merge(old: Any, new: Any) -> Any:
-    """Merge tables key by key. A table that names another component replaces the old one."""
-    if not isinstance(new, dict):
-        return new
-    old = {"use": old} if isinstance(old, str) else old
-    if not isinstance(old, dict) or new.get("use", old.get("use")) != old.get("use"):
-        return new
-    return old | {key: _merge(old.get(key), value) for key, value in new.items()}
 
 
 def _unchanged(fitted: Fitted, overrides: Mapping[str, Any] | None) -> Fitted:
@@ -164,7 +173,7 @@ def _unchanged(fitted: Fitted, overrides: Mapping[str, Any] | None) -> Fitted:
     # To name the language that it found for itself changes nothing.
     if (found := getattr(fitted, "language", None)) and overrides.get("language") == found.code:
         overrides.pop("language", None)
-    if overrides and build_recipe(recipe.to_dict(), recipe.name, overrides) != recipe:
+    if overrides and build_recipe(recipe.to_editable_dict(), recipe.name, overrides) != recipe:
         raise RecipeError(
             f"{recipe.name}: {', '.join(overrides)}: a fitted recipe cannot be changed, as its "
             "numbers were learnt with the old value. Fit it again with the new one."

@@ -10,8 +10,9 @@ import attrs
 
 from quillprint.components import DEFAULT_SEED, Component, components_in, option
 from quillprint.errors import RecipeError
+from quillprint.features.similarity import Similarity
 from quillprint.recipes.building import FORMAT
-from quillprint.recipes.tables import options_of
+from quillprint.recipes.tables import as_written, options_of
 from quillprint.text.tokenizer import Tokenizer
 
 if TYPE_CHECKING:
@@ -41,6 +42,9 @@ class Recipe:
     )
     tokenizer: Tokenizer | None = option(None, "The language's own otherwise.")
     seed: int = option(DEFAULT_SEED, "For every random choice.", at_least=0, below=2**32)
+    similarity: Similarity | None = option(
+        None, "For every component that compares vectors and names no measure of its own."
+    )
 
     @cached_property
     def components_with_needs(self) -> list[Component]:
@@ -49,7 +53,17 @@ class Recipe:
 
     def to_dict(self) -> dict[str, Any]:
         """Return the resolved recipe: every key with its value, as a file could give them."""
-        return {"format": FORMAT, "task": self.task, **options_of(self, self.seed)}
+        return self._table({"similarity": self.similarity} if self.similarity else {})
+
+    def to_editable_dict(self) -> dict[str, Any]:
+        """Return `to_dict` without default measures, so that a new `similarity` replaces them."""
+        return self._table({"similarity": self.similarity})
+
+    def _table(self, shared: dict[str, Any]) -> dict[str, Any]:
+        seed = {"seed": self.seed}
+        shared = seed | shared
+        own = {key: as_written(value, seed) for key, value in shared.items() if value is not None}
+        return {"format": FORMAT, "task": self.task, **options_of(self, shared), **own}
 
     def fit(self, data: Any) -> "Fitted":
         """Learn from documents once, to answer many times."""

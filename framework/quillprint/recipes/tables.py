@@ -1,11 +1,14 @@
 """Converting components back to the tables that a recipe file would hold."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import attrs
 
-from quillprint.components import Component
+from quillprint.components import DEFAULT_SEED, Component
 from quillprint.discovery import BUNDLED, catalogue
+
+_DEFAULTS = {"seed": DEFAULT_SEED}
 
 
 def keys_of(cls: type) -> "dict[str, attrs.Attribute[Any]]":
@@ -24,23 +27,29 @@ def lasting_name_of(component: Component) -> str:
     return entry.full_name if entry and entry.plugin != BUNDLED else name_of(component)
 
 
-def options_of(owner: object, seed: int) -> dict[str, Any]:
-    """Return the options as a table, without unset ones and seeds taken from the recipe."""
+def options_of(owner: object, shared: Mapping[str, Any] = _DEFAULTS) -> dict[str, Any]:
+    """Return the options as a table, without those that are unset or taken from the recipe.
+
+    `shared` holds the recipe's values for such keys. There, None stands for a field's default.
+    """
     table = {}
     for key, field in keys_of(type(owner)).items():
         value = getattr(owner, key)
-        inherited = key == "seed" and value == seed and isinstance(owner, Component)
+        inherited = key in shared and value == (
+            field.default if shared[key] is None else shared[key]
+        )
         if not inherited and not (value is None and field.default is None):
-            table[key] = as_written(value, seed)
+            table[key] = as_written(value, shared)
     return table
 
 
-def as_written(value: object, seed: int) -> Any:
+def as_written(value: object, shared: Mapping[str, Any] = _DEFAULTS) -> Any:
+    """Return a value as a recipe file would hold it."""
     if isinstance(value, Component):
-        return {"use": lasting_name_of(value), **options_of(value, seed)}
+        return {"use": lasting_name_of(value), **options_of(value, shared)}
     if attrs.has(type(value)):
-        return options_of(value, seed)
+        return options_of(value, shared)
     if isinstance(value, tuple | list):
-        return [as_written(item, seed) for item in value]
+        return [as_written(item, shared) for item in value]
     # TOML has no null.
     return "none" if value is None else value

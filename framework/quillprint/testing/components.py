@@ -4,7 +4,7 @@ import pickle
 
 import attrs
 
-from quillprint.components import DEFAULT_SEED, Component, components_in, hints_of
+from quillprint.components import Component, components_in, hints_of
 from quillprint.discovery import catalogue
 from quillprint.recipes.building import Builder, can_be_written
 from quillprint.recipes.tables import keys_of, options_of
@@ -38,7 +38,7 @@ def check_options_fit_in_a_recipe(component: Component) -> None:
     if not entries[0] and not all(entries[1:]):
         return
     builder = Builder()
-    rebuilt = builder.instance(type(component), options_of(component, DEFAULT_SEED))
+    rebuilt = builder.instance(type(component), options_of(component))
     require(not builder.problems, f"a recipe must be able to set each option: {builder.problems}")
     require(rebuilt == component, "options must come back the same from a recipe")
 

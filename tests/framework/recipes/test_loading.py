@@ -149,8 +149,8 @@ def test_a_setting_reaches_into_defaults_that_the_file_does_not_write():
     overrides = {"segmenter": "kmeans", "segmenter.function_words.transforms.0.top": 7}
     pruning, tfidf = qp.load_recipe("segment", overrides).segmenter.function_words.transforms
     assert (pruning.top, tfidf.smooth) == (7, True)
-    with pytest.raises(qp.RecipeError, match='transforms: "2" is no place in a list of 2'):
-        qp.load_recipe("segment", overrides | {"segmenter.function_words.transforms.2.top": 7})
+    with pytest.raises(qp.RecipeError, match='transforms: "3" is no place in a list of 2'):
+        qp.load_recipe("segment", overrides | {"segmenter.function_words.transforms.3.top": 7})
 
 
 def test_overrides_take_pythons_own_values_and_are_left_as_they_were():

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from quillprint import storage
-from quillprint.components import DEFAULT_SEED, Component
+from quillprint.components import Component
 from quillprint.discovery import catalogue
 from quillprint.errors import RecipeError
 from quillprint.recipes.building import Builder
@@ -65,7 +65,7 @@ class Freezer:
             return {
                 "type": "component",
                 "kind": value.kind,
-                "table": as_written(value, DEFAULT_SEED),
+                "table": as_written(value),
             }
         if isinstance(value, np.ndarray) and not value.dtype.hasobject:
             self.arrays[name := f"a{len(self.arrays)}"] = value
