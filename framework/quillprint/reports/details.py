@@ -37,6 +37,7 @@ def subject_of(document: Document, sides: tuple[str, str], provenance: Provenanc
     def tokenize(document: Document) -> Tokens:
         tokenizer = provenance.recipe.get("tokenizer", provenance.tokenizer)
         keys = {"format": FORMAT, "task": "tokens", "tokenizer": tokenizer}
+        keys["language"] = provenance.language or "none"
         language = choose_language(build_recipe(keys, "report"), [document])
         return language.tokenizer.tokenize([document])[0]
 

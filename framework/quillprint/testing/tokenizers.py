@@ -1,4 +1,4 @@
-"""What a language must do."""
+"""The conformance checks for tokenizers."""
 
 import re
 import unicodedata
@@ -82,15 +82,27 @@ def check_knows_its_own_words(tokenizer: Tokenizer) -> None:
 
 
 def check_annotations(tokenizer: Tokenizer) -> None:
-    forms = _cut(tokenizer, _own_text(tokenizer), *AWKWARD)[0].lexicon.forms
+    texts = _cut(tokenizer, _own_text(tokenizer), *AWKWARD)
+    forms = texts[0].lexicon.forms
     if "lemma" in tokenizer.offers:
-        lemmas = tokenizer.lemmas(forms)
-        require(len(lemmas) == len(forms) and all(lemmas), "each form must get one lemma")
+        require(len(tokenizer.lemmas(forms)) == len(forms), "each form must get one lemma")
+        require(all(all(t.layer("lemma").strings()) for t in texts), "no lemma may be empty")
     if "class" in tokenizer.offers:
         classes = tokenizer.word_classes(forms)
         require(len(classes) == len(forms), "each form must get one word class")
-        strange = set(classes) - _UNIVERSAL_CLASSES - CONTENT_CLASSES
+        in_context = {name for tokens in texts for name in tokens.layer("class").strings()}
+        strange = in_context - _UNIVERSAL_CLASSES - CONTENT_CLASSES
         require(not strange, f"word classes must be those of Universal Dependencies: {strange}")
+
+
+def check_heads_form_trees(tokenizer: Tokenizer) -> None:
+    if tokenizer.analyzes and "syntax" in tokenizer.offers:
+        heads = _cut(tokenizer, _own_text(tokenizer))[0].syntax.heads
+        # Each step doubles the distance climbed. The added -1 keeps a root's ancestors at -1.
+        ancestors = np.append(heads, -1)
+        for _ in range(len(heads).bit_length()):
+            ancestors = ancestors[ancestors]
+        require((ancestors == -1).all(), "following `head` from any token must lead to a root")
 
 
 def _own_text(tokenizer: Tokenizer) -> str:

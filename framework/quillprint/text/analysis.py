@@ -14,7 +14,7 @@ from quillprint.symbols import Symbols
 from quillprint.text import scanning
 from quillprint.text.hyphens import soften_hyphens
 from quillprint.text.tokens import Tokens
-from quillprint.text.typography import unicode_normalize, with_line_feeds
+from quillprint.text.typography import normalize, unicode_normalize, with_line_feeds
 
 _NEWLINE, _SPACE = ord("\n"), ord(" ")
 # Persian and Indic spelling and emoji depend on the zero-width non-joiner and joiner.
@@ -50,8 +50,9 @@ def analyze_document(analyze: Analyzer, scanned: Tokens) -> Annotation:
     found = list(analyze(text)) if text.strip() else []
     _check(found, len(text), f"{scanned.document.id}: {type(scanned.lexicon.tokenizer).__name__}")
     written = [text[token.start : token.end] for token in found]
-    # Some libraries make tokens of white space, which here only separates tokens.
-    places = {old: new for new, old in enumerate(n for n, w in enumerate(written) if w.strip())}
+    # Some libraries make tokens of white space or invisible characters, which have no spelling.
+    visible = (n for n, w in enumerate(written) if w.isalnum() or normalize(w).strip())
+    places = {old: new for new, old in enumerate(visible)}
     kept = [found[old] for old in places]
     starts = np.array([found[old].end - len(written[old].lstrip()) for old in places], np.intp)
     ends = np.array([found[old].start + len(written[old].rstrip()) for old in places], np.intp)

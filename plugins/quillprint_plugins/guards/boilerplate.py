@@ -88,7 +88,7 @@ def _corpus_without_boilerplate(corpus: Corpus) -> Sequence[Tokens]:
         cuts = boilerplate_in(tuple(corpus[place] for place in places))
         for place, cut in zip(places, cuts, strict=True):
             text = corpus[place]
-            if cut.any() and text.is_word[~cut].any() and text.document.annotation is None:
+            if cut.any() and text.is_word[~cut].any() and not text.lexicon.tokenizer.annotated:
                 blanked[place] = _blanked(text, cut)
     if not (blanked and corpus.tokenizer):
         return corpus

@@ -11,5 +11,6 @@ def quillprint_tokenizers() -> dict[str, str]:
         "czech": f"{__name__}.czech:Czech",
         "english": f"{__name__}.english:English",
         "russian": f"{__name__}.russian:Russian",
+        "spacy": f"{__name__}.spacy:Spacy",
         "turkish": f"{__name__}.turkish:Turkish",
     }

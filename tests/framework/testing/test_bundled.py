@@ -11,4 +11,6 @@ ENTRIES = {entry.target: entry for entry in catalogue().entries if entry.plugin 
 
 @pytest.mark.parametrize("entry", ENTRIES.values(), ids=lambda e: f"{e.kind}-{e.name}")
 def test_keeps_the_contract_of_its_kind(entry):
+    if (entry.kind, entry.name) == ("tokenizer", "spacy"):
+        pytest.skip("it needs a pipeline, with which test_spacy.py checks it")
     check_entry(entry)
