@@ -51,8 +51,12 @@ def option(
     above: float | None = None,
     at_most: float | None = None,
     below: float | None = None,
+    path: bool = False,
 ) -> T:
-    """Declare an option, with its help and the bounds on its value or on each of its items."""
+    """Declare an option, with its help and the bounds on its value or on each of its items.
+
+    `path` says that a string given for it names a file or a folder, which a server must refuse.
+    """
     given = zip(_BOUNDS, (at_least, above, at_most, below), strict=True)
     bounds = {words: bound for words, bound in given if bound is not None}
 
@@ -66,7 +70,7 @@ def option(
         default=default,
         converter=_lists_as_tuples,
         validator=validate if bounds else None,
-        metadata={"help": help, "bounds": bounds},
+        metadata={"help": help, "bounds": bounds, "path": path},
         kw_only=True,
     )
 

@@ -22,7 +22,7 @@ def build_recipe(
     try:
         return _build(copy.deepcopy(dict(table)), name, overrides or {})
     except RecursionError:
-        raise RecipeError(f"{name}: nested too deeply for a recipe.") from None
+        raise RecipeError(f"{name}: nested too deeply for a recipe.", file=name) from None
 
 
 def _build(keys: dict[str, Any], name: str, overrides: Mapping[str, Any]) -> Any:
@@ -34,7 +34,9 @@ def _build(keys: dict[str, Any], name: str, overrides: Mapping[str, Any]) -> Any
     task = keys.pop("task", None)
     if not isinstance(task, str) or task not in TASKS:
         problem = "is missing." if task is None else f'there is no task "{task}".'
-        raise RecipeError(f"{name}: task: {problem}{suggest(str(task), TASKS)}")
+        raise RecipeError(
+            f"{name}: task: {problem}{suggest(str(task), TASKS)}", file=name, key="task"
+        )
     seed = keys.get("seed")
     builder = Builder(seed if type(seed) is int and 0 <= seed < 2**32 else DEFAULT_SEED)
     if "similarity" in keys:
@@ -43,9 +45,13 @@ def _build(keys: dict[str, Any], name: str, overrides: Mapping[str, Any]) -> Any
         builder.similarity = measure if isinstance(measure, Similarity) else None
     recipe = builder.instance(load(TASKS[task].recipe), keys, name=name)
     if builder.problems:
-        raise RecipeError("\n".join(f"{name}: {problem}" for problem in builder.problems))
+        raise RecipeError.of_all([problem.within(name) for problem in builder.problems])
     if builder.similarity and "similarity" in overrides and not _uses_similarity(recipe):
-        raise RecipeError(f"{name}: similarity: no component of this recipe takes a measure.")
+        raise RecipeError(
+            f"{name}: similarity: no component of this recipe takes a measure.",
+            file=name,
+            key="similarity",
+        )
     return recipe
 
 
@@ -58,7 +64,9 @@ def spelt_out(table: dict[str, Any]) -> dict[str, Any]:
 def check_format(number: object, name: str) -> None:
     if type(number) is not int or number != FORMAT:
         newer = " It needs a newer quillprint." if type(number) is int and number > FORMAT else ""
-        raise RecipeError(f"{name}: format: must be {FORMAT}, not {number!r}.{newer}")
+        raise RecipeError(
+            f"{name}: format: must be {FORMAT}, not {number!r}.{newer}", file=name, key="format"
+        )
 
 
 def _uses_similarity(recipe: Any) -> bool:

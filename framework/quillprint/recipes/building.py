@@ -9,7 +9,7 @@ import attrs
 
 from quillprint.components import DEFAULT_SEED, Component, hints_of
 from quillprint.discovery import catalogue
-from quillprint.errors import QuillprintError, a_or_an, suggest
+from quillprint.errors import Code, QuillprintError, RecipeError, a_or_an, suggest
 from quillprint.features.similarity import Similarity
 from quillprint.recipes.edits import ADD, EARLIER, REMOVE, is_edit
 from quillprint.recipes.tables import keys_of
@@ -30,7 +30,7 @@ class Builder:
     seed: int = DEFAULT_SEED
     # The measure at the top of the recipe, for every option `similarity` that is not written.
     similarity: Similarity | None = None
-    problems: list[str] = attrs.Factory(list)
+    problems: list[RecipeError] = attrs.Factory(list)
 
     def instance(
         self, cls: Any, table: dict[str, Any], path: str = "", base: Any = None, **fixed: Any
@@ -45,7 +45,9 @@ class Builder:
         fields, values = keys_of(cls), {}
         for key in table:
             if key not in fields:
-                self._fail(_join(path, key), f"there is no such key.{suggest(key, fields)}")
+                self._fail(
+                    _join(path, key), f"there is no such key.{suggest(key, fields)}", "unknown-name"
+                )
         for key, field in fields.items():
             where = _join(path, key)
             default = getattr(base, key) if type(base) is cls else default_of(field)
@@ -140,7 +142,7 @@ class Builder:
         try:
             cls = catalogue().find(hint.kind, name).load()
         except QuillprintError as error:
-            return self._fail(path, str(error))
+            return self._fail(path, str(error), error.code)
         if not issubclass(cls, hint):
             return self._fail(path, f'"{name}" cannot serve here; it is no {hint.__name__}.')
         return self.instance(cls, table, path)
@@ -169,8 +171,9 @@ class Builder:
             return self._fail(_join(path, key), rest)
         return self._fail(path, str(error.args[0] if error.args else error))
 
-    def _fail(self, path: str, message: str) -> Any:
-        self.problems.append(f"{path}: {message}" if path else message)
+    def _fail(self, path: str, message: str, code: Code | None = None) -> Any:
+        message = f"{path}: {message}" if path else message
+        self.problems.append(RecipeError(message, code=code, key=path))
         return _FAILED
 
 

@@ -46,11 +46,14 @@ def set_key(table: dict[str, Any], dotted: str, value: Any) -> None:
         elif isinstance(inner, list) and following not in map(str, range(len(inner))):
             if not is_edit({following: None}):
                 raise RecipeError(
-                    f'{dotted}: "{following}" is no place in a list of {len(inner)}, from 0.'
+                    f'{dotted}: "{following}" is no place in a list of {len(inner)}, from 0.',
+                    key=dotted,
                 )
             inner = {EARLIER: inner}
         elif not isinstance(inner, dict | list):
-            raise RecipeError(f'{dotted}: the key before "{following}" holds a value, not a table.')
+            raise RecipeError(
+                f'{dotted}: the key before "{following}" holds a value, not a table.', key=dotted
+            )
         holder[key] = inner
         holder, part = inner, following
     holder[int(part) if isinstance(holder, list) else part] = as_in_a_file(value)

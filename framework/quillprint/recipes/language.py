@@ -35,7 +35,7 @@ def choose_language(recipe: Recipe, documents: Sequence[Document]) -> Language:
         tokenizer = attrs.evolve(tokenizer, annotated=True)
     for component in recipe.components_with_needs:
         if missing := sorted(component.needs - tokenizer.offers):
-            found = "" if code else " The texts are in no installed language; see --language."
+            found = "" if code else " The texts are in no installed language; see `language=`."
             raise RecipeError(
                 f'"{name_of(component)}" needs {", ".join(missing)}, which the tokenizer '
                 f'"{name_of(tokenizer)}" does not have.{found} {tokenizer.advice(missing[-1])}'

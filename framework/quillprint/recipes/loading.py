@@ -13,7 +13,7 @@ import attrs
 
 from quillprint.components import components_in
 from quillprint.discovery import RECIPE, catalogue
-from quillprint.errors import InputError, RecipeError
+from quillprint.errors import InputError, RecipeError, errors_about
 from quillprint.reading.source import Source
 from quillprint.recipes.assembly import build_recipe, check_format, spelt_out
 from quillprint.recipes.building import FORMAT, MOST_DEPTH
@@ -36,7 +36,7 @@ def load_recipe(
     """Load the recipe with that name, or the TOML file or the fitted folder at that path.
 
     `source` may also be a dictionary with a file's keys, such as `recipe.to_dict()` returns.
-    `overrides` maps dotted keys to values, as `--set` does; a value may also be a component
+    `overrides` maps dotted keys to values, such as {"verifier.iterations": 500}; a value may also be a component
     itself, installed or not. The result is the recipe class of the file's task, or for a folder
     that task's fitted recipe.
     """
@@ -48,9 +48,10 @@ def load_recipe(
         from quillprint.recipes.fitted.folder import read_folder
 
         if not isinstance(fitted := read_folder(path), Fitted):
-            raise RecipeError(f"{path}: it holds no fitted recipe.")
+            raise RecipeError(f"{path}: it holds no fitted recipe.", code="bad-folder", file=path)
         return _unchanged(fitted, overrides)
-    return _with_files(build_recipe(table_of(path), str(source), overrides))
+    with errors_about(source):
+        return _with_files(build_recipe(table_of(path), str(source), overrides))
 
 
 def is_fitted(recipe: RecipeLike) -> bool:
@@ -81,7 +82,12 @@ def resolve(
     plain = recipe.recipe if isinstance(recipe, Fitted) else recipe
     assert isinstance(plain, Recipe)
     if task not in (None, plain.task):
-        raise RecipeError(f'{plain.name}: this recipe is for "{plain.task}", not for "{task}".')
+        raise RecipeError(
+            f'{plain.name}: this recipe is for "{plain.task}", not for "{task}".',
+            code="wrong-task",
+            file=plain.name,
+            key="task",
+        )
     return recipe
 
 
@@ -128,7 +134,11 @@ def _locate(source: str | Path, beside: Path) -> Path:
     if isinstance(source, str) and (is_named(source) or not (exists or source.endswith(".toml"))):
         return Path(catalogue().find(RECIPE, source).target)
     if not exists:
-        raise RecipeError(f"{beside / source}: no such recipe file or fitted folder.")
+        raise RecipeError(
+            f"{beside / source}: no such recipe file or fitted folder.",
+            code="not-found",
+            file=beside / source,
+        )
     return beside / source
 
 
@@ -160,7 +170,9 @@ def _extended(table: dict[str, Any], path: Path, extending: tuple[Path, ...]) ->
     try:
         parent_path = _locate(parent, path.parent)
     except RecipeError as error:
-        raise RecipeError(f"{path}: extends: {error}") from None
+        raise RecipeError(f"extends: {error}", code=error.code, key="extends").within(
+            path
+        ) from None
     try:
         merged: dict[str, Any] = merge(table_of(parent_path, (*extending, path.resolve())), table)
     except RecursionError:
@@ -176,6 +188,8 @@ def _unchanged(fitted: Fitted, overrides: Mapping[str, Any] | None) -> Fitted:
     if overrides and build_recipe(recipe.to_editable_dict(), recipe.name, overrides) != recipe:
         raise RecipeError(
             f"{recipe.name}: {', '.join(overrides)}: a fitted recipe cannot be changed, as its "
-            "numbers were learnt with the old value. Fit it again with the new one."
+            "numbers were learnt with the old value. Fit it again with the new one.",
+            file=recipe.name,
+            key=next(iter(overrides)),
         )
     return fitted

@@ -105,7 +105,8 @@ def file_annotation(document: Document) -> Annotation:
         raise InputError(
             f"{document.id}: this is plain text, but the texts that it is compared with were "
             "cut by a parser. Give it as CoNLL-U too, or ignore their annotation with "
-            "--set tokenizer.use=NAME --set tokenizer.annotated=false."
+            "`tokenizer.use=NAME` and `tokenizer.annotated=false`.",
+            file=document.id,
         )
     return given
 

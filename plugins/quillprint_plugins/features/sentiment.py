@@ -42,10 +42,12 @@ class Sentiment(FeatureExtractor):
     measures_negative: ClassVar[bool] = True
 
     lexicon: WordList = option(
-        None, 'A file of lines such as "good 1", or those lines, in place of the language\'s own.'
+        None,
+        'A file of lines such as "good 1", or those lines, in place of the language\'s own.',
+        path=True,
     )
-    degree_words: WordList = option(None, 'The same for factors, such as "very 1.5".')
-    negations: WordList = option(None, "The same for negations, one on each line.")
+    degree_words: WordList = option(None, 'The same for factors, such as "very 1.5".', path=True)
+    negations: WordList = option(None, "The same for negations, one on each line.", path=True)
     exclamation: float = option(2.0, "What an exclamation mark adds to the strength.", at_least=0)
     lemmas: bool = option(False, "Look up inflected words by their lemmas.")
     parts: bool = option(False, "Give the positive and the negative mean as columns too.")

@@ -39,7 +39,9 @@ class Synonyms(FeatureExtractor):
     measures_negative: ClassVar[bool] = True
 
     thesaurus: str | None = option(
-        None, "A Cilin, MyThes (.dat) or plain file, in place of the language's own list."
+        None,
+        "A Cilin, MyThes (.dat) or plain file, in place of the language's own list.",
+        path=True,
     )
     top: int | None = option(2200, "Keep this many groups, the most used first.", at_least=1)
     lemmas: bool = option(True, "Find inflected words too, where the language has lemmas.")

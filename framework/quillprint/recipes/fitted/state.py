@@ -173,7 +173,7 @@ def _component(kind: str, table: dict[str, Any]) -> Any:
     cls = catalogue().find(kind, table.pop("use")).load()
     component = builder.instance(cls, {**cls.former_options, **table})
     if builder.problems:
-        raise OutdatedError(" ".join(builder.problems))
+        raise OutdatedError(" ".join(map(str, builder.problems)))
     return component
 
 
