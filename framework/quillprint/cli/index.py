@@ -10,7 +10,7 @@ EXAMPLE = "quillprint index archive.index essays-2025/ essays-2026/"
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", help="the index's own folder; made if need be")
-    parser.add_argument("paths", nargs="*", metavar="PATH", help="texts to add or replace")
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="texts to add or update")
     parser.add_argument(
         "--remove",
         nargs="+",
@@ -19,6 +19,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="ID",
         help="documents to take out, by the ids that results give them",
     )
+    parser.add_argument(
+        "--replace", action="store_true", help="let a text replace another file's with its id"
+    )
     parser.add_argument("--list", action="store_true", help="also give the id of every document")
     add_options(parser, without=("report", "seed"))
 
@@ -26,9 +29,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace, job: Job) -> None:
     from quillprint.text_reuse.index import Index, IndexUpdate
 
-    index = Index(arguments.folder, job.recipe("reuse"))
+    index = Index(arguments.folder, job.recipe("reuse"), on_wait=job.terminal.warn)
     if arguments.paths or arguments.remove:
-        update = index.update(job.read(arguments.paths), arguments.remove, workers=job.workers)
+        update = index.update(
+            job.read(arguments.paths),
+            arguments.remove,
+            replace=arguments.replace,
+            workers=job.workers,
+        )
     else:
         update = IndexUpdate(len(index))
     job.warn(*update.warnings)

@@ -2,8 +2,6 @@
 
 import argparse
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from os.path import realpath
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
@@ -57,9 +55,9 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
         if arguments.report and realpath(arguments.report) == realpath(arguments.common):
             raise InputError(f"{arguments.common}: --common and --report need a file each.")
         check_file(Path(arguments.common), _COMMON_TEXT)
-    with _search(arguments, job) as search:
-        unwritten = job.results(search.pairs())
-        result = search.result(job.reported or unwritten)
+    search = _search(arguments, job)
+    unwritten = job.results(search.pairs())
+    result = search.result(job.reported or unwritten)
     job.reported = [result]
     job.warn(*result.warnings)
     if not job.json:
@@ -68,8 +66,7 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
         _write_common(result, Path(arguments.common))
 
 
-@contextmanager
-def _search(arguments: argparse.Namespace, job: Job) -> Iterator["Search"]:
+def _search(arguments: argparse.Namespace, job: Job) -> "Search":
     from quillprint.text_reuse.pan import read_pairs
     from quillprint.text_reuse.search import Search
 
@@ -80,14 +77,12 @@ def _search(arguments: argparse.Namespace, job: Job) -> Iterator["Search"]:
             for folder in dict.fromkeys(arguments.pairs)
             for pair in read_pairs(folder, encoding=arguments.encoding, on_error=job.fail)
         ]
-        yield Search.of_pairs(recipe, pairs, ignore, job.workers)
-    elif arguments.index:
+        return Search.of_pairs(recipe, pairs, ignore, job.workers)
+    if arguments.index:
         search = Search.of(recipe, job.read(arguments.paths), (), ignore, job.workers)
-        with search.against(Path(arguments.index)) as search:
-            yield search
-    else:
-        sources = job.read(arguments.sources) if arguments.sources else None
-        yield Search.of(recipe, job.read(arguments.paths), sources, ignore, job.workers)
+        return search.against(Path(arguments.index), job.terminal.warn)
+    sources = job.read(arguments.sources) if arguments.sources else None
+    return Search.of(recipe, job.read(arguments.paths), sources, ignore, job.workers)
 
 
 def _show(result: "Reuse", job: Job) -> None:
@@ -124,8 +119,9 @@ def _percent(share: float) -> str:
 
 
 def _kinds(pair: "Pair") -> str:
-    kinds = ["quoted" if p.a_quoted or p.b_quoted else p.kind for p in pair.passages]
-    return ", ".join(f"{kinds.count(kind)} {kind}" for kind in sorted(set(kinds), reverse=True))
+    kinds = ["quoted" if pair.is_quotation(p) else p.kind for p in pair.passages]
+    counts = [f"{kinds.count(kind)} {kind}" for kind in sorted(set(kinds), reverse=True)]
+    return ", ".join([*counts, *pair.notes])
 
 
 def _holds_common_text(file: BinaryIO) -> bool:

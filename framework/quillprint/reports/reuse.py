@@ -49,12 +49,14 @@ def sheet(results: Sequence[Result], characters: int) -> Sheet:
     if pairs:
         finding = f"{counted(len(pairs), 'pair')} with shared passages "
         finding += f"{'was' if len(pairs) == 1 else 'were'} found{scope}."
-        top = max(pairs, key=lambda pair: pair.score)
+        top = max(pairs, key=lambda pair: (not pair.same_author, pair.score))
         said = "The highest score is that of" if len(pairs) > 1 else "It is"
+        if any(pair.score > top.score for pair in pairs):
+            said = "Between different authors, the highest score is that of"
         said += f" {names[top.a]} and {names[top.b]}"
         if top.passages:
-            said += f", whose passages cover {percent(top.a_share)} of the one and "
-            said += f"{percent(top.b_share)} of the other"
+            said += f", in which {percent(top.a_share)} of the words of the one and "
+            said += f"{percent(top.b_share)} of those of the other are matched"
         explanation.append(f"{said}. Read the passages before you judge.")
     if common:
         explanation.append(
@@ -83,7 +85,7 @@ def _pairs(
     if not pairs:
         return
     a, b = ("Text", "Source") if has_sources else ("First text", "Second text")
-    notes = [sorted({note for p in pair.passages for note in _notes(p)}) for pair in pairs]
+    notes = [_notes(pair) for pair in pairs]
     columns = [a, b, "Score", f"Share of {a.lower()}", f"Share of {b.lower()}", "Passages"]
     columns += ["Notes"] * any(notes)
     yield Table(
@@ -154,8 +156,8 @@ def _surroundings(spans: Iterable[Span]) -> list[Span]:
     return merged
 
 
-def _notes(passage: Passage) -> list[str]:
-    return ["quoted"] * (passage.a_quoted or passage.b_quoted) + list(passage.disguises)
+def _notes(pair: Pair) -> list[str]:
+    return [*pair.notes, *["quoted"] * any(map(pair.is_quotation, pair.passages))]
 
 
 def _description(passage: Passage) -> str:

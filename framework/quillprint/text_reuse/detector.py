@@ -57,7 +57,7 @@ class Match:
     b: Document
     score: float
     passages: tuple[Passage, ...] = ()
-    # The share of each that is covered. Without them, the passages' characters are counted.
+    # The share of each one's words that are matched; by default, of its characters in passages.
     shares: tuple[float, float] | None = None
 
 

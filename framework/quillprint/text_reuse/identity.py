@@ -2,27 +2,57 @@
 
 import os
 from collections.abc import Hashable, Iterable
-from operator import attrgetter
+from typing import NamedTuple
+
+import attrs
 
 from quillprint.documents import Document
 
 
-def origin(id: str) -> Hashable:
-    """What all spellings of one path have in common. An id need not be a path."""
-    try:
-        if os.path.isfile(id) and (found := os.stat(id)).st_ino:  # noqa: PTH113, PTH116
-            return found.st_dev, found.st_ino
-        return os.path.realpath(id)  # also of a file in an archive, or a record in a table
-    except (OSError, ValueError):
-        return id
+class Origin(NamedTuple):
+    """The absolute path of a document's file, and which record of it the document is."""
+
+    path: str
+    record: str
+
+
+@attrs.frozen
+class StoredDocument(Document):
+    """A document from an index, which remembers where it was read."""
+
+    origin: Origin | None = attrs.field(default=None, eq=False, repr=False, kw_only=True)
+
+
+def origin(document: Document) -> Origin | None:
+    """Return where a document was read, or None if it did not come from a file."""
+    if isinstance(document, StoredDocument):
+        return document.origin
+    if document.file is None:
+        return None
+    name = document.file.name
+    return Origin(_absolute(name), document.id.removeprefix(name))
+
+
+def identity(document: Document) -> Hashable:
+    """Return a key that is equal for one document under any spelling of its path."""
+    path, record = origin(document) or (_absolute(document.id), "")
+    if os.path.isfile(path):  # noqa: PTH113
+        found = os.stat(path)  # noqa: PTH116
+        return document.sha256, (found.st_dev, found.st_ino) if found.st_ino else path, record
+    return document.sha256, path, record, document.author
 
 
 def are_one(a: Document, b: Document) -> bool:
-    return a.text == b.text and origin(a.id) == origin(b.id)
+    """Return whether two documents are the same text from the same place."""
+    if a.text != b.text:
+        return False
+    if (origin(a) is None) != (origin(b) is None) and (a.id, a.author) == (b.id, b.author):
+        return True
+    return identity(a) == identity(b)
 
 
 def each_once(documents: Iterable[Document]) -> tuple[list[Document], list[Document]]:
-    """Each document under its shortest id, in the order of the ids; and those that repeat one."""
+    """Return each document under its shortest id, sorted by id, and the repeats that were left."""
     groups: dict[str, list[Document]] = {}
     for document in documents:
         groups.setdefault(document.sha256, []).append(document)
@@ -30,8 +60,15 @@ def each_once(documents: Iterable[Document]) -> tuple[list[Document], list[Docum
     repeats: list[Document] = []
     for key in sorted(key for key, alike in groups.items() if len(alike) > 1):
         seen: set[Hashable] = set()
-        for document in sorted(groups[key], key=lambda d: (len(d.id), d.id)):
-            place = origin(document.id)
+        for document in sorted(groups[key], key=lambda d: (len(d.id), d.id, origin(d) or ())):
+            place = identity(document)
             (repeats if place in seen else kept).append(document)
             seen.add(place)
-    return sorted(kept, key=attrgetter("id", "sha256")), repeats
+    return sorted(kept, key=lambda document: (document.id, document.sha256)), repeats
+
+
+def _absolute(name: str) -> str:
+    try:
+        return os.path.realpath(name)
+    except (OSError, ValueError):  # An id need not be a path.
+        return name

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 from pathlib import Path
 
 import attrs
@@ -13,17 +14,11 @@ from quillprint.errors import InputError, RecipeError, suggest
 from quillprint.reading.texts import Texts, as_documents
 from quillprint.recipes.loading import RecipeLike, resolve
 from quillprint.recipes.tables import name_of
-from quillprint.text.tokenizer import Tokenizer
-from quillprint.text_reuse.detector import ReuseDetector
-from quillprint.text_reuse.identity import each_once, origin
-from quillprint.text_reuse.postings import Postings, distinct, shards
-from quillprint.text_reuse.store import FILE, Store, pack, reading, writing
-from quillprint.workers import Workers, batched
-
-# Characters in a batch of documents to fingerprint.
-_BATCH = 5_000_000
-# Keys that are sorted together as they come in.
-_PART = 1_000_000
+from quillprint.text_reuse.fingerprinting import Fingerprinter, add_postings
+from quillprint.text_reuse.identity import StoredDocument, are_one, each_once, identity, origin
+from quillprint.text_reuse.postings import Postings
+from quillprint.text_reuse.store import FILE, OnWait, Store, reading, writing
+from quillprint.workers import Workers
 
 
 @attrs.frozen
@@ -49,49 +44,66 @@ class Index:
     path: Path = attrs.field(converter=Path)
     # Its detector says what documents are filed under.
     recipe: RecipeLike = "reuse"
+    # Called with a sentence when a call has to wait for another process.
+    on_wait: OnWait = attrs.field(default=None, kw_only=True, eq=False, repr=False)
 
     def __len__(self) -> int:
-        with reading(self.path) as store:
+        with reading(self.path, self.on_wait) as store:
             return len(store)
 
     def ids(self) -> list[str]:
-        with reading(self.path) as store:
+        with reading(self.path, self.on_wait) as store:
             return sorted(map(store.id, store.numbers()))
 
-    def add(self, texts: Texts, *, workers: Workers | None = None) -> IndexUpdate:
-        """Create the index or extend it. A document replaces the one that has its id."""
-        return self.update(texts, workers=workers)
+    def add(
+        self, texts: Texts, *, replace: bool = False, workers: Workers | None = None
+    ) -> IndexUpdate:
+        """Create the index or extend it.
+
+        A text replaces the stored one with its id if both come from the same file, if both are
+        `Document`s that the caller made and named, or with `replace`. Otherwise both are kept.
+        """
+        return self.update(texts, replace=replace, workers=workers)
 
     def remove(self, ids: str | Iterable[str]) -> IndexUpdate:
         return self.update(remove=ids)
 
     def update(
-        self, add: Texts = (), remove: str | Iterable[str] = (), *, workers: Workers | None = None
+        self,
+        add: Texts = (),
+        remove: str | Iterable[str] = (),
+        *,
+        replace: bool = False,
+        workers: Workers | None = None,
     ) -> IndexUpdate:
         """Remove and then add, as one change that is made whole or not at all."""
-        documents = _named(add)
+        given = list(add) if isinstance(add, Iterator) else add
+        documents = _named(given)
+        listed = given if isinstance(given, list | tuple) else [given]
+        named = {text.id for text in listed if isinstance(text, Document)}
         removals = [remove] if isinstance(remove, str) else list(remove)
         if removals and not (self.path / FILE).exists():
             len(self)  # Says that there is no index.
         recipe = resolve(self.recipe, "reuse")
-        filer = _Filer(recipe.detector, recipe.language_of(documents).tokenizer)
-        scheme = scheme_of(filer.detector, filer.tokenizer)
+        filer = Fingerprinter(recipe.detector, recipe.language_of(documents).tokenizer)
+        scheme = filer.scheme
         if scheme is None:
             raise RecipeError(
                 f'"{name_of(filer.detector)}" cannot build an index. Build it with the recipe '
                 '"reuse"; any recipe can then search it.'
             )
         workers = workers or Workers()
-        with writing(self.path, scheme) as store:
+        with writing(self.path, scheme, self.on_wait) as store:
+            filer.renew(store, workers)
             if documents and store.scheme != scheme:
                 raise RecipeError(
                     f'{self.path}: was built for "{store.scheme}", and this recipe is for '
                     f'"{scheme}". Add to it with the recipe that built it.'
                 )
             removed = {_number_of(id, store, self.path) for id in removals}
-            new, replaced = _changes(documents, store, removed)
+            new, replaced, renamed = _changes(documents, store, removed, named, replace)
             _delete(sorted(removed | replaced), store, filer, workers)
-            warnings = _insert(new, store, filer, workers)
+            warnings = _insert(new, store, filer, workers) + _renaming_warning(renamed)
             return IndexUpdate(
                 documents=len(store),
                 added=len(new) - len(replaced),
@@ -102,55 +114,81 @@ class Index:
             )
 
 
-def scheme_of(detector: ReuseDetector, tokenizer: Tokenizer) -> str | None:
-    """An index's keys serve a search only if the same fingerprints of the same tokens made them."""
-    return detector.scheme and f"{detector.scheme}, {name_of(tokenizer)} tokens"
-
-
-@attrs.frozen
-class _Filer:
-    detector: ReuseDetector
-    tokenizer: Tokenizer
-
-    def keys(self, documents: Sequence[Document]) -> list[tuple[Ints, bytes]]:
-        """Each document's distinct keys, and its record."""
-        keys = self.detector.fingerprints(self.tokenizer.tokenize(documents))
-        return list(zip(map(distinct, keys), map(pack, documents), strict=True))
-
-    def file(self, documents: Sequence[Document], workers: Workers) -> Iterator[tuple[Ints, bytes]]:
-        batches = batched(documents, lambda document: len(document.text), _BATCH)
-        return workers.each(_Filer.keys, self, batches)
-
-
 def _named(texts: Texts) -> list[Document]:
     """A bare string is named by its hash: named by its place, it would replace an earlier one."""
     role = "\0"
-    documents: dict[str, Document] = {}
+    documents: dict[tuple[str, object], Document] = {}
     for document in as_documents(texts, role):
         if document.id.startswith(role):
             document = attrs.evolve(document, id=f"text-{document.sha256[:16]}")
-        if documents.setdefault(document.id, document).text != document.text:
+        if documents.setdefault((document.id, origin(document)), document).text != document.text:
             raise InputError(f"{document.id}: two different texts have this id; rename one.")
     return list(documents.values())
 
 
 def _changes(
-    documents: Sequence[Document], store: Store, removed: set[int]
-) -> tuple[list[Document], set[int]]:
-    """The documents to insert, and the numbers of those that they replace."""
-    fresh, changed, replaced = [], [], set()
-    for document in documents:
-        number = store.find(document.id)
-        if number is None or number in removed:
-            fresh.append(document)
-        elif store.sha256(number) != document.sha256:
-            replaced.add(number)
-            changed.append(document)
+    documents: Sequence[Document], store: Store, removed: set[int], named: set[str], replace: bool
+) -> tuple[list[Document], set[int], list[tuple[str, str]]]:
+    """Return the documents to insert, the numbers that they replace, and the ids that changed."""
+    alike = set(store.holding({document.sha256 for document in documents})) - removed
     # A file that is there already may now come under another spelling of its path.
-    alike = set(store.holding({document.sha256 for document in fresh})) - removed - replaced
-    held = {(store.sha256(number), origin(store.id(number))) for number in alike}
-    fresh = [d for d in each_once(fresh)[0] if not held or (d.sha256, origin(d.id)) not in held]
-    return changed + fresh, replaced
+    held = {identity(store.document(number)) for number in alike}
+    new: dict[str, Document] = {}
+    replaced, renamed = set(), []
+    for document in each_once(documents)[0]:
+        if held and identity(document) in held:
+            continue
+        for id in _possible_ids(document):
+            if id in new:
+                continue
+            if (number := store.find(id)) is not None and number not in removed:
+                stored = store.document(number)
+                if are_one(stored, document):
+                    break
+                if not (replace or _is_revision(document, stored, document.id in named)):
+                    continue
+                replaced.add(number)
+            elif id != document.id:
+                renamed.append((document.id, id))
+            new[id] = document if id == document.id else _renamed(document, id)
+            break
+    return list(new.values()), replaced, renamed
+
+
+def _possible_ids(document: Document) -> Iterator[str]:
+    """Yield a document's own id, and then those to try where another text has it."""
+    yield document.id
+    path, record = origin(document) or (document.id, "")
+    whole = f"{path}#{record.removeprefix('#')}" if record else path
+    yield whole
+    yield from (f"{whole} ({number})" for number in count(2))
+
+
+def _renamed(document: Document, id: str) -> Document:
+    text, author, warnings = document.text, document.author, document.warnings
+    return StoredDocument(id, text, author, warnings, origin=origin(document))
+
+
+def _is_revision(document: Document, stored: Document, is_named: bool) -> bool:
+    """Return whether a document is a later state of a stored one, and so may replace it."""
+    place = origin(document)
+    if place != origin(stored):
+        return False
+    if place is None:
+        return is_named and document.author == stored.author
+    # Uploads can share a name, and next year's table can give a row's id to another author.
+    path = Path(place.path)
+    is_on_disk = any(map(os.path.isfile, (path, *path.parents)))
+    return is_on_disk and (not place.record or document.author == stored.author)
+
+
+def _renaming_warning(renamed: Sequence[tuple[str, str]]) -> list[str]:
+    others = f" The same goes for {len(renamed) - 1:,} more." * (len(renamed) > 1)
+    return [
+        f'{old}: another text in the index has this id, so this one is kept as "{new}".{others} '
+        "To put a text in place of another, use `replace=True`."
+        for old, new in renamed[:1]
+    ]
 
 
 def _number_of(id: str, store: Store, path: Path) -> int:
@@ -163,9 +201,9 @@ def _number_of(id: str, store: Store, path: Path) -> int:
     raise InputError(f'{path}: holds no document "{id}", so nothing was changed.{hint}')
 
 
-def _delete(numbers: Sequence[int], store: Store, filer: _Filer, workers: Workers) -> None:
+def _delete(numbers: Sequence[int], store: Store, filer: Fingerprinter, workers: Workers) -> None:
     documents = list(map(store.document, numbers))
-    keys = [keys for keys, _ in filer.file(documents, workers)]
+    keys = [keys for keys, _ in filer.keys(documents, workers)]
     found = store.pages.remove(Postings.of(numbers, keys))
     # Another recipe, or a newer Unicode table, may have given them other keys.
     if found != sum(map(store.delete, numbers)):
@@ -173,21 +211,17 @@ def _delete(numbers: Sequence[int], store: Store, filer: _Filer, workers: Worker
 
 
 def _insert(
-    documents: Sequence[Document], store: Store, filer: _Filer, workers: Workers
+    documents: Sequence[Document], store: Store, filer: Fingerprinter, workers: Workers
 ) -> list[str]:
+    """Store and file new documents, and return the warnings about them."""
     warnings: list[str] = []
-    parts, numbers, pending, size = [], [], [], 0
-    filed = zip(documents, filer.file(documents, workers), strict=True)
-    for count, (document, (keys, record)) in enumerate(filed, 1):
-        warnings += document.warnings
-        if not len(keys):
-            warnings.append(f"{document.id}: too short for any search to find.")
-        numbers.append(store.insert(document, record, len(keys)))
-        pending.append(keys)
-        if (size := size + len(keys)) >= _PART or count == len(documents):
-            parts.append(Postings.of(numbers, pending))
-            numbers, pending, size = [], [], 0
-    # All at the end and in order, so that each page is written once.
-    for shard in shards(parts, workers):
-        store.pages.add(shard)
+
+    def inserted() -> Iterator[tuple[int, Ints]]:
+        for document, (keys, record) in zip(documents, filer.keys(documents, workers), strict=True):
+            warnings.extend(document.warnings)
+            if not len(keys):
+                warnings.append(f"{document.id}: too short for any search to find.")
+            yield store.insert(document, record, len(keys)), keys
+
+    add_postings(store, inserted(), workers)
     return warnings

@@ -36,11 +36,25 @@ class Pair(Result):
     a: str
     b: str
     score: float
-    # The share of each document that the passages cover.
+    # The share of each document's words that are matched in a passage.
     a_share: float
     b_share: float
     passages: tuple[Passage, ...]
+    # Whether both texts have the same author, as a draft and its final version do.
+    same_author: bool = False
+    # The disguises of all its passages.
+    disguises: tuple[str, ...] = ()
+    b_is_source: bool = attrs.field(default=False, repr=False, metadata=NOT_IN_JSON)
     documents: tuple[Document, Document] = attrs.field(repr=False, metadata=NOT_IN_JSON)
+
+    def is_quotation(self, passage: Passage) -> bool:
+        """Return whether each text that may be the copy has the passage in quotation marks."""
+        return passage.a_quoted and (self.b_is_source or passage.b_quoted)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What a table of pairs says beside this one."""
+        return (f"same author ({self.documents[0].author})",) * self.same_author + self.disguises
 
     def texts(self, passage: Passage) -> tuple[str, str]:
         """A passage as it reads in `a` and in `b`."""
@@ -67,7 +81,10 @@ def is_common_text(record: object) -> bool:
 
 @attrs.frozen(kw_only=True)
 class Reuse(Result):
-    """All that one search found. Iterating over it gives the pairs, the highest score first."""
+    """All that one search found.
+
+    Iterating over it gives the pairs, the highest score first and those of one author last.
+    """
 
     pairs: tuple[Pair, ...]
     common: tuple[CommonText, ...]

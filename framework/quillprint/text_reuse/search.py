@@ -1,7 +1,6 @@
 """One search: from documents to a detector's comparison, and from its findings to results."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from quillprint.errors import InputError
 from quillprint.results import Provenance, corpus_hash
 from quillprint.text.detection import language_warnings
 from quillprint.text_reuse.detector import Comparison, Finding, Match, Notice
-from quillprint.text_reuse.identity import are_one, each_once, origin
+from quillprint.text_reuse.identity import are_one, each_once, identity, origin
 from quillprint.text_reuse.recipe import ReuseRecipe
 from quillprint.text_reuse.result import CommonText, Pair, Reuse, covered
 from quillprint.workers import Workers
@@ -32,6 +31,10 @@ class Search:
     _common: list[CommonText] = attrs.Factory(list)
     # The ids of disguised copies, which look like another language and are not.
     _disguised: set[str] = attrs.Factory(set)
+    # The folder of the index that holds the sources, and how many it held.
+    _index: Path | None = None
+    _indexed: int = 0
+    _on_wait: Callable[[str], object] | None = None
 
     @classmethod
     def of(
@@ -74,27 +77,18 @@ class Search:
         """Compare only these pairs, each a document and its possible source."""
         search = cls.of(recipe, [a for a, _ in pairs], [b for _, b in pairs], ignore, workers)
         sides = search.comparison.documents, search.comparison.sources or ()
-        in_a, in_b = ({_identity(d): n for n, d in enumerate(side)} for side in sides)
-        numbers = sorted({(in_a[_identity(a)], in_b[_identity(b)]) for a, b in pairs})
+        in_a, in_b = ({identity(d): n for n, d in enumerate(side)} for side in sides)
+        numbers = sorted({(in_a[identity(a)], in_b[identity(b)]) for a, b in pairs})
         # A document may well stand in many pairs, so the warnings about repeats are dropped.
         return cls(recipe, attrs.evolve(search.comparison, pairs=numbers), search.provenance)
 
-    @contextmanager
-    def against(self, index: Path) -> Iterator["Search"]:
-        """The same search, with an index for its sources."""
-        from quillprint.text_reuse.index import scheme_of
-        from quillprint.text_reuse.store import reading
-
-        with reading(index) as store:
-            if store.scheme == scheme_of(self.recipe.detector, self.comparison.tokenizer):
-                comparison = attrs.evolve(self.comparison, sources=None, archive=store)
-            else:
-                sources, _ = each_once(map(store.document, store.numbers()))
-                comparison = attrs.evolve(self.comparison, sources=sources)
-            yield Search(self.recipe, comparison, self.provenance, list(self._warnings))
+    def against(self, index: Path, on_wait: Callable[[str], object] | None = None) -> "Search":
+        """Return the same search, with an index for its sources."""
+        return attrs.evolve(self, index=index, on_wait=on_wait)
 
     def pairs(self) -> Iterator[Pair]:
-        own = []
+        """Yield the pairs as they are found, and those of one author at the end."""
+        own, drafts, has_authors = [], [], self._has_authors()
         for found in self._findings():
             if isinstance(found, Notice):
                 self._warnings.append(found.message)
@@ -102,14 +96,17 @@ class Search:
                 self._common.append(found)
             elif self.comparison.pairs is None and are_one(found.a, found.b):
                 own.append(found.a.id)
+            elif has_authors and found.a.author is not None and found.a.author == found.b.author:
+                drafts.append(self._pair(found, same_author=True))
             else:
-                yield self._pair(found)
+                yield self._pair(found, same_author=False)
+        yield from drafts
         self._warnings += _first_of(own, "is among the sources too, and is no copy of itself.")
 
     def result(self, pairs: Iterable[Pair]) -> Reuse:
-        ranked = sorted(pairs, key=lambda pair: (-pair.score, pair.a, pair.b))
+        ranked = sorted(pairs, key=lambda pair: (pair.same_author, -pair.score, pair.a, pair.b))
         comparison = self.comparison
-        sources = comparison.sources if comparison.archive is None else comparison.archive
+        sources = None if comparison.sources is None else len(comparison.sources)
         notes = [note for document in comparison.documents for note in document.warnings]
         texts = [*comparison.documents, *(comparison.sources or ())]
         notes += _other_languages([text for text in texts if text.id not in self._disguised])
@@ -117,26 +114,71 @@ class Search:
             pairs=tuple(ranked),
             common=tuple(self._common),
             checked=len(comparison.documents),
-            sources=None if sources is None else len(sources),
+            sources=self._indexed if self._index else sources,
             warnings=tuple(dict.fromkeys(notes + self._warnings + _summary(self._common))),
             provenance=self.provenance,
         )
 
+    def _has_authors(self) -> bool:
+        """Return False if paths give all texts one author, as essay_1.txt and essay_2.txt do."""
+        texts = [*self.comparison.documents, *(self.comparison.sources or ())]
+        author = texts[0].author
+        if author is None or (self._index and len(texts) == 1):
+            return True
+        return not all(text.author == author and author in text.id for text in texts)
+
     def _findings(self) -> Iterator[Finding]:
         with self.comparison.workers.kept() as workers:
-            for part in _parts(attrs.evolve(self.comparison, workers=workers)):
-                yield from self.recipe.detector.detect(part)
+            comparison = attrs.evolve(self.comparison, workers=workers)
+            if self._index is None:
+                yield from self._detect(comparison)
+            else:
+                yield from self._search_index(self._index, comparison)
 
-    def _pair(self, match: Match) -> Pair:
+    def _detect(self, comparison: Comparison) -> Iterator[Finding]:
+        for part in _parts(comparison):
+            yield from self.recipe.detector.detect(part)
+
+    def _search_index(self, index: Path, comparison: Comparison) -> list[Finding]:
+        """Return all findings at once, so that a slow consumer does not keep the index locked."""
+        from quillprint.text_reuse.fingerprinting import Fingerprinter
+        from quillprint.text_reuse.store import UnwritableError, reading, writing
+
+        fingerprinter = Fingerprinter(self.recipe.detector, comparison.tokenizer)
+        with reading(index, self._on_wait) as store:
+            scheme = store.scheme
+        if fingerprinter.outdates(scheme):
+            try:
+                with writing(index, scheme, self._on_wait) as store:
+                    fingerprinter.renew(store, comparison.workers)
+            except UnwritableError:
+                self._warnings.append(
+                    f"{index}: was built by another release and cannot be renewed here, so each "
+                    "search reads all its texts. To speed it up, search it once with write access."
+                )
+        with reading(index, self._on_wait) as store:
+            self._indexed = len(store)
+            if store.scheme == fingerprinter.scheme:
+                return list(self._detect(attrs.evolve(comparison, sources=None, archive=store)))
+            sources, _ = each_once(map(store.document, store.numbers()))
+        return list(self._detect(attrs.evolve(comparison, sources=sources)))
+
+    def _pair(self, match: Match, same_author: bool) -> Pair:
         a, b, passages = match.a, match.b, match.passages
+        has_sources = self.comparison.has_sources
+        # A source such as a web page hides text for honest reasons.
+        hidden = ("hidden text",) * bool(a.hidden or (b.hidden and not has_sources))
+        passages = tuple(attrs.evolve(p, disguises=p.disguises + hidden) for p in passages)
         a_share, b_share = match.shares or (
             min(1.0, covered(p.a for p in passages) / max(len(a.text.strip()), 1)),
             min(1.0, covered(p.b for p in passages) / max(len(b.text.strip()), 1)),
         )
-        tricks = dict.fromkeys(trick for passage in passages for trick in passage.disguises)
+        tricks = dict.fromkeys([*(trick for p in passages for trick in p.disguises), *hidden])
         if tricks:
             self._disguised |= {a.id, b.id}
         notes = [f"{a.id} and {b.id}: {trick} in one of them may hide a copy." for trick in tricks]
+        if a.id == b.id and (first := origin(a)) and (second := origin(b)):
+            notes.append(f"{a.id}: this id stands for texts from {first.path} and {second.path}.")
         return Pair(
             a=a.id,
             b=b.id,
@@ -144,6 +186,9 @@ class Search:
             a_share=a_share,
             b_share=b_share,
             passages=passages,
+            same_author=same_author,
+            disguises=tuple(tricks),
+            b_is_source=has_sources,
             documents=(a, b),
             warnings=(*a.warnings, *b.warnings, *notes),
             provenance=self.provenance.with_inputs((a, b)),
@@ -156,14 +201,10 @@ def _parts(comparison: Comparison) -> list[Comparison]:
         return [comparison]
     hashes = {document.sha256 for document in comparison.documents}
     suspects = [source for source in comparison.sources if source.sha256 in hashes]
-    checked = set(map(_identity, comparison.documents)) if suspects else set()
-    own = {id(source) for source in suspects if _identity(source) in checked}
+    checked = set(map(identity, comparison.documents)) if suspects else set()
+    own = {id(source) for source in suspects if identity(source) in checked}
     sides = ([s for s in comparison.sources if (id(s) in own) == side] for side in (False, True))
     return [attrs.evolve(comparison, sources=sources) for sources in sides if sources]
-
-
-def _identity(document: Document) -> tuple[str, Hashable]:
-    return document.sha256, origin(document.id)
 
 
 def _doubles(documents: Sequence[Document], repeats: Sequence[Document]) -> list[str]:

@@ -2,15 +2,17 @@
 
 import json
 import sqlite3
+import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from quillprint.arrays import Ints
 from quillprint.documents import Document
 from quillprint.errors import InputError
+from quillprint.text_reuse.identity import Origin, StoredDocument, origin
 from quillprint.text_reuse.pages import DamageError, Pages
 from quillprint.text_reuse.postings import Postings
 
@@ -20,6 +22,9 @@ FILE = "index.sqlite"
 _APPLICATION = 0x51504958
 # A writer waits for other writers and for searches, and a search for a writer.
 SECONDS_TO_WAIT = 600
+_SECONDS_BETWEEN_TRIES, _SECONDS_OF_SILENCE = 0.02, 0.5
+_BUSY = "SQLITE_BUSY", "SQLITE_LOCKED"
+_UNWRITABLE = "SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN"
 # A record that unpacks to more than this is no text that a reader gave.
 _MOST_RECORD_BYTES = 2**30
 
@@ -32,19 +37,27 @@ _SCHEMA = (
 )
 
 
+# Called with a sentence when a call has to wait for another process.
+OnWait: TypeAlias = Callable[[str], object] | None
+
+
+class UnwritableError(InputError):
+    """The index cannot be changed, as its disk is full or read-only."""
+
+
 @contextmanager
-def reading(folder: Path) -> Iterator["Store"]:
+def reading(folder: Path, on_wait: OnWait = None) -> Iterator["Store"]:
     """The last complete state, which stays as it is for as long as it is open."""
     if not (folder / FILE).is_file():
         raise _no_index(folder)
-    with _transaction(folder, "BEGIN") as connection:
+    with _transaction(folder, "BEGIN", on_wait) as connection:
         if _is_blank(connection):
             raise _no_index(folder)
         yield Store(connection, folder)
 
 
 @contextmanager
-def writing(folder: Path, scheme: str) -> Iterator["Store"]:
+def writing(folder: Path, scheme: str, on_wait: OnWait = None) -> Iterator["Store"]:
     """Every change is kept, or none. A new index gets this scheme."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -56,7 +69,7 @@ def writing(folder: Path, scheme: str) -> Iterator["Store"]:
             f"{folder}: holds other files, and no index. Name a new folder for the index first, "
             "and then the texts to add."
         )
-    with _transaction(folder, "BEGIN IMMEDIATE") as connection:
+    with _transaction(folder, "BEGIN IMMEDIATE", on_wait) as connection:
         if _is_blank(connection):
             for statement in _SCHEMA:
                 connection.execute(statement)
@@ -68,29 +81,57 @@ def writing(folder: Path, scheme: str) -> Iterator["Store"]:
 
 
 @contextmanager
-def _transaction(folder: Path, begin: str) -> Iterator[sqlite3.Connection]:
+def _transaction(folder: Path, begin: str, on_wait: OnWait) -> Iterator[sqlite3.Connection]:
+    def execute(statement: str) -> None:
+        """Wait for a lock here, because SQLite's own waiting is silent and ignores Ctrl-C."""
+        started, say = time.monotonic(), on_wait
+        while True:
+            try:
+                connection.execute(statement).fetchall()
+            except sqlite3.OperationalError as error:
+                waited = time.monotonic() - started
+                if not _has_code(error, _BUSY) or waited > SECONDS_TO_WAIT:
+                    raise
+            else:
+                return
+            if say and waited > _SECONDS_OF_SILENCE:
+                say(f"{folder}: waiting for another process that is using the index.")
+                say = None
+            time.sleep(_SECONDS_BETWEEN_TRIES)
+
     try:
-        connection = sqlite3.connect(folder / FILE, timeout=SECONDS_TO_WAIT, isolation_level=None)
+        connection = sqlite3.connect(folder / FILE, timeout=0, isolation_level=None)
         with closing(connection):  # Closing without a commit rolls back.
-            connection.execute("PRAGMA page_size = 16384")
-            connection.execute("PRAGMA trusted_schema = OFF")
+            execute("PRAGMA page_size = 16384")
+            execute("PRAGMA trusted_schema = OFF")
             # A removed document's text must not linger in the file.
-            connection.execute("PRAGMA secure_delete = ON")
-            connection.execute(begin)
+            execute("PRAGMA secure_delete = ON")
+            execute(begin)
+            execute("SELECT 1 FROM sqlite_master")  # A reader takes its lock at its first query.
             yield connection
-            connection.execute("COMMIT")
+            execute("COMMIT")
     # SQLite's own message can quote damaged bytes, and then fails to decode.
     except (sqlite3.DatabaseError, UnicodeDecodeError, DamageError) as error:
-        raise InputError(f"{folder}: {_cause(error)}") from error
+        raise _explained(error, folder) from error
 
 
-def _cause(error: Exception) -> str:
-    name = getattr(error, "sqlite_errorname", "")
-    if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
-        return "another process has kept the index busy for too long. Try again when it is done."
-    if name.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN")):
-        return f"the index is unchanged, as its disk may be full or read-only ({error})."
-    return f"the index is damaged ({error}). Restore it from a copy, or build it again."
+def _has_code(error: Exception, codes: tuple[str, ...]) -> bool:
+    return str(getattr(error, "sqlite_errorname", "")).startswith(codes)
+
+
+def _explained(error: Exception, folder: Path) -> InputError:
+    if _has_code(error, _BUSY):
+        return InputError(
+            f"{folder}: another process has kept the index busy for too long. Try again when it "
+            "is done."
+        )
+    if _has_code(error, _UNWRITABLE):
+        return UnwritableError(
+            f"{folder}: the index is unchanged, as its disk may be full or read-only ({error})."
+        )
+    return InputError(
+        f"{folder}: the index is damaged ({error}). Restore it from a copy, or build it again."
+    )
 
 
 def _no_index(folder: Path) -> InputError:
@@ -124,7 +165,8 @@ def _decoded(data: bytes) -> str:
 
 def pack(document: Document) -> bytes:
     """A document's record. It can be made in another process than the one that writes."""
-    head = json.dumps({"author": document.author, "warnings": document.warnings})
+    about = {"author": document.author, "warnings": document.warnings, "origin": origin(document)}
+    head = json.dumps(about)
     return zlib.compress(_encoded(f"{head}\n{document.text}"), 1)
 
 
@@ -184,7 +226,10 @@ class Store:
             unpacker = zlib.decompressobj()
             head, text = _decoded(unpacker.decompress(row[0], _MOST_RECORD_BYTES)).split("\n", 1)
             about = json.loads(head)
-            document = Document(_decoded(id), text, about["author"], tuple(about["warnings"]))
+            place = Origin(*about["origin"]) if about.get("origin") else None
+            document = StoredDocument(
+                _decoded(id), text, about["author"], tuple(about["warnings"]), origin=place
+            )
         except (zlib.error, ValueError, TypeError, KeyError) as error:
             raise DamageError("a text cannot be read") from error
         if not unpacker.eof or document.sha256 != sha256:
@@ -207,6 +252,18 @@ class Store:
         self._execute("DELETE FROM texts WHERE number = ?", (number,))
         self._resize(-1)
         return postings
+
+    def start_over(self, scheme: str) -> None:
+        """Drop all postings, so that the documents can be filed under another scheme."""
+        self._execute("DELETE FROM pages")
+        self.pages.create()
+        self.scheme = scheme
+        self._resize(0)
+
+    def count_postings(self, number: int, postings: int) -> None:
+        """Record how many postings a document has been given."""
+        row = _sealed(*self._row(number)[:3], postings)
+        self._execute("REPLACE INTO documents VALUES (?, ?, ?, ?, ?)", row)
 
     def _row(self, number: int) -> tuple[Any, ...]:
         query = "SELECT * FROM documents WHERE number = ?"

@@ -42,10 +42,11 @@ def reuse(
         as_documents(ignore, "ignored"),
         workers,
     )
-    if index is None:
-        return search.result(search.pairs())
-    with search.against(index.path if isinstance(index, Index) else Path(index)) as search:
-        return search.result(search.pairs())
+    if isinstance(index, Index):
+        search = search.against(index.path, index.on_wait)
+    elif index is not None:
+        search = search.against(Path(index))
+    return search.result(search.pairs())
 
 
 def align(

@@ -12,10 +12,11 @@ from quillprint.text.tokenizer import Tokenizer
 from quillprint.text_reuse.detector import Comparison, Finding, Match, Notice, ReuseDetector
 from quillprint.text_reuse.postings import Postings
 from quillprint.text_reuse.result import CommonText, Passage
-from quillprint.workers import Workers, batched
+from quillprint.workers import batched
 from quillprint_plugins.reuse import common_text
 from quillprint_plugins.reuse.alignment import Aligned, align
 from quillprint_plugins.reuse.describing import Text, describe, share
+from quillprint_plugins.reuse.disguises import stored_span
 from quillprint_plugins.reuse.words import PHRASE, Joined, Words, words_of
 
 # Characters in a batch to tokenize, and words in a batch to align: a few tenths of a second each.
@@ -24,6 +25,9 @@ READING_BATCH, _ALIGNING_BATCH = 5_000_000, 500_000
 
 # A passage counts as evidence if this share of its words counts towards the score.
 _COUNTED = 0.25
+
+# A mass copy is paired with so many sources, as one of them may be the document itself.
+_SOURCES_OF_MASS_COPY = 2
 
 Pair: TypeAlias = tuple[Text, Text]
 
@@ -78,22 +82,36 @@ class AligningDetector(ReuseDetector):
         postings: Postings,
         holders: int,
         id_of: Callable[[int], str],
-        workers: Workers,
-    ) -> Generator[Finding, None, list[Text]]:
-        """Yield the common text, and return the texts without it.
+        comparison: Comparison,
+    ) -> Generator[Finding, None, tuple[list[Text], list[tuple[int, int]]]]:
+        """Yield the common text, and return the texts without it and the pairs of mass copies.
 
+        A mass copy is a text that is mostly common text. It is paired with the fullest holder
+        alone, so that the output grows linearly. Such a pair is to be aligned whole.
         The postings are the sources' where there are any, and else those of the texts themselves.
         """
-        words = [text.words for text in texts]
+        words, workers = [text.words for text in texts], comparison.workers
         kept, passages = common_text.without_common(words, postings, holders, self.crowd, workers)
         for passage in passages:
             ids = {texts[number].document.id for number in passage.documents}
             ids |= set(map(id_of, passage.holders))
             text = texts[passage.run.document]
-            span = text.span(*passage.run.words)
+            span = stored_span(text.document.text, text.span(*passage.run.words))
             wording = text.document.text[slice(*span)]
             yield CommonText(wording, tuple(sorted(ids)), text.document.id, span)
-        return _with(texts, kept)
+        copies, pairs = common_text.mass_copies(words, kept, passages), set()
+        for copy, holding in copies.items():
+            if comparison.has_sources:
+                pairs |= {(copy, source) for source in holding[:_SOURCES_OF_MASS_COPY]}
+            else:
+                other = next(holder for holder in holding if holder != copy)
+                pairs.add((min(copy, other), max(copy, other)))
+        if copies:
+            yield Notice(
+                f"Common text makes up most of {len(copies):,} of the texts, so each is paired "
+                "with its fullest holders alone. If that text is a template, give it as `ignore=`."
+            )
+        return _with(texts, kept), sorted(pairs)
 
     def align(self, pairs: Sequence[Pair], comparison: Comparison) -> Iterator[Alignment]:
         """Each pair's alignment, in order."""
@@ -148,16 +166,21 @@ def _align(shared: tuple[AligningDetector, bool], pairs: list[Pair]) -> list[Ali
             answers.append(Alignment())
             continue
         copy, source = (b, a) if turn else (a, b)
-        evidence = tuple(
-            aligned
-            for aligned in found
-            if share(copy.counted, *aligned.block[1:3]) >= _COUNTED
-            and (has_sources or share(source.counted, *aligned.block[3:]) >= _COUNTED)
-        )
-        score = copy.matched(evidence)
+        evidence, counted = [], []
+        for aligned in found:
+            in_copy, in_source = aligned.block[1:3], aligned.block[3:]
+            # Either of two peers may be the copy, so a quotation is left out only if both mark it.
+            is_excused = has_sources or share(source.counted, *in_source) < _COUNTED
+            counts = copy.counted if is_excused else copy.body
+            if share(counts, *in_copy) >= _COUNTED and (
+                has_sources or share(source.body, *in_source) >= _COUNTED
+            ):
+                evidence.append(aligned)
+                counted.append(aligned.a_matched[counts[aligned.a_matched]])
+        score = copy.matched(counted)
         if turn:
             found = sorted(map(Aligned.turned, found), key=lambda aligned: aligned.block[1:])
-        shares = a.covered(x.block[1:3] for x in found), b.covered(x.block[3:] for x in found)
+        shares = a.matched(x.a_matched for x in found), b.matched(x.b_matched for x in found)
         passages = tuple(describe(aligned, a, b) for aligned in found)
-        answers.append(Alignment(passages, shares, score, evidence))
+        answers.append(Alignment(passages, shares, score, tuple(evidence)))
     return answers

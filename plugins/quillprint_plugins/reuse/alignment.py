@@ -13,7 +13,7 @@ from quillprint.arrays import Ints
 from quillprint_plugins.reuse.clusters import Block, cluster
 from quillprint_plugins.reuse.growing import grow, overlap
 from quillprint_plugins.reuse.seeds import match
-from quillprint_plugins.reuse.words import ASIDE, OPENS_SENTENCE, Words
+from quillprint_plugins.reuse.words import ASIDE, CONTENT, OPENS_SENTENCE, Words
 
 # Documents this short in words get a lower bar, as they could never reach the usual one.
 _SHARE_OF_LONGER, _SHARE_OF_SHORTER, _LIGHTEST_IN_LONG = 0.6, 0.7, 8
@@ -23,19 +23,28 @@ _EXACT_SHARE, _EXACT_REST = 0.8, 16
 _EXACT_MARGIN = 30
 # A reworded passage grows or shrinks by up to this many words to end with a sentence.
 _EXTEND, _SHRINK = 10, 2
+# A summary has this many times the share of its source's words that the rest of its text has.
+# The rest needs so many content words to tell. In PAN 2013 the ratio is about 3; in essays, 1.2.
+_SUMMARY_CONTRAST, _LEAST_BACKGROUND = 2, 50
 
 
-@attrs.frozen
+@attrs.frozen(eq=False)
 class Aligned:
+    """A passage as a range of words in each document."""
+
     block: Block
     verbatim: bool
     # The share of its words in `a` that are matched.
     similarity: float
+    # The positions of the matched words in each document.
+    a_matched: Ints
+    b_matched: Ints
 
     def turned(self) -> "Aligned":
         """The same passage, with the two documents changing places."""
         weight, a_start, a_end, b_start, b_end = self.block
-        return attrs.evolve(self, block=Block(weight, b_start, b_end, a_start, a_end))
+        block = Block(weight, b_start, b_end, a_start, a_end)
+        return Aligned(block, self.verbatim, self.similarity, self.b_matched, self.a_matched)
 
 
 def align(pairs: Sequence[tuple[Words, Words]], lightest: float) -> list[list[Aligned]]:
@@ -50,12 +59,27 @@ def align(pairs: Sequence[tuple[Words, Words]], lightest: float) -> list[list[Al
         shorter, longer = sorted((len(a), len(b)))
         bar = max(_LIGHTEST_IN_LONG, _SHARE_OF_SHORTER * shorter)
         blocks = grow(cores, min(lightest, bar, _SHARE_OF_LONGER * longer))
+        summaries = [summary for summary in summaries if _stands_out(summary, a, b)]
         for summary in summaries:
             blocks = [block for block in blocks if not overlap(*block[1:3], *summary[1:3])]
         own = slice(bounds[number], bounds[number + 1])
         blocks = sorted(blocks + summaries, key=lambda block: block[1:])
         found.append([_finish(block, a, b, matches.a[own], matches.b[own]) for block in blocks])
     return found
+
+
+def _stands_out(summary: Block, a: Words, b: Words) -> bool:
+    """Return whether a stretch has far more of the source's vocabulary than the rest of its text.
+
+    Two essays on one subject share their vocabulary throughout, which makes neither a summary.
+    """
+    _, a_start, a_end, b_start, b_end = summary
+    content = np.flatnonzero(a.flags & (CONTENT | ASIDE) == CONTENT)
+    shared = np.isin(a.stems[content], b.stems[b_start:b_end])
+    inside = (content >= a_start) & (content < a_end)
+    if np.count_nonzero(~inside) < _LEAST_BACKGROUND or not inside.any():
+        return False
+    return bool(shared[inside].mean() >= _SUMMARY_CONTRAST * shared[~inside].mean())
 
 
 def _finish(block: Block, a: Words, b: Words, in_a: Ints, in_b: Ints) -> Aligned:
@@ -74,10 +98,12 @@ def _finish(block: Block, a: Words, b: Words, in_a: Ints, in_b: Ints) -> Aligned
         # A word at either end may share only its stem, by chance.
         start, end = start + (not same[0]), end - (not same[-1] and len(same) > 2)
         exact = Block(weight, start, end, start + shift, end + shift)
-        return Aligned(exact, bool(same[1:-1].all()), 1.0)
+        run = np.arange(start, end)
+        return Aligned(exact, bool(same[1:-1].all()), 1.0, run, run + shift)
     matched = 1 + np.count_nonzero(in_a[1:] != in_a[:-1])
     whole = Block(weight, *_to_sentences(a, a_start, a_end), *_to_sentences(b, b_start, b_end))
-    return Aligned(whole, False, int(matched) / max(a_end - a_start, whole.a_end - whole.a_start))
+    similarity = int(matched) / max(a_end - a_start, whole.a_end - whole.a_start)
+    return Aligned(whole, False, similarity, in_a, in_b)
 
 
 def _longest_run(a: Words, b: Words, start: int, end: int, shift: int) -> tuple[int, int]:

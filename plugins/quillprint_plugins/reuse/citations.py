@@ -1,6 +1,7 @@
 """Where a text quotes, and where it lists its sources."""
 
 import re
+from bisect import bisect
 
 _MARK = re.compile("""["“”„‟«»‹›「」『』＂'‘’‚]""")
 _SINGLE = "'‘’‚"
@@ -8,6 +9,8 @@ _SINGLE = "'‘’‚"
 _OPENING, _CLOSING = "“„‟«‹「『‘‚", "”»›」』’"
 # About a page. Marks further apart are strays, or were put around an essay to hide it.
 _LONGEST_QUOTATION = 3000
+# A paragraph ends at a blank line, before an indent, or after a line too long to be wrapped.
+_PARAGRAPH_BREAK = re.compile(r"\n(?:\s*\n|(?=\t|\u3000|  +\S)|(?<=[^\n]{130}\n))|\u2029")
 
 # Compiled on first use, as few searches need it.
 _HEADING = r"""(?imx)^[\W\d]{0,12}?(?:
@@ -28,6 +31,7 @@ _REST_OF_ENTRY = re.compile(rf"(?:[^\n]|\n(?![^\S\n]*\n)){{0,{_LONGEST_ENTRY // 
 def quotations(text: str) -> list[tuple[int, int]]:
     """The ranges of characters between an opening mark and its closing one."""
     spans = []
+    breaks = [found.end() for found in _PARAGRAPH_BREAK.finditer(text)]
     opened: dict[bool, list[int]] = {False: [], True: []}  # double marks, and single ones
     for found in _MARK.finditer(text):
         mark, place = found[0], found.start()
@@ -35,7 +39,13 @@ def quotations(text: str) -> list[tuple[int, int]]:
         stack = opened[mark in _SINGLE]
         if mark in "'’" and before.isalnum() and after.isalnum():
             continue
+        if mark in "'’" and after.isdigit() and before.isspace():  # as in "the '90s"
+            continue
         if stack and place - stack[-1] > _LONGEST_QUOTATION:
+            stack.clear()
+        # A quotation goes on into the next paragraph only if that opens with a mark again.
+        crossed = bisect(breaks, place) - bisect(breaks, stack[-1]) if stack else 0
+        if crossed > 1 or (crossed and text[breaks[bisect(breaks, place) - 1] : place].strip()):
             stack.clear()
         if _opens(mark, before, after, bool(stack)):
             stack.append(place)

@@ -11,7 +11,7 @@ from quillprint.arrays import Ints
 from quillprint.text_reuse.postings import Postings, distinct
 from quillprint.workers import Workers
 from quillprint_plugins.reuse.lookup import look_up, postings_of
-from quillprint_plugins.reuse.words import OPENS_SENTENCE, PHRASE, Words
+from quillprint_plugins.reuse.words import ASIDE, OPENS_SENTENCE, PHRASE, Words
 
 # Text is common where at least this many documents, and more than half of all, hold it.
 _LEAST_HOLDERS = 10
@@ -19,6 +19,8 @@ _LEAST_HOLDERS = 10
 _LEAST_PHRASES = 5
 # The phrases of a short sentence: the least that is worth telling apart from its neighbours.
 _SENTENCE = 12
+# A document with more than this share of common text is a copy, and the text is no template.
+_COPY_SHARE = 0.5
 # Of a template, five words in a row are enough.
 _LEAST_TEMPLATE_PHRASES = 2
 # So they are of what most documents hold, where such lines are this share of a document. Turns
@@ -57,8 +59,10 @@ class Run:
 
 @attrs.frozen
 class Common:
+    """A passage of common text."""
+
     run: Run
-    # Who holds it, by their numbers in the postings.
+    # Who holds it, by their numbers in the postings. Those with the most of it come first.
     holders: list[int]
     # The documents in which it, or a sentence or more of it, was put aside.
     documents: list[int]
@@ -91,6 +95,26 @@ def without_common(
     aside = _postings(runs)
     common = [Common(run, holding, _holders(run, aside, _SENTENCE)) for run, holding in passages]
     return _put_aside(documents, runs), sorted(common, key=lambda c: (c.run.document, c.run.words))
+
+
+def mass_copies(
+    before: Sequence[Words], after: Sequence[Words], passages: Sequence[Common]
+) -> dict[int, list[int]]:
+    """Map each document that is mostly common text to the holders of its longest passage.
+
+    `before` and `after` are the documents as `without_common` took and returned them.
+    """
+
+    def size(words: Words) -> int:
+        return int(np.count_nonzero(words.flags & ASIDE == 0))
+
+    copies = {
+        number
+        for number, (whole, rest) in enumerate(zip(before, after, strict=True))
+        if rest is not whole and size(rest) < (1 - _COPY_SHARE) * size(whole)
+    }
+    by_length = sorted(passages, key=lambda passage: len(passage.run.keys))
+    return {n: passage.holders for passage in by_length for n in passage.documents if n in copies}
 
 
 def _lines_of_forms(
@@ -140,11 +164,12 @@ def _postings(runs: Sequence[Run]) -> Postings:
 
 
 def _holders(run: Run, postings: Postings, enough: float = math.inf) -> list[int]:
-    """Those that have much of a run, or else enough of its phrases."""
+    """Return who has much of a run, or else enough of its phrases, the fullest holder first."""
     keys = distinct(run.keys.copy())
     holders, counts = np.unique(postings.holders(*postings.find(keys)), return_counts=True)
     much = max(_HELD * len(keys), min(len(keys), _LEAST_PHRASES - 1))
-    found: list[int] = holders[counts >= min(much, enough)].tolist()
+    order = np.argsort(-counts, kind="stable")
+    found: list[int] = holders[order][counts[order] >= min(much, enough)].tolist()
     return found
 
 

@@ -8,13 +8,13 @@ from functools import cached_property
 import attrs
 import numpy as np
 
-from quillprint.arrays import Bools
+from quillprint.arrays import Bools, Ints
 from quillprint.documents import Document
 from quillprint.text.typography import with_line_feeds
 from quillprint.text_reuse.result import Passage, Span
 from quillprint_plugins.reuse import citations
 from quillprint_plugins.reuse.alignment import Aligned
-from quillprint_plugins.reuse.folding import disguises
+from quillprint_plugins.reuse.disguises import as_seen, disguises, is_reversed, stored_span
 from quillprint_plugins.reuse.words import ASIDE, Words
 
 # A passage is a quotation if this share of its words is, which allows for a "she said".
@@ -27,6 +27,8 @@ _UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
 
 @attrs.frozen(eq=False)
 class Text:
+    """A document and its words, whose offsets count in the text as it is seen."""
+
     document: Document
     words: Words
     # Whether its quotations, and its bibliography, count towards a score.
@@ -34,32 +36,32 @@ class Text:
     bibliography: bool = True
 
     @cached_property
+    def seen(self) -> str:
+        return as_seen(self.document.text)
+
+    @cached_property
     def quoted(self) -> Bools:
-        return self.words.within(citations.quotations(with_line_feeds(self.document.text)))
+        return self.words.within(citations.quotations(with_line_feeds(self.seen)))
+
+    @cached_property
+    def body(self) -> Bools:
+        """The words that are not common text, a template or a bibliography that is left out."""
+        body: Bools = self.words.flags & ASIDE == 0
+        if not self.bibliography:
+            body &= ~self.words.within(citations.bibliographies(with_line_feeds(self.seen)))
+        return body
 
     @cached_property
     def counted(self) -> Bools:
-        counted: Bools = self.words.flags & ASIDE == 0
-        if not self.quotations:
-            counted &= ~self.quoted
-        if not self.bibliography:
-            lists = citations.bibliographies(with_line_feeds(self.document.text))
-            counted &= ~self.words.within(lists)
-        return counted
+        """The words that count towards a score."""
+        return self.body if self.quotations else self.body & ~self.quoted
 
-    def covered(self, ranges: Iterable[tuple[int, int]]) -> float:
-        """The share of its words that lie in these ranges, and are not put aside."""
-        inside = np.zeros(len(self.words), bool)
-        for start, end in ranges:
-            inside[start:end] = True
-        return share(inside > self.words.flags & ASIDE, 0, len(inside))
-
-    def matched(self, passages: Iterable[Aligned]) -> float:
-        """The share of its words that count and are matched, where it is the passages' `a`."""
-        similarity = np.zeros(len(self.words))
-        for passage in passages:
-            similarity[slice(*passage.block[1:3])] = passage.similarity
-        return float(similarity.sum(where=self.counted)) / len(similarity)
+    def matched(self, positions: Iterable[Ints]) -> float:
+        """Return the share of its words that are at any of these positions."""
+        marked = np.zeros(len(self.words), bool)
+        for some in positions:
+            marked[some] = True
+        return share(marked, 0, len(marked))
 
     def span(self, start: int, end: int) -> Span:
         return self.words.starts.item(start), self.words.ends.item(end - 1)
@@ -71,12 +73,18 @@ def share(marked: Bools, start: int, end: int) -> float:
 
 def describe(aligned: Aligned, a: Text, b: Text) -> Passage:
     _, a_start, a_end, b_start, b_end = aligned.block
-    one, other = a.document.text, b.document.text
+    one, other = a.seen, b.seen
     in_a, in_b = a.span(a_start, a_end), b.span(b_start, b_end)
     if aligned.verbatim:
         in_a, in_b = _widen_together(one, in_a, other, in_b)
     else:
         in_a, in_b = (in_a[0], _closed(one, in_a[1])), (in_b[0], _closed(other, in_b[1]))
+    seen = one[slice(*in_a)], other[slice(*in_b)]
+    one, other = a.document.text, b.document.text
+    in_a, in_b = stored_span(one, in_a), stored_span(other, in_b)
+    tricks = disguises(one[slice(*in_a)], other[slice(*in_b)], seen)
+    if is_reversed(one, in_a) != is_reversed(other, in_b):
+        tricks += ("reversed text",)
     return Passage(
         in_a,
         in_b,
@@ -84,7 +92,7 @@ def describe(aligned: Aligned, a: Text, b: Text) -> Passage:
         round(aligned.similarity, 3),
         share(a.quoted, a_start, a_end) >= _QUOTED,
         share(b.quoted, b_start, b_end) >= _QUOTED,
-        disguises(one[slice(*in_a)], other[slice(*in_b)]),
+        tricks,
     )
 
 

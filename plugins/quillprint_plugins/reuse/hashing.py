@@ -1,4 +1,4 @@
-"""Hashes of words and phrases. Indexes store them, so they must never change."""
+"""Hashes of words and phrases. Indexes store them, so a change needs a new `scheme`."""
 
 from typing import TypeAlias
 

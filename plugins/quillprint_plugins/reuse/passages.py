@@ -44,7 +44,7 @@ class Passages(AligningDetector):
 
     @property
     def scheme(self) -> str:
-        return "phrases 1"
+        return "phrases 2"
 
     def fingerprints(self, texts: Sequence[Tokens]) -> list[Ints]:
         return [words.phrases() for words in words_of(texts)] if texts else []
@@ -75,29 +75,28 @@ class Passages(AligningDetector):
     ) -> Generator[Finding, None, dict[Pair, bool]]:
         """Yield the common text; return the pairs to align, and whether each shares much."""
         archive, alone, workers = comparison.archive, not comparison.has_sources, comparison.workers
+        whole, holders = texts, texts if alone else sources
         if archive is None:
-            holders = texts if alone else sources
             # Most phrases occur once, and can then be shared only with a text outside.
             postings = postings_of([text.words for text in holders], workers, 2 if alone else 1)
-            ids = [text.document.id for text in holders]
-            texts = yield from self.without_common(
-                texts, postings, len(ids), ids.__getitem__, workers
-            )
         else:
             keys = distinct(np.concatenate([text.words.phrases() for text in texts]))
             postings = archive.postings(keys)
-            texts = yield from self.without_common(
-                texts, postings, len(archive), archive.id, workers
-            )
+        count = len(holders if archive is None else archive)
+        id_of = (lambda number: holders[number].document.id) if archive is None else archive.id
+        texts, copies = yield from self.without_common(texts, postings, count, id_of, comparison)
         weakest = 1 + int(_CHANCE_PHRASES * math.log10(len(texts))) if alone else 1
         words = [text.words for text in texts]
         chosen = candidates(words, postings, workers, self.crowd, weakest, alone)
+        chosen |= dict.fromkeys(copies, True)
         partners = dict(enumerate(texts if alone else sources))
         if archive is not None:
             numbers = sorted({number for _, number in chosen})
             documents = list(map(archive.document, numbers))
             partners = dict(zip(numbers, self.read(documents, comparison), strict=True))
-        return {(texts[a], partners[b]): strong for (a, b), strong in chosen.items()}
+        pairs = {(a, b): (texts[a], partners[b]) for a, b in chosen}
+        pairs |= {(a, b): (whole[a], whole[b] if alone else partners[b]) for a, b in copies}
+        return {pair: chosen[numbers] for numbers, pair in pairs.items()}
 
     def _is_enough(self, pair: Pair, alignment: Alignment, suspected: bool) -> bool:
         weight = sum(aligned.block.weight for aligned in alignment.evidence)

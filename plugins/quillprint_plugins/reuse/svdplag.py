@@ -102,22 +102,27 @@ class SvdPlag(AligningDetector):
 
         size = len(comparison.documents)
         checked, sources = self.without_templates(texts[:size], comparison), texts[size:]
+        whole, copies = checked + sources, list[tuple[int, int]]()
         if comparison.pairs is None:
             holders = sources if comparison.has_sources else checked
             ids = [text.document.id for text in holders]
             postings = postings_of([text.words for text in holders], comparison.workers)
-            checked = yield from self.without_common(
-                checked, postings, len(ids), ids.__getitem__, comparison.workers
+            checked, copies = yield from self.without_common(
+                checked, postings, len(ids), ids.__getitem__, comparison
             )
         texts = checked + sources
 
         counts = count_ngrams(list(map(_counted, terms, texts)), self.n)
         listed = None if comparison.pairs is None else {(a, b + size) for a, b in comparison.pairs}
-        return {
+        copies = [(a, b + size * comparison.has_sources) for a, b in copies]
+        apart = set(copies)
+        scores = {
             (texts[a], texts[b]): score
             for a, b, score in self.similar(counts, threshold, size if sources else None)
             if (listed is None or (a, b) in listed) and (sources or not comparison.has_sources)
+            if (a, b) not in apart
         }
+        return scores | {(whole[a], whole[b]): _containment(whole[a], whole[b]) for a, b in copies}
 
     def similar(
         self, counts: Features, threshold: float, checked: int | None = None
@@ -171,6 +176,12 @@ def _preprocess(
         terms = _Terms(text.layer(layer)[kept], text.starts[kept])
         answers.append((words, terms))
     return answers
+
+
+def _containment(a: Text, b: Text) -> float:
+    """Score a mass copy, whose phrases layer 3 drops: the share of the shorter text's phrases."""
+    fewer, more = sorted((a.words.phrases(), b.words.phrases()), key=len)
+    return float(np.isin(fewer, more).mean())
 
 
 def _counted(terms: _Terms, text: Text) -> Symbols:

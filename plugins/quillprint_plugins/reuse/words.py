@@ -12,6 +12,7 @@ from quillprint.text.lexicon import Lexicon
 from quillprint.text.tokens import Tokens
 from quillprint.text.typography import with_line_feeds
 from quillprint.text_reuse.postings import Postings
+from quillprint_plugins.reuse.disguises import as_seen
 from quillprint_plugins.reuse.folding import TERMINAL_MARKS, fold
 from quillprint_plugins.reuse.hashing import hash_ngrams, hash_ranges, scramble
 
@@ -81,6 +82,7 @@ def phrase_keys(stems: Ints) -> Ints:
 
 def words_of(batch: Sequence[Tokens]) -> Joined:
     """The words of one or more documents that were tokenized together."""
+    batch = _undisguised(batch)
     types = _Types.of(batch[0].lexicon)
     ids = np.concatenate([tokens.ids for tokens in batch])
     bounds = np.cumsum([0, *map(len, batch)])
@@ -111,6 +113,17 @@ def words_of(batch: Sequence[Tokens]) -> Joined:
     starts = np.concatenate([tokens.starts for tokens in batch]).take(firsts)
     ends = np.concatenate([tokens.ends for tokens in batch]).take(lasts)
     return Joined(Words(stems, spellings, flags, starts, ends), np.searchsorted(firsts, bounds))
+
+
+def _undisguised(batch: Sequence[Tokens]) -> Sequence[Tokens]:
+    """Tokenize a batch again where a disguise has split or reversed the words of a document."""
+    documents = [tokens.document for tokens in batch]
+    seen = [as_seen(document.text) for document in documents]
+    if seen == [document.text for document in documents]:
+        return batch
+    return batch[0].lexicon.tokenizer.tokenize(
+        [attrs.evolve(document, text=text) for document, text in zip(documents, seen, strict=True)]
+    )
 
 
 def _group_letters(hashes: Ints, adjacent: Bools, is_han: Bools) -> Ints:

@@ -13,6 +13,7 @@ import quillprint as qp
 from invented import prose, write
 from quillprint.text_reuse import pages, store
 from quillprint.text_reuse.postings import Postings
+from quillprint.text_reuse.search import Search
 from quillprint_plugins.reuse.passages import Passages
 
 TRIALS = 100
@@ -240,20 +241,20 @@ def test_keys_are_those_that_stored_indexes_hold():
     recipe = qp.load_recipe("reuse")
     (keys,) = recipe.detector.fingerprints(recipe.tokenizer.tokenize([document]))
     assert (recipe.detector.scheme, keys.tolist()) == (
-        "phrases 1",
+        "phrases 2",
         [
-            104041441566,
-            265441555797,
-            46787492490,
-            172518270931,
+            375698048541,
+            159360390340,
+            49607150569,
+            72254090405,
             385180239465,
             460981336767,
-            321088531417,
+            472605348742,
         ],
     )
 
 
-@pytest.mark.parametrize("text", [b"CREATE TABLE pages", b"tablepages", b"phrases 1", b"old/03"])
+@pytest.mark.parametrize("text", [b"CREATE TABLE pages", b"tablepages", b"phrases 2", b"old/03"])
 def test_bytes_that_are_no_text_are_damage(index, text):
     file = index.path / store.FILE
     file.write_bytes(file.read_bytes().replace(text, text[:-5] + b"\xff" + text[-4:]))
@@ -269,3 +270,49 @@ def test_a_file_under_another_spelling_of_its_path_changes_nothing(tmp_path, mon
     assert (update.documents, update.added, update.unchanged) == (3, 0, 3)
     shutil.copy("old/00.txt", "twin.txt")
     assert index.add(qp.read("twin.txt")).added == 1
+
+
+def test_only_the_same_file_or_a_wish_replaces_a_text(tmp_path, monkeypatch):
+    index = qp.Index(tmp_path / "index")
+
+    def add(year, seed, **options):
+        monkeypatch.chdir(write([qp.Document("ann.txt", prose(seed))], tmp_path / year))
+        update = index.add(qp.read("ann.txt"), **options)
+        return update.documents, update.replaced
+
+    assert [add("2025", 1), add("2026", 2), add("2026", 2)] == [(1, 0), (2, 0), (2, 0)]
+    assert add("2026", 3) == (2, 1)
+    assert [len(found(index, prose(seed))) for seed in (1, 2, 3)] == [1, 0, 1]
+    assert add("2027", 4, replace=True) == (2, 1)
+
+
+@pytest.mark.parametrize("writable", [True, False])
+def test_an_index_of_another_revision_renews_itself(tmp_path, monkeypatch, writable):
+    index = qp.Index(tmp_path)
+    with monkeypatch.context() as earlier:
+        earlier.setattr(Passages, "scheme", "phrases 0")
+        earlier.setattr(Passages, "fingerprints", lambda _, texts: [np.arange(9) for _ in texts])
+        index.add(ARCHIVE)
+    if not writable:
+        connect = sqlite3.connect
+        monkeypatch.setattr(
+            sqlite3, "connect", lambda path, **kw: connect(f"file:{path}?mode=ro", uri=True, **kw)
+        )
+    assert [id for id, *_ in found(index)] == [pair.b for pair in qp.reuse(QUERY, ARCHIVE)]
+    assert (entries(index) > 9 * 20) == writable
+
+
+def test_a_waiting_writer_says_so_and_can_be_interrupted(index):
+    def interrupt(message):
+        raise KeyboardInterrupt(message)
+
+    with store.reading(index.path), pytest.raises(KeyboardInterrupt, match="waiting"):
+        qp.Index(index.path, on_wait=interrupt).add(QUERY)
+    assert len(index) == 20
+
+
+def test_a_search_that_is_read_slowly_does_not_block_a_writer(index, monkeypatch):
+    monkeypatch.setattr(store, "SECONDS_TO_WAIT", 0.01)
+    pairs = Search.of(qp.load_recipe("reuse"), [QUERY], ()).against(index.path).pairs()
+    next(pairs)
+    assert index.add(QUERY).added == 1

@@ -188,3 +188,32 @@ def test_a_text_in_another_language_is_named(examples):
     (warning,) = qp.reuse([*qp.read(examples / "essays/class"), russian]).warnings
     assert 'russian is in "ru"' in warning
     assert "Translated" in warning
+
+
+def test_rows_with_one_id_in_two_tables_are_two_documents(tmp_path):
+    old, new = tmp_path / "old.jsonl", tmp_path / "new.jsonl"
+    for table in old, new:
+        table.write_text(json.dumps({"id": "1", "text": PROMPT}))
+    index = qp.Index(tmp_path / "index")
+    index.add(old)
+    found = qp.reuse([old, new]), qp.reuse(new, old), qp.reuse(new, index=index)
+    assert list(map(len, found)) == [1, 1, 1]
+    assert not qp.reuse(old, index=index)
+    assert index.add([old, new]).documents == 2
+
+
+def test_one_authors_drafts_are_marked_and_come_last(cli, tmp_path):
+    texts = {
+        "ann/1": prose(1),
+        "ann/2": prose(1),
+        "bob/1": prose(2) + PROMPT,
+        "cy/1": prose(3) + PROMPT,
+    }
+    write([qp.Document(f"{id}.txt", text) for id, text in texts.items()], tmp_path)
+    assert [line["same_author"] for line in cli("reuse", tmp_path, "--json").lines] == [False, True]
+    assert [pair.notes for pair in qp.reuse(tmp_path)] == [(), ("same author (ann)",)]
+
+
+def test_hidden_text_is_a_disguise():
+    (pair,) = qp.reuse(qp.Document("copy", PROMPT, hidden=("padding",)), PROMPT)
+    assert pair.disguises == pair.passages[0].disguises == ("hidden text",)

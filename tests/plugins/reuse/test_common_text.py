@@ -10,7 +10,7 @@ PROMPT, PASSAGE = prose(900, 0, 80).strip(), prose(901, 0, 90).strip()
 
 
 def essays(size, opening=lambda n: PROMPT):
-    return [qp.Document(f"{n:03}", f"{opening(n)}\n\n{prose(n, 0, 150)}") for n in range(size)]
+    return [qp.Document(f"{n:03}", f"{opening(n)}\n\n{prose(n, 0, 200)}") for n in range(size)]
 
 
 def ids(size):
@@ -97,5 +97,21 @@ def test_near_copies_of_one_text_are_divided_only_a_few_times(monkeypatch):
     calls, divide = [], common_text._divide
     monkeypatch.setattr(common_text, "_divide", lambda *given: calls.append(1) or divide(*given))
     result = qp.reuse(texts)
-    assert (len(result.pairs), len(result.common[0].documents)) == (0, 200)
+    assert (len(result.pairs), len(result.common[0].documents)) == (199, 200)
     assert len(calls) < 10
+
+
+@pytest.mark.parametrize("recipe", ["reuse", "svdplag"])
+@pytest.mark.parametrize(("copies", "size", "edits"), [(10, 18, 0), (150, 160, 0.05)])
+def test_each_mass_copy_is_in_a_pair(recipe, copies, size, edits):
+    essay, draw = prose(777, 0, 300), random.Random(0)
+
+    def edited():
+        return " ".join(draw.choice(WORDS) if draw.random() < edits else w for w in essay.split())
+
+    texts = [qp.Document(f"{n:03}", edited() if n < copies else prose(n)) for n in range(size)]
+    result = qp.reuse(texts, recipe=recipe)
+    assert {id for pair in result for id in (pair.a, pair.b)} == set(ids(copies))
+    assert len(result) < 2 * copies
+    assert not qp.reuse(texts, ignore=essay, recipe=recipe)
+    assert qp.reuse(essay, sources=texts, recipe=recipe)[0].score > 0.7

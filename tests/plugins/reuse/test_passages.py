@@ -1,4 +1,5 @@
 import random
+import re
 import tracemalloc
 
 import numpy as np
@@ -79,8 +80,8 @@ def test_sees_through_reordered_sentences_and_dropped_and_changed_words():
     words = changed(". ".join(sentences), 0.1).split()
     del words[::10]
     pair = only(f"{text(2, 180)} {' '.join(words)}", text(1, 200))
-    assert pair.a_share == pytest.approx(0.5, abs=0.06)
-    assert 0.3 < pair.score < pair.a_share
+    assert 0.3 < pair.score == pair.a_share < 0.47
+    assert 0.65 < pair.b_share < 0.9
     assert {passage.kind for passage in pair.passages} == {"reworded"}
 
 
@@ -118,8 +119,18 @@ def test_the_writers_own_text_between_two_copies_is_not_covered():
             "invisible characters",
         ),
         (text(1), lambda t: t.replace("e", "\xade"), "soft hyphens"),
+        (text(1), lambda t: t.translate(str.maketrans("onu", "օոս")), "look-alike letters"),
+        (text(1), lambda t: t.translate(str.maketrans("ecs", "℮ϲꜱ")), "look-alike letters"),
+        (text(1), lambda t: t.replace("l", "I"), "look-alike letters"),
+        (text(1), lambda t: t.replace("o", "0").replace("m", "rn"), "look-alike letters"),
+        (RUSSIAN, lambda t: re.sub(r"(\w\w)(?=\w)", "\\1\u200a", t), "narrow spaces"),
+        (
+            text(1),
+            lambda t: re.sub(r".+", lambda m: f"\u202e{m[0][::-1]}\u202c", t),
+            "reversed text",
+        ),
     ],
-    ids=["latin", "cyrillic", "greek", "mathematical", "zero width", "in chinese", "soft hyphen"],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 30 else "",
 )
 def test_a_disguised_copy_is_found_and_the_trick_is_named(source, disguise, name):
     pair = only(disguise(source), source)
@@ -241,7 +252,7 @@ def test_long_and_repetitive_copies_take_linear_work(make, monkeypatch):
         (pair,) = qp.reuse(texts)
         memory = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
-        assert pair.a_share > 0.99
+        assert sum(p.a[1] - p.a[0] for p in pair.passages) > 0.99 * len(texts[0])
         return np.array([memory, len(gaps)])
 
     gap = growing._gap
@@ -264,3 +275,34 @@ def test_passages_always_lie_inside_their_documents(words, data):
 
 def test_unrelated_novels_give_no_pair(data):
     assert not qp.reuse(data / "authors/zh")
+
+
+def test_thin_spaces_between_words_stay_spaces():
+    assert only(RUSSIAN.replace(" ", "\u2009"), RUSSIAN).score == 1
+
+
+def test_marks_in_the_source_alone_make_no_quotation():
+    passage = text(1, 60).replace("\n", " ")
+    copy, source = f"{passage} {text(2, 20)}", f'{text(3)} "{passage}"'
+    without = {"detector.quotations": False}
+    for result in (
+        qp.reuse(*call, overrides=without) for call in ([copy, source], [[copy, source]])
+    ):
+        (pair,) = result
+        assert pair.score == pytest.approx(0.75)
+        assert not pair.is_quotation(pair.passages[0])
+
+
+@pytest.mark.parametrize(("between", "quoted"), [("\n\n", False), ("\n", False), ('\n\n"', True)])
+def test_a_quotation_crosses_a_paragraph_only_if_it_opens_again(between, quoted):
+    parts = [text(n, 60).replace("\n", " ") for n in range(3)]
+    pair = only(f'"{between.join(parts)}"', " ".join(parts))
+    assert [p.a_quoted for p in pair.passages] == [quoted]
+
+
+def test_essays_on_one_prompt_share_only_a_small_part(data):
+    files = sorted(data.glob("verify/pan14-en-essays/*/*.txt"))
+    essays = {" ".join(file.read_text("utf-8-sig").split()) for file in files}
+    for pair in qp.reuse(sorted(essays)):
+        longest = max(end - start for p in pair.passages for start, end in (p.a, p.b))
+        assert pair.score > 0.9 or (longest < 2000 and max(pair.a_share, pair.b_share) < 0.15)

@@ -83,7 +83,7 @@ function startViewer({ documents, pairs }) {
     const { documents: own, shares, passages } = pairs[pair];
     panes.forEach((pane, side) => {
       const shown = documents[own[side]];
-      const share = passages.length ? ` · ${shares[side]} in shared passages` : "";
+      const share = passages.length ? ` · ${shares[side]} of its words matched` : "";
       byId(`name-${"ab"[side]}`).replaceChildren(element("bdi", {}, shown.name), share);
       draw(pane, side, shown, passages);
     });
