@@ -10,7 +10,7 @@ from quillprint_plugins.reuse.look_alikes import look_alikes
 _ACCENTS = re.compile("[\u0300-\u036f\u115f\u1160\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20f0]")
 # One or two digits that stand for letters in a word, as in "g00d".
 _DIGITS = re.compile(r"[0136](?<!\d.)(?:(?<=[^\W\d].)[0136]?(?!\d)|[0136]?(?=[^\W\d]))")
-_AS_LETTERS = str.maketrans("0136", "oiзб")
+_AS_LETTERS = str.maketrans("0136", "oiɜб")
 _HAN = re.compile("[\u3400-\u9fff]")
 # Characters that stand for one word in the two scripts, but which OpenCC merges only in context.
 _HAN_VARIANTS = str.maketrans("著妳牠祂甚藉瞭覆彷像麽", "着你它他什借了复仿象么")

@@ -37,10 +37,13 @@ def look_alikes() -> LookAlikes:
             shapes[character] = first.casefold()[0].replace("l", "i")
     del shapes["ſ"]  # The long s of old prints is an s, though it looks like an f.
     letters = dict(_UNLISTED)
-    for character in sorted(shapes, key=lambda c: (c != c.casefold(), c)):
-        small = character.casefold()
-        if len(small) == 1 and not small.isascii() and small != shapes[character]:
-            letters.setdefault(small, shapes[character])
+    # Both cases of a letter need one shape: a Latin one if either has it, else the small form's.
+    for character in sorted(shapes, key=lambda c: (not shapes[c].isascii(), c != c.casefold(), c)):
+        small, shape = character.casefold(), shapes[character]
+        if len(small) == 1 and not small.isascii() and small != shape:
+            chosen = letters.setdefault(small, shape)
+            if chosen.isascii() and not shape.isascii():
+                letters.setdefault(shape, chosen)
     letters = {letter: letters.get(shape, shape) for letter, shape in letters.items()}
     before_folding, symbols = {}, {}
     for character, shape in shapes.items():

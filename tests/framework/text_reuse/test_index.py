@@ -243,10 +243,10 @@ def test_keys_are_those_that_stored_indexes_hold():
     assert (recipe.detector.scheme, keys.tolist()) == (
         "phrases 2",
         [
-            375698048541,
-            159360390340,
-            49607150569,
-            72254090405,
+            485865593592,
+            494710718272,
+            118102065110,
+            11846163852,
             385180239465,
             460981336767,
             472605348742,
