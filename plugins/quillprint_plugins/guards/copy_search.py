@@ -22,9 +22,9 @@ from quillprint.workers import Workers
 _POSITION = np.uint64(2**32 - 1)
 # Only the first few places of a frequent bigram are tried. A passage's rare bigrams find it.
 _MOST_PLACES = 6
-# A copy has many bigrams within a window of this many words, all at about one offset from their
-# source. With 45% of the words replaced, such a window keeps 18.
-_WINDOW, _OFFSET_BITS = 60, 4
+# A copy has this many bigrams within a window of the text, all at about one offset from their
+# source. With 45% of the words replaced, a window keeps 45, or 15 if the changes are evenly spread.
+_BIGRAMS, _WINDOW, _OFFSET_BITS = 10, 150, 4
 
 Pair: TypeAlias = tuple[Tokens, Tokens]
 
@@ -44,8 +44,8 @@ class BigramIndex:
         ends = np.cumsum([len(part) for part in parts])
         return cls(_entries(np.concatenate([np.zeros(0, np.uint64), *parts])), ends)
 
-    def suspects(self, text: Tokens, bigrams: int) -> list[int]:
-        """The positions of the texts that share so many bigrams with one window of this text."""
+    def suspects(self, text: Tokens) -> list[int]:
+        """The positions of the texts that may share a passage with this one."""
         own = _entries(shingles(text, 2))
         firsts = self.entries.searchsorted(own & ~_POSITION)
         counts = np.minimum(self.entries.searchsorted(own | _POSITION) - firsts, _MOST_PLACES)
@@ -54,10 +54,10 @@ class BigramIndex:
         # Sorted by offset and then by position, a copy's bigrams are neighbours.
         keys = (there - here) >> _OFFSET_BITS << 32 | here
         ordered = np.sort(keys)
-        close = ordered[bigrams - 1 :] - ordered[: 1 - bigrams] <= _WINDOW
+        close = ordered[_BIGRAMS - 1 :] - ordered[: 1 - _BIGRAMS] <= _WINDOW
         if not close.any():
             return []
-        found = there[np.isin(keys, ordered[bigrams // 2 :][: len(close)][close])]
+        found = there[np.isin(keys, ordered[_BIGRAMS // 2 :][: len(close)][close])]
         return sorted(set(self.ends.searchsorted(found, "right").tolist()))
 
 

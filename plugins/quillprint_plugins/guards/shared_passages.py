@@ -18,9 +18,6 @@ from quillprint_plugins.guards.copy_search import BigramIndex, Pair, shared_toke
 
 # A text is another one, and no longer just quotes it, where this share of it is copied.
 _SAME_TEXT = 0.9
-# The shared bigrams that are worth aligning. A stock phrase has up to 6, and among all the
-# candidates' works longer ones recur.
-_KNOWN_BIGRAMS, _CANDIDATE_BIGRAMS = 7, 10
 # The distinct words that a passage must match. Stock phrases have fewer, and they are style.
 _KNOWN_WORDS, _CANDIDATE_WORDS = 10, 24
 _DETECTOR = 'Finds the passages; "character-passages" with `shortest = {}` otherwise.'
@@ -43,7 +40,7 @@ class SharedPassages(Guard):
         pairs = [
             (case.questioned, case.known[place])
             for case in cases
-            for place in index_of(case.known).suspects(case.questioned, _KNOWN_BIGRAMS)
+            for place in index_of(case.known).suspects(case.questioned)
         ]
         found = shared_tokens(pairs, self.detector, _KNOWN_WORDS)
         return [_separated(case, found) for case in cases]
@@ -63,10 +60,7 @@ class CandidatePassages(Guard):
 
     def check(self, cases: Sequence[Case], corpus: Corpus) -> list[Case]:
         index = corpus.memo("bigrams", BigramIndex.of)
-        suspects = [
-            [] if case.reason else index.suspects(case.questioned, _CANDIDATE_BIGRAMS)
-            for case in cases
-        ]
+        suspects = [[] if case.reason else index.suspects(case.questioned) for case in cases]
         works = _tokenized(corpus, sorted({place for own in suspects for place in own}))
         pairs = [
             {place: (case.questioned, works[place]) for place in own}

@@ -42,9 +42,11 @@ def test_attribute_cuts_an_edited_copy(rate):
     assert result.author == "a1" and result.words == pytest.approx(300, rel=0.25)
 
 
-def test_a_copy_with_every_third_word_changed_has_no_phrase_left_to_find(verifier):
+@pytest.mark.parametrize("rate", [1 / 3, 0.45])
+def test_a_copy_with_evenly_spread_changes_has_no_phrase_left_to_find(verifier, rate):
     known = prose(20, 1, 500)
-    copy = ["kakaka" if n % 3 == 2 else word for n, word in enumerate(known.split()[:300])]
+    words = enumerate(known.split()[:300])
+    copy = ["kakaka" if int((n + 1) * rate) > int(n * rate) else word for n, word in words]
     (passage,) = verifier.verify(f"{prose(21, 0, 300)} {' '.join(copy)}", known).shared_passages
     assert passage.words == pytest.approx(300, rel=0.1)
 
