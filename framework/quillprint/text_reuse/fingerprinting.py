@@ -35,7 +35,7 @@ class Fingerprinter:
     @property
     def scheme(self) -> str | None:
         """A name for how the keys are made. Stored keys serve only a search of the same scheme."""
-        options = json.dumps(as_written(self.tokenizer, 0), sort_keys=True)
+        options = json.dumps(as_written(self.tokenizer), sort_keys=True)
         own = self.detector.scheme
         return own and f"{own}, {name_of(self.tokenizer)} tokens {options}"
 

@@ -39,7 +39,8 @@ def as_seen(text: str) -> str:
     """
     if text.isascii():
         return text
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for start, end in _reversed_runs(text):
         pieces += text[done:start], text[start:end][::-1]
         done = end

@@ -9,6 +9,7 @@ import numpy as np
 
 from quillprint.arrays import Bools, Ints, code_points
 from quillprint.text.lexicon import Lexicon
+from quillprint.text.tokenizer import Tokenizer
 from quillprint.text.tokens import Tokens
 from quillprint.text.typography import with_line_feeds
 from quillprint.text_reuse.postings import Postings
@@ -121,7 +122,8 @@ def _undisguised(batch: Sequence[Tokens]) -> Sequence[Tokens]:
     seen = [as_seen(document.text) for document in documents]
     if seen == [document.text for document in documents]:
         return batch
-    return batch[0].lexicon.tokenizer.tokenize(
+    tokenizer: Tokenizer = batch[0].lexicon.tokenizer
+    return tokenizer.tokenize(
         [attrs.evolve(document, text=text) for document, text in zip(documents, seen, strict=True)]
     )
 
