@@ -179,9 +179,18 @@ class FittedAttributor(Fitted):
     def decide(
         self, texts: Sequence[Tokens], rolling: Rolling | None = None
     ) -> list[Answer | InputError]:
-        """Guard and rank texts that have words. `evaluate` calls this too."""
-        guards = self.recipe.active_guards
-        cases = check_cases(guards, [Case(t, (), task="attribute") for t in texts], self.corpus)
+        """Guard and rank texts that have words."""
+        return self.decide_cases(self.guarded(texts), rolling)
+
+    def guarded(self, texts: Sequence[Tokens]) -> list[Case]:
+        """Make each text a case, and pass it through the guards."""
+        cases = [Case(text, (), task="attribute") for text in texts]
+        return check_cases(self.recipe.active_guards, cases, self.corpus)
+
+    def decide_cases(
+        self, cases: Sequence[Case], rolling: Rolling | None = None
+    ) -> list[Answer | InputError]:
+        """Rank cases that have passed the guards."""
         answers: dict[int, Answer | InputError] = {}
         waiting: list[int] = []
         for left_out, places in by_left_out(cases).items():

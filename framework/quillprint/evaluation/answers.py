@@ -42,7 +42,13 @@ class Answers:
         if self.log10_lrs is not None:
             shares |= dict.fromkeys(("false_same", "true_different"), int((~self.same).sum()))
             shares |= dict.fromkeys(("false_different", "true_same"), int(self.same.sum()))
-        return Outcome(self._measure, groups, method, provenance, self, tuple(warnings), shares)
+        answers: dict[str, Sequence[Any]] = {"id": self.ids, "same": self.same.tolist()}
+        answers["score"] = self.scores.tolist()
+        if self.log10_lrs is not None:
+            answers["log10_lr"] = self.log10_lrs.tolist()
+        return Outcome(
+            self._measure, groups, method, provenance, self, tuple(warnings), shares, answers
+        )
 
     @cached_property
     def ranks(self) -> Ints:

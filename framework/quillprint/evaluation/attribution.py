@@ -1,17 +1,24 @@
 """Evaluating attribution: texts cut from works that the candidates lack, guards and all."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from itertools import compress
+from typing import NamedTuple
 
 import attrs
 import numpy as np
+from scipy import sparse
 
-from quillprint.arrays import Ints
+from quillprint.arrays import Floats
 from quillprint.attribution.candidates import check_amounts, grouped, in_order, listed, usable
 from quillprint.attribution.recipe import AttributeRecipe, FittedAttributor
+from quillprint.documents import Document
 from quillprint.errors import InputError
+from quillprint.evaluation.datasets import Dataset
+from quillprint.evaluation.intervals import FromSums
 from quillprint.evaluation.study import Outcome, Study
+from quillprint.features.sweep_cache import count_together, shared
 from quillprint.reading.texts import by_author
 from quillprint.recipes.language import Language, choose_language
 from quillprint.results import Provenance, corpus_hash
@@ -20,6 +27,7 @@ from quillprint.text.duplicates import DuplicateIndex
 from quillprint.text.shingles import fingerprint
 from quillprint.text.tokens import Tokens
 from quillprint.verification.folds import whole_folds
+from quillprint.verification.verifier import Case
 from quillprint.workers import batched
 
 FOLDS, WORDS = 5, 1000
@@ -51,14 +59,19 @@ class Confusion:
         return ("author", "taken for", "texts", "of"), errors[:_MOST_CONFUSIONS]
 
 
-@attrs.frozen
-class _Trial:
+class _Trial(NamedTuple):
     work: str
+    # The work's id, and the offsets of the text within it.
+    id: str
+    start: int
+    end: int
     author: int
     # The number of candidates stands for nobody.
     named: int
     # The true author's place in the ranking, from 1; the last of those that share a score.
     place: int
+    # The first candidate's lead over the second.
+    margin: float = math.nan
     warnings: tuple[str, ...] = ()
 
 
@@ -72,13 +85,13 @@ def evaluate(recipe: AttributeRecipe | FittedAttributor, study: Study) -> Outcom
     if isinstance(recipe, FittedAttributor):
         return _on_test(recipe, study, f"{how}, against the fitted candidates.")
     if study.test:
-        return _on_test(fit(recipe, study), study, f"{how} from the test data.")
+        language, works, warnings = _candidates(recipe, study.data)
+        warnings += [warning for work in works for warning in work.document.warnings]
+        fitted = recipe.fit_works(language, works, corpus_hash(study.data.documents), warnings)
+        return _on_test(fitted, study, f"{how} from the test data.")
 
-    documents = in_order(study.data.documents)
-    language = choose_language(recipe, documents)
-    works, warnings = usable(language.tokenizer.tokenize(documents), recipe.active_guards)
+    language, works, warnings = _candidates(recipe, study.data)
     candidates = grouped(works)
-    warnings += check_amounts(candidates, recipe.min_words)
     alone = [name for name, own in candidates.items() if len(own) == 1]
     if len(alone) == len(candidates):
         raise InputError(
@@ -94,31 +107,42 @@ def evaluate(recipe: AttributeRecipe | FittedAttributor, study: Study) -> Outcom
     answers = study.workers.map(_fold, (recipe, language, works, words), held_out)
     trials = [trial for own in answers for trial in own]
     method = f"{how}, in {len(held_out)}-fold cross-validation with works kept whole."
-    provenance = Provenance.of(recipe, language, data=corpus_hash(documents))
+    provenance = Provenance.of(recipe, language, data=corpus_hash(study.data.documents))
     return _outcome(trials, tuple(candidates), method, provenance, warnings)
 
 
+def _candidates(recipe: AttributeRecipe, data: Dataset) -> tuple[Language, Corpus, list[str]]:
+    """Tokenize and clean the works, once for all the runs of a sweep."""
+    documents, guards = in_order(data.documents), recipe.active_guards
+    needs = frozenset(component.needs for component in recipe.components_with_needs)
+    language = shared(
+        ("language", recipe.language, recipe.tokenizer, needs),
+        lambda: choose_language(recipe, documents),
+    )
+    works, warnings = shared(
+        ("works", language, guards), lambda: usable(language.tokenizer.tokenize(documents), guards)
+    )
+    count_together(works)
+    return language, works, warnings + check_amounts(grouped(works), recipe.min_words)
+
+
 def _fold(
-    shared: tuple[AttributeRecipe, Language, Corpus, int], held_out: frozenset[str]
+    given: tuple[AttributeRecipe, Language, Corpus, int], held_out: frozenset[str]
 ) -> list[_Trial]:
-    recipe, language, works, words = shared
+    recipe, language, works, words = given
     tested = [place for place, work in enumerate(works) if fingerprint(work) in held_out]
-    fitted = recipe.fit_works(language, works.without(tested), "")
+    rest = shared(("fold", works, held_out), lambda: works.without(tested))
+    fitted = recipe.fit_works(language, rest, "")
     return _test((fitted, words), [works[place] for place in tested])
 
 
 def _on_test(fitted: FittedAttributor, study: Study, method: str) -> Outcome:
-    data, tokenizer = study.test or study.data, fitted.language.tokenizer
+    data = study.test or study.data
     groups, warnings = by_author(data.documents), list(fitted.warnings)
     if outsiders := [name for name in groups if name not in fitted.authors]:
         warnings.append(f"Texts by {listed(outsiders)} were not tested: they are no candidates.")
     documents = [d for name in fitted.authors for d in groups.get(name, ())]
-    tested, notes = usable(tokenizer.tokenize(documents), fitted.recipe.active_guards)
-    index, works = DuplicateIndex.of(fitted.corpus), list(tested)
-    is_known = [bool(index.find(work, _KNOWN_SHARE)) for work in works]
-    if seen := [work.document.id for work in compress(works, is_known)]:
-        notes.append(f"{listed(seen)}: among the candidates' texts too, and so not tested.")
-    works = [work for work, known in zip(works, is_known, strict=True) if not known]
+    works, notes = shared(("test", fitted.corpus), lambda: _unseen(fitted, documents))
     if not works:
         raise InputError(f"{data}: has no text by a candidate that the candidates' texts lack.")
     batches = batched(works, len, _TOKENS_AT_A_TIME)
@@ -129,21 +153,47 @@ def _on_test(fitted: FittedAttributor, study: Study, method: str) -> Outcome:
     return _outcome(trials, fitted.authors, method, provenance, warnings + notes)
 
 
-def _test(shared: tuple[FittedAttributor, int], works: Sequence[Tokens]) -> list[_Trial]:
-    fitted, words = shared
+def _unseen(
+    fitted: FittedAttributor, documents: Sequence[Document]
+) -> tuple[list[Tokens], list[str]]:
+    """Return the test works that are not among the candidates' own, and warnings."""
+    tokenized = fitted.language.tokenizer.tokenize(documents)
+    works, notes = usable(tokenized, fitted.recipe.active_guards)
+    index = DuplicateIndex.of(fitted.corpus)
+    is_known = [bool(index.find(work, _KNOWN_SHARE)) for work in works]
+    if seen := [work.document.id for work in compress(works, is_known)]:
+        notes.append(f"{listed(seen)}: among the candidates' texts too, and so not tested.")
+    return [work for work, known in zip(works, is_known, strict=True) if not known], notes
+
+
+def _test(given: tuple[FittedAttributor, int], works: Sequence[Tokens]) -> list[_Trial]:
+    fitted, words = given
     numbers, nobody = {name: n for n, name in enumerate(fitted.authors)}, len(fitted.authors)
-    texts, trials = [text for work in works for text in work.chunks(words) or [work]], []
-    for batch in batched(texts, len, _TOKENS_AT_A_TIME):
-        for text, answer in zip(batch, fitted.decide(batch), strict=True):
-            work, author = fingerprint(text), numbers[text.document.author or ""]
+    key, trials = ("cases", fitted.corpus, words, *works), []
+    for texts, cases in shared(key, lambda: _cases(fitted, works, words)):
+        for text, answer in zip(texts, fitted.decide_cases(cases), strict=True):
+            where = fingerprint(text), text.document.id, int(text.starts[0]), int(text.ends[-1])
+            author = numbers[text.document.author or ""]
             if isinstance(answer, InputError):
-                trials.append(_Trial(work, author, nobody, nobody))
+                trials.append(_Trial(*where, author, nobody, nobody))
                 continue
-            scores = answer.decision.scores
+            scores, warnings = answer.decision.scores, answer.decision.warnings
             named = nobody if answer.reason else int(scores.argmax())
-            place = int((scores >= scores[author]).sum())
-            trials.append(_Trial(work, author, named, place, answer.decision.warnings))
+            place = np.count_nonzero(scores >= scores[author])
+            margin = answer.ranking[0].score - answer.ranking[1].score
+            trials.append(_Trial(*where, author, named, int(place), margin, warnings))
     return trials
+
+
+def _cases(
+    fitted: FittedAttributor, works: Sequence[Tokens], words: int
+) -> list[tuple[list[Tokens], list[Case]]]:
+    """Cut the works into texts and pass those through the guards, in batches."""
+    texts = [text for work in works for text in work.chunks(words) or [work]]
+    batches = [(batch, fitted.guarded(batch)) for batch in batched(texts, len, _TOKENS_AT_A_TIME)]
+    for _, cases in batches:
+        count_together([case.questioned for case in cases])
+    return batches
 
 
 def _outcome(
@@ -156,27 +206,41 @@ def _outcome(
     trials, size = sorted(trials, key=lambda trial: trial.work), len(authors)
     true, named, places = np.array([(t.author, t.named, t.place) for t in trials]).T
 
-    def measure(rows: Ints) -> dict[str, float]:
-        is_right, answered = named[rows] == true[rows], np.count_nonzero(named[rows] < size)
-        actual = np.bincount(true[rows], minlength=size)
-        given = np.bincount(named[rows], minlength=size + 1)[:size]
-        hits, present = np.bincount(true[rows], is_right, size), actual > 0
+    def measure(sums: Floats) -> dict[str, Floats]:
+        actual, given, hits, first = np.split(sums, size * np.arange(1, 4), axis=-1)
+        texts, answered, right = (counts.sum(axis=-1) for counts in (actual, given, hits))
+        f1 = 2 * hits / np.maximum(actual + given, 1)
         return {
-            "accuracy": float(is_right.mean()),
-            "macro_f1": float(np.mean(2 * hits[present] / (actual + given)[present])),
-            "declined": 1 - answered / len(rows),
-            "precision": float(is_right.sum() / answered) if answered else float("nan"),
-            "ranked_first": float(np.mean(places[rows] == 1)),
+            "accuracy": right / texts,
+            "macro_f1": f1.sum(axis=-1) / np.count_nonzero(actual, axis=-1),
+            "declined": 1 - answered / texts,
+            "precision": right / answered,
+            "ranked_first": first[..., 0] / texts,
         }
 
+    one_hot = sparse.eye_array(size + 1, size, format="csr")
+    counts = [one_hot[column] for column in (true, named, np.where(named == true, true, size))]
+    counts.append(sparse.csr_array((places == 1)[:, None]))
+    names = (*authors, None)
+    answers = {
+        "id": [trial.id for trial in trials],
+        "start": [trial.start for trial in trials],
+        "end": [trial.end for trial in trials],
+        "author": [authors[trial.author] for trial in trials],
+        "named": [names[trial.named] for trial in trials],
+        "correct": (named == true).tolist(),
+        "rank": places.tolist(),
+        "margin": [trial.margin for trial in trials],
+    }
     pairs = Counter(zip(true.tolist(), named.tolist(), strict=True))
     matrix = tuple(tuple(pairs[row, column] for column in range(size + 1)) for row in range(size))
     return Outcome(
-        measure,
+        FromSums(sparse.hstack(counts, "csr"), measure),
         [trial.work for trial in trials],
         method,
         provenance,
         Confusion(authors, matrix),
         (*warnings, *sorted({warning for trial in trials for warning in trial.warnings})),
         dict.fromkeys(("accuracy", "declined", "ranked_first"), len(trials)),
+        answers,
     )

@@ -75,6 +75,14 @@ def _on_passages(recipe: ReuseRecipe, truth: Sequence[AlignedPair], study: Study
         search.provenance,
         ReuseDetails(kinds=tuple(kinds)),
         search.result(()).warnings,
+        answers={
+            "a": [pair.a.id for pair in truth],
+            "b": [pair.b.id for pair in truth],
+            "kind": [pair.kind for pair in truth],
+            "cases": sums[:, 3].astype(int).tolist(),
+            "detections": sums[:, 1].astype(int).tolist(),
+            "plagdet": [plagdet(row)["plagdet"] if row[3] else None for row in sums],
+        },
     )
 
 
@@ -121,4 +129,10 @@ def _on_pairs(recipe: ReuseRecipe, truth: PairTruth, study: Study) -> Outcome:
         search.provenance,
         ReuseDetails(curve, float(_THRESHOLDS[best])),
         search.result(()).warnings,
+        answers={
+            "id": list(numbers),
+            "true_pairs": counts[:, 2].astype(int).tolist(),
+            "found_pairs": counts[:, 1].astype(int).tolist(),
+            "matched": counts[:, 0].astype(int).tolist(),
+        },
     )

@@ -146,6 +146,12 @@ def _outcome(
         provenance,
         Breakdown(tolerance, tuple(kinds)) if kinds else None,
         shares={"one_author_cut": int(counts[:, 5].sum())},
+        answers={
+            "id": [truth.document.id for truth, _ in tested],
+            "true_changes": [np.flatnonzero(truth.changes).tolist() for truth, _ in tested],
+            "found_changes": [np.flatnonzero(found).tolist() for _, found in tested],
+            "matched": counts[:, 1].tolist(),
+        },
     )
 
 

@@ -51,3 +51,5 @@ class Outcome:
     warnings: tuple[str, ...] = ()
     # For each metric that is a plain share, such as accuracy: how many items it is a share of.
     shares: Mapping[str, int] = attrs.Factory(dict)
+    # The single answers, as columns with a value for each item.
+    answers: Mapping[str, Sequence[Any]] = attrs.Factory(dict)

@@ -12,6 +12,7 @@ from quillprint.components import Component, option
 from quillprint.errors import RecipeError
 from quillprint.features.counting import count_ngrams
 from quillprint.features.matrix import Features
+from quillprint.features.sweep_cache import measured_once
 from quillprint.features.transform import FittedTransform, Transform
 from quillprint.storage import stored
 from quillprint.symbols import Symbols
@@ -69,7 +70,7 @@ class FeatureExtractor(Component):
     def fit(self, texts: Sequence[Tokens]) -> tuple["Vectorizer", Features]:
         """Learn the vocabulary and the scaling; return the vectorizer and these texts' rows."""
         adapted = self.adapt(texts)
-        return adapted.fit_measured(adapted.measure(texts))
+        return adapted.fit_measured(_measured(adapted, texts))
 
     def fit_measured(self, measured: Features) -> tuple["Vectorizer", Features]:
         """Fit on rows that `measure` has already made, as folds and left-out texts need."""
@@ -94,7 +95,7 @@ class Vectorizer:
 
     def transform(self, texts: Sequence[Tokens]) -> Features:
         """Return the rows of these texts over the fitted columns."""
-        return self._finish(self.extractor.measure(texts).aligned(self.names))
+        return self._finish(_measured(self.extractor, texts).aligned(self.names))
 
     def transform_measured(self, measured: Features) -> Features:
         """Transform measured rows that have the same columns as `fit_measured` was given."""
@@ -141,3 +142,11 @@ class NgramExtractor(FeatureExtractor):
         least = np.partition(counts, -self.top)[-self.top] if self.top < len(counts) else 0
         columns = np.flatnonzero((counts >= least) & (counts > 0))
         return columns[np.argsort(-counts[columns], kind="stable")[: self.top]]
+
+
+def _measured(extractor: FeatureExtractor, texts: Sequence[Tokens]) -> Features:
+    """Measure texts, once for all the runs of a sweep that differ only in what comes after."""
+    is_counts = type(extractor).measure is NgramExtractor.measure
+    later = ("scale", "transforms", "top", "cull") if is_counts else ("scale", "transforms")
+    options = attrs.asdict(extractor, recurse=False, filter=attrs.filters.exclude(*later))
+    return measured_once((type(extractor), options), extractor.measure, texts, is_counts=is_counts)
