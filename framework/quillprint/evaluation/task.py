@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence, Sized
 from itertools import product
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -29,6 +30,7 @@ from quillprint.tasks import TASKS, Task, load
 from quillprint.workers import Workers
 
 _TASKS = {name: task for name, task in TASKS.items() if task.evaluation}
+_ONE_RECIPE = str, Path, Mapping, Recipe, Fitted
 # A grid beyond this is a slip of the hand, and would run for days.
 MOST_RUNS = 1000
 
@@ -114,7 +116,7 @@ def plan(
     sweep: Mapping[str, Sequence[Any]] | None,
 ) -> list[Variant]:
     """Load every recipe with every setting first, so that a slip does not end a long run."""
-    given = [recipes] if isinstance(recipes, RecipeLike) else list(recipes)
+    given = [recipes] if isinstance(recipes, _ONE_RECIPE) else list(recipes)
     if study.data.shape is Shape.ANSWERS and not (given or sweep or study.test):
         if unheeded := sorted(set(overrides or ()) - {"seed"}):
             raise RecipeError(f"{unheeded[0]}: {study.data} holds answers, so no recipe is run.")
