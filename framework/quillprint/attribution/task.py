@@ -11,6 +11,7 @@ from quillprint.errors import InputError
 from quillprint.reading.texts import Texts, as_document, as_documents
 from quillprint.recipes.loading import RecipeLike, resolve
 from quillprint.recipes.recipe import Fitted
+from quillprint.workers import Workers
 
 if TYPE_CHECKING:
     from quillprint.verification.recipe import FittedVerifier
@@ -26,6 +27,7 @@ def attribute(
     verifier: RecipeLike | None = None,
     window: int | None = None,
     step: int | None = None,
+    workers: Workers | None = None,
 ) -> Attribution:
     """Which of the candidates wrote the questioned text?
 
@@ -33,11 +35,17 @@ def attribute(
     or the default, and nobody is named where the verdict is `different`. With `window`, each
     stretch of that many words is attributed too. To ask many times, fit the recipe once instead.
     """
-    document = as_document(questioned, "questioned")
-    loaded = resolve(recipe, "attribute", overrides)
-    fitted = fitted_on(loaded, as_candidates(candidates))
-    checker = verifier_for(fitted, verifier, as_documents(reference, "reference"))
-    return fitted.attribute(document, verifier=checker, window=window, step=step)
+    with (workers or Workers(1)).running(steps=3) as done:
+        document = as_document(questioned, "questioned")
+        loaded = resolve(recipe, "attribute", overrides)
+        works, others = as_candidates(candidates), as_documents(reference, "reference")
+        done()
+        fitted = fitted_on(loaded, works)
+        checker = verifier_for(fitted, verifier, others)
+        done()
+        result = fitted.attribute(document, verifier=checker, window=window, step=step)
+        done()
+    return result
 
 
 def fitted_on(
@@ -46,7 +54,10 @@ def fitted_on(
     if isinstance(recipe, AttributeRecipe):
         return recipe.fit(candidates)
     if candidates:
-        raise InputError(f"{recipe.recipe.name}: is fitted on candidates already; give no others.")
+        raise InputError(
+            f"{recipe.recipe.name}: is fitted on candidates already; give no others.",
+            key="candidates",
+        )
     return recipe
 
 
@@ -65,6 +76,7 @@ def verifier_for(
     verifier = fitted_on_reference(loaded, reference, fitted.corpus.documents)
     if getattr(verifier.recipe, "calibrator", None) is None:
         raise InputError(
-            f"{verifier.recipe.name}: has no calibrator, so it gives no verdict on a winner."
+            f"{verifier.recipe.name}: has no calibrator, so it gives no verdict on a winner.",
+            key="verifier",
         )
     return verifier

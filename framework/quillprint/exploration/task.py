@@ -1,6 +1,6 @@
 """Exploring a corpus in one call."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import attrs
@@ -19,6 +19,7 @@ from quillprint.recipes.loading import RecipeLike, resolve
 from quillprint.results import Provenance, corpus_hash
 from quillprint.text.detection import language_warnings
 from quillprint.text.tokens import Tokens
+from quillprint.workers import Workers
 
 # Two texts have no nearer and farther, and their z-scores are always exact opposites.
 FEWEST_TEXTS = 3
@@ -35,6 +36,7 @@ def explore(
     recipe: RecipeLike = "explore",
     overrides: Mapping[str, Any] | None = None,
     on_error: OnError = None,
+    workers: Workers | None = None,
 ) -> Exploration:
     """Compare every text with every other, for distances, trees and maps.
 
@@ -42,11 +44,23 @@ def explore(
     used raises `InputError`, unless `on_error` is given to take the error.
     """
     loaded: ExploreRecipe = resolve(recipe, "explore", overrides)
+    with (workers or Workers(1)).running(steps=4) as step:
+        return _explore(loaded, texts, [zeta] if isinstance(zeta, str) else zeta, on_error, step)
+
+
+def _explore(
+    loaded: ExploreRecipe,
+    texts: Texts,
+    groups: Sequence[str],
+    on_error: OnError,
+    step: Callable[[], None],
+) -> Exploration:
     # A file that was named twice is one text, with its author if either way gives one.
     given = sorted(as_documents(texts, "text"), key=lambda d: d.author or "")
     distinct = {(document.id, document.sha256): document for document in given}
     documents = sorted(distinct.values(), key=lambda d: (natural_order(d.id), d.sha256))
     _check_count(len(documents), least=1)
+    step()
     language = choose_language(loaded, documents)
     tokenized = language.tokenizer.tokenize(documents)
     if size := loaded.chunk_words:  # Millions of samples would fill the memory before a refusal.
@@ -54,17 +68,20 @@ def explore(
     cut = list(_cut(tokenized, size, on_error))
     _check_count(len(cut), least=FEWEST_TEXTS)
     samples, parts = _with_cautions([sample for sample, _ in cut]), [part for _, part in cut]
+    step()
 
     extractor = loaded.features.adapt(parts)
     space = Space(loaded, extractor, extractor.measure(parts))
     features = space.features()
-    groups = [zeta] if isinstance(zeta, str) else zeta
+    step()
     markers = contrast(parts, groups, extractor, loaded.zeta) if groups else None
+    distances = space.distances(features)
+    step()
     warnings = [warning for sample in samples for warning in sample.warnings]
     return Exploration(
         samples=samples,
         labels=tuple(short_ids([sample.id for sample in samples])),
-        distances=space.distances(features),
+        distances=distances,
         zeta=markers,
         features=features,
         space=space,

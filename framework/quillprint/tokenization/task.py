@@ -22,7 +22,8 @@ def tokenize(
 
     With a recipe of another task, the texts are cut by that recipe's language and tokenizer.
     """
-    return list(tokens_recipe(recipe, overrides).cut(as_documents(texts, "text"), workers))
+    with (workers or Workers(1)).running():
+        return list(tokens_recipe(recipe, overrides).cut(as_documents(texts, "text"), workers))
 
 
 def tokens_recipe(recipe: RecipeLike, overrides: Mapping[str, Any] | None) -> TokensRecipe:

@@ -29,6 +29,7 @@ def verify(
     author: Author = None,
     recipe: RecipeLike = "verify",
     overrides: Mapping[str, Any] | None = None,
+    workers: Workers | None = None,
 ) -> Verification:
     """Did the author of the known texts write the questioned one?
 
@@ -36,10 +37,16 @@ def verify(
     Where the known texts are a chat, a mailbox or a table of several authors, `author` picks one.
     To ask many times, fit the recipe once instead.
     """
-    problem = problem_of(questioned, known, join=join, author=author)
-    loaded = resolve(recipe, "verify", overrides)
-    fitted = fitted_on(loaded, as_documents(reference, "reference"))
-    return fitted.verify(problem.questioned, problem.known, author=author)
+    with (workers or Workers(1)).running(steps=3) as step:
+        problem = problem_of(questioned, known, join=join, author=author)
+        loaded = resolve(recipe, "verify", overrides)
+        others = as_documents(reference, "reference")
+        step()
+        fitted = fitted_on(loaded, others)
+        step()
+        result = fitted.verify(problem.questioned, problem.known, author=author)
+        step()
+    return result
 
 
 def fitted_on(
@@ -50,7 +57,10 @@ def fitted_on(
     if isinstance(recipe, VerifyRecipe):
         return recipe.fit(reference, sample=known)
     if reference:
-        raise InputError(f"{recipe.recipe.name}: is fitted on a reference already; give no other.")
+        raise InputError(
+            f"{recipe.recipe.name}: is fitted on a reference already; give no other.",
+            key="reference",
+        )
     return recipe
 
 

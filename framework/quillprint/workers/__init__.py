@@ -2,16 +2,19 @@
 
 import time
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from contextvars import ContextVar
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, count, islice
 from numbers import Integral
 from typing import Any, TypeVar
 
 import attrs
 
 from quillprint.errors import InputError
+from quillprint.workers.cancelling import Signal, cancelled_by
+from quillprint.workers.cancelling import stop_if_cancelled as stop_if_cancelled
 from quillprint.workers.pool import Pool, WorkerLostError, cores, here, in_order
 from quillprint.workers.worker import is_worker
 
@@ -22,20 +25,24 @@ Item = TypeVar("Item")
 
 # Starting workers and handing them their data costs up to a second, so less work stays here.
 _SECONDS_WORTH_SHARING = 1.5
+_NO_MORE: Any = object()
+_of_task: ContextVar["Workers | None"] = ContextVar("workers", default=None)
 
 
 @attrs.frozen
 class Workers:
-    """Where batches run. The answers are the same wherever that is."""
+    """Where a task's batches run, and who watches them. The answers are the same anywhere."""
 
     # Processes on this machine. None: every core, once the work proves long enough to gain.
     jobs: int | None = None
     # A Dask scheduler's address, or a `distributed.Client`.
     scheduler: Any = None
-    # Called with the number of batches done, and their total where that is known.
+    # Called with the number of batches or steps done, and their total where that is known.
     progress: Callable[[int, int | None], None] | None = None
     # Called with a sentence when processes are lost, and fewer of them go on with the work.
     warn: Callable[[str], None] = attrs.field(default=warnings.warn, eq=False, repr=False)
+    # An event that stops the job with `CancelledError` once it is set, from any thread.
+    cancel: Signal | None = attrs.field(default=None, eq=False, repr=False, kw_only=True)
     _finish: Callable[[Any], Any] | None = attrs.field(default=None, repr=False, kw_only=True)
     _pool: Pool | None = attrs.field(default=None, eq=False, repr=False, kw_only=True)
 
@@ -51,10 +58,15 @@ class Workers:
         `work` is a module's own function. `shared` is sent to each worker once.
         """
         total = len(batches) if isinstance(batches, Sequence) else None
-        for done, answer in enumerate(self._answers(work, shared, iter(batches), total), 1):
-            if self.progress:
-                self.progress(done, total)
-            yield answer
+        with closing(self._answers(work, shared, iter(batches), total)) as answers:
+            for done in count(1):
+                # The block ends before each `yield`, as the caller's own code runs there.
+                with cancelled_by(self.cancel):
+                    answer = next(answers, _NO_MORE)
+                if answer is _NO_MORE:
+                    return
+                self._report(done, total)
+                yield answer
 
     def each(
         self,
@@ -99,6 +111,29 @@ class Workers:
         with closing(Pool()) as pool:
             yield attrs.evolve(self, pool=pool)
 
+    @contextmanager
+    def running(self, steps: int | None = None) -> Iterator[Callable[[], None]]:
+        """Run a task in the block: `cancel` can stop it anywhere, and these workers read its files.
+
+        It yields a function to call after each of the task's `steps`, which reports progress.
+        """
+        done = count(1)
+
+        def step() -> None:
+            stop_if_cancelled()
+            self._report(next(done), steps)
+
+        token = _of_task.set(self)
+        try:
+            with cancelled_by(self.cancel):
+                yield step
+        finally:
+            _of_task.reset(token)
+
+    def _report(self, done: int, total: int | None) -> None:
+        if self.progress:
+            self.progress(done, total)
+
     @property
     def _processes(self) -> int:
         return 1 if is_worker() else self.jobs or cores()
@@ -109,7 +144,7 @@ class Workers:
         shared: Shared,
         batches: Iterator[Batch],
         total: int | None,
-    ) -> Iterator[Answer]:
+    ) -> Generator[Answer, None, None]:
         if self.scheduler is not None:
             from quillprint.workers.cluster import map_on_cluster
 
@@ -123,6 +158,11 @@ class Workers:
         finally:
             if pool is not self._pool:
                 pool.close()
+
+
+def running_workers() -> Workers | None:
+    """Return the workers of the task that is running in this thread, if there is one."""
+    return _of_task.get()
 
 
 def batched(items: Sequence[Item], size: Callable[[Item], int], most: int) -> list[list[Item]]:

@@ -18,12 +18,15 @@ from typing import Any
 import attrs
 
 from quillprint.workers.blas import ONE_THREAD, one_thread
+from quillprint.workers.cancelling import stop_if_cancelled
 from quillprint.workers.worker import RAISED, READY, UNABLE, packed, send
 
 # The path is the caller's, so no `random.py` that lies among the user's texts is imported.
 _PROGRAM = (
     "import sys; sys.path[:] = sys.argv[1:]; import quillprint.workers.worker as w; w.serve()"
 )
+# How soon a cancelled job stops while it waits for a batch.
+_SECONDS_BETWEEN_LOOKS = 0.1
 
 
 class WorkerLostError(Exception):
@@ -169,8 +172,15 @@ def here(work: Callable[[Any], Any], batch: Any) -> Any:
 
 def in_order(submit: Callable[[Any], Any], batches: Iterator[Any], ahead: int) -> Iterator[Any]:
     """Yield the results of futures in order, with only a few batches under way at a time."""
+    from concurrent.futures import Future, wait
+
     waiting = deque(map(submit, islice(batches, ahead)))
     while waiting:
+        stop_if_cancelled()
+        while (
+            isinstance(waiting[0], Future) and wait([waiting[0]], _SECONDS_BETWEEN_LOOKS).not_done
+        ):
+            stop_if_cancelled()
         answer = waiting.popleft().result()
         waiting.extend(map(submit, islice(batches, 1)))
         yield answer
