@@ -27,6 +27,8 @@ Code: TypeAlias = Literal[
     "bad-recipe",
     "unknown-name",
     "wrong-task",
+    "not-fitted",
+    "local-path",
     "bad-plugin",
 ]
 _File: TypeAlias = str | os.PathLike[str] | None

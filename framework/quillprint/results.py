@@ -19,7 +19,14 @@ from quillprint.tasks import load
 
 # Metadata for a field that a report needs but the JSON line does not, such as a whole text.
 NOT_IN_JSON = {"json": False}
+# The keys of the provenance that every line repeats at its top.
+LIFTED = ("language", "tokenizer")
 _PLAIN = frozenset({str, int, bool, type(None)})
+
+
+def written_as(hint: Any) -> dict[str, Any]:
+    """Return metadata for a field that `to_dict` writes by hand, as a value of this type."""
+    return NOT_IN_JSON | {"written_as": hint}
 
 
 @attrs.frozen
@@ -56,6 +63,8 @@ class Provenance:
 
 @attrs.frozen(kw_only=True)
 class Result:
+    """The parent of every result. Its fields are the keys of its JSON line and of its schema."""
+
     warnings: tuple[str, ...] = ()
     provenance: Provenance = attrs.field(repr=False)
 
@@ -63,7 +72,7 @@ class Result:
         """Return the result as the dictionary that `--json` writes."""
         line: dict[str, Any] = plain(self)
         shared = {key: line.pop(key) for key in ("warnings", "provenance")}
-        choice = {key: shared["provenance"][key] for key in ("language", "tokenizer")}
+        choice = {key: shared["provenance"][key] for key in LIFTED}
         return line | choice | shared
 
     def save_report(self, path: str | Path) -> None:

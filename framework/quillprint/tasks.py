@@ -5,7 +5,12 @@ are. That keeps `--help` quick, and lets this table lie below the code that it l
 """
 
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+# The keys of `TASKS`, for type checkers.
+TaskName: TypeAlias = Literal[
+    "verify", "attribute", "reuse", "segment", "explore", "features", "tokens"
+]
 
 
 class Task(NamedTuple):
@@ -15,6 +20,8 @@ class Task(NamedTuple):
     summary: str
     # Its recipe class, as "module:Class" within `quillprint`.
     recipe: str
+    # The class of each of its JSON lines, named in the same way. Its schema is made from it.
+    line: str
     # The names of the result classes for which the module `reports.NAME` makes the page.
     results: tuple[str, ...] = ()
     # The module with its `evaluate`, and its `fit` if it learns from labelled data.
@@ -29,6 +36,7 @@ TASKS = {
     "verify": Task(
         "Did this person write it?",
         recipe="verification.recipe:VerifyRecipe",
+        line="verification.result:Verification",
         results=("Verification",),
         evaluation="evaluation.verification",
         shapes=("AUTHORS", "PROBLEMS"),
@@ -37,6 +45,7 @@ TASKS = {
     "attribute": Task(
         "Which of these people wrote it?",
         recipe="attribution.recipe:AttributeRecipe",
+        line="attribution.result:Attribution",
         results=("Attribution",),
         evaluation="evaluation.attribution",
         shapes=("AUTHORS",),
@@ -45,6 +54,7 @@ TASKS = {
     "reuse": Task(
         "What was copied from where?",
         recipe="text_reuse.recipe:ReuseRecipe",
+        line="text_reuse.result:Pair",
         results=("Reuse", "Pair"),
         evaluation="evaluation.reuse",
         shapes=("REUSE",),
@@ -52,6 +62,7 @@ TASKS = {
     "segment": Task(
         "Where does the style change?",
         recipe="segmentation.recipe:SegmentRecipe",
+        line="segmentation.result:Segmentation",
         results=("Segmentation",),
         evaluation="evaluation.segmentation",
         shapes=("CHANGES", "AUTHORS"),
@@ -60,12 +71,23 @@ TASKS = {
     "explore": Task(
         "See a corpus as a tree and a map.",
         recipe="exploration.recipe:ExploreRecipe",
+        line="exploration.result:Placement",
         results=("Exploration",),
     ),
-    "features": Task("Write a table of features.", recipe="feature_tables.recipe:FeaturesRecipe"),
-    "tokens": Task(
-        "Show what was read, and how it was cut.", recipe="tokenization.recipe:TokensRecipe"
+    "features": Task(
+        "Write a table of features.",
+        recipe="feature_tables.recipe:FeaturesRecipe",
+        line="feature_tables.result:FeatureRow",
     ),
+    "tokens": Task(
+        "Show what was read, and how it was cut.",
+        recipe="tokenization.recipe:TokensRecipe",
+        line="tokenization.recipe:Tokenization",
+    ),
+}
+# The class of the JSON lines of each command that has a schema.
+LINES = {name: task.line for name, task in TASKS.items()} | {
+    "evaluate": "evaluation.result:Evaluation"
 }
 
 

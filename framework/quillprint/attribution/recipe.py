@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, NoReturn
 
 import attrs
 
@@ -89,6 +89,12 @@ class AttributeRecipe(Recipe):
         """Fit on works that the guards have cleaned already."""
         ranker = self.attributor.fit(grouped(works))
         return FittedAttributor(self, language, works, ranker, digest, (*dict.fromkeys(warnings),))
+
+    def attribute(self, *texts: object, **options: object) -> NoReturn:
+        """Refuse, since only a recipe that is fitted on candidates can answer."""
+        self.refuse_unfitted()
+
+    solve = attribute
 
     def refit(self, old: "OutdatedState") -> "FittedAttributor":
         """Fit again on the works in an outdated folder."""

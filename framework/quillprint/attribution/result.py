@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 import attrs
 
 from quillprint.documents import Document
-from quillprint.results import NOT_IN_JSON, Result, plain
+from quillprint.results import NOT_IN_JSON, Provenance, Result, plain, written_as
+from quillprint.verification.verdicts import Verdict
 
 if TYPE_CHECKING:
     from quillprint.verification.result import Verification
@@ -45,6 +46,17 @@ class Stretch:
     windows: int
 
 
+@attrs.frozen
+class Check:
+    """The part of the winner's verification that an attribution's JSON line holds."""
+
+    score: float
+    log10_lr: float | None
+    verdict: Verdict | None
+    reason: str | None
+    provenance: Provenance
+
+
 @attrs.frozen(kw_only=True)
 class Attribution(Result):
     id: str
@@ -54,7 +66,7 @@ class Attribution(Result):
     # The best score less the second best.
     margin: float
     # Every candidate, best first, also where nobody is named.
-    ranking: tuple[Ranked, ...] = attrs.field(metadata=NOT_IN_JSON)
+    ranking: tuple[Ranked, ...] = attrs.field(metadata=written_as(tuple[Ranked, ...]))
     assumption: str = ASSUMPTION
     words: int
     # The start and end of each passage that was copied or repeated, and so did not count.
@@ -62,7 +74,7 @@ class Attribution(Result):
     details: Any = None
     # With a reference: the text against the best candidate's works.
     verification: "Verification | None" = attrs.field(
-        default=None, repr=False, metadata=NOT_IN_JSON
+        default=None, repr=False, metadata=written_as(Check | None)
     )
     windows: tuple[Window, ...] = attrs.field(default=(), repr=False)
     stretches: tuple[Stretch, ...] = ()
@@ -75,7 +87,7 @@ class Attribution(Result):
 
     def to_dict(self) -> dict[str, Any]:
         line, checked = super().to_dict(), self.verification
-        keys = ("score", "log10_lr", "verdict", "reason", "provenance")
+        keys = attrs.fields_dict(Check)
         found = checked and {key: plain(getattr(checked, key, None)) for key in keys}
         # Spelt out, as a batch may hold millions of entries.
         ranking = [{"author": entry.author, "score": entry.score} for entry in self.ranking]

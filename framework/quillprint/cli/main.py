@@ -19,6 +19,7 @@ COMMANDS = {name: task.summary for name, task in TASKS.items()} | {
     "fit": "Fit a recipe once, and keep it in a folder.",
     "plugins": "List the installed components, or describe one.",
     "recipes": "List the named recipes, or show one.",
+    "schema": "Print the JSON Schema of a task's lines, or of a recipe.",
 }
 
 # As a shell reports a process that SIGINT or SIGPIPE ended.

@@ -10,6 +10,7 @@ from quillprint.arrays import Ints, look_up, rank
 from quillprint.features.matrix import Features
 from quillprint.symbols import Symbols, shared_labels
 from quillprint.text.ngrams import Ngrams, number_ngrams, pack_ngrams
+from quillprint.workers import stop_if_cancelled
 
 # Positions are sorted this many at a time, which keeps the work in the processor's cache.
 _BLOCK = 2**17
@@ -55,7 +56,9 @@ def _count(rows: list[Ints], n: int, base: int) -> tuple[sparse.csr_array, Ints]
 
     nothing = np.zeros(0, np.uint8)
     found: list[tuple[Ints, Ints, Ints, Ints]] = [(nothing, nothing, nothing, nothing)]
-    found += [_count_block(block, n, base) for block in _blocks(rows, n)]
+    for block in _blocks(rows, n):
+        stop_if_cancelled()
+        found.append(_count_block(block, n, base))
     owners, sizes, keys, counts = map(np.concatenate, zip(*found, strict=True))
     columns, examples = rank(keys)
     pointers = np.append(0, np.cumsum(np.bincount(owners, sizes, len(rows)).astype(np.int64)))

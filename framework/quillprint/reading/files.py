@@ -17,7 +17,7 @@ from quillprint.reading.names import is_hidden, suffix_of
 from quillprint.reading.names import natural_order as natural_order
 from quillprint.reading.senders import gathered
 from quillprint.reading.source import Source
-from quillprint.workers import Workers, batched
+from quillprint.workers import Workers, batched, stop_if_cancelled
 
 Item = TypeVar("Item")
 Read = TypeVar("Read")
@@ -63,8 +63,9 @@ def read(
             files += _files(path)
         else:
             files.append(_in_memory(path, name, f"file-{number}", encoding))
-    found = read_each(_documents, files, _weight, encoding, workers)
-    documents = _without_errors(gathered(found), on_error)
+    with (workers or Workers(1)).running():
+        found = read_each(_documents, files, _weight, encoding, workers)
+        documents = _without_errors(gathered(found), on_error)
     return _without_errors(arranged(documents), on_error)
 
 
@@ -201,6 +202,7 @@ def _read_batch(
 
 
 def _documents(found: _Found, encoding: str | None) -> Iterable[Document | InputError]:
+    stop_if_cancelled()
     if isinstance(found, InputError):
         return [found]
     if isinstance(found, Source):

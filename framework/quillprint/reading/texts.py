@@ -10,6 +10,7 @@ from quillprint.documents import Document
 from quillprint.errors import InputError
 from quillprint.reading.files import read
 from quillprint.reading.senders import filed_under, without_wordless
+from quillprint.workers import running_workers
 
 Text: TypeAlias = str | os.PathLike[str] | Document
 Texts: TypeAlias = Text | Iterable[Text] | Mapping[str, Any]
@@ -39,7 +40,7 @@ def _documents(texts: Texts, role: str) -> list[Document]:
     if isinstance(texts, str):
         return [Document(role, texts)]
     if isinstance(texts, os.PathLike):
-        return read(texts)
+        return read(texts, workers=running_workers())
     if isinstance(texts, bytes) or not isinstance(texts, Iterable):
         raise InputError(f"{role}: must be a str, a Path or a Document, not {texts!r:.40}.")
     numbered = enumerate(texts, 1)

@@ -36,13 +36,13 @@ def load_recipe(
     """Load the recipe with that name, or the TOML file or the fitted folder at that path.
 
     `source` may also be a dictionary with a file's keys, such as `recipe.to_dict()` returns.
-    `overrides` maps dotted keys to values, such as {"verifier.iterations": 500}; a value may also be a component
-    itself, installed or not. The result is the recipe class of the file's task, or for a folder
-    that task's fitted recipe.
+    `overrides` maps dotted keys to values, and a value may also be a component itself, installed
+    or not. The result is the recipe class of the file's task, or for a folder that task's fitted
+    recipe.
     """
     if isinstance(source, Mapping):
-        table = _extended(_checked_table(source), Path("recipe"), ())
-        return _with_files(build_recipe(table, "recipe", overrides))
+        table = _extended(checked_table(source), Path("recipe"), ())
+        return with_files(build_recipe(table, "recipe", overrides))
     path = _locate(source, Path())
     if path.is_dir():
         from quillprint.recipes.fitted.folder import read_folder
@@ -51,7 +51,7 @@ def load_recipe(
             raise RecipeError(f"{path}: it holds no fitted recipe.", code="bad-folder", file=path)
         return _unchanged(fitted, overrides)
     with errors_about(source):
-        return _with_files(build_recipe(table_of(path), str(source), overrides))
+        return with_files(build_recipe(table_of(path), str(source), overrides))
 
 
 def is_fitted(recipe: RecipeLike) -> bool:
@@ -78,7 +78,7 @@ def resolve(
     elif not isinstance(recipe, Recipe):
         raise RecipeError(f"recipe: must be a name, a path or a loaded recipe, not {recipe!r:.60}.")
     elif overrides:
-        recipe = _with_files(build_recipe(recipe.to_editable_dict(), recipe.name, overrides))
+        recipe = with_files(build_recipe(recipe.to_editable_dict(), recipe.name, overrides))
     plain = recipe.recipe if isinstance(recipe, Fitted) else recipe
     assert isinstance(plain, Recipe)
     if task not in (None, plain.task):
@@ -91,7 +91,7 @@ def resolve(
     return recipe
 
 
-def _with_files(recipe: Recipe) -> Recipe:
+def with_files(recipe: Recipe) -> Recipe:
     """Record the hash of each file that a component's `read_files` method returns."""
     hashes: dict[str, str] = {}
     for component in components_in(recipe):
@@ -151,7 +151,7 @@ def table_of(path: Path, extending: tuple[Path, ...] = ()) -> dict[str, Any]:
     return _extended(_read_table(path), path, extending)
 
 
-def _checked_table(source: Mapping[str, Any]) -> dict[str, Any]:
+def checked_table(source: Mapping[str, Any]) -> dict[str, Any]:
     try:
         return dict(as_in_a_file(source))
     except RecursionError:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn
 
 import attrs
 
@@ -69,6 +69,14 @@ class Recipe:
         """Learn from documents once, to answer many times."""
         raise RecipeError(f'a recipe for the task "{self.task}" has nothing to fit.')
 
+    def save(self, folder: str | Path) -> None:
+        """Refuse, since only a fitted recipe is kept in a folder."""
+        self.refuse_unfitted()
+
+    def refuse_unfitted(self) -> NoReturn:
+        """Raise the error for a call that only the fitted recipe can answer."""
+        raise RecipeError("must be fitted first. Call `fit`.", code="not-fitted").within(self.name)
+
     def refit(self, old: "OutdatedState") -> "Fitted":
         """Fit again on the texts in an outdated folder, if this task's folders hold them."""
         raise old.error
@@ -79,8 +87,16 @@ class Fitted:
 
     recipe: Recipe
 
+    def to_dict(self) -> dict[str, Any]:
+        """Return the resolved recipe that was fitted."""
+        return self.recipe.to_dict()
+
+    def fit(self, *data: object, **options: object) -> NoReturn:
+        """Refuse, since it is fitted already."""
+        raise RecipeError("is fitted already. Name the recipe itself.").within(self.recipe.name)
+
     def save(self, folder: str | Path) -> None:
-        """Write a folder that `load_recipe` and `--recipe` take; whole, or not at all."""
+        """Write a folder that `load_recipe` takes. It is written whole or not at all."""
         from quillprint.recipes.fitted.folder import write_folder
 
         write_folder(self, self.recipe, Path(folder))

@@ -1,11 +1,10 @@
 """Seeing how texts are cut, in one call."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from quillprint.reading.texts import Texts, as_documents
-from quillprint.recipes.loading import RecipeLike, load_recipe, resolve
+from quillprint.recipes.loading import RecipeLike, resolve
 from quillprint.recipes.recipe import Fitted
 from quillprint.tokenization.recipe import Tokenization, TokensRecipe
 from quillprint.workers import Workers
@@ -28,9 +27,7 @@ def tokenize(
 
 def tokens_recipe(recipe: RecipeLike, overrides: Mapping[str, Any] | None) -> TokensRecipe:
     """Take the language and the tokenizer from a recipe of any task."""
-    loaded = load_recipe(recipe) if isinstance(recipe, str | Path) else recipe
-    task = (loaded.recipe if isinstance(loaded, Fitted) else loaded).task
-    loaded = resolve(loaded, task, overrides)
+    loaded = resolve(recipe, None, overrides)
     if isinstance(loaded, Fitted):
         if language := getattr(loaded, "language", None):
             return TokensRecipe(language=language.code, tokenizer=language.tokenizer)

@@ -116,6 +116,18 @@ class VerifyRecipe(Recipe):
             (*warnings, *notes),
         )
 
+    def verify(
+        self, questioned: Texts, known: Texts, *, join: bool = False, author: Author = None
+    ) -> Verification:
+        """Answer as the fitted recipe does, but without a reference."""
+        return self.fit().verify(questioned, known, join=join, author=author)
+
+    def solve(
+        self, problems: Iterable[Problem], workers: Workers | None = None
+    ) -> Iterator[Verification | InputError]:
+        """Answer as the fitted recipe does, but without a reference."""
+        return self.fit().solve(problems, workers)
+
     def refit(self, old: "OutdatedState") -> "FittedVerifier":
         """Fit again on the reference in an outdated folder, which the guards cleaned already."""
         language, methods = old.field("language"), None

@@ -23,6 +23,7 @@ from quillprint.verification.folds import whole_folds
 from quillprint.verification.lengths import Lengths
 from quillprint.verification.reference import Reference
 from quillprint.verification.verifier import Case, Score, Scorer
+from quillprint.workers import stop_if_cancelled
 
 # A quarter of the authors are held out at a time, and they are dealt three times over: false
 # verdicts come from a few pairs of like authors, and half of all pairs then meet.
@@ -141,11 +142,13 @@ def run_trials(
     scorer: Scorer, reference: Reference, lengths: Lengths, count: int, seed: int
 ) -> TrialScores:
     """Draw trials of these lengths and score them, dropping those that cannot be scored."""
+    stop_if_cancelled()
     if isinstance(scorer, SelfTesting):
         return scorer.run_trials(lengths, count, seed)
     count = round(count * min(max(_WORDS_A_TRIAL / (lengths.questioned + lengths.known), 1 / 3), 1))
     pairs, values = [], []
     for samples, cases in draw_cases(reference, lengths, count, seed):
+        stop_if_cancelled()
         for pair, score in zip(samples, scorer.score(cases), strict=True):
             if isinstance(score, Score) and math.isfinite(score.value):
                 pairs.append(pair)
