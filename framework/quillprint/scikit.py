@@ -128,7 +128,7 @@ class TextClassifier(ClassifierMixin, _RecipeEstimator):  # type: ignore[misc]
             raise InputError(f"{wordless[0]}: there are no words in this text.")
         for text, decision in zip(texts, self.fitted_.ranker.rank(texts), strict=True):
             if isinstance(decision, InputError):
-                raise InputError(f"{text.document.id}: {decision}")
+                raise InputError(f"{text.document.id}: {decision}", file=text.document.id)
             rows.append(decision.scores[self.columns_])
         return np.array(rows)
 

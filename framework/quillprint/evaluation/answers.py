@@ -89,9 +89,13 @@ def evaluate(recipe: Recipe, study: Study) -> Outcome:
     paths = study.data.path / ANSWERS, study.data.path / ANSWERS_TRUTH
     given, truth = _read(paths[0], "value"), _read(paths[1], "same")
     if strays := sorted(given.keys() - truth.keys()):
-        raise InputError(f'{paths[1]}: has no line for "{strays[0]}", which is answered.')
+        raise InputError(
+            f'{paths[1]}: has no line for "{strays[0]}", which is answered.', file=paths[1]
+        )
     if unsure := [name for name, same in truth.items() if same not in (0, 1)]:
-        raise InputError(f'{paths[1]}: `same` must be true or false for "{unsure[0]}".')
+        raise InputError(
+            f'{paths[1]}: `same` must be true or false for "{unsure[0]}".', file=paths[1]
+        )
     ids = sorted(truth)
     values = np.array([given.get(name, measures.NO_ANSWER) for name in ids])
     bounded = values.clip(_SUREST, 1 - _SUREST)
@@ -118,10 +122,12 @@ def _read(path: Path, key: str) -> dict[str, float]:
             valid = False
         if not valid:
             raise InputError(
-                f"{path}: line {number} must be JSON with `id`, and `{key}` in 0 to 1."
+                f"{path}: line {number} must be JSON with `id`, and `{key}` in 0 to 1.", file=path
             )
         if values.setdefault(name, float(value)) != value:
-            raise InputError(f'{path}: line {number} gives "{name}" a second, different value.')
+            raise InputError(
+                f'{path}: line {number} gives "{name}" a second, different value.', file=path
+            )
     if not values:
-        raise InputError(f"{path}: there are no lines in this file.")
+        raise InputError(f"{path}: there are no lines in this file.", file=path)
     return values

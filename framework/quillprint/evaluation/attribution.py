@@ -96,7 +96,8 @@ def evaluate(recipe: AttributeRecipe | FittedAttributor, study: Study) -> Outcom
     if len(alone) == len(candidates):
         raise InputError(
             f"{study.data}: every author has one work, and a work is never tested against itself. "
-            "Add a second work by some of them, or give test data."
+            "Add a second work by some of them, or give test data.",
+            file=str(study.data),
         )
     if alone:
         warnings.append(f"With one work, {listed(alone)} stood as candidates but were not tested.")

@@ -81,7 +81,7 @@ def evaluate(recipe: SegmentRecipe | FittedSegmenter, study: Study) -> Outcome:
             else:
                 tested.append((truth, answer))
     if not tested:
-        raise InputError(f"{dataset}: none of its documents could be segmented.")
+        raise InputError(f"{dataset}: none of its documents could be segmented.", file=str(dataset))
     tested.sort(key=lambda pair: order_of(pair[0]))
     documents = [truth.document for truth, _ in tested]
     provenance = recipe.provenance(recipe.language_of(documents))
@@ -172,7 +172,10 @@ def _folds(sample: Examples, study: Study) -> list[Bools]:
         groups or [truth.document.sha256 for truth in sample.truths], max(count, 1), study.seed
     )
     if not folds.any():
-        raise InputError(f"{study.data}: cross-validation needs two documents, or four authors.")
+        raise InputError(
+            f"{study.data}: cross-validation needs two documents, or four authors.",
+            file=str(study.data),
+        )
     return [folds == fold for fold in range(folds.max() + 1)]
 
 

@@ -97,7 +97,10 @@ def _problem_folds(
     crossed = learning and not study.test
     fold_of = whole_folds(candidates, (study.folds or FOLDS) if crossed else 1, study.seed)
     if crossed and not fold_of.any():
-        raise InputError(f"{study.data}: all problems have one candidate, so there are no folds.")
+        raise InputError(
+            f"{study.data}: all problems have one candidate, so there are no folds.",
+            file=str(study.data),
+        )
     folds = []
     for number in range(fold_of.max() + 1):
         rows = [row for row, fold in enumerate(fold_of) if fold == number]
@@ -139,7 +142,8 @@ def _author_folds(
     if len(names) < (least := 4 if shares_authors else 2):
         raise InputError(
             f"{study.test or study.data}: {len(names)} authors have enough text for trials of "
-            f"{words} words, and {least} are needed. Add authors, or lower `words=`."
+            f"{words} words, and {least} are needed. Add authors, or lower `words=`.",
+            file=str(study.test or study.data),
         )
     # A different-author trial needs two authors in one fold.
     count = min(study.folds or FOLDS, len(names) // 2) if shares_authors else 1

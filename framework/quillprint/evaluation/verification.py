@@ -31,7 +31,10 @@ class _Answer:
 def fit(recipe: VerifyRecipe, study: Study) -> FittedVerifier:
     reference = reference_of(study.data)
     if recipe.uses_reference and len(reference) < 2:
-        raise InputError(f"{study.data}: one text is no reference. Give texts by several authors.")
+        raise InputError(
+            f"{study.data}: one text is no reference. Give texts by several authors.",
+            file=str(study.data),
+        )
     return recipe.fit(reference)
 
 
@@ -41,7 +44,8 @@ def evaluate(recipe: VerifyRecipe | FittedVerifier, study: Study) -> Outcome:
     if needs_reference and not all(fold.reference for fold in plan.folds):
         raise InputError(
             f"{study.data}: none of its texts is left as a reference once those that are tested "
-            "are taken out. Add texts by other authors."
+            "are taken out. Add texts by other authors.",
+            file=str(study.data),
         )
     if len(plan.folds) > 1:
         done = list(study.workers.map(_solve, recipe, plan.folds))

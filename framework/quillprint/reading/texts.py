@@ -42,7 +42,9 @@ def _documents(texts: Texts, role: str) -> list[Document]:
     if isinstance(texts, os.PathLike):
         return read(texts, workers=running_workers())
     if isinstance(texts, bytes) or not isinstance(texts, Iterable):
-        raise InputError(f"{role}: must be a str, a Path or a Document, not {texts!r:.40}.")
+        raise InputError(
+            f"{role}: must be a str, a Path or a Document, not {texts!r:.40}.", key=role
+        )
     numbered = enumerate(texts, 1)
     return [document for n, text in numbered for document in _documents(text, f"{role}-{n}")]
 

@@ -37,7 +37,8 @@ class Truth:
             counts.append(f"{len(layout)} {unit}s")
         raise InputError(
             f"{self.document.id}: `changes` has {len(self.changes)} values, so the text must have "
-            f"{len(self.changes) + 1} units, but it has {', '.join(counts)}."
+            f"{len(self.changes) + 1} units, but it has {', '.join(counts)}.",
+            file=self.document.id,
         )
 
     def labelled(self, layout: Layout) -> Labelled:
@@ -71,7 +72,7 @@ def read_truth(path: Path, encoding: str | None = None, on_error: OnError = None
             except InputError as error:
                 report(error, on_error)
     if not truths:
-        raise InputError(f"{path}: there is no usable record in it.")
+        raise InputError(f"{path}: there is no usable record in it.", file=path)
     return truths
 
 

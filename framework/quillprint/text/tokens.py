@@ -202,7 +202,10 @@ class Tokens:
         """Whether a column of the annotation has values. A CoNLL-U file's must have them."""
         is_empty = list(column.labels) == [NOT_GIVEN]
         if is_empty and self.lexicon.tokenizer.annotated:
-            raise InputError(f"{self.document.id}: its column {name} is empty, and is needed.")
+            raise InputError(
+                f"{self.document.id}: its column {name} is empty, and is needed.",
+                file=self.document.id,
+            )
         return not is_empty
 
     def _within(self, bounds: Ints) -> Ints:

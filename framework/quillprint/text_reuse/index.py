@@ -98,7 +98,8 @@ class Index:
             if documents and store.scheme != scheme:
                 raise RecipeError(
                     f'{self.path}: was built for "{store.scheme}", and this recipe is for '
-                    f'"{scheme}". Add to it with the recipe that built it.'
+                    f'"{scheme}". Add to it with the recipe that built it.',
+                    file=self.path,
                 )
             removed = {_number_of(id, store, self.path) for id in removals}
             new, replaced, renamed = _changes(documents, store, removed, named, replace)
@@ -122,7 +123,9 @@ def _named(texts: Texts) -> list[Document]:
         if document.id.startswith(role):
             document = attrs.evolve(document, id=f"text-{document.sha256[:16]}")
         if documents.setdefault((document.id, origin(document)), document).text != document.text:
-            raise InputError(f"{document.id}: two different texts have this id; rename one.")
+            raise InputError(
+                f"{document.id}: two different texts have this id; rename one.", file=document.id
+            )
     return list(documents.values())
 
 
@@ -198,7 +201,7 @@ def _number_of(id: str, store: Store, path: Path) -> int:
     name = Path(id).name
     alike = [other for other in map(store.id, store.numbers()) if other.endswith(name)]
     hint = suggest(id, alike[:100])
-    raise InputError(f'{path}: holds no document "{id}", so nothing was changed.{hint}')
+    raise InputError(f'{path}: holds no document "{id}", so nothing was changed.{hint}', file=path)
 
 
 def _delete(numbers: Sequence[int], store: Store, filer: Fingerprinter, workers: Workers) -> None:

@@ -19,7 +19,9 @@ def read_pairs(
     """
     folder = Path(folder)
     if not (folder / "pairs").is_file():
-        raise InputError(f"{folder}: has no file `pairs`, which must lie beside susp/ and src/.")
+        raise InputError(
+            f"{folder}: has no file `pairs`, which must lie beside susp/ and src/.", file=folder
+        )
     # PAN lists each kind of obfuscation in a subfolder, and keeps the texts above it.
     texts = folder if (folder / "susp").is_dir() else folder / ".."
 
@@ -27,7 +29,9 @@ def read_pairs(
     def document(side: str, name: str) -> Document | None:
         try:
             if Path(name).is_absolute() or ".." in Path(name).parts:
-                raise InputError(f'{folder / "pairs"}: "{name}" is not inside {side}/.')
+                raise InputError(
+                    f'{folder / "pairs"}: "{name}" is not inside {side}/.', file=folder / "pairs"
+                )
             return read_file(texts / side / name, encoding or "utf-8")[0]
         except InputError as error:
             report(error, on_error)
@@ -41,5 +45,8 @@ def read_pairs(
             pairs += [(a, b)] if a and b else []
         elif names:
             problem = "must name a file in susp/ and a file in src/, with a space between."
-            report(InputError(f"{folder / 'pairs'}: line {number}: {problem}"), on_error)
+            report(
+                InputError(f"{folder / 'pairs'}: line {number}: {problem}", file=folder / "pairs"),
+                on_error,
+            )
     return pairs

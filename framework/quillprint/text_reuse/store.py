@@ -63,11 +63,14 @@ def writing(folder: Path, scheme: str, on_wait: OnWait = None) -> Iterator["Stor
         folder.mkdir(parents=True, exist_ok=True)
         others = [p for p in folder.iterdir() if not p.name.startswith((".", FILE))]
     except OSError as error:
-        raise InputError(f"{folder}: cannot hold an index: {error.strerror}.") from error
+        raise InputError(
+            f"{folder}: cannot hold an index: {error.strerror}.", file=folder
+        ) from error
     if others and not (folder / FILE).exists():
         raise InputError(
             f"{folder}: holds other files, and no index. Name a new folder for the index first, "
-            "and then the texts to add."
+            "and then the texts to add.",
+            file=folder,
         )
     with _transaction(folder, "BEGIN IMMEDIATE", on_wait) as connection:
         if _is_blank(connection):
@@ -123,19 +126,23 @@ def _explained(error: Exception, folder: Path) -> InputError:
     if _has_code(error, _BUSY):
         return InputError(
             f"{folder}: another process has kept the index busy for too long. Try again when it "
-            "is done."
+            "is done.",
+            file=folder,
         )
     if _has_code(error, _UNWRITABLE):
         return UnwritableError(
             f"{folder}: the index is unchanged, as its disk may be full or read-only ({error})."
         )
     return InputError(
-        f"{folder}: the index is damaged ({error}). Restore it from a copy, or build it again."
+        f"{folder}: the index is damaged ({error}). Restore it from a copy, or build it again.",
+        file=folder,
     )
 
 
 def _no_index(folder: Path) -> InputError:
-    return InputError(f"{folder}: there is no index here. Make one with `quillprint index`.")
+    return InputError(
+        f"{folder}: there is no index here. Make one with `quillprint index`.", file=folder
+    )
 
 
 def _is_blank(connection: sqlite3.Connection) -> bool:
@@ -177,12 +184,13 @@ class Store:
         self._execute = connection.execute
         self.pages = Pages(connection)
         if self._execute("PRAGMA application_id").fetchone() != (_APPLICATION,):
-            raise InputError(f"{folder}: {FILE} is not an index of quillprint's.")
+            raise InputError(f"{folder}: {FILE} is not an index of quillprint's.", file=folder)
         (version,) = self._execute("PRAGMA user_version").fetchone()
         if version != FORMAT:
             raise InputError(
                 f"{folder}: this index has format {version}, and this release reads format "
-                f"{FORMAT}. Upgrade quillprint."
+                f"{FORMAT}. Upgrade quillprint.",
+                file=folder,
             )
         # A view or a trigger in a stranger's file could keep a query running for ever.
         tables = self._execute("SELECT CAST(sql AS BLOB) FROM sqlite_master WHERE sql NOT NULL")

@@ -50,7 +50,9 @@ def read_alignments(folder: Path, encoding: str | None, on_error: OnError) -> li
     for a, b in read_pairs(folder, encoding=encoding, on_error=on_error):
         name = f"{Path(a.id).stem}-{Path(b.id).stem}.xml"
         if name not in files:
-            raise InputError(f"{folder}: there is no {name}, which must hold the truth of a pair.")
+            raise InputError(
+                f"{folder}: there is no {name}, which must hold the truth of a pair.", file=folder
+            )
         pairs.append(AlignedPair(a, b, tuple(_cases(files[name])), files[name].parent.name))
     return sorted(pairs, key=lambda pair: (pair.a.id, pair.b.id))
 
@@ -62,9 +64,9 @@ def _cases(path: Path) -> Iterator[Passage]:
             in_a, in_b = (int(feature.attrib[f"{side}_length"]) for side in ("this", "source"))
             yield Passage((a, a + in_a), (b, b + in_b))
     except KeyError as error:
-        raise InputError(f"{path}: a case has no attribute {error}.") from error
+        raise InputError(f"{path}: a case has no attribute {error}.", file=path) from error
     except (ElementTree.ParseError, ValueError, LookupError, OSError) as error:
-        raise InputError(f"{path}: not a truth file of PAN's: {error}.") from error
+        raise InputError(f"{path}: not a truth file of PAN's: {error}.", file=path) from error
 
 
 def read_pair_truth(folder: Path, encoding: str | None, on_error: OnError) -> PairTruth:
@@ -79,7 +81,7 @@ def read_pair_truth(folder: Path, encoding: str | None, on_error: OnError) -> Pa
     def id_of(name: str, line: int) -> str:
         if name not in ids:
             problem = f'no one text is named "{name}".{suggest(name, ids)}'
-            raise InputError(f"{table}: line {line}: {problem}")
+            raise InputError(f"{table}: line {line}: {problem}", file=table)
         return ids[name]
 
     labels: dict[frozenset[str], bool | None] = {}
@@ -93,11 +95,11 @@ def read_pair_truth(folder: Path, encoding: str | None, on_error: OnError) -> Pa
             label, meanings = row["category"], _CATEGORIES
         if label.lower() not in meanings:
             problem = f'"{label}" is no label.{suggest(label, meanings)}'
-            raise InputError(f"{table}: line {line}: {problem}")
+            raise InputError(f"{table}: line {line}: {problem}", file=table)
         labels[frozenset(id_of(name, line) for name in names)] = meanings[label.lower()]
     copied = frozenset(pair for pair, label in labels.items() if label)
     if not copied:
-        raise InputError(f"{table}: names no copied pair.")
+        raise InputError(f"{table}: names no copied pair.", file=table)
     neutral = frozenset(pair for pair, label in labels.items() if label is None)
     return PairTruth(documents, sources, copied, neutral)
 
@@ -129,8 +131,8 @@ def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
                 if {"a", "b"} <= set(names) or {"file", "task", "category"} <= set(names):
                     header = names
     except csv.Error as error:
-        raise InputError(f"{path}: line {reader.line_num}: {error}.") from error
+        raise InputError(f"{path}: line {reader.line_num}: {error}.", file=path) from error
     if not header:
         raise InputError(
-            f"{path}: needs the columns a, b and relation, or file, task and category."
+            f"{path}: needs the columns a, b and relation, or file, task and category.", file=path
         )

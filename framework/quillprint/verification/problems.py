@@ -81,7 +81,9 @@ def read_problems(
     # Unlike `is_dir`, this does not raise on a cycle of links.
     folders = [root / entry.name for entry in visible(root) if os.path.isdir(entry)]  # noqa: PTH112
     if not folders:
-        raise InputError(f"{root}: holds no problem folders, each with known*.txt and unknown.txt.")
+        raise InputError(
+            f"{root}: holds no problem folders, each with known*.txt and unknown.txt.", file=root
+        )
     if absent := sorted(truth.keys() - {path.name for path in folders}):
         fault = (
             f"{root / TRUTH}: {len(absent)} of its problems have no folder, such as {absent[0]}."
@@ -132,7 +134,9 @@ def _read_problem(folder: Path, encoding: str | None) -> Problem:
         for start in ("unknown", "known")
     )
     if len(questioned) != 1 or not known:
-        raise InputError(f"{folder}: a problem needs one unknown.txt and at least one known*.txt.")
+        raise InputError(
+            f"{folder}: a problem needs one unknown.txt and at least one known*.txt.", file=folder
+        )
     if unread := [name for name in names if not name.lower().startswith(("unknown", "known"))]:
         note = f"{folder}: only known* and unknown* are read, and not {', '.join(unread)}."
         questioned = [attrs.evolve(d, warnings=(*d.warnings, note)) for d in questioned]
@@ -144,6 +148,8 @@ def _read_truth(path: Path) -> dict[str, bool]:
     for number, line in enumerate(Source.of(path).text().splitlines(), 1):
         if parts := line.rsplit(maxsplit=1):
             if len(parts) != 2 or parts[1].upper() not in ("Y", "N"):
-                raise InputError(f"{path}: line {number} must be a problem's name, then Y or N.")
+                raise InputError(
+                    f"{path}: line {number} must be a problem's name, then Y or N.", file=path
+                )
             truth[parts[0].strip()] = parts[1].upper() == "Y"
     return truth

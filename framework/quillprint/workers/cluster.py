@@ -9,6 +9,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from quillprint.errors import InputError, PluginError
+from quillprint.workers.cancelling import stop_if_cancelled
 from quillprint.workers.plugin_versions import Plugins
 from quillprint.workers.pool import here, in_order
 from quillprint.workers.worker import packed
@@ -70,6 +71,7 @@ class _Task:
             except TimeoutError:
                 if self.future.status == "error":
                     return self.future.result()
+            stop_if_cancelled()
             _wait_for_a_worker(self.future.client)
             seconds *= 2  # A slow download starts over, and must get to its end some time.
 
@@ -95,7 +97,11 @@ def _connected(scheduler: Any) -> Iterator[Any]:
         client = Client(scheduler, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, TypeError, ValueError) as error:
         cause = str(error) or "timed out"
-        raise InputError(f"{scheduler}: no Dask scheduler answers there ({cause}).") from error
+        raise InputError(
+            f"{scheduler}: no Dask scheduler answers there ({cause}).",
+            code="cluster",
+            key="scheduler",
+        ) from error
     try:
         yield client
     finally:
@@ -125,11 +131,12 @@ def _losses_named() -> Iterator[None]:
     except KilledWorker as error:
         raise InputError(
             f"a batch has ended several of the cluster's workers, last {error.last_worker.address}."
-            " They may lack memory; their logs say more."
+            " They may lack memory; their logs say more.",
+            code="cluster",
         ) from error
     except (CancelledError, ClosedClientError, CommClosedError) as error:
         raise InputError(
-            "the Dask scheduler has gone, or has dropped the job. Its log says why."
+            "the Dask scheduler has gone, or has dropped the job. Its log says why.", code="cluster"
         ) from error
 
 
@@ -138,7 +145,9 @@ def _wait_for_a_worker(client: Any) -> None:
         if not client.nthreads():  # Unlike the wait, this counts one that is paused for memory.
             client.wait_for_workers(1, timeout=_SECONDS_TO_CONNECT)
     except TimeoutError:
-        raise InputError("the Dask cluster has no workers. Start one with `dask worker`.") from None
+        raise InputError(
+            "the Dask cluster has no workers. Start one with `dask worker`.", code="cluster"
+        ) from None
 
 
 def _check_workers(client: Any, needed: Plugins) -> None:

@@ -42,7 +42,8 @@ class Archive(FolderReader):
         if sum(size for size in sizes if size <= limits.MOST_UNPACKED_BYTES) > MOST_FILE_BYTES:
             raise InputError(
                 f"{source.name}: unpacks to more than the limit of {MOST_FILE_BYTES:,} bytes. "
-                "Unpack it first."
+                "Unpack it first.",
+                code="too-large",
             )
         # Packing a folder puts that folder around everything, and it names no author.
         folders = [path[:-1] for path, _ in files]

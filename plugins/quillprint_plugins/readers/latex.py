@@ -127,7 +127,8 @@ class _Parser:
         if depth > _MOST_EXPANSIONS_WITHIN or self.allowance < 0:
             raise InputError(
                 f"{self.name}: its own commands expand without end, or to more than the limit of "
-                f"{limits.MOST_LATEX_BYTES // limits.MB} MB. Give the PDF."
+                f"{limits.MOST_LATEX_BYTES // limits.MB} MB. Give the PDF.",
+                code="too-large",
             )
         source = _Input(self.name, text)
         while not self.has_ended and (token := source.take(_TOKEN)):

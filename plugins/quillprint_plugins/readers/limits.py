@@ -37,7 +37,8 @@ def check_size(source: Source, most_bytes: int, kind: str) -> None:
     """Refuse a file that is over its format's own limit."""
     if len(source.data) > most_bytes:
         raise InputError(
-            f"{source.name}: larger than the limit of {most_bytes // MB} MB for {kind}."
+            f"{source.name}: larger than the limit of {most_bytes // MB} MB for {kind}.",
+            code="too-large",
         )
 
 
@@ -45,10 +46,13 @@ def check_unpacked_size(name: str, size: int) -> None:
     """Refuse compressed data that unpacks to too many bytes."""
     if size > MOST_UNPACKED_BYTES:
         raise InputError(
-            f"{name}: unpacks to more than the limit of {MOST_UNPACKED_BYTES // MB} MB."
+            f"{name}: unpacks to more than the limit of {MOST_UNPACKED_BYTES // MB} MB.",
+            code="too-large",
         )
 
 
 def too_deep(name: str) -> InputError:
     """Return the error for markup nested past the limit."""
-    return InputError(f"{name}: nested deeper than the limit of {MOST_NESTING:,} levels.")
+    return InputError(
+        f"{name}: nested deeper than the limit of {MOST_NESTING:,} levels.", code="too-large"
+    )

@@ -52,7 +52,8 @@ class Markdown(Reader):
         if sum(map(text.count, _MARKS)) > limits.MOST_MARKDOWN_MARKS:
             raise InputError(
                 f"{source.name}: has more than the limit of {limits.MOST_MARKDOWN_MARKS:,} lines "
-                "and marks. Split it, or save it as plain text."
+                "and marks. Split it, or save it as plain text.",
+                code="too-large",
             )
         # Writers of prose indent a paragraph without meaning it to be code.
         parser = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("code")

@@ -85,7 +85,8 @@ def check_size(name: str, data: bytes) -> None:
     if data.count(b"<") + data.count(b"=") > limits.MOST_MARKUP_NODES:
         raise InputError(
             f"{name}: has more than the limit of {limits.MOST_MARKUP_NODES:,} tags and "
-            "attributes. Split it, or save it as plain text."
+            "attributes. Split it, or save it as plain text.",
+            code="too-large",
         )
 
 

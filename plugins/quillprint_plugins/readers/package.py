@@ -50,7 +50,8 @@ class Package:
         if len(self.members) > limits.MOST_MEMBERS:
             raise InputError(
                 f"{self.name}: holds {len(self.members):,} files, over the limit of "
-                f"{limits.MOST_MEMBERS:,}. Unpack it first."
+                f"{limits.MOST_MEMBERS:,}. Unpack it first.",
+                code="too-large",
             )
         # Names in office packages are compared without regard to case.
         self._parts = {m.filename.replace("\\", "/").lower(): m for m in self.members}

@@ -85,7 +85,8 @@ def _too_many_styles(name: str) -> InputError:
     return InputError(
         f"{name}: its style sheets are over the limit of "
         f"{limits.MOST_STYLE_SHEET_BYTES // limits.MB} MB and {limits.MOST_STYLE_MATCHES:,} tests "
-        "of a rule on an element, or nested too deeply. Save it as DOCX or plain text."
+        "of a rule on an element, or nested too deeply. Save it as DOCX or plain text.",
+        code="too-large",
     )
 
 

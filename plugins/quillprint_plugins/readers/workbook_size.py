@@ -38,7 +38,8 @@ def check_cells(name: str, cells: int) -> None:
     """Refuse sheets that span too many cells."""
     if cells > limits.MOST_CELLS:
         raise InputError(
-            f"{name}: spans more than the limit of {limits.MOST_CELLS:,} cells. Save it as CSV."
+            f"{name}: spans more than the limit of {limits.MOST_CELLS:,} cells. Save it as CSV.",
+            code="too-large",
         )
 
 

@@ -195,4 +195,4 @@ def test_tables_may_nest_forty_deep(depth, problems):
     for _ in range(depth):
         table = {"inner": table}
     builder.instance(Nest, table)
-    assert sum("more than 40 deep" in problem for problem in builder.problems) == problems
+    assert sum("more than 40 deep" in str(problem) for problem in builder.problems) == problems

@@ -53,7 +53,7 @@ class Pdf(Reader):
         if not any(page.lines for page in pages):
             cause = " that can be seen" if hidden else ""
             cause += "; it looks scanned. Run OCR on it first" if pictures else ""
-            raise InputError(f"{source.name}: no text in this PDF{cause}.")
+            raise InputError(f"{source.name}: no text in this PDF{cause}.", code="no-text")
         text, footnotes = _text(pages)
         text, unmapped = _UNMAPPED.subn("", _whole(text))
         if unmapped > _MOST_UNMAPPED_SHARE * len(text):
@@ -99,7 +99,8 @@ def _pages(source: Source) -> tuple[list[Page], FileInfo]:
             if len(document) > limits.MOST_PDF_PAGES:
                 raise InputError(
                     f"{source.name}: has {len(document):,} pages, over the limit of "
-                    f"{limits.MOST_PDF_PAGES:,}. Split it."
+                    f"{limits.MOST_PDF_PAGES:,}. Split it.",
+                    code="too-large",
                 )
             for index in range(len(document)):
                 with closing(document[index]) as page:
