@@ -13,6 +13,8 @@ TARGETS = {
     "zh_gsdsimp": (0.76, 0.99),
     "zh_gsd": (0.76, 0.99),
 }
+# The least F1 for the words that the generic tokenizer finds in scripts without spaces.
+GENERIC_TARGETS = {"ja_gsd": 0.77, "th_pud": 0.74}
 
 
 def treebank(data, name):

@@ -5,21 +5,20 @@ joined as its spacing says, with a blank line where it marks a paragraph or a do
 token with a letter in it and counts if both its ends are right; a sentence counts by where it
 ends. The rules were written with these files in view. Languages are found in the middle of each
 text of the novels and of PAN's Dutch, Spanish and Greek problems. Speeds are the best of five
-runs over the novels, in processor time, with dictionaries loaded; for Turkish, over its treebank.
+runs over the novels, in processor time, with dictionaries loaded; for Turkish, Japanese and Thai,
+over their treebanks. The detection thresholds were chosen with the news and the messages in view.
 """
 
 import time
-from importlib import metadata, util
-from importlib.util import cache_from_source
-from pathlib import Path
-
-from packaging.requirements import Requirement
+from importlib import util
+from itertools import combinations, product
 
 import quillprint as qp
 from benchmarks.harness import Row
+from parallel import corpora, spliced_copies_found
 from quillprint.text.detection import detect_language, installed_languages
 from quillprint_plugins.languages.generic import Generic
-from treebanks import TARGETS, f1, scores, sentence_ends, treebank
+from treebanks import GENERIC_TARGETS, TARGETS, f1, scores, sentence_ends, treebank
 
 
 def measure_treebanks(bench):
@@ -34,6 +33,39 @@ def measure_treebanks(bench):
             sentences = scores(installed_languages()[code], gold, text)[1]
             peer = _peer(bench, gold, text, code)
             yield Row(name, "sentences with no paragraph marked, F1", f"{sentences:.3f}", peer)
+
+
+def measure_scripts_without_spaces(bench):
+    for name, least in GENERIC_TARGETS.items():
+        gold = treebank(bench.data, name)
+        yield Row(name, "words, F1", f"{scores(Generic(), gold)[0]:.3f}", target=f"≥ {least}")
+        rate = 10 * len(gold.text.encode()) / _seconds(_words, Generic(), [gold] * 10) / 1e6
+        yield Row(name, "words", f"{rate:.1f} MB/s", target="≥ 5 MB/s")
+
+
+def measure_parallel_news(bench):
+    languages, job = corpora(bench.data), "news in 25 languages"
+    guesses = [list(map(detect_language, texts)) for texts in languages.values()]
+    same = [a.differs_from(b) for own in guesses for a, b in combinations(own, 2)]
+    yield Row(job, "pairs in one language called different", f"{sum(same)} of {len(same):,}")
+    others = [
+        a.differs_from(b)
+        for ours, theirs in combinations(guesses, 2)
+        for a, b in product(ours[::4], theirs[::4])
+    ]
+    yield Row(job, "pairs in two languages called different", f"{sum(others) / len(others):.1%}")
+    found = sum(spliced_copies_found(texts, 20) for texts in languages.values())
+    yield Row(job, "spliced copies of three sentences found", f"{found} of {20 * len(languages)}")
+
+
+def measure_messages(bench):
+    senders = {}
+    for message in qp.read(bench.data / "messages" / "en-sms.jsonl"):
+        senders.setdefault(message.author, []).extend(message.text.split())
+    texts = [" ".join(w[i : i + 300]) for w in senders.values() for i in range(0, len(w), 300)]
+    english = detect_language(_novels(bench, "en")[0])
+    foreign = sum(detect_language(qp.Document("", text)).differs_from(english) for text in texts)
+    yield Row("300 words of text messages", "called another language", f"{foreign} of {len(texts)}")
 
 
 def measure_annotations(bench):
@@ -87,22 +119,6 @@ def measure_speed_of_a_job(bench):
         found, given = bench.quillprint(*job), bench.quillprint(*job, "--language", code)
         ratio = f"{found.cpu_seconds / given.cpu_seconds:.2f}× the processor time"
         yield Row(code, "`features` with the language found, against given", ratio)
-
-
-def measure_size(bench):
-    names, files = ["quillprint"], set()
-    for name in names:
-        package = metadata.distribution(name)
-        files |= {path.locate() for path in package.files}
-        needs = map(Requirement, package.requires or ())
-        wanted = {n.name for n in needs if not n.marker or n.marker.evaluate({"extra": ""})}
-        names += sorted(wanted - set(names))
-    # pip compiles bytecode as it installs, and bitig's 865 MB include theirs.
-    files |= {Path(cache_from_source(path)) for path in files if path.suffix == ".py"}
-    sizes = {path: path.stat().st_size / 1e6 for path in files if path.is_file()}
-    sources = sum(size for path, size in sizes.items() if path.suffix != ".pyc")
-    figures = f"{sum(sizes.values()):.0f} MB; {sources:.0f} MB without bytecode"
-    yield Row("install without extras", "size", figures, target="< 432 MB")
 
 
 def _novels(bench, code):

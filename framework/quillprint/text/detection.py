@@ -22,9 +22,9 @@ _CLEAR = 1.6
 _LETTERS_FOR_SCRIPT, _LETTERS_FOR_LANGUAGE, _LETTERS_FOR_NONE = 30, 120, 400
 # So many texts decide for a whole corpus, or fewer if they all agree.
 _VOTERS, _UNANIMOUS = 48, 8
-# Texts of so many words in one language are more alike than this, even in Finnish and across
-# genres; German and Dutch are not. Closer relatives pass for one language.
-_WORDS_TO_COMPARE, _LEAST_LIKENESS = 200, 0.13
+# A text with this part of a language's least share of function words may still be in it, as
+# text messages are, or text that is typed without its accents.
+_POSSIBLE = 0.5
 
 
 @attrs.frozen
@@ -36,6 +36,8 @@ class Guess:
     # Whether there was text enough to say that it is in no other language.
     sure: bool
     _sample: Sample = attrs.field(eq=False, repr=False)
+    # The installed languages that the text may be in: `code` alone, if there is one.
+    _possible: frozenset[str] = attrs.field(eq=False, repr=False)
 
     def differs_from(self, other: "Guess") -> bool:
         """Whether the two texts are surely in different languages."""
@@ -46,10 +48,10 @@ class Guess:
         if not (self.sure and other.sure):
             return False
         if self.code or other.code:
-            return self.code != other.code
-        samples = self._sample, other._sample
-        comparable = all(s.has_spaces and len(s.words) >= _WORDS_TO_COMPARE for s in samples)
-        return comparable and samples[0].likeness(samples[1]) < _LEAST_LIKENESS
+            return self.code not in other._possible and other.code not in self._possible
+        return self._possible.isdisjoint(other._possible) and self._sample.differs_from(
+            other._sample
+        )
 
     def __str__(self) -> str:
         if self.code:
@@ -62,11 +64,12 @@ def detect_language(document: Document) -> Guess:
     start, end = max(document.own_ranges, key=lambda span: span[1] - span[0])
     for size in _LOOKS:
         sample = Sample.of(document.text, start, end, size)
-        fit, code = _best(sample)
-        if fit >= _CLEAR or size >= end - start or (code is None and size > _LOOKS[0]):
+        fits = _fits(sample)
+        code, fit = next(((code, fit) for code, fit in fits.items() if fit >= 1), (None, 0.0))
+        if fit >= _CLEAR or size >= end - start or (not fits and size > _LOOKS[0]):
             break
     sure = sample.letters >= (_LETTERS_FOR_LANGUAGE if code else _LETTERS_FOR_NONE)
-    return Guess(code, sample.script, sure, sample)
+    return Guess(code, sample.script, sure, sample, frozenset([code] if code else fits))
 
 
 def main_language(documents: Sequence[Document]) -> str | None:
@@ -129,17 +132,18 @@ def installed_languages() -> dict[str, Tokenizer]:
     return found
 
 
-def _best(sample: Sample) -> tuple[float, str | None]:
-    """Return the best-fitting language, and its share of function words over its minimum."""
-    best: tuple[float, float, str | None] = (0.0, 0.0, None)
+def _fits(sample: Sample) -> dict[str, float]:
+    """Return each possible language's share of function words over its least, the best first."""
+    found = []
     for code, tokenizer in installed_languages().items():
         try:
             share = tokenizer.recognize(sample)
+            fit = share / max(tokenizer.least_function_share, 1e-9)
         except Exception:  # a broken plugin fails only the recipes that name it
             continue
-        if share >= tokenizer.least_function_share and share > best[0]:
-            best = share, share / tokenizer.least_function_share, code
-    return best[1:]
+        if fit >= _POSSIBLE:
+            found.append((share, code, fit))
+    return {code: fit for _, code, fit in sorted(found, key=lambda item: -item[0])}
 
 
 def _difference(document: Document, guess: Guess, others: str, theirs: Guess) -> str:

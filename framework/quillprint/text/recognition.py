@@ -5,7 +5,7 @@ import re
 import string
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
 from itertools import repeat
 
@@ -24,6 +24,17 @@ _MOST_FOREIGN = 0.12
 _SCRIPT_LETTERS = 60
 # Japanese has a kana for every second character; Chinese quotes one now and then.
 _MOST_KANA = 0.1
+# Two languages without tokenizers are compared only on so many words of each.
+_WORDS_TO_COMPARE = 120
+# Cosines of word counts. One language gives about 0.75, German and Dutch 0.1.
+_ALIKE_WORDS, _UNLIKE_WORDS, _UNRELATED_WORDS = 0.6, 0.25, 0.1
+# Below this, as in Korean, Hebrew and Turkish, two texts of one language may share few words.
+_LEAST_REPETITION = 0.0055
+# The cosine of pairs of letters is over 0.9 in one language, and 0.6 between unrelated ones.
+_ALIKE_PAIRS, _UNLIKE_PAIRS = 0.9, 0.72
+# That was measured for these scripts. In those that write syllables or no vowels it is lower.
+_ALPHABETS = ("LATIN", "CYRILLIC")
+_ACCENTS = re.compile("[\u0300-\u036f]")
 
 
 @cache
@@ -61,11 +72,42 @@ class Sample:
     def has_spaces(self) -> bool:
         return self.script not in _UNSPACED
 
-    def likeness(self, other: "Sample") -> float:
-        """Return the cosine of two samples' word counts, which function words dominate."""
-        ours, theirs = (Counter(map(str.lower, sample.words)) for sample in (self, other))
-        shared = sum(ours[word] * theirs[word] for word in ours.keys() & theirs)
-        return shared / (math.hypot(*ours.values()) * math.hypot(*theirs.values()))
+    def differs_from(self, other: "Sample") -> bool:
+        """Return whether two samples in one script are surely in different languages.
+
+        The evidence is their frequent words and their pairs of letters: the more one of them
+        differs, the less the other has to. Close relatives pass for one language.
+        """
+        if not (self.has_spaces and min(len(self.words), len(other.words)) >= _WORDS_TO_COMPARE):
+            return False
+        ours, theirs = self, other
+        if self is self._unaccented or other is other._unaccented:  # as some people type
+            ours, theirs = self._unaccented, other._unaccented
+        words = ours._word_counts.cosine(theirs._word_counts)
+        if words >= _ALIKE_WORDS:
+            return False
+        repetition = min(ours._word_counts.repetition, theirs._word_counts.repetition)
+        has_frequent_words = repetition >= _LEAST_REPETITION
+        if self.script not in _ALPHABETS:
+            return has_frequent_words and words < _UNRELATED_WORDS
+        pairs = ours._letter_pairs.cosine(theirs._letter_pairs)
+        is_suspect = has_frequent_words and words < _UNLIKE_WORDS
+        return pairs < (_ALIKE_PAIRS if is_suspect else _UNLIKE_PAIRS)
+
+    @cached_property
+    def _unaccented(self) -> "Sample":
+        text, accents = _ACCENTS.subn("", typography.unicode_normalize("NFD", self.text))
+        return Sample(text) if accents else self
+
+    @cached_property
+    def _word_counts(self) -> "_Counts":
+        return _Counts(Counter(map(str.lower, self.words)))
+
+    @cached_property
+    def _letter_pairs(self) -> "_Counts":
+        """The pairs of adjacent letters, without those of words in another script."""
+        text = " ".join(word for word in self.words if script_of(word[0]) == self.script).lower()
+        return _Counts(Counter(map(str.__add__, text, text[1:])))
 
     @cached_property
     def words(self) -> list[str]:
@@ -83,6 +125,36 @@ class Sample:
         scripts["KANA" if kana > _MOST_KANA * han else "HAN"] = han + kana
         weights = {name: count * _weight(name) for name, count in sorted(scripts.items()) if count}
         return max(weights, key=weights.__getitem__, default="")
+
+
+@attrs.frozen(eq=False)
+class _Counts:
+    """How often each word, or each pair of letters, occurs in a sample."""
+
+    counts: Counter[str]
+
+    @cached_property
+    def repetition(self) -> float:
+        """The chance that two different places hold the same item: Simpson's index."""
+        repeats = sum(count * (count - 1) for count in self.counts.values())
+        return max(repeats, 1) / self._size**2
+
+    def cosine(self, other: "_Counts") -> float:
+        """Estimate the cosine of the two distributions, without the bias of small samples."""
+        ours, theirs = self.counts, other.counts
+        shared = sum(ours[item] * theirs[item] for item in ours.keys() & theirs)
+        return shared / (self._size * other._size) / math.sqrt(self.repetition * other.repetition)
+
+    @cached_property
+    def _size(self) -> int:
+        return max(self.counts.total(), 1)
+
+
+def _evidence(foreign_words: Iterable[str]) -> float:
+    """Count foreign words, but discount the commonest, which may be a writer's habit."""
+    counts = Counter(foreign_words)
+    commonest = max(counts.values(), default=0)
+    return counts.total() - commonest + math.sqrt(commonest)
 
 
 def _weight(script: str) -> int:
@@ -121,18 +193,18 @@ class Profile:
         words = folded.split("\n")
         own: float = sum(map(self.function_words.__contains__, words))
         own += sum(map(folded.count, self.own_letters)) / 2  # a word may well have two
-        foreign = sum(map(self.foreign_words.__contains__, words))
+        foreign = _evidence(filter(self.foreign_words.__contains__, words))
         if foreign <= _MOST_FOREIGN * own and self.alphabet:
-            foreign += self._misspelt(sample.words, folded)
+            foreign += _evidence(self._misspelt(sample.words, folded))
         return own / len(words) if foreign <= _MOST_FOREIGN * own else 0.0
 
-    def _misspelt(self, words: Sequence[str], folded: str) -> int:
-        """Count the words, names aside, with a letter of this script that the language lacks."""
+    def _misspelt(self, words: Sequence[str], folded: str) -> list[str]:
+        """Return the words, names aside, with a letter of this script that the language lacks."""
         strange = {c for c in set(folded) - self.alphabet if script_of(c) == self.script}
         if not strange:
-            return 0
+            return []
         pairs = zip(words, folded.split("\n"), strict=True)
-        return sum(not strange.isdisjoint(lower) and not word.istitle() for word, lower in pairs)
+        return [lower for word, lower in pairs if not (strange.isdisjoint(lower) or word.istitle())]
 
     @cached_property
     def _unspaced(self) -> re.Pattern[str] | None:

@@ -69,7 +69,7 @@ class Tokenizer(Component):
     )
     keep_gutenberg: bool = option(False, "Count Project Gutenberg's header and licence as text.")
     edition: int = option(
-        1,
+        2,
         "The rules for cutting and spelling words. Folders that were fitted with 1 keep it: it "
         "has no words from ICU, and does not fold full-width letters, Arabic or Greek.",
         at_least=1,
@@ -243,12 +243,15 @@ class Tokenizer(Component):
         lists = self._files if self.analyzes else self.offers
         if "function_words" not in lists:
             return None
-        foreign = self.word_list("foreign_words") if "foreign_words" in lists else ()
+        foreign, informal = (
+            self.word_list(name) if name in lists else ()
+            for name in ("foreign_words", "informal_words")
+        )
         # A sample comes with the common typesetting undone.
         respells = type(self).normalize is not Tokenizer.normalize
         return Profile(
             (lambda text: self.fold(self.normalize(text))) if respells else self.fold,
-            frozenset(self.word_list("function_words")),
+            frozenset([*self.word_list("function_words"), *informal]),
             frozenset(foreign),
             frozenset(self.alphabet),
             self.own_letters,

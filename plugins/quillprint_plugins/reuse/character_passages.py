@@ -31,7 +31,8 @@ class CharacterPassages(Passages):
 
     def read(self, documents: Sequence[Document], comparison: Comparison) -> list[Text]:
         # A dictionary's words would only be split again, and are slow to find.
-        texts = super().read(documents, attrs.evolve(comparison, tokenizer=Generic()))
+        letters = Generic(segment=False)
+        texts = super().read(documents, attrs.evolve(comparison, tokenizer=letters))
         return [attrs.evolve(text, words=_split(text)) for text in texts]
 
 

@@ -1,6 +1,9 @@
+from itertools import combinations
+
 import attrs
 import pytest
 
+import parallel
 import quillprint as qp
 from passages import PASSAGES, SERVED, cut
 from quillprint.text import detection
@@ -89,3 +92,44 @@ def test_every_novel_is_found_and_none_is_called_foreign(data, folder):
     novels = [qp.Document(str(path), path.read_text("utf-8")) for path in paths]
     assert {detect_language(n).code for n in novels} == {folder if folder in SERVED else None}
     assert language_warnings(novels) == {}
+
+
+MESSAGES = (
+    "ok la u go 1st, i take da bus. wat time u reach? im still in sch la, ü wan eat wif us? "
+    "haha dun worry la, da exam over liao. call me wen ü r home k, got smth 2 tell ü. "
+)
+
+
+def test_text_messages_are_english():
+    messages = qp.Document("messages", MESSAGES * 8)
+    assert detect_language(messages).code == "en"
+    assert language_conflict(messages, [document("en", 12)]) is None
+    assert language_conflict(messages, [document("nl", 12)])
+
+
+def test_a_text_with_few_function_words_is_not_called_foreign():
+    notes = qp.Document("notes", "buy milk, eggs, fresh bread and cheese tomorrow " * 40)
+    assert detect_language(notes).code is None
+    assert language_conflict(notes, [document("en", 12)]) is None
+    assert language_conflict(notes, [document("cs", 12)])
+
+
+def test_hardly_any_senders_messages_are_called_foreign(data):
+    senders = {}
+    for message in qp.read(data / "messages" / "en-sms.jsonl"):
+        senders.setdefault(message.author, []).extend(message.text.split())
+    texts = [" ".join(w[i : i + 300]) for w in senders.values() for i in range(0, 1500, 300)]
+    english = detect_language(document("en", 12))
+    foreign = [t for t in texts if detect_language(qp.Document("", t)).differs_from(english)]
+    # One sender writes half in Hindi.
+    assert len(foreign) <= 0.01 * len(texts)
+
+
+def test_each_parallel_corpus_is_one_language_and_unrelated_ones_differ(data):
+    corpora = parallel.corpora(data)
+    assert [name for name, texts in corpora.items() if language_warnings(texts)] == []
+    longest = {name: max(texts, key=lambda t: len(t.text)) for name, texts in corpora.items()}
+    guesses = {name: detect_language(text) for name, text in longest.items()}
+    alike = {(a, b) for a, b in combinations(guesses, 2) if not guesses[a].differs_from(guesses[b])}
+    relatives = [{"fra", "ita", "por", "spa"}, {"pol", "slk"}]
+    assert [pair for pair in alike if not any(set(pair) <= group for group in relatives)] == []

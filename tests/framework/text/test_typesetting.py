@@ -8,6 +8,7 @@ import pytest
 
 import quillprint as qp
 from passages import PASSAGES, SERVED, cut, words
+from quillprint_plugins.languages.generic import Generic
 
 
 def everything(text, language=None):
@@ -25,17 +26,59 @@ def test_decomposed_text_is_the_same_text(code):
     assert everything(unicodedata.normalize("NFD", PASSAGES[code])) == everything(PASSAGES[code])
 
 
-@pytest.mark.parametrize(
-    "text", ["καλημέρα κόσμε", "שָׁלוֹם עוֹלָם", "नमस्ते दुनिया", "բարեւ աշխարհ", "مَرْحَبًا بِكُمْ"]
-)
+@pytest.mark.parametrize("text", ["καλημέρα κόσμε", "שָׁלוֹם עוֹלָם", "नमस्ते दुनिया", "բարեւ աշխարհ"])
 def test_words_keep_their_combining_marks(text):
     assert words(text) == unicodedata.normalize("NFC", text).split()
 
 
-@pytest.mark.parametrize("text", [PASSAGES["zh"], PASSAGES["ja"], "วันนี้อากาศดีมากเราจึงไปเดินเล่น"])
-def test_a_clause_without_spaces_is_never_one_word(text):
-    assert max(map(len, words(text))) <= 4
-    assert all(sum(map(str.isalpha, word)) == 1 for word in words(text, "xx"))
+UNSPACED = [
+    "私 は 学校 で 新しい ゲーム を 作る",
+    "วัน นี้ อากาศ ดี มาก เรา จึง ไป เดิน เล่น",
+    "ខ្ញុំ ចូលចិត្ត អាន សៀវភៅ",
+    "ຂ້ອຍ ມັກ ອ່ານ ປຶ້ມ",
+    "ကျွန်တော် စာအုပ် ဖတ် တယ်",
+]
+
+
+@pytest.mark.parametrize("spaced", UNSPACED)
+def test_scripts_without_spaces_have_words_however_they_are_typeset(spaced):
+    text = spaced.replace(" ", "")
+    wrapped = "\r\n".join(re.findall(r"\w\W*", text))
+    for typeset in (text, unicodedata.normalize("NFD", text), wrapped, "\u200b".join(text)):
+        assert words(typeset) == spaced.split()
+
+
+@pytest.mark.parametrize("tokenizer", [Generic(segment=False), Generic(edition=1)])
+def test_single_letters_on_request(tokenizer):
+    (tokens,) = tokenizer.tokenize([qp.Document("text", "学校でゲーム")])
+    assert tokens.words().strings() == list("学校でゲーム")
+
+
+def test_the_first_edition_folds_nothing_new():
+    text = "ＡＢＣ καὶ δ᾽ كَتَبَ; τί;"
+    (tokens,) = Generic(edition=1).tokenize([qp.Document("text", text)])
+    assert tokens.layer("form").strings() == ["ＡＢＣ", "καὶ", "δ", "᾽", "كَتَبَ", ";", "τί", ";"]
+
+
+@pytest.mark.parametrize("mark", "᾽᾿’ʼ΄\u0313")
+@pytest.mark.parametrize("space", ["", " "])
+def test_greek_elision_is_an_apostrophe(mark, space):
+    text = "ὁ δ{}ἐπὶ τὸν ποταμόν"
+    assert everything(text.format(mark + space)) == everything(text.format("'" + space))
+
+
+@pytest.mark.parametrize("mark", ";\u037e")
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("Πού είναι το πλοίο; Έφυγε το 2020; Ναι.", 3),
+        ("τί λέγεις; οὐκ οἶδα.", 2),
+        ("«Πού είναι το πλοίο;» ρώτησε ο γέρος.", 1),
+        ("The word is λόγος; Plato uses it often.", 1),
+    ],
+)
+def test_the_greek_question_mark_ends_a_sentence(text, count, mark):
+    assert len(cut(text.replace(";", mark)).sentences) - 1 == count
 
 
 @pytest.mark.parametrize(
@@ -45,7 +88,10 @@ def test_a_clause_without_spaces_is_never_one_word(text):
         "ещё еще ЕЩЁ еще\u0308 еще\u0301",
         "уже уже\u0301 у\u0301же",
         "ինչու ինչո՞ւ ինչո՜ւ",
-        "كتاب كتـــاب",
+        "كتاب كتـــاب كِتَابٌ ﻛﺘﺎﺏ",
+        "καί καὶ κα\u03b9\u0300 κα\u1f77",
+        "abc ＡＢＣ ａｂｃ",
+        "ガイド ｶﾞｲﾄﾞ",
         "office of\u00adfice of\u200bfice oﬃce o\u2060ffice of\u00ad\r\nfice",
     ],
 )

@@ -5,11 +5,13 @@ import pytest
 
 import quillprint as qp
 from invented import tokenize
+from parallel import corpora, spliced_copies_found
 from passages import PASSAGES, SERVED, cut, words
 from quillprint.text.detection import installed_languages
 from quillprint_plugins.languages import russian, russian_syntax
 from quillprint_plugins.languages.chinese import Chinese
-from treebanks import TARGETS, f1, scores, treebank
+from quillprint_plugins.languages.generic import Generic
+from treebanks import GENERIC_TARGETS, TARGETS, f1, scores, treebank
 
 
 @pytest.mark.parametrize("name", TARGETS)
@@ -17,6 +19,16 @@ def test_words_and_sentences_match_the_treebank(data, name):
     found = scores(installed_languages()[name[:2]], treebank(data, name))
     assert found[0] >= TARGETS[name][0]
     assert found[1] >= TARGETS[name][1]
+
+
+@pytest.mark.parametrize("name", GENERIC_TARGETS)
+def test_the_generic_tokenizer_finds_words_without_spaces(data, name):
+    assert scores(Generic(), treebank(data, name))[0] >= GENERIC_TARGETS[name]
+
+
+def test_a_spliced_copy_is_found_in_every_language(data):
+    found = {name: spliced_copies_found(texts, 3) for name, texts in corpora(data).items()}
+    assert found == dict.fromkeys(found, 3)
 
 
 @pytest.mark.parametrize(
