@@ -128,7 +128,10 @@ def _pairs(
         {
             "documents": [numbers[document] for document in pair.documents],
             "shares": [percent(pair.a_share), percent(pair.b_share)],
-            "passages": [(p.a, p.b, p.kind, _description(p)) for p in pair.passages],
+            "passages": [
+                (p.a, p.b, p.kind, _description(p), [(s.a, s.b, s.similarity) for s in p.sentences])
+                for p in pair.passages
+            ],
         }
         for pair in pairs
     ]
@@ -162,7 +165,9 @@ def _notes(pair: Pair) -> list[str]:
 
 def _description(passage: Passage) -> str:
     parts: list[str] = ["word for word" if passage.kind == "verbatim" else passage.kind]
-    if passage.similarity is not None and passage.kind != "verbatim":
+    if passage.sentences:
+        parts.append(f"{counted(len(passage.sentences), 'pair')} of sentences alike in meaning")
+    elif passage.similarity is not None and passage.kind != "verbatim":
         parts.append(f"{percent(passage.similarity)} of its words match")
     sides = ("the first text", passage.a_quoted), ("the second text", passage.b_quoted)
     if quoted := [name for name, is_quoted in sides if is_quoted]:

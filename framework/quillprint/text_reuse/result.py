@@ -13,20 +13,34 @@ Span: TypeAlias = tuple[int, int]
 
 
 @attrs.frozen
+class SentencePair:
+    """A sentence or two of one document, and those of the other that say the same."""
+
+    a: Span
+    b: Span
+    # The cosine of their embeddings.
+    similarity: float
+
+
+@attrs.frozen
 class Passage:
     """A range of one document, and the range of the other that it matches."""
 
     a: Span
     b: Span
     # Verbatim: the same words in the same order, whatever their case and punctuation.
-    kind: Literal["verbatim", "reworded"] = "reworded"
-    # The share of its words that are matched, where the detector knows it.
+    # Paraphrased and translated passages are matched by meaning, sentence by sentence.
+    kind: Literal["verbatim", "reworded", "paraphrased", "translated"] = "reworded"
+    # The share of its words that are matched, where the detector knows it; or the mean similarity
+    # of its `sentences`.
     similarity: float | None = None
     # Whether it stands in quotation marks, in each document.
     a_quoted: bool = False
     b_quoted: bool = False
     # What one side has that could hide a copy, such as "look-alike letters".
     disguises: tuple[str, ...] = ()
+    # The sentences that correspond, in order, if it was matched by meaning.
+    sentences: tuple[SentencePair, ...] = ()
 
 
 @attrs.frozen(kw_only=True)

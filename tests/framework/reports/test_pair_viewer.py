@@ -7,7 +7,7 @@ import attrs
 import pytest
 
 import quillprint as qp
-from quillprint.text_reuse.result import Passage
+from quillprint.text_reuse.result import Passage, SentencePair
 
 
 def words(seed, count):
@@ -116,3 +116,16 @@ def test_the_report_on_czech_news_is_small_and_shows_any_pair(data, visit, tmp_p
     page.click("#previous-pair")
     shown = "".join(page.locator("#pane-b .chosen").all_text_contents())
     assert shown == found[-1].texts(found[-1].passages[0])[1]
+
+
+def test_a_translated_passage_is_aligned_sentence_by_sentence(found, visit):
+    a, b = qp.Document("a", "😀 Prší. Jdu <b>domů."), qp.Document("b", "It rains. I go home.")
+    sentences = SentencePair((2, 7), (0, 9), 0.9), SentencePair((8, 20), (10, 20), 0.85)
+    passage = Passage((2, 20), (0, 20), "translated", 0.88, sentences=sentences)
+    page = visit(attrs.evolve(found[0], a="a", b="b", documents=(a, b), passages=(passage,)))
+    rows = ["Prší.", "0.90", "It rains.", "Jdu <b>domů.", "0.85", "I go home."]
+    assert page.locator(".aligned > :visible").all_text_contents() == rows
+    assert "translated, 2 pairs of sentences" in page.inner_text("#status")
+    page.emulate_media(media="print")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    assert page.locator(".aligned > :visible").all_text_contents() == rows

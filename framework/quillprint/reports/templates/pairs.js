@@ -1,6 +1,7 @@
 
-// Reuse: the chosen pair side by side. A passage is [span in a, span in b, kind, description],
-// and a document holds pieces of its text, each [start, text]. Offsets count code points.
+// Reuse: the chosen pair side by side. A passage is [span in a, span in b, kind, description,
+// sentences], each of its sentences is [span in a, span in b, similarity], and a document holds
+// pieces of its text, each [start, text]. Offsets count code points.
 function startViewer({ documents, pairs }) {
   const WORD = /(\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{M}\p{N}])+)/gu;
   const byId = (id) => document.getElementById(id);
@@ -59,6 +60,19 @@ function startViewer({ documents, pairs }) {
     }));
   }
 
+  // A row for each pair of sentences of a passage that was matched by meaning.
+  function aligned(sentences) {
+    const cell = (side, [start, end]) => {
+      const { pieces } = documents[pairs[pair].documents[side]];
+      const [first, text] = pieces.findLast(([at]) => at <= start);
+      const points = /[\ud800-\udfff]/.test(text) ? Array.from(text) : text;
+      const wording = Array.from(points.slice(start - first, end - first)).join("");
+      return element("div", { className: "text", dir: "auto" }, wording);
+    };
+    return sentences.map(([a, b, similarity]) => element("div", { className: "aligned" },
+      cell(0, a), element("span", { className: "caption" }, similarity.toFixed(2)), cell(1, b)));
+  }
+
   function choose(number, clicked) {
     passage = number;
     const { passages } = pairs[pair];
@@ -74,6 +88,9 @@ function startViewer({ documents, pairs }) {
       if (twin && pane !== clicked) pane.scrollTop = twin.offsetTop - pane.clientHeight / 5;
     }
     showChanges(passages[number]?.[2] === "reworded");
+    const rows = aligned(passages[number]?.[4] ?? []);
+    const heading = `Passage ${number + 1} sentence by sentence, with the likeness in meaning (at most 1)`;
+    byId("sentences").replaceChildren(...(rows.length ? [element("h4", {}, heading), ...rows] : []));
   }
 
   function show(number) {
@@ -102,13 +119,14 @@ function startViewer({ documents, pairs }) {
     const marks = panes.map((pane) => Array.from(pane.querySelectorAll("mark")));
     byId("twins").replaceChildren(...pairs[pair].passages.flatMap((entry, n) => [
       element("p", { className: "caption" }, `Passage ${n + 1}: ${entry[3]}.`),
-      element("div", { className: "panes" }, ...marks.map((own) => {
+      ...(entry[4].length ? aligned(entry[4]) : [element("div", { className: "panes" }, ...marks.map((own) => {
         const parts = own.filter((mark) => mark.owners.includes(n)).map((mark) => mark.textContent);
         return element("div", { className: "text", dir: "auto" }, parts.join(""));
-      })),
+      }))]),
     ]));
   });
   addEventListener("afterprint", () => byId("twins").replaceChildren());
+  byId("key-meaning").hidden = !pairs.some(({ passages }) => passages.some((entry) => entry[4].length));
   byId("previous-pair").addEventListener("click", () => step(-1));
   byId("next-pair").addEventListener("click", () => step(1));
   byId("previous-pair").disabled = byId("next-pair").disabled = pairs.length < 2;
