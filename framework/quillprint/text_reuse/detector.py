@@ -82,6 +82,10 @@ class ReuseDetector(Component):
         """Pairs on both sides of the threshold, for plotting F1 against it; passages may lack."""
         return (found for found in self.detect(comparison) if isinstance(found, Match))
 
+    def adapt(self, tokenizer: Tokenizer) -> Tokenizer:
+        """Return the tokenizer that it searches and indexes with, given the recipe's."""
+        return tokenizer
+
     @property
     def scheme(self) -> str | None:
         """A name for what `fingerprints` computes, to change whenever that does.

@@ -22,4 +22,6 @@ class ReuseRecipe(Recipe):
         """All texts are cut from their characters alone, as an index keeps nothing else."""
         plain = [attrs.evolve(d, annotation=None) if d.annotation else d for d in documents]
         language = choose_language(self, plain)
-        return Language(language.code or main_language(plain), language.tokenizer)
+        return Language(
+            language.code or main_language(plain), self.detector.adapt(language.tokenizer)
+        )

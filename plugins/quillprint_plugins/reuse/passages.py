@@ -8,9 +8,11 @@ import numpy as np
 
 from quillprint import option
 from quillprint.arrays import Ints
+from quillprint.text.tokenizer import Tokenizer
 from quillprint.text.tokens import Tokens
 from quillprint.text_reuse.detector import Comparison, Finding, Match
 from quillprint.text_reuse.postings import distinct
+from quillprint_plugins.languages.generic import Generic
 from quillprint_plugins.reuse.aligning_detector import AligningDetector, Alignment, Pair, notices
 from quillprint_plugins.reuse.describing import Text
 from quillprint_plugins.reuse.lookup import candidates, postings_of
@@ -41,6 +43,10 @@ class Passages(AligningDetector):
         0.1, "Or as many as this share of the shorter document's words.", at_least=0
     )
     threshold: float = option(0.0, "Leave out pairs with a lower score.", at_least=0, at_most=1)
+
+    def adapt(self, tokenizer: Tokenizer) -> Tokenizer:
+        """Match scripts without spaces by letters, since ICU cuts a changed copy differently."""
+        return attrs.evolve(tokenizer, segment=False) if type(tokenizer) is Generic else tokenizer
 
     @property
     def scheme(self) -> str:

@@ -239,7 +239,9 @@ def test_keys_are_those_that_stored_indexes_hold():
     """If this fails, the detector's `scheme` must change."""
     document = qp.Document("", "Ten příliš Žluťoučký конь 說話很快的人 ran, 12 miles.")
     recipe = qp.load_recipe("reuse")
-    (keys,) = recipe.detector.fingerprints(recipe.tokenizer.tokenize([document]))
+    (keys,) = recipe.detector.fingerprints(
+        recipe.language_of([document]).tokenizer.tokenize([document])
+    )
     assert (recipe.detector.scheme, keys.tolist()) == (
         "phrases 2",
         [
