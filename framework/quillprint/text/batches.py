@@ -13,8 +13,8 @@ from quillprint.arrays import Ints
 from quillprint.documents import Document
 from quillprint.errors import InputError, PluginError
 from quillprint.text.hyphens import soften_hyphens
+from quillprint.text.numbering import NumberedTokens, Spans, number_tokens
 from quillprint.text.scanning import BETWEEN_TEXTS
-from quillprint.text.spellings import Spans, Spelt, number_tokens
 from quillprint.text.typography import with_line_feeds, with_plain_elisions
 
 F = TypeVar("F")
@@ -35,7 +35,7 @@ def takes_batches(spans: F) -> F:
 
 def scanned_tokens(
     documents: Sequence[Document], spans: Spans, compounds: Sequence[str], edition: int
-) -> tuple[str, list[Spelt]]:
+) -> tuple[str, list[NumberedTokens]]:
     """Return the distinct spellings, one on each line, and the tokens of each document's own text.
 
     `spans` cuts a text, and `compounds` are the words that the language writes with a hyphen.
@@ -48,11 +48,11 @@ def scanned_tokens(
     if edition > 1:
         texts = [text if text.isascii() else with_plain_elisions(text) for text in texts]
     if getattr(spans, "takes_batches", False):
-        spellings, spelt = number_tokens(texts, spans)
+        spellings, numbered = number_tokens(texts, spans)
     else:
         texts = [_NOT_TEXT.sub(" ", text) for text in texts]
-        spellings, spelt = number_tokens(texts, partial(_text_by_text, spans), cut_long=False)
-    found = iter(spelt)
+        spellings, numbered = number_tokens(texts, partial(_text_by_text, spans), cut_long=False)
+    found = iter(numbered)
     return spellings, [
         _placed(list(islice(found, len(document.own_ranges))), document) for document in documents
     ]
@@ -87,12 +87,12 @@ def _are_spans(starts: Ints, ends: Ints, length: int) -> bool:
     )
 
 
-def _placed(parts: list[Spelt], document: Document) -> Spelt:
+def _placed(parts: list[NumberedTokens], document: Document) -> NumberedTokens:
     """Join the tokens of a document's ranges, with offsets into its whole text."""
     shifts = [start for start, _ in document.own_ranges]
     if shifts == [0]:
         return parts[0]
-    return Spelt(
+    return NumberedTokens(
         np.concatenate([part.numbers for part in parts]),
         np.concatenate([part.starts + shift for part, shift in zip(parts, shifts, strict=True)]),
         np.concatenate([part.ends + shift for part, shift in zip(parts, shifts, strict=True)]),
@@ -113,14 +113,14 @@ def file_annotation(document: Document) -> Annotation:
 
 def annotated_tokens(
     documents: Sequence[Document], annotations: Sequence[Annotation]
-) -> tuple[str, list[Spelt]]:
+) -> tuple[str, list[NumberedTokens]]:
     """Return the same as `scanned_tokens`, for the tokens that the annotations name."""
     numbers: dict[str, int] = {}
-    spelt = []
+    numbered = []
     for document, given in zip(documents, annotations, strict=True):
         text = soften_hyphens(with_line_feeds(document.text))
         text = _NOT_TEXT.sub(" ", text).replace("\n", " ")
         spans = zip(given.starts.tolist(), given.ends.tolist(), strict=True)
         found = [numbers.setdefault(text[start:end], len(numbers)) for start, end in spans]
-        spelt.append(Spelt(np.array(found, np.int32), given.starts, given.ends, given))
-    return "".join(f"{spelling}\n" for spelling in numbers), spelt
+        numbered.append(NumberedTokens(np.array(found, np.int32), given.starts, given.ends, given))
+    return "".join(f"{spelling}\n" for spelling in numbers), numbered

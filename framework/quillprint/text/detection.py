@@ -11,7 +11,7 @@ import attrs
 from quillprint.discovery import catalogue
 from quillprint.documents import Document
 from quillprint.errors import PluginError
-from quillprint.text.recognition import Sample
+from quillprint.text.language_profiles import TextSample
 from quillprint.text.tokenizer import Tokenizer
 
 # Characters in a first, a second and a last look at a text; the first settles most.
@@ -35,7 +35,7 @@ class Guess:
     script: str
     # Whether there was text enough to say that it is in no other language.
     sure: bool
-    _sample: Sample = attrs.field(eq=False, repr=False)
+    _sample: TextSample = attrs.field(eq=False, repr=False)
     # The installed languages that the text may be in: `code` alone, if there is one.
     _possible: frozenset[str] = attrs.field(eq=False, repr=False)
 
@@ -63,7 +63,7 @@ def detect_language(document: Document) -> Guess:
     """Tell a text's language from a sample of it, at a cost that does not grow with its length."""
     start, end = max(document.own_ranges, key=lambda span: span[1] - span[0])
     for size in _LOOKS:
-        sample = Sample.of(document.text, start, end, size)
+        sample = TextSample.of(document.text, start, end, size)
         fits = _fits(sample)
         code, fit = next(((code, fit) for code, fit in fits.items() if fit >= 1), (None, 0.0))
         if fit >= _CLEAR or size >= end - start or (not fits and size > _LOOKS[0]):
@@ -132,7 +132,7 @@ def installed_languages() -> dict[str, Tokenizer]:
     return found
 
 
-def _fits(sample: Sample) -> dict[str, float]:
+def _fits(sample: TextSample) -> dict[str, float]:
     """Return each possible language's share of function words over its least, the best first."""
     found = []
     for code, tokenizer in installed_languages().items():

@@ -3,7 +3,7 @@
 import numpy as np
 
 from quillprint.arrays import Bools, Ints
-from quillprint.text import marks
+from quillprint.text.roles import CASELESS, LOWER, PAUSE, QUOTE, token_roles
 from quillprint.text.tokens import Tokens
 
 # Wrapping fills a line to within a word of the margin, or of a ragged one in proportional type.
@@ -40,11 +40,9 @@ def _is_double_spaced(
     """Whether a blank line follows each wrapped line, as a careless conversion leaves it."""
     if 2 * np.count_nonzero(steps == 2) < max(len(steps), 2 * _LEAST_CUTS):
         return False
-    roles = marks.token_roles(tokens)
+    roles = token_roles(tokens)
     before, after = roles[lasts[:-1]], roles[firsts[1:]]
-    cuts = (
-        (steps == 2) & (before > marks.QUOTE) & ((after == marks.LOWER) | (after == marks.CASELESS))
-    )
+    cuts = (steps == 2) & (before > QUOTE) & ((after == LOWER) | (after == CASELESS))
     if np.count_nonzero(cuts) < max(_LEAST_CUTS, _LEAST_SHARE_CUT * len(steps)):
         return False
     # Messages without capitals or stops look the same, but are not all of one width.
@@ -54,7 +52,7 @@ def _is_double_spaced(
 
 def _meant(tokens: Tokens, firsts: Ints, lasts: Ints, margins: Ints, blank: Bools) -> Bools:
     """Tell for each line but the last whether the writer ended it, and not a line wrap."""
-    roles = marks.token_roles(tokens)
+    roles = token_roles(tokens)
     before, after = roles[lasts[:-1]], roles[firsts[1:]]
     widths, indents = tokens.ends[lasts] - margins, tokens.starts[firsts] - margins
     # The width of the line that the median character stands on.
@@ -62,8 +60,8 @@ def _meant(tokens: Tokens, firsts: Ints, lasts: Ints, margins: Ints, blank: Bool
     usual = ordered[np.searchsorted(np.cumsum(ordered), ordered.sum() / 2)]
     next_word = tokens.ends[firsts[1:]] - tokens.starts[firsts[1:]]
     full = widths[:-1] + next_word >= _FULL_LINE * usual
-    closed = before <= marks.QUOTE
-    runs_on = ~closed & ((after == marks.LOWER) | (before == marks.PAUSE) & full)
+    closed = before <= QUOTE
+    runs_on = ~closed & ((after == LOWER) | (before == PAUSE) & full)
     if usual > _WIDEST_WRAP:
         return ~_pasted_wraps(widths[:-1], next_word, ~closed & ~blank)
     telling = full & ~blank

@@ -9,8 +9,23 @@ import attrs
 import numpy as np
 
 from quillprint.arrays import Bools, Ints
-from quillprint.text import marks
 from quillprint.text.lexicon import Lexicon
+from quillprint.text.roles import (
+    CLOSING,
+    DASH,
+    ELLIPSIS,
+    FINAL,
+    LOWER,
+    NUMBER,
+    OPENING,
+    OTHER,
+    PAUSE,
+    QUOTE,
+    STOP,
+    UPPER,
+    token_roles,
+    type_roles,
+)
 from quillprint.text.tokens import Tokens
 
 _ROMAN_NUMERAL = re.compile("[IVX]+")
@@ -41,40 +56,40 @@ def sentence_bounds(tokens: Tokens) -> Ints:
     """Find sentence ends: at each paragraph's end, and at marks that close a sentence."""
     paragraphs, size = tokens.paragraphs, len(tokens)
     # Padded, so that looking a few tokens past either end finds nothing special.
-    roles = np.full(size + _MOST_OPENERS + 2, marks.OTHER, np.uint8)
-    roles[:size] = marks.token_roles(tokens)
+    roles = np.full(size + _MOST_OPENERS + 2, OTHER, np.uint8)
+    roles[:size] = token_roles(tokens)
     spaced = np.ones(len(roles), bool)
     spaced[:size] = tokens.spaced
     begins = np.zeros(len(roles), bool)
     begins[paragraphs] = spaced[paragraphs] = True
     # A smiley closes a sentence as an ellipsis does.
-    eyes = np.flatnonzero((roles[:-1] == marks.PAUSE) & spaced[:-1] & (roles[1:] == marks.CLOSING))
-    roles[eyes[~spaced[eyes + 1]]] = marks.ELLIPSIS
+    eyes = np.flatnonzero((roles[:-1] == PAUSE) & spaced[:-1] & (roles[1:] == CLOSING))
+    roles[eyes[~spaced[eyes + 1]]] = ELLIPSIS
 
     mark, after = _closing_runs(tokens, roles, spaced)
     word = after.copy()  # the next sentence's first word, if there is one
     for _ in range(_MOST_OPENERS):
-        word += (roles[word] >= marks.QUOTE) & (roles[word] <= marks.DASH)
+        word += (roles[word] >= QUOTE) & (roles[word] <= DASH)
     role, following = roles[mark], roles[word]
     bare = after == mark + 1
 
     types = tokens.lexicon.memo("sentence types", _types)
     previous = tokens.ids.take(mark - 1, mode="clip")
     next_type = tokens.ids.take(word, mode="clip")
-    unspaced = tokens.lexicon.is_unspaced[next_type] & ((role != marks.ELLIPSIS) | ~bare)
-    ends = (spaced[after] | unspaced | (role == marks.FINAL)) & (following != marks.PAUSE)
+    unspaced = tokens.lexicon.is_unspaced[next_type] & ((role != ELLIPSIS) | ~bare)
+    ends = (spaced[after] | unspaced | (role == FINAL)) & (following != PAUSE)
 
     # A full stop right after a word may belong to that word.
-    dotted = (role == marks.STOP) & bare & ~spaced[mark]
-    capital = (following == marks.UPPER) & (roles[word + 1] != marks.STOP)
+    dotted = (role == STOP) & bare & ~spaced[mark]
+    capital = (following == UPPER) & (roles[word + 1] != STOP)
     opens = capital & types.function_word[next_type]  # "The" begins a sentence; "Smith" may not
     letter = types.letter[previous]
-    initial = letter & ((roles[mark - 1] == marks.UPPER) | (roles[mark - 2] == marks.STOP))
+    initial = letter & ((roles[mark - 1] == UPPER) | (roles[mark - 2] == STOP))
     abbreviated = letter | types.abbreviated[previous]
     numeral = types.numeral[previous]
-    belongs = types.leads_on[previous] | types.before_number[previous] & (following == marks.NUMBER)
+    belongs = types.leads_on[previous] | types.before_number[previous] & (following == NUMBER)
     belongs |= initial & ~opens
-    belongs |= abbreviated & ~(opens | capital & (roles[after] != marks.OPENING))
+    belongs |= abbreviated & ~(opens | capital & (roles[after] != OPENING))
     if tokens.lexicon.tokenizer.ordinal_stop:
         belongs |= numeral & ~opens
     # "1." at the head of a paragraph or a sentence numbers it.
@@ -84,21 +99,21 @@ def sentence_bounds(tokens: Tokens) -> Ints:
     ends &= ~(dotted & belongs)
 
     # Before lower case a plain full stop ends a sentence, and ? or ! only where that is a habit.
-    lower = (following == marks.LOWER) & (role != marks.FINAL)
+    lower = (following == LOWER) & (role != FINAL)
     plain = ends & lower & bare & (word == after)
-    stops = plain & (role == marks.STOP) & (types.whole_word[previous] | ~dotted)
-    ends &= ~lower | stops | plain & (role != marks.STOP) & _near(stops)
+    stops = plain & (role == STOP) & (types.whole_word[previous] | ~dotted)
+    ends &= ~lower | stops | plain & (role != STOP) & _near(stops)
     begins[after[ends]] = True
     return np.flatnonzero(begins)
 
 
 def _closing_runs(tokens: Tokens, roles: Ints, spaced: Bools) -> tuple[Ints, Ints]:
     """Find each run such as `?!")`, its last sentence-ending mark, and what follows it."""
-    closing = roles <= marks.CLOSING
-    quotes = np.flatnonzero(roles == marks.QUOTE)
+    closing = roles <= CLOSING
+    quotes = np.flatnonzero(roles == QUOTE)
     if len(quotes):
         closing[quotes] = _closes(tokens, quotes, spaced)
-    ending = np.flatnonzero(roles <= marks.FINAL)
+    ending = np.flatnonzero(roles <= FINAL)
     closing[tokens.paragraphs] = False
     others = np.flatnonzero(~closing)
     after = others[np.searchsorted(others, ending, "right")]
@@ -133,14 +148,14 @@ def _near(found: Bools) -> Bools:
 
 
 def _types(lexicon: Lexicon) -> _Types:
-    tokenizer, lengths, roles = lexicon.tokenizer, lexicon.lengths, marks.roles_of(lexicon)
+    tokenizer, lengths, roles = lexicon.tokenizer, lexicon.lengths, type_roles(lexicon)
 
     def listed(name: str) -> Bools:
         return lexicon.listed(name) if name in tokenizer.offers else np.zeros(len(lengths), bool)
 
     def matching(pattern: re.Pattern[str]) -> Bools:
         found = np.zeros(len(lengths), bool)
-        short = np.flatnonzero((roles == marks.UPPER) & (lengths <= len("XVIII")))
+        short = np.flatnonzero((roles == UPPER) & (lengths <= len("XVIII")))
         found[short] = [bool(pattern.fullmatch(lexicon.forms[i])) for i in short.tolist()]
         return found
 
@@ -150,7 +165,7 @@ def _types(lexicon: Lexicon) -> _Types:
         leads_on=listed("abbreviations") if has_list else matching(_TITLE),
         before_number=listed("number_abbreviations"),
         abbreviated=listed("final_abbreviations"),
-        letter=(lengths == 1) & ((roles == marks.UPPER) | (roles == marks.LOWER)),
+        letter=(lengths == 1) & ((roles == UPPER) | (roles == LOWER)),
         numeral=lexicon.is_number & (lengths <= _LONGEST_ORDINAL) | matching(_ROMAN_NUMERAL),
         whole_word=(lengths > tokenizer.longest_abbreviation) & lexicon.is_word
         | function_word

@@ -1,4 +1,4 @@
-"""The tokenizer kind. Its methods suit any script; a language overrides what it knows better."""
+"""The base class of tokenizers. Its defaults suit any script, and a language overrides some."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -19,14 +19,14 @@ from quillprint.text.analysis import Token as Token
 from quillprint.text.analysis import analyze_document
 from quillprint.text.batches import annotated_tokens, file_annotation, scanned_tokens
 from quillprint.text.batches import takes_batches as takes_batches
+from quillprint.text.language_profiles import LanguageProfile
+from quillprint.text.language_profiles import TextSample as TextSample
 from quillprint.text.lexicon import Lexicon
+from quillprint.text.numbering import NumberedTokens
 from quillprint.text.paragraphs import paragraph_bounds
-from quillprint.text.recognition import Profile
-from quillprint.text.recognition import Sample as Sample
 from quillprint.text.scanning import is_unspaced_letter as is_unspaced_letter
 from quillprint.text.scanning import line_wraps as line_wraps
 from quillprint.text.sentences import sentence_bounds
-from quillprint.text.spellings import Spelt
 from quillprint.text.tokens import Tokens
 from quillprint.text.word_lists import WordList, read_word_list
 
@@ -70,8 +70,8 @@ class Tokenizer(Component):
     keep_gutenberg: bool = option(False, "Count Project Gutenberg's header and licence as text.")
     edition: int = option(
         2,
-        "The rules for cutting and spelling words. Folders that were fitted with 1 keep it: it "
-        "has no words from ICU, and does not fold full-width letters, Arabic or Greek.",
+        "The edition of the rules for cutting and spelling words. Older fitted folders keep the "
+        "first, which has no words from ICU and does not fold full-width letters, Arabic or Greek.",
         at_least=1,
         at_most=2,
     )
@@ -165,7 +165,7 @@ class Tokenizer(Component):
         """Return the case-folded lines of a list whose lines are groups or have values."""
         return self._list(name).lines
 
-    def recognize(self, sample: Sample) -> float:
+    def recognize(self, sample: TextSample) -> float:
         """Return the sample's share of this language's function words, or 0 to reject it."""
         return self._profile.share(sample) if self._profile else 0.0
 
@@ -191,7 +191,7 @@ class Tokenizer(Component):
         raise RecipeError(f"this language has no syntax. {self.advice('syntax')}")
 
     def _tokens(
-        self, documents: Sequence[Document], spellings: str, spelt: Sequence[Spelt]
+        self, documents: Sequence[Document], spellings: str, numbered: Sequence[NumberedTokens]
     ) -> list[Tokens]:
         if " " in spellings:  # in a word that was broken over two lines
             spellings = _INNER_SPACE.sub("", spellings)
@@ -199,7 +199,7 @@ class Tokenizer(Component):
         lexicon = Lexicon(self, types.labels)
         return [
             Tokens(document, lexicon, types.ids.take(s.numbers), s.starts, s.ends, s.annotation)
-            for document, s in zip(documents, spelt, strict=True)
+            for document, s in zip(documents, numbered, strict=True)
         ]
 
     @cached_property
@@ -238,7 +238,7 @@ class Tokenizer(Component):
         return {}
 
     @cached_property
-    def _profile(self) -> Profile | None:
+    def _profile(self) -> LanguageProfile | None:
         # Asking what `analyze` offers would load its library whenever a language is detected.
         lists = self._files if self.analyzes else self.offers
         if "function_words" not in lists:
@@ -249,7 +249,7 @@ class Tokenizer(Component):
         )
         # A sample comes with the common typesetting undone.
         respells = type(self).normalize is not Tokenizer.normalize
-        return Profile(
+        return LanguageProfile(
             (lambda text: self.fold(self.normalize(text))) if respells else self.fold,
             frozenset([*self.word_list("function_words"), *informal]),
             frozenset(foreign),

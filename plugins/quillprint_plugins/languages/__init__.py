@@ -1,4 +1,4 @@
-"""Languages."""
+"""The bundled tokenizers: five languages, a generic one, and one that wraps spaCy."""
 
 from quillprint import hookimpl
 

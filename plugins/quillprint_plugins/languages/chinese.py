@@ -9,7 +9,7 @@ import numpy as np
 
 from quillprint import option
 from quillprint.arrays import Ints, code_points
-from quillprint.text.tokenizer import Sample, Tokenizer, takes_batches
+from quillprint.text.tokenizer import TextSample, Tokenizer, takes_batches
 from quillprint.text.typography import without_radicals
 from quillprint_plugins.languages.dictionary import WORDS
 from quillprint_plugins.languages.unspaced import join_letters, letter_runs
@@ -47,7 +47,7 @@ class Chinese(Tokenizer):
     segment: bool = option(True, "Find words. Without it each character is one, as suits 文言.")
     guess_words: bool = option(False, "Also join characters that no dictionary word holds.")
 
-    def recognize(self, sample: Sample) -> float:
+    def recognize(self, sample: TextSample) -> float:
         return float(sample.script == "HAN")
 
     @takes_batches

@@ -9,7 +9,7 @@ from typing import Any
 import attrs
 
 from quillprint.annotation import Syntax
-from quillprint.text.tokenizer import Sample, Tokenizer
+from quillprint.text.tokenizer import TextSample, Tokenizer
 from quillprint.text.tokens import Tokens
 from quillprint_plugins.languages.dictionary import WORDS
 
@@ -69,12 +69,12 @@ class Russian(Tokenizer):
             return 'Install the parser, from quillprint\'s folder: pip install ".[syntax]"'
         return super().advice(missing)
 
-    def recognize(self, sample: Sample) -> float:
+    def recognize(self, sample: TextSample) -> float:
         bulgarian = len(_VOWEL_YER.findall(sample.text)) > _MOST_YERS * len(sample.words)
         return 0.0 if bulgarian else super().recognize(sample)
 
     def normalize(self, text: str) -> str:
-        """The dots of ё, and the letters dropped in 1918, are up to the edition."""
+        """Also fold ё and the letters dropped in 1918, since editions differ in printing them."""
         text = super().normalize(text)
         for old, new in _RESPELT:
             text = text.replace(old, new)
@@ -109,7 +109,7 @@ def _analyzer() -> Any:
 
 @lru_cache(_CACHED_WORDS)
 def _analyse(word: str) -> tuple[str, str]:
-    """The likeliest lemma and class of a word out of context."""
+    """Return the likeliest lemma and class of a word out of context."""
     if not any("а" <= letter <= "я" for letter in word):
         return word, "X"
     _, tag, lemma, *_ = _analyzer().parse(word)[0]

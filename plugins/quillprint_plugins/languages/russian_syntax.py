@@ -65,7 +65,7 @@ def parse(tokens: Tokens) -> Syntax:
 
 
 def _encode(model: Any, distinct: tuple[Ints, Ints], words: Ints, starts: Ints) -> Floats:
-    """Each word's state in its piece: (words, features). `words` point into `distinct`."""
+    """Return the encoder's state for each word, (words, features). `words` index `distinct`."""
     # A row of zeros before each piece keeps it from seeing its neighbours.
     rows = np.insert(words + 1, starts, 0)
     states: Floats = np.pad(model.emb(*distinct), ((1, 0), (0, 0)))

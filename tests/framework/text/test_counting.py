@@ -10,7 +10,7 @@ from invented import prose, tokenize
 from quillprint.features import counting
 from quillprint.features.counting import count_ngrams
 from quillprint.symbols import Symbols
-from quillprint.text import spellings
+from quillprint.text import numbering
 from quillprint_plugins.features.characters import Characters
 from quillprint_plugins.features.words import Words
 
@@ -94,8 +94,8 @@ WORDS = st.builds(
 def test_tokens_share_a_number_exactly_when_they_are_spelt_alike(texts, extra, small):
     texts = [" ".join([*words, extra]) for words in texts]
     spans = tokenize("")[0].lexicon.tokenizer.spans
-    with mock.patch.object(spellings, "_BLOCK", 20 if small else 2**17):
-        lines, spelt = spellings.number_tokens(texts, spans)
+    with mock.patch.object(numbering, "_BLOCK", 20 if small else 2**17):
+        lines, spelt = numbering.number_tokens(texts, spans)
     found = lines.split("\n")[:-1]
     assert len(set(found)) == len(found)
     for text, tokens in zip(texts, spelt, strict=True):

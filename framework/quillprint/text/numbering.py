@@ -24,7 +24,7 @@ _NEWLINE = ord("\n")
 
 
 @attrs.frozen(eq=False)
-class Spelt:
+class NumberedTokens:
     """One text's tokens, as the number of each one's spelling and its offsets."""
 
     numbers: Ints
@@ -35,7 +35,7 @@ class Spelt:
 
 def number_tokens(
     texts: Sequence[str], spans: Spans, *, cut_long: bool = True
-) -> tuple[str, list[Spelt]]:
+) -> tuple[str, list[NumberedTokens]]:
     """Return the distinct spellings, each ended by a newline, and each text's tokens."""
     pieces: list[list[tuple[Ints, Ints, Ints]]] = [[] for _ in texts]
     spellings: list[Ints] = [np.zeros(0, np.uint32)]
@@ -61,13 +61,13 @@ def number_tokens(
     starts = np.append(0, ends + 1)[:-1]
     merged, examples = _number(codes, starts, ends)
     lines = _lines(codes, starts[examples], ends[examples]).tobytes()
-    spelt = []
+    numbered = []
     while pieces:
         parts = pieces.pop()
         columns = parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
         numbers, starts, ends = columns
-        spelt.append(Spelt(merged.take(numbers), starts, ends))
-    return lines.decode("utf-32-le", "surrogatepass"), spelt[::-1]
+        numbered.append(NumberedTokens(merged.take(numbers), starts, ends))
+    return lines.decode("utf-32-le", "surrogatepass"), numbered[::-1]
 
 
 def _blocks(texts: Sequence[str], cut_long: bool) -> Iterator[list[tuple[int, int, int]]]:

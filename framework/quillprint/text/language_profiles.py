@@ -47,13 +47,13 @@ def script_of(character: str) -> str:
 
 
 @attrs.frozen(eq=False)
-class Sample:
+class TextSample:
     """An excerpt of a text, normalized, from which its language is recognized."""
 
     text: str
 
     @classmethod
-    def of(cls, text: str, start: int, end: int, size: int) -> "Sample":
+    def of(cls, text: str, start: int, end: int, size: int) -> "TextSample":
         """Take about `size` characters, evenly spread over `text[start:end]`."""
         if end - start <= size:
             return cls(typography.normalize(text[start:end]))
@@ -72,7 +72,7 @@ class Sample:
     def has_spaces(self) -> bool:
         return self.script not in _UNSPACED
 
-    def differs_from(self, other: "Sample") -> bool:
+    def differs_from(self, other: "TextSample") -> bool:
         """Return whether two samples in one script are surely in different languages.
 
         The evidence is their frequent words and their pairs of letters: the more one of them
@@ -95,9 +95,9 @@ class Sample:
         return pairs < (_ALIKE_PAIRS if is_suspect else _UNLIKE_PAIRS)
 
     @cached_property
-    def _unaccented(self) -> "Sample":
+    def _unaccented(self) -> "TextSample":
         text, accents = _ACCENTS.subn("", typography.unicode_normalize("NFD", self.text))
-        return Sample(text) if accents else self
+        return TextSample(text) if accents else self
 
     @cached_property
     def _word_counts(self) -> "_Counts":
@@ -169,7 +169,7 @@ def _whole_words(window: str) -> str:
 
 
 @attrs.frozen(eq=False)
-class Profile:
+class LanguageProfile:
     """The function words and letters that tell one language from the others."""
 
     fold: Callable[[str], str]
@@ -180,9 +180,9 @@ class Profile:
 
     @cached_property
     def script(self) -> str:
-        return Sample(" ".join(sorted(self.function_words))).script
+        return TextSample(" ".join(sorted(self.function_words))).script
 
-    def share(self, sample: Sample) -> float:
+    def share(self, sample: TextSample) -> float:
         """Return the share of words that point to this language, or 0 if too many are foreign."""
         if self._unspaced:
             found = self._unspaced.findall(sample.text)

@@ -1,4 +1,4 @@
-"""What each type means for the layout of a text: a full stop, a quote, a capital letter."""
+"""The role of each token in finding sentences and paragraphs: a full stop, a quote, a capital."""
 
 import unicodedata
 from functools import cache
@@ -28,7 +28,7 @@ _CATEGORIES = {"Pe": CLOSING, "Ps": OPENING, "Pd": DASH}
 def token_roles(tokens: Tokens) -> Ints:
     """Return each token's role. In a Greek text the semicolon is the question mark."""
     lexicon = tokens.lexicon
-    roles = roles_of(lexicon).take(tokens.ids)
+    roles = type_roles(lexicon).take(tokens.ids)
     greek = lexicon.memo("greek", _greek_types)
     if greek is not None and 2 * np.count_nonzero(greek.take(tokens.ids)) > tokens.word_count:
         questions = np.flatnonzero(tokens.ids == lexicon.forms.index(";"))
@@ -47,7 +47,7 @@ def _greek_types(lexicon: Lexicon) -> Bools | None:
     return greek if greek.any() else None
 
 
-def roles_of(lexicon: Lexicon) -> Ints:
+def type_roles(lexicon: Lexicon) -> Ints:
     """Return each type's role, which its first character decides."""
     return lexicon.memo("roles", _roles)
 
