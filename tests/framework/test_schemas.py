@@ -38,7 +38,8 @@ def test_every_line_of_a_task_validates(task, cli, monkeypatch):
     assert schema == qp.schema(task)
     for call in CALLS.get(task, ["essays"]):
         ran = cli(task, *call.split(), "--json")
-        assert (lines := [json.loads(line) for line in ran.out.splitlines()]), ran.err
+        lines = [json.loads(line) for line in ran.out.splitlines()]
+        assert lines, ran.err
         for line in lines:
             validator(task).validate(line)
             assert set(line) == set(schema["properties"]) == set(schema["required"])
@@ -92,7 +93,8 @@ def test_every_bundled_recipe_validates_and_its_form_gives_it_back(entry):
     ],
 )
 def test_the_schema_agrees_with_loading(text, is_right):
-    assert validator("recipe").is_valid(table := tomllib.loads(text)) is is_right
+    table = tomllib.loads(text)
+    assert validator("recipe").is_valid(table) is is_right
     if is_right:
         qp.load_recipe(table)
     else:
