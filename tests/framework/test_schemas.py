@@ -102,6 +102,12 @@ def test_the_schema_agrees_with_loading(text, is_right):
             qp.load_recipe(table)
 
 
+def test_an_error_points_to_the_key_that_is_wrong():
+    table = {"task": "verify", "verifier": {"use": "impostors", "iterations": 0}}
+    found = [list(error.path) for error in validator("recipe").iter_errors(table)]
+    assert found == [["verifier", "iterations"]]
+
+
 def test_a_form_has_help_defaults_bounds_and_choices():
     options = qp.options_schema(qp.load_recipe("impostors", {"verifier.iterations": 7}))
     rounds = options["properties"]["verifier.iterations"]

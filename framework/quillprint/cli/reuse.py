@@ -64,6 +64,8 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
         _show(result, job)
     if arguments.common:
         _write_common(result, Path(arguments.common))
+    elif result.common:
+        job.terminal.warn("To list all common text with its holders, use --common FILE.")
 
 
 def _search(arguments: argparse.Namespace, job: Job) -> "Search":

@@ -3,7 +3,7 @@
 They tell keys, types and bounds. Only loading a recipe tells whether its options work together.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from types import NoneType
@@ -39,7 +39,8 @@ def recipe_schema() -> Schema:
     entries = catalogue().of_kind(RECIPE)
     named = {catalogue().short_name(entry): describe_recipe(entry).task for entry in entries}
     tasks = [writer.defined(task, partial(writer.recipe, task, named)) for task in TASKS]
-    return writer.document({"title": "A quillprint recipe", "type": "object", "anyOf": tasks})
+    choice = _chosen_by("task", zip(([task] for task in TASKS), tasks, strict=True))
+    return writer.document({"title": "A quillprint recipe", "type": "object", **choice})
 
 
 def options_schema(recipe: RecipeLike) -> Schema:
@@ -134,7 +135,8 @@ class _RecipeWriter(Writer):
             self.defined(f"{cls.kind}.{own[0]}", partial(self._component, own, cls))
             for own, cls in found
         ]
-        return {"anyOf": [{"type": "string", "enum": names}, *tables]}
+        by_name = {"type": "string", "enum": names}
+        return _chosen_by("use", zip((own for own, _ in found), tables, strict=True), by_name)
 
     def _component(self, names: list[str], cls: type) -> Schema:
         table = self.table(cls)
@@ -179,6 +181,23 @@ def _installed(parent: type[Component]) -> Iterator[tuple[list[str], type[Compon
         with suppress(PluginError):
             if issubclass(cls := entry.load(), parent):
                 yield list(dict.fromkeys([catalogue().short_name(entry), entry.full_name])), cls
+
+
+def _chosen_by(key: str, tables: Iterable[tuple[list[str], Schema]], *others: Schema) -> Schema:
+    """Allow the table that the value of `key` picks, any of them without it, or one of `others`.
+
+    Editors complete from `anyOf`, but could then say only that no choice fits. The conditions let
+    them point to the key that is wrong.
+    """
+
+    def picks(names: list[str]) -> Schema:
+        return {"type": "object", "required": [key], "properties": {key: {"enum": names}}}
+
+    choices = list(tables)
+    any_name = picks([name for names, _ in choices for name in names])
+    conditions = [{"if": picks(names), "then": table} for names, table in choices]
+    either = {"anyOf": [any_name, *others, *(table for _, table in choices)]}
+    return either | ({"allOf": conditions} if conditions else {})
 
 
 def _bounded(schema: Schema, bounds: Schema) -> Schema:

@@ -93,7 +93,7 @@ class Index:
                 '"reuse"; any recipe can then search it.'
             )
         workers = workers or Workers()
-        with writing(self.path, scheme, self.on_wait) as store:
+        with workers.running(), writing(self.path, scheme, self.on_wait) as store:
             filer.renew(store, workers)
             if documents and store.scheme != scheme:
                 raise RecipeError(

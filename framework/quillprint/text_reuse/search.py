@@ -47,12 +47,13 @@ class Search:
     ) -> "Search":
         documents, repeats = each_once(documents)
         if not documents:
-            raise InputError("reuse: there is no text to check.")
+            raise InputError("reuse: there is no text to check.", code="no-text", key="texts")
         if sources is None and len(documents) == 1:
             twice = "is given twice, and " * bool(repeats)
             raise InputError(
                 f"{documents[0].id}: {twice}there is nothing to compare it with. Give more texts, "
-                "sources (--sources) or an index (--index)."
+                "sources (`sources=`) or an index (`index=`).",
+                file=documents[0].id,
             )
         warnings = _doubles(documents, repeats)
         if sources is not None:
@@ -235,5 +236,5 @@ def _summary(common: Sequence[CommonText]) -> list[str]:
     count = "1 passage is" if len(common) == 1 else f"{len(common):,} passages are"
     return [
         f"{count} common text, which makes no pairs; {len(widest.documents):,} documents hold "
-        f'"{opening}…". To list it all with its holders, use --common FILE.'
+        f'"{opening}…".'
     ]

@@ -64,12 +64,13 @@ def writing(folder: Path, scheme: str, on_wait: OnWait = None) -> Iterator["Stor
         others = [p for p in folder.iterdir() if not p.name.startswith((".", FILE))]
     except OSError as error:
         raise InputError(
-            f"{folder}: cannot hold an index: {error.strerror}.", file=folder
+            f"{folder}: cannot hold an index: {error.strerror}.", code="cannot-write", file=folder
         ) from error
     if others and not (folder / FILE).exists():
         raise InputError(
             f"{folder}: holds other files, and no index. Name a new folder for the index first, "
             "and then the texts to add.",
+            code="cannot-write",
             file=folder,
         )
     with _transaction(folder, "BEGIN IMMEDIATE", on_wait) as connection:
@@ -135,13 +136,16 @@ def _explained(error: Exception, folder: Path) -> InputError:
         )
     return InputError(
         f"{folder}: the index is damaged ({error}). Restore it from a copy, or build it again.",
+        code="bad-folder",
         file=folder,
     )
 
 
 def _no_index(folder: Path) -> InputError:
     return InputError(
-        f"{folder}: there is no index here. Make one with `quillprint index`.", file=folder
+        f"{folder}: there is no index here. Add texts to an index of this name to make one.",
+        code="not-found",
+        file=folder,
     )
 
 
@@ -184,12 +188,15 @@ class Store:
         self._execute = connection.execute
         self.pages = Pages(connection)
         if self._execute("PRAGMA application_id").fetchone() != (_APPLICATION,):
-            raise InputError(f"{folder}: {FILE} is not an index of quillprint's.", file=folder)
+            raise InputError(
+                f"{folder}: {FILE} is not an index of quillprint's.", code="bad-folder", file=folder
+            )
         (version,) = self._execute("PRAGMA user_version").fetchone()
         if version != FORMAT:
             raise InputError(
                 f"{folder}: this index has format {version}, and this release reads format "
                 f"{FORMAT}. Upgrade quillprint.",
+                code="bad-folder",
                 file=folder,
             )
         # A view or a trigger in a stranger's file could keep a query running for ever.

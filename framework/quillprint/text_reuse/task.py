@@ -31,22 +31,23 @@ def reuse(
     `ignore` holds templates or prompts, whose text makes no pair.
     """
     if sources is not None and index is not None:
-        raise InputError("reuse: give sources or an index, not both.")
-    given = None if sources is None else as_documents(sources, "source")
-    if given == []:
-        raise InputError("sources: there is no text among them.")
-    search = Search.of(
-        resolve(recipe, "reuse", overrides),
-        as_documents(texts, "text"),
-        given if index is None else (),
-        as_documents(ignore, "ignored"),
-        workers,
-    )
-    if isinstance(index, Index):
-        search = search.against(index.path, index.on_wait)
-    elif index is not None:
-        search = search.against(Path(index))
-    return search.result(search.pairs())
+        raise InputError("reuse: give sources or an index, not both.", key="index")
+    with (workers or Workers(1)).running():
+        given = None if sources is None else as_documents(sources, "source")
+        if given == []:
+            raise InputError("sources: there is no text among them.", code="no-text")
+        search = Search.of(
+            resolve(recipe, "reuse", overrides),
+            as_documents(texts, "text"),
+            given if index is None else (),
+            as_documents(ignore, "ignored"),
+            workers,
+        )
+        if isinstance(index, Index):
+            search = search.against(index.path, index.on_wait)
+        elif index is not None:
+            search = search.against(Path(index))
+        return search.result(search.pairs())
 
 
 def align(
@@ -58,10 +59,11 @@ def align(
     workers: Workers | None = None,
 ) -> Reuse:
     """Find the passages of these pairs alone, each a text and its possible source."""
-    documents = [
-        (as_document(a, f"text-{number}"), as_document(b, f"source-{number}"))
-        for number, (a, b) in enumerate(pairs, 1)
-    ]
-    loaded = resolve(recipe, "reuse", overrides)
-    search = Search.of_pairs(loaded, documents, as_documents(ignore, "ignored"), workers)
-    return search.result(search.pairs())
+    with (workers or Workers(1)).running():
+        documents = [
+            (as_document(a, f"text-{number}"), as_document(b, f"source-{number}"))
+            for number, (a, b) in enumerate(pairs, 1)
+        ]
+        loaded = resolve(recipe, "reuse", overrides)
+        search = Search.of_pairs(loaded, documents, as_documents(ignore, "ignored"), workers)
+        return search.result(search.pairs())

@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+from jsonschema import Draft202012Validator
 
 from wheels import install
 
@@ -42,6 +43,13 @@ def python(examples, tmp_path_factory):
 
     run.folder = folder
     return run
+
+
+def test_the_schema_of_recipes_covers_them(python):
+    schema = json.loads("".join(python("-m", "quillprint", "schema", "recipe")))
+    recipe = {"task": "verify", "verifier": {"use": "overlap"}, "calibrator": "plain/normal"}
+    assert Draft202012Validator(schema).is_valid(recipe)
+    assert not Draft202012Validator(schema).is_valid(recipe | {"calibrator": "plain/abnormal"})
 
 
 def test_each_passes_the_kit(python):
