@@ -71,7 +71,8 @@ class Trained(Segmenter):
         raise RecipeError(
             "this recipe must be fitted first: run `fit` on a JSON Lines file with "
             "`recipe=segment-trained`, then give the fitted folder as `recipe=`. Each line of "
-            "the file holds a `text` and its `changes`; a folder of authors will do too."
+            "the file holds a `text` and its `changes`; a folder of authors will do too.",
+            code="not-fitted",
         )
 
     def fit(self, training: Training) -> "Model":
