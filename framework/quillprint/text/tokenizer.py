@@ -101,7 +101,8 @@ class Tokenizer(Component):
         """Return a sentence that tells the user how to get an annotation that `offers` lacks."""
         if missing in ("lemma", "class", "syntax"):
             return (
-                "Give every text as CoNLL-U, from a parser such as UDPipe, or use other features."
+                "Parse the texts with spaCy (`tokenizer=spacy`), give every text as CoNLL-U from "
+                "a parser such as UDPipe, or use other features."
             )
         return "Choose other features or another language."
 
