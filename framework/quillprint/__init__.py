@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from quillprint.attribution.result import Attribution as Attribution
     from quillprint.attribution.task import attribute as attribute
     from quillprint.components import option as option
+    from quillprint.discovery import register as register
     from quillprint.documents import Document as Document
     from quillprint.errors import CancelledError as CancelledError
     from quillprint.errors import InputError as InputError
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from quillprint.feature_tables.result import FeatureTable as FeatureTable
     from quillprint.feature_tables.task import extract_features as extract_features
     from quillprint.hookspecs import hookimpl as hookimpl
+    from quillprint.output.frames import to_frame as to_frame
     from quillprint.reading.files import read as read
     from quillprint.recipes.recipe import Fitted as Fitted
     from quillprint.recipes.recipe import Recipe as Recipe
@@ -95,9 +97,11 @@ _HOMES = {
     "read": "reading.files",
     "read_pairs": "text_reuse.pan",
     "read_problems": "verification.problems",
+    "register": "discovery",
     "reuse": "text_reuse.task",
     "schema": "schemas",
     "segment": "segmentation.task",
+    "to_frame": "output.frames",
     "tokenize": "tokenization.task",
     "verify": "verification.task",
 }

@@ -2,11 +2,11 @@
 
 import re
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from importlib import import_module
 from importlib.metadata import Distribution, EntryPoint, entry_points
-from typing import Any, cast
+from typing import Any, ParamSpec, TypeVar, cast
 
 import attrs
 import pluggy
@@ -15,7 +15,12 @@ from quillprint import hookspecs
 from quillprint.components import Component, components_in, hints_of
 from quillprint.errors import PluginError, RecipeError, a_or_an, suggest
 
+P = ParamSpec("P")
+T = TypeVar("T")
+
 BUNDLED = "quillprint"
+# The plugin to which the components that `register` names belong.
+REGISTERED = "registered"
 RECIPE = "recipe"
 KINDS = (
     "tokenizer",
@@ -44,15 +49,18 @@ class Entry:
     plugin: str
     version: str
     target: str
+    # A registered class, which may have no module to be imported from.
+    cls: type[Component] | None = None
 
     @property
     def full_name(self) -> str:
         return f"{self.plugin}/{self.name}"
 
     def load(self) -> type[Component]:
+        """Return the component's class, or raise a `PluginError` that says what is wrong."""
         module, _, name = self.target.partition(":")
         try:
-            loaded = getattr(import_module(module), name)
+            loaded = self.cls or getattr(import_module(module), name)
             hints_of(loaded)  # An annotation that cannot be resolved would fail later, and worse.
         except (Exception, SystemExit) as error:
             cause = f"{type(error).__name__}: {error}"
@@ -92,6 +100,8 @@ class Catalogue:
                 "`quillprint plugins` lists them."
             )
         hint = suggest(name, map(self.short_name, self.of_kind(kind)))
+        if name.startswith(f"{REGISTERED}/"):
+            hint = " It came from `quillprint.register`; call that again first."
         for plugin, error in self.broken.items():
             hint += f' The plugin "{plugin}" could not be loaded: {error}'
         raise RecipeError(
@@ -109,18 +119,78 @@ class Catalogue:
         for entry in self.of_kind(component.kind):
             module, _, name = entry.target.partition(":")
             # A package may offer a class that any of its modules defines, under any name.
-            if getattr(sys.modules.get(module), name, None) is cls:
+            if (entry.cls or getattr(sys.modules.get(module), name, None)) is cls:
                 return entry
         return None
 
 
-@cache
+_registered: dict[tuple[str, str], Entry] = {}
+_caches: list[Any] = []
+
+
+def cached_until_registering(function: Callable[P, T]) -> Callable[P, T]:
+    """Cache a function whose answer depends on the catalogue."""
+    _caches.append(cached := cache(function))
+    return cast("Callable[P, T]", cached)
+
+
+@cached_until_registering
 def catalogue() -> Catalogue:
-    """Return what the installed plugins offer. It is read once in a process."""
+    """Return what the installed plugins offer, and the registered components."""
+    installed = _installed()
+    return attrs.evolve(installed, entries=(*installed.entries, *_registered.values()))
+
+
+@cache
+def _installed() -> Catalogue:
     return discover(entry_points(group="quillprint"))
 
 
+def register(name: str, cls: type[Component]) -> None:
+    """Make a class from a script or a notebook a named component, here and in the workers.
+
+    Recipes can then name it, and set or sweep its options. Registering a name again replaces the
+    class, as running a notebook's cell again should. An installed component is never replaced.
+    """
+    if not (isinstance(cls, type) and issubclass(cls, Component) and hasattr(cls, "kind")):
+        raise PluginError(f"{cls!r:.60} is no class of a kind of component, such as `Similarity`.")
+    # Without its own decorator a class inherits its parent's options, and its own do not work.
+    if "__attrs_attrs__" not in vars(cls):
+        raise PluginError(f"{cls.__name__}: decorate the class with @attrs.frozen.")
+    entry = Entry(cls.kind, _checked(name), REGISTERED, "unversioned", cls.__qualname__, cls)
+    entry.load()
+    if any(other.name == name for other in _installed().of_kind(cls.kind)):
+        raise PluginError(f'{a_or_an(cls.kind)} named "{name}" is installed. Choose another name.')
+    _add([entry])
+
+
+def _add(entries: Iterable[Entry]) -> None:
+    _registered.update({(entry.kind, entry.name): entry for entry in entries})
+    for cached in _caches:
+        cached.cache_clear()
+
+
+@attrs.frozen
+class WithRegistered:
+    """A function that, unpickled in another process, registers this process's components there."""
+
+    function: Callable[..., Any]
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.function(*arguments)
+
+    def __reduce__(self) -> tuple[Callable[..., Any], tuple[Any, ...]]:
+        return _after_adding, (tuple(_registered.values()), self.function)
+
+
+def _after_adding(entries: Sequence[Entry], function: T) -> T:
+    if entries:
+        _add(entries)
+    return function
+
+
 def discover(points: Iterable[EntryPoint]) -> Catalogue:
+    """Ask each entry point what it offers. One that fails is recorded, and the rest still load."""
     entries: list[Entry] = []
     broken: dict[str, str] = {}
     # Reading a package's metadata takes a millisecond, and one package has many entry points.
@@ -130,7 +200,7 @@ def discover(points: Iterable[EntryPoint]) -> Catalogue:
             package, version = about(point.dist)
             # By its package, so that no choice of name lets a stranger's plugin pass for bundled.
             plugin = BUNDLED if package == BUNDLED else point.name
-            if plugin == BUNDLED != package:
+            if plugin == BUNDLED != package or plugin == REGISTERED:
                 raise PluginError(f"{package} must give its entry point a name of its own.")
             found = [
                 Entry(kind, _checked(name), plugin, version, str(target))

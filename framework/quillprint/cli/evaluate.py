@@ -1,17 +1,20 @@
 """`quillprint evaluate`."""
 
 import argparse
-import shutil
-from collections.abc import Sequence
+import codecs
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from quillprint.cli.job import Job
 from quillprint.cli.options import add_options
-from quillprint.errors import InputError, QuillprintError, RecipeError
+from quillprint.cli.sweeps import parse_sweep
+from quillprint.errors import InputError, QuillprintError
+from quillprint.output.files import FileKind, check_file, write_file
 
 if TYPE_CHECKING:
     from quillprint.evaluation.datasets import Dataset
-    from quillprint.evaluation.result import Evaluation
 
 EXAMPLE = "quillprint evaluate authors/ --recipe impostors --sweep verifier.features.top=200,1000"
 
@@ -22,8 +25,10 @@ _DESIGN = {
     "trials": "verification trials of each kind for an author",
     "tolerance": "units by which a change of style may be misplaced",
 }
-# The room that a metric's name takes, and that one recipe's value and interval take.
-_NAME_WIDTH, _CELL_WIDTH = 14, 21
+_TABLES = {"csv": "a row for each run", "answers": "a row for each single answer"}
+_STANDARD_OUTPUT = "-"
+_HEADER = codecs.BOM_UTF8 + b'"recipe","task",'
+_TABLE = FileKind("table of results", lambda file: file.read(len(_HEADER)) == _HEADER)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -43,34 +48,64 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="KEY=A,B,C",
         action="append",
         default=[],
-        help="run once for each value; may be repeated, for every combination",
+        help="run once for each value, or each of a range FIRST..LAST:STEP; the key may also be "
+        "`words` or another option below; may be repeated, for every combination",
     )
     for name, text in _DESIGN.items():
         parser.add_argument(f"--{name}", metavar="N", type=int, help=text)
+    for name, text in _TABLES.items():
+        parser.add_argument(
+            f"--{name}",
+            metavar="FILE.csv",
+            nargs="?",
+            const=_STANDARD_OUTPUT,
+            help=f"write CSV with {text}; without a file, to standard output",
+        )
     add_options(parser, without=("recipe",))
 
 
 def run(arguments: argparse.Namespace, job: Job) -> None:
+    from quillprint.cli.evaluation_tables import show
     from quillprint.evaluation.datasets import Dataset
+    from quillprint.evaluation.planning import plan
+    from quillprint.evaluation.running import carry_out
     from quillprint.evaluation.study import Study
-    from quillprint.evaluation.task import carry_out, plan
+    from quillprint.output.frames import rows_of
 
+    tables = _tables(arguments)
     reading = arguments.encoding, job.fail, job.workers
     data = Dataset.of(arguments.data, *reading)
     test = _joined([Dataset.of(path, *reading) for path in dict.fromkeys(arguments.test or ())])
     given = {name: getattr(arguments, name) for name in (*_DESIGN, "seed")}
     study = Study(data, test, job.workers, **{k: v for k, v in given.items() if v is not None})
-    runs = plan(arguments.recipe, study, job.overrides, _sweep(arguments.sweep))
-    answers = carry_out(runs, study)
-    # A recipe that does not suit the data is named like a bad file, and the others are measured.
-    results = job.results(
-        InputError(str(answer)) if isinstance(answer, QuillprintError) else answer
-        for answer in answers
-    )
-    for number, task in enumerate(dict.fromkeys(result.task for result in results)):
+    runs = plan(arguments.recipe, study, job.overrides, parse_sweep(arguments.sweep))
+    results = []
+    for answer in carry_out(runs, study):
+        # A recipe that does not suit the data is named like a bad file; the others are measured.
+        if isinstance(answer, QuillprintError):
+            job.fail(answer)
+        else:
+            results.append(answer)
+    shown = job.results(results)
+    for name, path in tables.items():
+        _write(job, path, rows_of(results, answers=name == "answers"))
+    if _STANDARD_OUTPUT in tables.values():
+        return
+    for number, task in enumerate(dict.fromkeys(result.task for result in shown)):
         if number:
             job.terminal.say("")
-        _show([result for result in results if result.task == task], job)
+        show([result for result in shown if result.task == task], job.terminal)
+
+
+def _tables(arguments: argparse.Namespace) -> dict[str, str]:
+    """Return where each table goes. A file that cannot be written is refused before any work."""
+    tables = {name: path for name in _TABLES if (path := getattr(arguments, name)) is not None}
+    places = [*tables.values(), *[_STANDARD_OUTPUT] * arguments.json]
+    if len({Path(place).resolve() for place in places}) < len(places):
+        raise InputError("--csv, --answers and --json cannot write to one place. Name a file each.")
+    for path in set(places) - {_STANDARD_OUTPUT}:
+        check_file(Path(path), _TABLE)
+    return tables
 
 
 def _joined(parts: "Sequence[Dataset]") -> "Dataset | None":
@@ -95,58 +130,21 @@ def _joined(parts: "Sequence[Dataset]") -> "Dataset | None":
     )
 
 
-def _sweep(settings: Sequence[str]) -> dict[str, list[Any]]:
-    """Parse each KEY=A,B,C. The values are a TOML array whose brackets and quotes are optional."""
-    from quillprint.recipes.loading import parse_setting
+def _write(job: Job, path: str, rows: Iterable[Mapping[str, Any]]) -> None:
+    """Write rows as CSV, to a file or to standard output."""
+    from quillprint.output.spreadsheet import for_spreadsheets, write_csv
 
-    grid: dict[str, list[Any]] = {}
-    for setting in settings:
-        key, _, text = setting.partition("=")
-        if not key.strip() or not text.strip():
-            raise RecipeError(f'"{setting}": write KEY=A,B,C, such as verifier.iterations=50,500.')
-        key, values = parse_setting(f"{key}=[{text}]")
-        if not isinstance(values, list):
-            parts = text.strip().removeprefix("[").removesuffix("]").split(",")
-            values = [parse_setting(f"{key}={part}")[1] for part in parts]
-        elif len(values) == 1 and isinstance(values[0], list):
-            values = values[0]
-        grid.setdefault(key, []).extend(values)
-    return grid
+    table = list(rows)
+    header = list(dict.fromkeys(key for row in table for key in row))
+    cells = [[_csv_cell(row.get(key)) for key in header] for row in table]
+    if path == _STANDARD_OUTPUT:
+        with job.terminal.output() as stream:
+            write_csv(stream, header, cells)
+    elif table:
+        write_file(Path(path), _TABLE, for_spreadsheets(lambda to: write_csv(to, header, cells)))
 
 
-def _show(results: Sequence["Evaluation"], job: Job) -> None:
-    """Show a column for each recipe, split over as many tables as the terminal's width needs."""
-    from quillprint.evaluation.result import defined_metrics
-
-    across = max((shutil.get_terminal_size().columns - _NAME_WIDTH) // _CELL_WIDTH, 1)
-    names = defined_metrics(results)
-    for first in range(0, len(results), across):
-        part = results[first : first + across]
-        keys = [
-            [key.rpartition(".")[2], *(str(r.settings[key]) for r in part)]
-            for key in part[0].settings
-        ]
-        rows = [[name, *(result.figure(name) for result in part)] for name in names]
-        rows += _differences(part, next(iter(results[0].metrics)))
-        job.terminal.table(["", *(result.recipe for result in part)], keys + rows)
-        job.terminal.say("")
-    sentences = list(dict.fromkeys(result.method for result in results))
-    if any(result.intervals for result in results):
-        sentences.append("The brackets hold 95% confidence intervals.")
-    for sentence in sentences:
-        job.terminal.say(sentence)
-    if len(results) == 1 and hasattr(results[0].details, "table"):
-        columns, findings = results[0].details.table()
-        if findings:
-            job.terminal.say("")
-            job.terminal.table(columns, findings)
-
-
-def _differences(results: Sequence["Evaluation"], name: str) -> list[list[str]]:
-    """Return table rows that compare each recipe's main metric with the first recipe's."""
-    gaps, clear = [f"{name} less first"], ["beyond chance"]
-    for difference in (result.difference for result in results):
-        beyond = difference.beyond_chance(name) if difference else None
-        gaps.append(f"{difference.metrics[name]:+.3f}" if difference and beyond is not None else "")
-        clear.append({None: "", True: "yes", False: "no"}[beyond])
-    return [gaps, clear] if any(gaps[1:]) else []
+def _csv_cell(value: object) -> object:
+    if isinstance(value, float) and math.isnan(value):
+        return None
+    return value if isinstance(value, int | float | None) else str(value)

@@ -23,8 +23,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace, job: Job) -> None:
     from quillprint.evaluation.datasets import Dataset
+    from quillprint.evaluation.planning import default_recipes
     from quillprint.evaluation.study import Study
-    from quillprint.evaluation.task import default_recipes, fit_on
+    from quillprint.evaluation.task import fit_on
     from quillprint.recipes.fitted.folder import check_target
     from quillprint.recipes.loading import is_named
 

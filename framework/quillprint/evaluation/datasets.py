@@ -64,6 +64,10 @@ class Dataset:
         is_problems = all(isinstance(item, Problem) for item in items)
         return cls(items if is_problems else as_documents(items, "text"))
 
+    def in_memory(self) -> "Dataset":
+        """Read texts with their authors now, so that they can be sent to a worker."""
+        return Dataset(self.documents)
+
     def __str__(self) -> str:
         return str(self.source) if isinstance(self.source, Path) else "data"
 

@@ -51,8 +51,8 @@ def resample(outcome: Outcome, names: Sequence[str], seed: int) -> Floats:
     items, starts = np.argsort(group_of, kind="stable"), np.cumsum(sizes) - sizes
     random = np.random.default_rng(seed)
     rows = []
-    for _ in range(RESAMPLES // _AT_A_TIME):
-        draws = random.integers(len(sizes), size=(_AT_A_TIME, len(sizes)))
+    for done in range(0, RESAMPLES, _AT_A_TIME):
+        draws = random.integers(len(sizes), size=(min(_AT_A_TIME, RESAMPLES - done), len(sizes)))
         if isinstance(outcome.measure, FromSums):
             times = np.array([np.bincount(drawn, minlength=len(sizes)) for drawn in draws])
             columns = outcome.measure.weighted(times[:, group_of])

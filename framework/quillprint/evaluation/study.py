@@ -5,20 +5,25 @@ learns from data, `fit(recipe, study) -> Fitted`. The rest is the same for all t
 """
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from numbers import Integral
 from typing import Any
 
 import attrs
 
 from quillprint.arrays import Ints
 from quillprint.components import DEFAULT_SEED, option
+from quillprint.errors import InputError
 from quillprint.evaluation.datasets import Dataset
 from quillprint.results import Provenance
 from quillprint.workers import Workers
 
+# The fields of a study that a sweep may vary.
+DESIGN = ("folds", "words", "known", "trials", "tolerance")
+
 
 @attrs.frozen
 class Study:
-    """The data and the design. Every recipe of a run gets the same, and so the same items."""
+    """The data and the design of an experiment. With the same study, recipes get the same items."""
 
     data: Dataset
     # With it, recipes learn from `data` and are measured on this; without, by cross-validation.
@@ -33,6 +38,11 @@ class Study:
     )
     tolerance: int | None = option(None, "Units by which a change may be misplaced.", at_least=0)
     seed: int = option(DEFAULT_SEED, "For folds, trials and intervals.", at_least=0, below=2**32)
+
+    def __attrs_post_init__(self) -> None:
+        for name in DESIGN:
+            if not isinstance(value := getattr(self, name), Integral | None):
+                raise InputError(f"{name}: must be a whole number, not {value!r}.")
 
 
 @attrs.frozen(eq=False)

@@ -3,11 +3,10 @@
 import hashlib
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 
 import attrs
 
-from quillprint.discovery import catalogue
+from quillprint.discovery import cached_until_registering, catalogue
 from quillprint.documents import Document, FileInfo
 from quillprint.errors import InputError, PluginError, RecipeError
 from quillprint.reading.mending import mend
@@ -127,7 +126,7 @@ def _reader(packed: Packed) -> Reader:
         raise InputError(f"{source.name}: {error}", code=error.code) from error
 
 
-@cache
+@cached_until_registering
 def _reader_of(suffix: str) -> Reader:
     known = any(entry.name == suffix for entry in catalogue().of_kind(Reader.kind))
     reader = catalogue().find(Reader.kind, suffix if known else "txt").load()()

@@ -7,14 +7,13 @@ holds, so such edits are applied when the recipe is built.
 
 import os
 from collections.abc import Mapping
-from enum import Enum
 from typing import Any
 
 from quillprint.errors import RecipeError
 
 ADD, REMOVE = "add", "remove"
 # The key under which an edit holds the written list that it applies to. No file can write it.
-EARLIER = Enum("Key", "EARLIER").EARLIER
+EARLIER = ...
 
 
 def is_edit(table: Mapping[Any, Any]) -> bool:
@@ -39,7 +38,7 @@ def set_key(table: dict[str, Any], dotted: str, value: Any) -> None:
     holder: Any = table
     part, *rest = dotted.split(".")
     for following in rest:
-        key = int(part) if isinstance(holder, list) else part
+        key: Any = int(part) if isinstance(holder, list) else part
         inner = holder[key] if isinstance(holder, list) else holder.get(key, {})
         if isinstance(inner, str):
             inner = {"use": inner}
@@ -62,7 +61,7 @@ def set_key(table: dict[str, Any], dotted: str, value: Any) -> None:
 def as_in_a_file(value: Any) -> Any:
     """Copy a caller's value, converting NumPy's numbers, paths and None to TOML's types."""
     if isinstance(value, Mapping):
-        return {k if k is EARLIER else str(k): as_in_a_file(item) for k, item in value.items()}
+        return {str(key): as_in_a_file(item) for key, item in value.items()}
     if isinstance(value, list | tuple | range):
         return [as_in_a_file(item) for item in value]
     if isinstance(value, os.PathLike):

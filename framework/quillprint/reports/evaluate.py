@@ -11,6 +11,8 @@ import numpy as np
 from quillprint.arrays import Floats
 from quillprint.evaluation.answers import Answers
 from quillprint.evaluation.attribution import Confusion
+from quillprint.evaluation.comparison import AgainstBest
+from quillprint.evaluation.conclusions import conclusion, families, winner_of
 from quillprint.evaluation.measures import chances_of
 from quillprint.evaluation.result import Evaluation, defined_metrics
 from quillprint.evaluation.reuse import Curve, ReuseDetails
@@ -20,6 +22,7 @@ from quillprint.reports.exhibits import Figure, Note, Table
 from quillprint.reports.formatting import titled
 from quillprint.reports.measures import in_sentence, meaning_of, name_of
 from quillprint.reports.sheet import Block, Formatted, Heading, Sheet
+from quillprint.reports.sweeps import sweep_figures
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -40,47 +43,61 @@ _TRIALS_IN_BAND, _MOST_BANDS = 20, 10
 
 def sheet(results: Sequence[Evaluation]) -> Sheet:
     tasks = {r.task: [other for other in results if other.task == r.task] for r in results}
-    findings = [_finding(own) for own in tasks.values()]
+    findings = list(map(_finding, families(results)))
     evidence: list[Block] = []
     for task, own in tasks.items():
         evidence += [Heading(f"The task “{task}”")] * (len(tasks) > 1)
         evidence += _evidence(own)
     explanation = [*findings[1:], *dict.fromkeys(result.method for result in results)]
-    if len(results) <= _MOST_ACROSS:
-        explanation += filter(None, (result.comparison for result in results))
     warnings = [warning for result in results for warning in result.warnings]
     return Sheet(finding=findings[0], explanation=explanation, warnings=warnings, evidence=evidence)
 
 
-def _finding(results: Sequence[Evaluation]) -> str:
-    main = next(iter(results[0].metrics))
-    name = in_sentence(main)
-    measured = [r for r in results if not math.isnan(r.metrics.get(main, math.nan))]
-    if not measured:
+def _finding(family: Sequence[Evaluation]) -> str:
+    first = family[0]
+    main = first.main_metric
+    if main not in defined_metrics(family):
         return f"{name_of(main)} cannot be measured on this data."
-    best = max(measured, key=lambda result: result.metrics[main])
-    figure = f"{best.metrics[main]:.3f}"
-    if len(results) == 1:
-        return f"The recipe “{_label(best)}” scores {figure} on {name}."
-    if (level := sum(r.metrics[main] == best.metrics[main] for r in measured)) > 1:
-        return f"{level} of {len(results)} recipes share the highest {name}, {figure}."
-    return f"Of {len(results)} recipes, “{_label(best)}” has the highest {name}, {figure}."
+    if len(family) > 1:
+        return conclusion(family, in_sentence)
+    figure = f"{first.metrics[main]:.3f}"
+    return f"The recipe “{first.short_label}” scores {figure} on {in_sentence(main)}."
 
 
-def _evidence(results: Sequence[Evaluation]) -> Iterator[Block]:
-    metrics = defined_metrics(results)
-    labels, caption = [_label(r) for r in results], "Brackets hold 95% confidence intervals."
+def _measures(results: Sequence[Evaluation], metrics: Sequence[str]) -> Iterator[Block]:
+    labels, caption = [r.short_label for r in results], "Brackets hold 95% confidence intervals."
     if len(results) <= _MOST_ACROSS:
         rows = [(name_of(m), *(_cell(r, m) for r in results), meaning_of(m)) for m in metrics]
         yield Table("The measures", ("Measure", *labels, "Meaning"), rows, caption)
     else:
-        rows = [(_label(r), *(_cell(r, m) for m in metrics)) for r in results]
+        rows = [(r.short_label, *(_cell(r, m) for m in metrics)) for r in results]
         yield Table("The measures", ("Recipe", *map(name_of, metrics)), rows, caption)
         meanings = [(name_of(metric), meaning_of(metric)) for metric in metrics]
         yield Table("What the measures mean", ("Measure", "Meaning"), meanings, folded=True)
-        compared = [(result.comparison,) for result in results if result.comparison]
-        yield Table("Each recipe against the first", ("Difference",), compared, folded=True)
-    if len(results) > 1 and metrics:
+    if compared := [(r.short_label, *_compared(r.against_best)) for r in results if r.against_best]:
+        yield Table(
+            f"Each run against the highest {in_sentence(results[0].main_metric)}",
+            ("Recipe", "Difference", "p", "Behind it"),
+            compared,
+            "Paired tests on the same trials, corrected for the number of runs.",
+        )
+
+
+def _compared(best: AgainstBest) -> tuple[Formatted, Formatted | None, str]:
+    verdicts = {True: "beyond chance", False: "may be chance", None: "cannot be tested"}
+    return (
+        Formatted(f"{best.difference:+.3f}", best.difference),
+        None if best.p_value is None else Formatted(best.p_figure, best.p_value),
+        "" if best.is_best else verdicts[best.beyond_chance],
+    )
+
+
+def _evidence(results: Sequence[Evaluation]) -> Iterator[Block]:
+    metrics = defined_metrics(results)
+    swept = list(sweep_figures(results))
+    yield from swept
+    yield from _measures(results, metrics)
+    if len(results) > 1 and metrics and not swept:
         yield Figure(
             "The recipes side by side",
             partial(_side_by_side, results, metrics[0]),
@@ -102,15 +119,9 @@ def _evidence(results: Sequence[Evaluation]) -> Iterator[Block]:
     if len(results) > _MOST_ACROSS and metrics:
         main = [result.metrics.get(metrics[0], math.nan) for result in results]
         detailed = [results[int(np.nanargmax(main))]]
-        yield Note("Of so many recipes, only the best is shown in detail.")
+        yield Note("Of so many runs, only the one with the highest figure is shown in detail.")
     for result in detailed:
-        yield from _details(result, f": {_label(result)}" * (len(results) > 1))
-
-
-def _label(result: Evaluation) -> str:
-    """Label a result with only the last part of each swept key, so that it fits a figure."""
-    swept = (f"{key.rpartition('.')[2]}={value}" for key, value in result.settings.items())
-    return " ".join([result.recipe, *swept])
+        yield from _details(result, f": {result.short_label}" * (len(results) > 1))
 
 
 def _cell(result: Evaluation, metric: str) -> Formatted | None:
@@ -166,7 +177,9 @@ def _details(result: Evaluation, suffix: str) -> Iterator[Block]:
 
 def _side_by_side(results: Sequence[Evaluation], metric: str, axes: "Axes") -> None:
     values = [result.metrics.get(metric, math.nan) for result in results]
-    charts.dots(axes, [_label(result) for result in results], values, int(np.nanargmax(values)))
+    winner = winner_of(results)
+    chosen = next((row for row, result in enumerate(results) if result is winner), None)
+    charts.dots(axes, [result.short_label for result in results], values, chosen)
     for row, result in enumerate(results):
         if metric in result.intervals:
             axes.plot(result.intervals[metric], (row, row), color=charts.GREY)
@@ -188,7 +201,7 @@ def _roc(results: Sequence[Evaluation], axes: "Axes") -> None:
         x, y = (np.r_[0, own.cumsum() / own.sum()] for own in counts)
         kept = charts.thinned(len(x))
         entries.append(
-            (axes.plot(x[kept], y[kept], **charts.line_style(series))[0], _label(result))
+            (axes.plot(x[kept], y[kept], **charts.line_style(series))[0], result.short_label)
         )
     charts.legend(axes, entries, 1)
 

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 import attrs
 
+from quillprint.discovery import WithRegistered
 from quillprint.errors import InputError
 from quillprint.workers.cancelling import Signal, cancelled_by
 from quillprint.workers.cancelling import stop_if_cancelled as stop_if_cancelled
@@ -58,7 +59,7 @@ class Workers:
         `work` is a module's own function. `shared` is sent to each worker once.
         """
         total = len(batches) if isinstance(batches, Sequence) else None
-        with closing(self._answers(work, shared, iter(batches), total)) as answers:
+        with closing(self._answers(WithRegistered(work), shared, iter(batches), total)) as answers:
             for done in count(1):
                 # The block ends before each `yield`, as the caller's own code runs there.
                 with cancelled_by(self.cancel):

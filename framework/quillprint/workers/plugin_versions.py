@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import attrs
 
-from quillprint.discovery import catalogue, versions_of
+from quillprint.discovery import REGISTERED, catalogue, versions_of
 
 
 @attrs.frozen
@@ -17,14 +17,19 @@ class Plugins:
 
     @classmethod
     def installed(cls) -> "Plugins":
-        languages = frozenset(entry.plugin for entry in catalogue().of_kind("tokenizer"))
-        return cls({entry.plugin: entry.version for entry in catalogue().entries}, languages)
+        entries = [entry for entry in catalogue().entries if entry.plugin != REGISTERED]
+        languages = frozenset(entry.plugin for entry in entries if entry.kind == "tokenizer")
+        return cls({entry.plugin: entry.version for entry in entries}, languages)
 
     @classmethod
     def needed_for(cls, shared: object) -> "Plugins":
         here = cls.installed()
         languages = {plugin: here.versions[plugin] for plugin in sorted(here.languages)}
-        return cls(languages | versions_of(shared), here.languages)
+        # Registered components travel with the work.
+        used = {
+            name: version for name, version in versions_of(shared).items() if name != REGISTERED
+        }
+        return cls(languages | used, here.languages)
 
     def faults_of(self, worker: str, has: "Plugins") -> list[str]:
         lacking = [

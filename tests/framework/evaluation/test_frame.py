@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 
 import quillprint as qp
-from quillprint.cli.evaluate import _sweep
+from quillprint.cli.sweeps import parse_sweep
 from quillprint.evaluation.datasets import Dataset, Shape
 from quillprint.evaluation.intervals import percentile_interval, resample, widened
 from quillprint.evaluation.study import Outcome
@@ -88,6 +88,10 @@ def test_the_kind_of_data_is_told_from_its_shape(tmp_path, files, shape):
         ("1,20", [1, 20]),
         ("[1, 20]", [1, 20]),
         ("cosine, minmax", ["cosine", "minmax"]),
+        ("100..500:200", [100, 300, 500]),
+        ("10:20:10,50", [10, 20, 50]),
+        ("1..3, none", [1, 2, 3, "none"]),
+        ("0.1..0.3:0.1", [0.1, 0.2, 0.3]),
         ("100,none", [100, "none"]),
         ("[1,2],[3]", [[1, 2], [3]]),
         (
@@ -97,7 +101,7 @@ def test_the_kind_of_data_is_told_from_its_shape(tmp_path, files, shape):
     ],
 )
 def test_a_sweep_as_people_type_it(text, values):
-    assert _sweep([f"a.b={text}"]) == {"a.b": values}
+    assert parse_sweep([f"a.b={text}"]) == {"a.b": values}
 
 
 def test_an_outside_systems_answers_are_measured(tmp_path, cli):

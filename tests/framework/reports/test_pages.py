@@ -44,8 +44,8 @@ COMMANDS = {
     ),
     "evaluate a sweep": (
         "evaluate letters/others --recipe cosine-delta --sweep attributor.features.top=1,2,3,4,300",
-        "Of 5 recipes, “cosine-delta top=300” has the highest accuracy",
-        ["The recipes side by side", "Who was taken for whom: cosine-delta top=300"],
+        "the highest accuracy",
+        ["Accuracy against top", "Who was taken for whom: cosine-delta top=300"],
     ),
     "evaluate verification": (
         "evaluate letters/others --recipe verify --recipe impostors --words 150 --trials 3 "
