@@ -14,6 +14,9 @@ from quillprint.verification.verifier import Case, Score, Scorer, Verifier
 # Long enough for methods that cut texts into chunks.
 _WORDS = 5000
 _REFERENCE_AUTHORS = 8
+# A verifier may leave texts out by updating its fit. The score may then differ from that of a new
+# fit by this share of the gap between the true author's score and a stranger's.
+_UPDATE_ERROR = 0.05
 
 
 def check_scores_the_true_author_higher(verifier: Verifier) -> None:
@@ -34,9 +37,9 @@ def check_leaves_texts_out(verifier: Verifier) -> None:
     # The candidate's own text lies in the reference, as it often does in a user's folders.
     case = Case(cases[0].questioned, cases[0].known, frozenset([len(reference)]))
     with_it = _values(verifier.fit([*reference, case.known[0]]), [case])
-    without = _values(verifier.fit(reference), cases[:1])
+    without, stranger = _values(verifier.fit(reference), cases)
     require(
-        close(with_it, without),
+        abs(with_it[0] - without) <= _UPDATE_ERROR * abs(without - stranger),
         "a text in `left_out` must count as never fitted on; see `Reference.without`",
     )
 

@@ -34,19 +34,25 @@ def join(texts: Sequence[Tokens]) -> Tokens:
 
 def pack(texts: Sequence[Tokens], words: int) -> list[Tokens]:
     """Join the shorter texts, in order, until each part has that many words, where they can."""
-    parts = [[text] for text in texts if text.word_count >= words]
-    rest: list[Tokens] = []
+    parts = packing([text.word_count for text in texts], words)
+    return [join([texts[place] for place in part]) for part in parts]
+
+
+def packing(word_counts: Sequence[int], words: int) -> list[list[int]]:
+    """Return the positions of the texts in each part that `pack` makes of texts this long."""
+    parts = [[place] for place, count in enumerate(word_counts) if count >= words]
+    rest: list[int] = []
     filled = 0
-    for text in texts:
-        if text.word_count < words:
-            rest.append(text)
-            filled += text.word_count
+    for place, count in enumerate(word_counts):
+        if count < words:
+            rest.append(place)
+            filled += count
         if filled >= words:
             parts.append(rest)
             rest, filled = [], 0
     if parts:
         parts[-1] += rest
-    return [join(part) for part in parts or [rest] if part]
+    return [part for part in parts or [rest] if part]
 
 
 def stretches(text: Tokens, firsts: Sequence[int], words: int) -> list[Tokens]:
