@@ -4,11 +4,10 @@ import heapq
 import zlib
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
 
 import attrs
 
-from quillprint.discovery import catalogue
+from quillprint.discovery import cached_until_registering, catalogue
 from quillprint.documents import Document
 from quillprint.errors import PluginError
 from quillprint.text.language_profiles import TextSample
@@ -118,7 +117,7 @@ def language_warnings(documents: Sequence[Document]) -> dict[str, str]:
     }
 
 
-@cache
+@cached_until_registering
 def installed_languages() -> dict[str, Tokenizer]:
     """Return one tokenizer for each language, preferring the bundled ones."""
     found: dict[str, Tokenizer] = {}

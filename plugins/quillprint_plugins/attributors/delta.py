@@ -29,7 +29,6 @@ from quillprint_plugins.features.words import Words
 from quillprint_plugins.similarity.cosine import Cosine
 from quillprint_plugins.transforms.zscore import ZScore
 
-_FEATURES_LISTED = 10
 # A matrix product's last digits depend on the rows that come with it.
 _DECIMALS = 10
 
@@ -57,9 +56,13 @@ class Delta(Attributor):
     compare: Literal["centroid", "nearest"] = option(
         "centroid", "Compare with the mean of a candidate's works, or with the nearest of them."
     )
+    evidence: int = option(10, "The features listed for the choice.", at_least=0, at_most=1000)
 
     def __attrs_post_init__(self) -> None:
         self.similarity.check(self.features)
+
+    def without_details(self) -> "Delta":
+        return attrs.evolve(self, evidence=0)
 
     def fit(self, candidates: Candidates) -> "DeltaRanker":
         works, authors = labelled(candidates)
@@ -128,15 +131,17 @@ class DeltaRanker:
     def _decide(self, features: Features, profiles: _Profiles) -> list[Decision]:
         values, similarity = features.dense(), self.options.similarity
         table = similarity.compare_all(values, profiles.rows).round(_DECIMALS)
+        scores = np.maximum.reduceat(table, profiles.firsts[:-1], axis=1)
+        distances = (similarity.identical - scores.max(axis=1)).tolist()
         decisions = []
-        for row, likeness in zip(values, table, strict=True):
-            scores = np.maximum.reduceat(likeness, profiles.firsts[:-1])
-            best, second = (profiles.nearest(likeness, c) for c in best_first(scores)[:2].tolist())
-            weights = np.abs(row - second) - np.abs(row - best)
-            evidence = tuple(
-                Evidence(features.names[i], float(weights[i]), bool(row[i] > self._usual[i]))
-                for i in strongest(weights, _FEATURES_LISTED).tolist()
-            )
-            details = DeltaDetails(similarity.identical - float(scores.max()), evidence)
-            decisions.append(Decision(scores, details=details))
+        for row, likeness, own, distance in zip(values, table, scores, distances, strict=True):
+            evidence: tuple[Evidence, ...] = ()
+            if most := self.options.evidence:
+                best, second = (profiles.nearest(likeness, c) for c in best_first(own)[:2].tolist())
+                weights = np.abs(row - second) - np.abs(row - best)
+                evidence = tuple(
+                    Evidence(features.names[i], float(weights[i]), bool(row[i] > self._usual[i]))
+                    for i in strongest(weights, most).tolist()
+                )
+            decisions.append(Decision(own, details=DeltaDetails(distance, evidence)))
         return decisions
