@@ -33,7 +33,9 @@ def estimator(recipe: Any, **options: Any) -> "TextClassifier | TextTransformer"
     kinds = {"attribute": TextClassifier, "features": TextTransformer}
     loaded = _as_recipe(recipe)
     if loaded.task not in kinds:
-        raise RecipeError(f'{loaded.name}: a recipe for "{loaded.task}" makes no estimator.')
+        raise RecipeError(
+            f'{loaded.name}: a recipe for "{loaded.task}" makes no estimator.', file=loaded.name
+        )
     made: TextClassifier | TextTransformer = kinds[loaded.task](recipe, **options)
     made.resolved()
     return made
@@ -125,7 +127,7 @@ class TextClassifier(ClassifierMixin, _RecipeEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         texts, rows = self.fitted_.language.tokenizer.tokenize(_documents(X)), []
         if wordless := [text.document.id for text in texts if not text.word_count]:
-            raise InputError(f"{wordless[0]}: there are no words in this text.")
+            raise InputError(f"{wordless[0]}: there are no words in this text.", file=wordless[0])
         for text, decision in zip(texts, self.fitted_.ranker.rank(texts), strict=True):
             if isinstance(decision, InputError):
                 raise InputError(f"{text.document.id}: {decision}", file=text.document.id)

@@ -40,6 +40,8 @@ FAULTS = [
     (lambda: qp.verify("Word", qp.read(TABLE, name="t.csv")), "which-author", None, "known"),
     (lambda: qp.attribute("Word", {"ann": "Word"}), "bad-input", None, "candidates"),
     (lambda: qp.Workers(jobs=0), "bad-input", None, "jobs"),
+    (lambda: qp.evaluate("absent"), "not-found", "absent", None),
+    (lambda: qp.fit(LETTERS, "reuse"), "bad-recipe", "reuse", None),
     (lambda: qp.load_recipe("absent.toml"), "not-found", "absent.toml", None),
     (lambda: qp.load_recipe("verfy"), "unknown-name", None, None),
     (lambda: qp.load_recipe("verify", {"verifier": "x"}), "unknown-name", "verify", "verifier"),

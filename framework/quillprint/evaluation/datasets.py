@@ -56,7 +56,9 @@ class Dataset:
     ) -> "Dataset":
         if isinstance(data, str | os.PathLike):
             if not os.path.exists(data):  # noqa: PTH110, as `Path.exists` raises on a long text
-                raise InputError(f"{os.fspath(data):.200}: no such file or folder.")
+                raise InputError(
+                    f"{os.fspath(data):.200}: no such file or folder.", code="not-found", file=data
+                )
             return cls(Path(data), encoding, on_error, workers)
         items: Any = data if isinstance(data, Mapping) or is_data_frame(data) else list(data)
         if not len(items):
@@ -104,14 +106,15 @@ class Dataset:
         if unlabelled := [problem.id for problem in found if problem.same is None]:
             raise InputError(
                 f"{self}: {TRUTH} has no answer for {len(unlabelled)} of the problems, such as "
-                f'"{unlabelled[0]}". Give each a line with its name, then Y or N.'
+                f'"{unlabelled[0]}". Give each a line with its name, then Y or N.',
+                file=str(self),
             )
         return sorted(self._unless_empty(found), key=lambda problem: problem.id)
 
     def _unless_empty(self, found: list[T]) -> list[T]:
         """Refuse data of which no file could be read, so that an empty fit replaces no good one."""
         if not found:
-            raise InputError(f"{self}: there is nothing in it that can be used.")
+            raise InputError(f"{self}: there is nothing in it that can be used.", file=str(self))
         return found
 
 

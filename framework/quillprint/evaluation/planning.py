@@ -115,14 +115,17 @@ def module_for(recipe: Recipe, study: Study) -> ModuleType:
     if isinstance(recipe, _GivenAnswers):
         return answers
     if recipe.task not in EVALUATED_TASKS:
-        raise RecipeError(f'{recipe.name}: "{recipe.task}" has no truth to be measured against.')
+        raise RecipeError(
+            f'{recipe.name}: "{recipe.task}" has no truth to be measured against.', file=recipe.name
+        )
     task = EVALUATED_TASKS[recipe.task]
     shapes = [Shape[name] for name in task.shapes]
     for dataset in filter(None, (study.data, study.test)):
         if dataset.shape not in shapes:
             raise InputError(
                 f'{dataset}: looks like {dataset.shape.value}, but "{recipe.name}" is a recipe '
-                f"for {recipe.task}, which needs {' or '.join(shape.value for shape in shapes)}."
+                f"for {recipe.task}, which needs {' or '.join(shape.value for shape in shapes)}.",
+                file=str(dataset),
             )
     module: ModuleType = load(str(task.evaluation))
     return module

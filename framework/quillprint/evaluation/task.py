@@ -62,11 +62,13 @@ def fit_on(study: Study, recipe: RecipeLike, overrides: Mapping[str, Any] | None
     """Fit a recipe of any task on a study's data."""
     loaded: Recipe | Fitted = resolve(recipe, None, overrides)
     if isinstance(loaded, Fitted):
-        raise RecipeError(f"{loaded.recipe.name}: is fitted already. Name the recipe itself.")
+        loaded.fit()  # It refuses.
     # Any other task needs no labels, and refuses if it has nothing to fit.
     if loaded.task not in EVALUATED_TASKS:
         return loaded.fit(study.data.documents)
     if not hasattr(load(str(EVALUATED_TASKS[loaded.task].evaluation)), "fit"):
-        raise RecipeError(f'{loaded.name}: a recipe for "{loaded.task}" has nothing to fit.')
+        raise RecipeError(
+            f'{loaded.name}: a recipe for "{loaded.task}" has nothing to fit.', file=loaded.name
+        )
     fitted: Fitted = module_for(loaded, study).fit(loaded, attrs.evolve(study, seed=loaded.seed))
     return fitted

@@ -129,7 +129,8 @@ class SegmentRecipe(_Segmenting, Recipe):
         if not self.segmenter.learns:
             raise RecipeError(
                 f"{self.name}: has nothing to fit, and works as it is. To learn from labelled "
-                'documents, fit the recipe "segment-trained".'
+                'documents, fit the recipe "segment-trained".',
+                file=self.name,
             )
 
     def fit_on(self, examples: Examples, name: str, on_error: OnError = None) -> "FittedSegmenter":
@@ -146,7 +147,7 @@ class SegmentRecipe(_Segmenting, Recipe):
                 report(error, on_error)
         if len({change for document in labelled for change in document.changes.tolist()}) < 2:
             raise InputError(
-                f"{name}: to learn from, it needs gaps with a change and gaps without."
+                f"{name}: to learn from, it needs gaps with a change and gaps without.", file=name
             )
         finder = self.segmenter.fit(Training(labelled, examples.works))
         sources = tuple(sorted({document.sha256 for document in examples.sources}))

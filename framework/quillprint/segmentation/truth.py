@@ -64,7 +64,7 @@ def read_truth(path: Path, encoding: str | None = None, on_error: OnError = None
     truths = []
     for file in [path / entry.name for entry in visible(path)] if path.is_dir() else [path]:
         if file.suffix.lower() not in _SUFFIXES:
-            report(InputError(f"{file}: not JSON Lines with `changes`."), on_error)
+            report(InputError(f"{file}: not JSON Lines with `changes`.", file=file), on_error)
             continue
         for place, line in _lines(file, encoding):
             try:
