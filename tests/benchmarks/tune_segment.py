@@ -22,9 +22,9 @@ from benchmarks.spliced import LANGUAGES, Case, Shelf, paragraphs
 from quillprint.segmentation.measures import match_changes
 from quillprint.segmentation.truth import Truth
 from quillprint.segmentation.units import lay_out
-from quillprint_plugins.segmenters import seams
+from quillprint_plugins.segmenters import boundaries
 from quillprint_plugins.segmenters.cohesion import Cohesion
-from quillprint_plugins.segmenters.likeness import FEWEST_BLOCKS
+from quillprint_plugins.segmenters.self_similarity import FEWEST_BLOCKS
 from quillprint_plugins.segmenters.views import Presence
 
 # How much a document of each kind counts. False cuts in one work cost most. The join of two books
@@ -44,7 +44,9 @@ class Sample:
     measure: object
 
     def stages(self, weights):
-        return list(seams.stages(self.proposed, lambda *c: weights.evidence(self.measure(*c))))
+        return list(
+            boundaries.eliminate(self.proposed, lambda *c: weights.evidence(self.measure(*c)))
+        )
 
     def tally(self, cuts):
         found = np.isin(np.arange(len(self.truth)), list(cuts))
@@ -76,7 +78,7 @@ def cases(data, language):
 
 def sample(case, profile, truth, suffix):
     window = profile.window(np.arange(len(profile.blocks)))
-    proposed = seams.propose(window, profile.blocks.starts >= 0)
+    proposed = boundaries.propose(window, profile.blocks.starts >= 0)
     return Sample(case.language, case.kind + suffix, truth, proposed, cache(window.measure))
 
 
@@ -88,7 +90,7 @@ def samples(data, language):
     for case, text in zip(chosen, texts, strict=True):
         known = Truth(text.document, np.array(case.changes, bool)).labelled(lay_out(text, "line"))
         blocks = Cohesion().blocks(known.units)
-        if len(blocks) >= FEWEST_BLOCKS and len(list(seams.windows(len(blocks)))) == 1:
+        if len(blocks) >= FEWEST_BLOCKS and len(list(boundaries.windows(len(blocks)))) == 1:
             (profile,) = Cohesion().profiles([blocks])
             truth = np.zeros(len(blocks) + 1, bool)
             for bound in known.units.bounds[1:-1][known.changes]:
@@ -113,7 +115,9 @@ def by_single_cuts(chosen, weights):
                 labels.append(is_true)
                 costs.append(COSTS[sample.kind] / repeats[cut] ** 0.5)
     model = LogisticRegression(C=2, solver="newton-cholesky").fit(rows, labels, costs)
-    return seams.Weights(*model.coef_[0], model.intercept_[0] + 1.2, -2.5, 0), np.std(rows, axis=0)
+    return boundaries.Weights(*model.coef_[0], model.intercept_[0] + 1.2, -2.5, 0), np.std(
+        rows, axis=0
+    )
 
 
 def by_documents(chosen, start, spread):
@@ -125,7 +129,7 @@ def by_documents(chosen, start, spread):
         gains.append(not sample.truth.any())
         for cuts in sets:
             sums = np.sum([sample.measure(*t) for t in sample.triples(cuts)], axis=0)
-            rows.append([*sums, len(cuts), 1, np.log((len(sample.truth) - 1) / seams.USUAL)])
+            rows.append([*sums, len(cuts), 1, np.log((len(sample.truth) - 1) / boundaries.USUAL)])
             matched, true, found = sample.tally(cuts)
             gains.append(2 * matched / (true + found))
         sizes.append(len(sets) + 1)
@@ -142,18 +146,18 @@ def by_documents(chosen, start, spread):
         return 2 * step @ step - costs @ np.log(expected + 0.2), 4 * step - rows.T @ pull / scale
 
     step = minimize(loss, np.zeros(len(origin)), jac=True, method="L-BFGS-B").x
-    return seams.Weights(*(origin + step / scale).round(2).tolist())
+    return boundaries.Weights(*(origin + step / scale).round(2).tolist())
 
 
 def tune(chosen):
-    return by_documents(chosen, *by_single_cuts(chosen, seams.Weights()))
+    return by_documents(chosen, *by_single_cuts(chosen, boundaries.Weights()))
 
 
 def report(title, chosen, weights_for):
     totals = defaultdict(lambda: np.zeros(6))
     for sample in chosen:
         weights = weights_for[sample.language]
-        cuts = seams.best(sample.stages(weights), weights.hurdle(len(sample.truth) - 1))
+        cuts = boundaries.best(sample.stages(weights), weights.threshold(len(sample.truth) - 1))
         matched, true, found = sample.tally(cuts)
         totals[sample.kind] += matched, true, found, 1, found > 0, matched == true
     print(title)

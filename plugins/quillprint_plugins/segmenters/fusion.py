@@ -17,7 +17,7 @@ _MOST_SAMPLED = 500
 _REACH = 8
 
 
-def evened(family: Features) -> sparse.csr_array:
+def rescaled(family: Features) -> sparse.csr_array:
     """Scale a family so that its covariance matrix has a Frobenius norm of 1.
 
     Distances then vary about as much in each family. With equal total variances instead, a family
@@ -32,16 +32,16 @@ def evened(family: Features) -> sparse.csr_array:
 
 
 def fuse(families: Sequence[Features], weights: Sequence[float]) -> sparse.csr_array:
-    """Rows whose squared distance is the weighted mean of the evened families' own."""
+    """Return rows whose squared distance is the weighted mean of the scaled families' own."""
     scaled = [
-        evened(family) * (weight / sum(weights)) ** 0.5
+        rescaled(family) * (weight / sum(weights)) ** 0.5
         for family, weight in zip(families, weights, strict=True)
     ]
     return sparse.csr_array(sparse.hstack(scaled, "csr"))
 
 
 def pair_distances(families: Sequence[Features], changes: Bools) -> tuple[Floats, Floats]:
-    """Squared distances, (pairs, families), within segments and across exactly one change.
+    """Return squared distances, (pairs, families), within segments and across exactly one change.
 
     Across two changes the first author may be back, so those pairs are left out.
     """
@@ -49,7 +49,7 @@ def pair_distances(families: Sequence[Features], changes: Bools) -> tuple[Floats
     first, step = np.nonzero(np.ones((len(segments), _REACH), bool))
     second = first + step + 1
     first, second = first[second < len(segments)], second[second < len(segments)]
-    differences = (rows[first] - rows[second] for rows in map(evened, families))
+    differences = (rows[first] - rows[second] for rows in map(rescaled, families))
     distances = np.column_stack([(apart**2).sum(axis=1) for apart in differences])
     crossed = segments[second] - segments[first]
     return distances[crossed == 0], distances[crossed == 1]

@@ -1,4 +1,4 @@
-"""What a trained segmenter knows about a gap: how the units around it resemble one another."""
+"""The measures of a gap for the trained segmenter: how alike the units around it are."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -40,17 +40,17 @@ class Gaps:
 
     @cached_property
     def owners(self) -> Ints:
-        """(gaps,): the document of each."""
+        """The document of each gap."""
         return np.repeat(np.arange(len(self.sizes)), self.sizes - 1)
 
     @cached_property
     def left(self) -> Ints:
-        """(gaps,): the unit before each."""
+        """The unit before each gap."""
         return np.arange(len(self.owners)) + self.owners
 
     @cached_property
     def firsts(self) -> Ints:
-        """(documents,): the first gap of each."""
+        """The first gap of each document."""
         return np.cumsum(self.sizes - 1) - (self.sizes - 1)
 
     @cached_property
@@ -65,17 +65,17 @@ class Gaps:
         return np.column_stack([*ends, np.log1p(before + after), 1 / (1 + before + after)])
 
     def shifted(self, values: Floats | Ints, steps: int) -> Floats:
-        """A neighbouring gap's value, or 0 past the end of the document."""
+        """Return a neighbouring gap's value, or 0 past the end of the document."""
         return np.where(self.room[steps > 0] >= abs(steps), np.roll(values, -steps), 0)
 
     def in_context(self, values: Floats) -> Floats:
-        """Each gap's value less the mean, the least and the greatest of its document's."""
+        """Return each gap's value less the mean, the least and the greatest in its document."""
         means = np.add.reduceat(values, self.firsts) / (self.sizes - 1)
         levels = (means, *(pick.reduceat(values, self.firsts) for pick in (np.minimum, np.maximum)))
         return np.column_stack([values - level[self.owners] for level in levels])
 
     def cosines(self, rows: Matrix) -> Floats:
-        """From rows of length 1: the cosines around each gap, and its own in its document."""
+        """Given rows of length 1, return the cosines around each gap and its own in context."""
         count, (before, after) = rows.shape[0], self.room
         by_lag = [
             np.asarray((rows[: max(count - lag, 0)] * rows[lag:]).sum(axis=1))
@@ -94,7 +94,7 @@ class Gaps:
         return np.column_stack([*means, self.in_context(means[0])])
 
     def keyboards(self) -> Floats:
-        """Which marks were typed on each side, and whether the sides' sorts of quote agree."""
+        """Return which marks were typed on each side, and whether the sides' quotes agree."""
         typed = [text.text for text in self.texts]
         keys = np.array([[any(map(t.__contains__, marks)) for marks in _KEYS] for t in typed], int)
         curly = keys[:, [0, 2]] - keys[:, [1, 3]]
@@ -107,8 +107,8 @@ class Gaps:
         )
         return np.column_stack([self.contrasts(keys), agreement > 0, agreement < 0])
 
-    def rivals(self, odds: Floats) -> Floats:
-        """From log odds of a change: each gap's own, and how likely its document's others are."""
+    def competition(self, odds: Floats) -> Floats:
+        """Return each gap's log odds of a change, and the chances of one at the other gaps."""
         own, surprises = chances(odds), np.logaddexp(0, odds)
         expected, no_other = (
             (np.add.reduceat(values, self.firsts)[self.owners] - values).clip(min=0)
@@ -119,19 +119,19 @@ class Gaps:
         return np.column_stack([odds, *others, *beside, self.positions()])
 
     def contrasts(self, values: Floats | Ints) -> Floats:
-        """From (units, measures): each measure on either side, and the size of the difference."""
+        """Return each (units, measures) value on either side of a gap, and their difference."""
         left, right = values[self.left], values[self.left + 1]
         return np.column_stack([left, right, np.abs(left - right)])
 
     def wording(self, words: sparse.csr_array, edges: sparse.csr_array) -> sparse.csr_array:
-        """The words before each gap, after it and on both sides, and the two units' edges."""
+        """Return the words before each gap, after it and on both sides, and the units' edges."""
         left, right = words[self.left], words[self.left + 1]
         sides = [left, right, (left * right).sqrt() * 2, edges[self.left], edges[self.left + 1]]
         return sparse.csr_array(sparse.hstack(sides, "csr"))
 
 
 def surface(units: Units) -> Floats:
-    """(units, measures): lengths, capitals, and how each unit opens and closes."""
+    """Measure each unit's lengths and capitals, and how it opens and closes."""
     tokens, firsts, lasts = units.tokens, units.bounds[:-1], units.bounds[1:] - 1
     traits = tokens.lexicon.memo("surface traits", _traits)[tokens.ids]
     letters, word, small, stop = traits[:, 0], traits[:, 1], traits[:, 2], traits[:, 3]
@@ -151,7 +151,11 @@ def surface(units: Units) -> Floats:
 
 
 def _traits(lexicon: Lexicon) -> Ints:
-    """(types, traits): length, word, small initial, stop; then those that count as rates."""
+    """Return a row of traits for each type.
+
+    The first four are its length, and whether it is a word, starts in lower case or is a full stop.
+    The rest are counted as rates.
+    """
     spelt = [
         (
             form[:1].islower(),

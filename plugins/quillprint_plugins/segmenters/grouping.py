@@ -1,4 +1,4 @@
-"""Telling which segments are alike: a voice that comes back, or the text around an insertion."""
+"""Grouping like segments, such as an author who returns or the text around an insertion."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -7,9 +7,9 @@ import numpy as np
 from scipy import sparse
 
 from quillprint.arrays import Ints
-from quillprint_plugins.segmenters.likeness import FEWEST_BLOCKS
-from quillprint_plugins.segmenters.seams import SHORTEST, Weights
-from quillprint_plugins.segmenters.window import Profile
+from quillprint_plugins.segmenters.boundaries import SHORTEST, Weights
+from quillprint_plugins.segmenters.cut_measures import BlockFeatures
+from quillprint_plugins.segmenters.self_similarity import FEWEST_BLOCKS
 
 # The blocks of a segment that stand for it, and the earlier segments that it is compared with.
 _SAMPLE, _LOOK_BACK = 48, 64
@@ -17,11 +17,11 @@ _SAMPLE, _LOOK_BACK = 48, 64
 _ALIKE = 1.0
 
 
-def group(profile: Profile, cuts: Sequence[int], weights: Weights) -> list[int]:
-    """A group for each segment between these bounds of blocks. Neighbours never share one.
+def group(profile: BlockFeatures, cuts: Sequence[int], weights: Weights) -> list[int]:
+    """Return a group for each segment between these cuts. Neighbours never share one.
 
     A segment joins the earlier one whose wording is nearest, if that is nearer to it than the
-    segment before it is, and if there would be no clear seam between the two.
+    segment before it is, and if there would be no clear boundary between the two.
     """
     if len(cuts) < 2:
         return list(range(len(cuts) + 1))
@@ -42,8 +42,11 @@ def group(profile: Profile, cuts: Sequence[int], weights: Weights) -> list[int]:
     return groups
 
 
-def _wording(profile: Profile, samples: Sequence[Ints]) -> sparse.csr_array:
-    """(segments, features): the share of its blocks that have each, over the root of all's."""
+def _wording(profile: BlockFeatures, samples: Sequence[Ints]) -> sparse.csr_array:
+    """Return the share of each segment's blocks that have each feature.
+
+    A share is divided by the root of its sum over the segments, so that rare features count more.
+    """
     sizes = np.array([len(sample) for sample in samples])
     members = sparse.csr_array(
         (np.repeat(1 / sizes, sizes), np.concatenate(samples), np.cumsum([0, *sizes])),
@@ -54,7 +57,7 @@ def _wording(profile: Profile, samples: Sequence[Ints]) -> sparse.csr_array:
     return shares
 
 
-def _alike(profile: Profile, one: Ints, other: Ints, weights: Weights) -> bool:
+def _alike(profile: BlockFeatures, one: Ints, other: Ints, weights: Weights) -> bool:
     size = len(one) + len(other)
     if size < FEWEST_BLOCKS or min(len(one), len(other)) < SHORTEST:
         return False

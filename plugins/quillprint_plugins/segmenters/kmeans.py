@@ -12,6 +12,7 @@ from quillprint.arrays import Floats, Ints
 from quillprint.components import DEFAULT_SEED
 from quillprint.features.extractor import FeatureExtractor, Vectorizer
 from quillprint.features.matrix import Features
+from quillprint.features.similarity import Similarity
 from quillprint.segmentation.segmenter import Changes, Finder, Segmenter, Training, Units
 from quillprint.storage import stored
 from quillprint.text.tokens import Tokens
@@ -22,9 +23,11 @@ from quillprint_plugins.features.sentiment import Sentiment
 from quillprint_plugins.features.special_punctuation import SpecialPunctuation
 from quillprint_plugins.features.synonyms import Synonyms
 from quillprint_plugins.segmenters.clustering import Clusters, contiguity, kmeans
+from quillprint_plugins.segmenters.embedding import embedded
 from quillprint_plugins.segmenters.fusion import fuse, pair_distances
 from quillprint_plugins.segmenters.sentence_windows import Windows
 from quillprint_plugins.segmenters.weight_search import START, search_weights
+from quillprint_plugins.similarity.minkowski import Euclidean
 from quillprint_plugins.transforms.tfidf import TfIdf
 from quillprint_plugins.transforms.tfidf_pruning import TfIdfPruning
 from quillprint_plugins.transforms.zscore import ZScore
@@ -76,6 +79,9 @@ class KMeans(Segmenter):
         FunctionWords(transforms=(TfIdfPruning(), TfIdf())), "Function words."
     )
     weights: Weights = option(Weights(), "The families' weights, unless fitting searches for them.")
+    similarity: Similarity | None = option(
+        None, "How fused rows are compared; the Euclidean distance otherwise."
+    )
     search: bool = option(True, "Let it be fitted; `evaluate` then cross-validates.")
     k: int | None = option(
         None,
@@ -104,7 +110,7 @@ class KMeans(Segmenter):
         return self.search
 
     def segment(self, documents: Sequence[Units]) -> Sequence[Changes | InputError]:
-        """Unfitted, each document is its own corpus."""
+        """Segment without fitting: word lists and scales come from each document itself."""
         weights = {name: getattr(self.weights, name) for name in self.families}
         return FittedKMeans(self, weights, None).segment(documents)
 
@@ -123,6 +129,9 @@ class KMeans(Segmenter):
         return FittedKMeans(self, kept, {name: fitted[name][0] for name in kept})
 
     def cluster(self, rows: sparse.csr_array) -> Clusters:
+        """Cluster rows with the given K, or with the one that has the most evidence."""
+        if self.similarity and self.similarity != Euclidean():
+            rows = embedded(rows, self.similarity)
         random = np.random.default_rng(self.seed)
         if self.k is not None:
             return kmeans(rows, min(self.k, rows.shape[0]), self.restarts, random)
@@ -134,7 +143,7 @@ class KMeans(Segmenter):
         return best
 
     def evidence(self, clusters: Clusters) -> float:
-        """How far beyond chance the clusters stand together, or 0 where that is too little."""
+        """Return how far beyond chance the clusters are contiguous, or 0 if too little."""
         # Windows that overlap are alike in any text, so only those that do not are tested.
         deviations, saved = contiguity(clusters.labels[:: self.window or 1])
         return deviations if deviations > _LEAST_DEVIATIONS and saved >= _LEAST_SAVED else 0.0
@@ -181,7 +190,7 @@ class FittedKMeans:
 
 
 def _strengths(groups: Ints, centres: Floats) -> Floats:
-    """The distance between the clusters at each crack, weighted by its two segments' sizes."""
+    """Return the distance between the clusters at each crack, weighted by the segments' sizes."""
     apart = np.array([np.linalg.norm(centres - centre, axis=1) for centre in centres])
     strengths: Floats = apart[groups[:-1], groups[1:]]
     cracks = np.flatnonzero(np.diff(groups))

@@ -34,7 +34,7 @@ class Regression:
         return cls(rows.mean(axis=0), spreads, *_logistic(scaled, labels, penalty))
 
     def odds(self, rows: Floats) -> Floats:
-        """Log odds."""
+        """Return the log odds of a change for each row."""
         scaled = ((rows - self.means) / self.spreads).clip(-_FARTHEST, _FARTHEST)
         return np.asarray((scaled * self.weights).sum(axis=1) + self.bias)
 
@@ -77,7 +77,7 @@ class Trees:
         )
 
     def odds(self, rows: Floats) -> Floats:
-        """Log odds."""
+        """Return the log odds of a change for each row."""
         parts = []
         for first in range(0, len(rows), _ROWS):
             # The thresholds were chosen among numbers of this precision.
@@ -91,12 +91,12 @@ class Trees:
 
 
 def chances(odds: Floats) -> Floats:
-    """From log odds, with no overflow."""
+    """Turn log odds into probabilities, with no overflow."""
     return np.asarray((1 + np.tanh(odds / 2)) / 2)
 
 
 def fit_sparse(rows: sparse.csr_array, labels: Bools, folds: Ints) -> tuple[Floats, Floats]:
-    """Logistic regression: the weights, and each row's score by a fit that has not seen it."""
+    """Fit a logistic regression; return its weights and each row's cross-validated score."""
     fits, scores = [], np.zeros(len(labels))
     for fold in np.unique(folds):
         known, held = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
@@ -107,7 +107,7 @@ def fit_sparse(rows: sparse.csr_array, labels: Bools, folds: Ints) -> tuple[Floa
 
 
 def _logistic(rows: Matrix, labels: Bools, penalty: float) -> tuple[Floats, float]:
-    """The weights and the bias."""
+    """Fit a logistic regression, and return its weights and its bias."""
     from sklearn.linear_model import LogisticRegression
 
     model = LogisticRegression(solver="newton-cg" if sparse.issparse(rows) else "newton-cholesky")

@@ -18,9 +18,9 @@ from quillprint_plugins.features.characters import Characters
 from quillprint_plugins.features.clause_shapes import ClauseShapes
 from quillprint_plugins.features.names import Names
 from quillprint_plugins.features.words import Words
-from quillprint_plugins.segmenters.edges import Edges
 from quillprint_plugins.segmenters.gap_measures import Gaps, surface
 from quillprint_plugins.segmenters.predictors import Regression, Trees, chances, fit_sparse
+from quillprint_plugins.segmenters.unit_edges import Edges
 from quillprint_plugins.segmenters.views import require_unscaled
 from quillprint_plugins.segmenters.vocabulary import Vocabulary, learn_subjects
 
@@ -34,7 +34,7 @@ _VIEWS = (
 # Of the first view: the commonest features, whose rates are compared, and the broadest subjects.
 _COMMONEST, _BROAD = 30, 30
 _FOLDS = 5
-# Some two hundred measures need a firm hand; the dozen of the second regression do not.
+# The first regression has some two hundred measures and needs the stronger penalty.
 _PENALTIES = 30.0, 1.0
 
 
@@ -52,7 +52,7 @@ class Trained(Segmenter):
     """
 
     views: tuple[FeatureExtractor, ...] = option(
-        _VIEWS, "Units are compared in each. Subjects and telling words are learnt in the first."
+        _VIEWS, "Units are compared in each. Subjects and word weights are learnt in the first."
     )
     subjects: int = option(150, "The dimensions of the space of subjects.", at_least=0)
     trees: int = option(200, "The number of boosted trees.", at_least=1)
@@ -83,12 +83,12 @@ class Trained(Segmenter):
         )
         words = vocabularies[0].known(vocabularies[0].weigh(counts[0]))
         subjects = learn_subjects(words, self.subjects, self.seed)
-        gauge = Gauge(vocabularies, subjects, Edges.learn(gaps.texts), self.keyboard)
+        gauge = GapMeasurer(vocabularies, subjects, Edges.learn(gaps.texts), self.keyboard)
         measures, wording = gauge.measure(gaps, counts)
         telling, scores = fit_sparse(wording, labels, gaps.owners % _FOLDS)
         measures = _with_scores(gaps, measures, scores)
         first = Regression.fit(measures, labels, _PENALTIES[0])
-        rivals = gaps.rivals(first.odds(measures))
+        rivals = gaps.competition(first.odds(measures))
         second = Regression.fit(rivals, labels, _PENALTIES[1])
         everything = np.column_stack([measures, rivals, second.odds(rivals)])
         trees = Trees.fit(everything, labels, self.trees, self.seed)
@@ -97,8 +97,8 @@ class Trained(Segmenter):
 
 @stored("gap gauge")
 @attrs.frozen(eq=False)
-class Gauge:
-    """Measures gaps by what the training units showed, their labels aside."""
+class GapMeasurer:
+    """Measures gaps, with the vocabularies and subjects learnt from the training units."""
 
     vocabularies: tuple[Vocabulary, ...]
     subjects: Floats  # (the first view's features, dimensions)
@@ -106,7 +106,7 @@ class Gauge:
     keyboard: bool
 
     def measure(self, gaps: Gaps, counts: Sequence[Features]) -> tuple[Floats, sparse.csr_array]:
-        """A row of measures for each gap, and a row of the words around it."""
+        """Return a row of measures for each gap, and a row of the words around it."""
         first = self.vocabularies[0]
         views = [v.weigh(rows) for v, rows in zip(self.vocabularies, counts, strict=True)]
         words = first.known(views[0])
@@ -127,7 +127,7 @@ class Gauge:
 @stored("trained segmenter")
 @attrs.frozen(eq=False)
 class Model:
-    gauge: Gauge
+    gauge: GapMeasurer
     telling: Floats  # a weight for each column of `Gaps.wording`
     first: Regression
     # Weighs a gap against the others of its document.
@@ -142,7 +142,7 @@ class Model:
         counts = [known.extractor.measure(gaps.texts) for known in self.gauge.vocabularies]
         measures, wording = self.gauge.measure(gaps, counts)
         measures = _with_scores(gaps, measures, wording @ self.telling)
-        rivals = gaps.rivals(self.first.odds(measures))
+        rivals = gaps.competition(self.first.odds(measures))
         linear = self.second.odds(rivals)
         odds = (linear + self.trees.odds(np.column_stack([measures, rivals, linear]))) / 2
         strengths = np.split(chances(odds), gaps.firsts[1:])

@@ -1,4 +1,4 @@
-"""Views: the feature extractors through which a segmenter looks at units."""
+"""Counting units in a segmenter's views, each of which is a feature extractor."""
 
 from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise
@@ -22,7 +22,7 @@ def require_unscaled(views: Mapping[str, FeatureExtractor]) -> None:
 
 
 def counts_in(view: FeatureExtractor, texts: Sequence[Tokens]) -> sparse.csr_array:
-    """A row for each text, over the columns that the view selects among these texts."""
+    """Return a row for each text, over the columns that the view selects among these texts."""
     adapted = view.adapt(texts)
     measured = adapted.measure(texts)
     if _keeps_all(adapted):
@@ -51,7 +51,7 @@ class Presence:
         return sparse.csr_array((np.ones(len(own), bool), own, self.bounds - self.bounds[0]), shape)
 
     def repeated(self, rows: Ints) -> Bools:
-        """(rows, features): where each feature that is in two of these rows or more is present."""
+        """Return the (rows, features) presence of the features in two or more of these rows."""
         starts, bits = self.bounds[rows], len(rows).bit_length()
         sizes = self.bounds[rows + 1] - starts
         keys = self.features.take(ranges(starts, sizes)).astype(np.int64) << bits
@@ -69,7 +69,7 @@ class Presence:
 def presence_in_each(
     view: FeatureExtractor, documents: Sequence[Sequence[Tokens]]
 ) -> list[Presence]:
-    """As `counts_in` finds it in each document; in one call where that comes to the same."""
+    """Return each document's features, counted in one call where that gives the same result."""
     if not documents or not _keeps_all(view) or any(view.adapt(d) is not view for d in documents):
         return [Presence.of(counts_in(view, texts)) for texts in documents]
     whole = Presence.of(view.measure([text for texts in documents for text in texts]).sparse())

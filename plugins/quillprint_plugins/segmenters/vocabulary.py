@@ -1,4 +1,4 @@
-"""What a trained segmenter remembers of one view: how rare each feature is, and the subjects."""
+"""What a trained segmenter learns in one view: document frequencies, and latent subjects."""
 
 from collections.abc import Sequence
 
@@ -30,7 +30,7 @@ class Vocabulary:
     def learn(
         cls, extractor: FeatureExtractor, texts: Sequence[Tokens]
     ) -> tuple["Vocabulary", Features]:
-        """Also returns the texts' own counts."""
+        """Learn the document frequencies; return the vocabulary and the texts' own counts."""
         adapted = extractor.adapt(texts)
         counts = adapted.measure(texts)
         spreads, chosen = counts.document_frequencies(), adapted.select(counts)
@@ -40,7 +40,7 @@ class Vocabulary:
         return cls(adapted, row.columns(order[spreads[order] > 1]), len(texts), is_closed), counts
 
     def weigh(self, counts: Features) -> Features:
-        """Tf-idf in rows of length 1. New features stay, as a rare one shared says most."""
+        """Return tf-idf rows of length 1. Unseen features stay, since rare ones say most."""
         counts = counts.aligned(self.spreads.names) if self.is_closed else counts
         spreads = self.spreads.aligned(counts.names).sparse().toarray()[0].clip(min=1)
         rows = counts.sparse().astype(np.float64)
@@ -53,7 +53,7 @@ class Vocabulary:
 
 
 def learn_subjects(rows: sparse.csr_array, dimensions: int, seed: int) -> Floats:
-    """(features, dimensions): latent semantic analysis of the training units."""
+    """Return the (features, dimensions) axes of a latent semantic analysis of the units."""
     from sklearn.utils.extmath import randomized_svd
 
     if not (dimensions := min(dimensions, *rows.shape)):

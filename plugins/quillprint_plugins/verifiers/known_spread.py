@@ -8,6 +8,7 @@ import numpy as np
 
 from quillprint import InputError, RecipeError, option
 from quillprint.features.extractor import FeatureExtractor
+from quillprint.features.similarity import Similarity
 from quillprint.text.slicing import pack, windows
 from quillprint.text.tokens import Tokens
 from quillprint.verification.verifier import Case, Score, Verifier
@@ -19,7 +20,7 @@ _MOST_TEXTS, _MOST_SLICES = 50, 10
 
 @attrs.frozen
 class SpreadDetails:
-    """Hellinger distances between slices: 0 for equal shares, 1 for no feature in common."""
+    """Distances between slices. Hellinger's is 0 for equal shares, and 1 for nothing in common."""
 
     questioned_to_known: float
     among_known: float
@@ -54,6 +55,9 @@ class KnownSpread(Verifier):
 
     features: FeatureExtractor = option(Characters(n=3), "Counts, or other values not below 0.")
     slice_words: int = option(1000, "The most words in a slice.", at_least=1)
+    similarity: Similarity | None = option(
+        None, "How slices are compared, with their mean distance as the unit; else Hellinger's."
+    )
 
     def __attrs_post_init__(self) -> None:
         if self.features.gives_negative:
@@ -76,7 +80,12 @@ class KnownSpread(Verifier):
         texts = [windows(text, words, _MOST_SLICES) for text in (case.questioned, *parts)]
         shares = self.features.fit([part for text in texts for part in text])[1]
         roots = shares.scaled(1 / np.maximum(shares.sparse().sum(axis=1), 1e-12)).sparse().sqrt()
-        slices = np.sqrt(np.maximum(1 - (roots @ roots.T).toarray(), 0))
+        if self.similarity:
+            rows = roots[:, np.argsort(-roots.sum(axis=0), kind="stable")].toarray()
+            slices = self.similarity.distances(rows, rows)
+            slices /= slices.mean() or 1
+        else:
+            slices = np.sqrt(np.maximum(1 - (roots @ roots.T).toarray(), 0))
         counts = np.array(list(map(len, texts)))
         means = np.repeat(np.diag(1 / counts), counts, axis=1)
         distances = (means @ slices @ means.T).round(4)  # (texts, texts)

@@ -111,3 +111,12 @@ def test_hongloumeng_changes_most_after_chapter_80(data):
     result = qp.segment(data / "hongloumeng", "file")
     assert max(result.cuts, key=lambda cut: cut.strength).at == 80
     assert len(result.cuts) <= 3
+
+
+@pytest.mark.parametrize("measure", ["cosine", "manhattan", "eder", "minmax"])
+def test_any_measure_finds_a_clear_change_and_no_other(measure):
+    before, after = paragraphs(1), paragraphs(2)
+    result = qp.segment("\n\n".join(before + after), overrides={"similarity": measure})
+    assert cuts(result) == [len(before)]
+    assert (result.strengths == segmented(before, after).strengths) == (measure == "cosine")
+    assert not cuts(segmented(paragraphs(1, words=3000), similarity=measure))

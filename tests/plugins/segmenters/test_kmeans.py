@@ -12,9 +12,12 @@ from invented import tokenize
 from quillprint.features.matrix import Features
 from quillprint.segmentation.segmenter import Units
 from quillprint_plugins.segmenters.clustering import contiguity, kmeans
+from quillprint_plugins.segmenters.embedding import embedded
 from quillprint_plugins.segmenters.fusion import fuse, pair_distances
 from quillprint_plugins.segmenters.sentence_windows import Windows
 from quillprint_plugins.segmenters.weight_search import GRID, search_weights
+from quillprint_plugins.similarity.deltas import Quadratic
+from quillprint_plugins.similarity.minkowski import Manhattan
 
 # Two made-up voices: each sentence takes one phrase from each slot.
 VOICES = [
@@ -189,3 +192,21 @@ def test_hongloumeng_clusters_files_in_two():
     new = "你今天怎么不来呢？我们都等着你呀！你吃饭了吗？快来啊！"
     chapters = [old * 3, old * 4, old * 2, new * 3, new * 2]
     assert cuts(qp.load_recipe("hongloumeng").segment(chapters)) == [3]
+
+
+@pytest.mark.parametrize(
+    ("measure", "name"), [(Manhattan(), "cityblock"), (Quadratic(), "sqeuclidean")]
+)
+def test_the_embedding_has_the_measures_distances_as_its_squares(measure, name):
+    rows = np.random.default_rng(0).random((30, 5))
+    placed = embedded(sparse.csr_array(rows), measure).toarray()
+    assert pdist(placed, "sqeuclidean") == pytest.approx(pdist(rows, name))
+
+
+@pytest.mark.parametrize("recipe", ["style-cracks", "style-cracks-window"])
+@pytest.mark.parametrize("measure", ["euclidean", "cosine", "burrows", "minmax"])
+def test_any_measure_finds_the_crack(recipe, measure):
+    text = document((0, 20), (1, 20))
+    result = qp.load_recipe(recipe, {"language": "en", "similarity": measure}).segment(text)
+    assert [cut.at for cut in result.cuts] == [20]
+    assert (result.strengths == segment(text, recipe).strengths) == (measure == "euclidean")

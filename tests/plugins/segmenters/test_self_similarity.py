@@ -10,14 +10,14 @@ from scipy.optimize import brentq
 from invented import tokenize
 from quillprint.segmentation.units import lay_out
 from quillprint_plugins.segmenters.blocks import Blocks
-from quillprint_plugins.segmenters.likeness import Likeness
-from quillprint_plugins.segmenters.seams import windows
+from quillprint_plugins.segmenters.boundaries import windows
+from quillprint_plugins.segmenters.self_similarity import SelfSimilarity
 from quillprint_plugins.segmenters.views import Presence
 
 
 def noise(seed, size):
     values = np.random.default_rng(seed).normal(size=(size, size))
-    return Likeness.of(values + values.T)
+    return SelfSimilarity.of(values + values.T)
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -42,7 +42,7 @@ def test_the_contrast_is_the_plain_difference_of_means():
 
 def test_the_scale_is_that_of_the_noise_whatever_the_segments():
     sides = np.repeat([1, -1], 50)
-    likeness = Likeness.of(7 * (noise(0, 100).values + 2 * np.outer(sides, sides)))
+    likeness = SelfSimilarity.of(7 * (noise(0, 100).values + 2 * np.outer(sides, sides)))
     assert likeness.contrast(0, 50, 100) == pytest.approx(4, rel=0.05)
     assert np.allclose(likeness.values.sum(axis=1), 0)
 
@@ -57,8 +57,8 @@ def test_presence_is_compared_with_what_each_length_leads_one_to_expect():
         rate = brentq(lambda r, c=column: (1 - np.exp(-r * lengths)).sum() - c.sum(), 0, 1)
         chance = 1 - np.exp(-rate * lengths)
         columns.append((column - chance) / np.sqrt((chance * (1 - chance)).mean() + 0.02))
-    plain = Likeness.of_rows(np.transpose(columns))
-    _, found = Likeness.of_presence([present[:, :9], present], lengths)
+    plain = SelfSimilarity.of_rows(np.transpose(columns))
+    _, found = SelfSimilarity.of_presence([present[:, :9], present], lengths)
     assert np.allclose(found.values, plain.values, atol=1e-3)
 
 

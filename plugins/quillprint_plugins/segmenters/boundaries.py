@@ -1,7 +1,7 @@
-"""Seams: places where the wording, the names and the habits of a text all break off.
+"""Breaks in lexical cohesion: boundaries where wording, names and punctuation all change.
 
-Cuts are proposed freely, and each is weighed by a linear model over `Window.measure`. The
-weakest is dropped again and again, and the best of the sets on the way is kept, or none.
+Many cuts are proposed, and a linear model over `Window.measure` scores each. Backward elimination
+then drops the weakest cut repeatedly, and the best of the resulting sets is kept, or none.
 """
 
 import math
@@ -13,21 +13,21 @@ import attrs
 import numpy as np
 
 from quillprint.arrays import Bools, Floats
-from quillprint_plugins.segmenters.window import Profile, Window
+from quillprint_plugins.segmenters.cut_measures import BlockFeatures, Window
 
-# What a proposed segment must earn. It is low, so that nearly every true cut is proposed.
+# The penalty for each proposed segment. It is low, so that nearly every true cut is proposed.
 _PENALTY = 3.0
 SHORTEST = 2
 # Up to this many blocks, some 16,000 words, are one window. Its counts must fit in a byte.
 _WHOLE = 160
-# Longer documents go through windows of this size. A window answers for its middle, and the
+# Longer documents go through windows of this size. Only cuts in a window's middle count. The
 # margins hold the other end of an insertion.
 _WINDOW, _MARGIN = 128, 24
-# What the hurdle rises by for each factor e in the number of windows.
+# The threshold rises by this much times the log of the number of windows.
 _BY_WINDOWS = 2.5
 # The measures of punctuation. It may be an editor's, so it adds at most this share to the rest.
 _HABITS, _MARKS_ADD = slice(10, 12), 0.5
-# Marks show in other views too, so the contrast in words, times this, caps all the evidence.
+# Punctuation shows in other views too, so the evidence is at most this times the word contrast.
 _WORDS, _BY_WORDS = 2, 20.0
 # The length, in blocks, at which `Weights.first` holds as it stands.
 USUAL = 40
@@ -37,7 +37,7 @@ _SIDE = 6
 
 @attrs.frozen
 class Weights:
-    """Chosen by tests/benchmarks/tune_segment.py, on novels in five languages."""
+    """The linear model of a cut, fitted by tests/benchmarks/tune_segment.py in five languages."""
 
     # Of the measures of a cut.
     smaller_size: float = 2.02
@@ -73,13 +73,13 @@ class Weights:
     def of_cut(self, window: Window, start: int, cut: int, end: int) -> float:
         return self.evidence(window.measure(start, cut, end))
 
-    def hurdle(self, blocks: int) -> float:
-        """What a window's cuts must add up to. More windows are more chances of a false cut."""
+    def threshold(self, blocks: int) -> float:
+        """Return the evidence that a window's cuts need in all. More windows need more."""
         more_windows = _BY_WINDOWS * math.log(max(blocks / _WHOLE, 1))
         return more_windows - self.first - self.first_by_length * math.log(blocks / USUAL)
 
 
-def stages(
+def eliminate(
     proposed: list[int], evidence: Callable[[int, int, int], float]
 ) -> Iterator[dict[int, float]]:
     """Yield ever smaller sets of cuts, each cut with its evidence between its neighbours."""
@@ -90,9 +90,9 @@ def stages(
         bounds.remove(min(cuts, key=cuts.__getitem__))
 
 
-def best(sets: Iterable[dict[int, float]], hurdle: float) -> dict[int, float]:
+def best(sets: Iterable[dict[int, float]], threshold: float) -> dict[int, float]:
     cuts = max(sets, key=lambda cuts: sum(cuts.values()), default={})
-    return cuts if sum(cuts.values()) > hurdle else {}
+    return cuts if sum(cuts.values()) > threshold else {}
 
 
 def propose(window: Window, allowed: Bools) -> list[int]:
@@ -100,7 +100,7 @@ def propose(window: Window, allowed: Bools) -> list[int]:
 
 
 def windows(blocks: int) -> Iterator[tuple[range, range]]:
-    """Yield each window's blocks, and the bounds that it answers for."""
+    """Yield each window's blocks, and the bounds at which its cuts count."""
     if blocks <= _WHOLE:
         yield range(blocks), range(blocks)
         return
@@ -111,27 +111,27 @@ def windows(blocks: int) -> Iterator[tuple[range, range]]:
         yield range(start, start + _WINDOW), range(first, end)
 
 
-def find_seams(
-    profile: Profile, weights: Weights, caution: float
+def find_boundaries(
+    profile: BlockFeatures, weights: Weights, caution: float
 ) -> tuple[dict[int, float], Floats]:
-    """The seams among the blocks' bounds with their evidence, and the contrast at every bound."""
+    """Return the evidence for each boundary found, and the contrast at every block's bound."""
     blocks = profile.blocks
-    seams: dict[int, float] = {}
+    found: dict[int, float] = {}
     contrasts = np.zeros(len(blocks) + 1)
     for rows, own in windows(len(blocks)):
         window = profile.window(np.array(rows))
         allowed = blocks.starts[rows.start : rows.stop + 1] >= 0
         allowed[-1] = True
-        sets = stages(propose(window, allowed), partial(weights.of_cut, window))
-        for cut, evidence in best(sets, weights.hurdle(len(blocks)) + caution).items():
-            # Two windows may place one seam a block apart, each in the other's part.
+        sets = eliminate(propose(window, allowed), partial(weights.of_cut, window))
+        for cut, evidence in best(sets, weights.threshold(len(blocks)) + caution).items():
+            # Two windows may place one boundary a block apart, each in the other's part.
             if own.start - 1 <= (bound := rows.start + cut) <= own.stop:
-                twins = [near for near in (bound - 1, bound, bound + 1) if near in seams]
-                if all(seams[twin] < evidence for twin in twins):
-                    for twin in twins:
-                        del seams[twin]
-                    seams[bound] = evidence
+                duplicates = [near for near in (bound - 1, bound, bound + 1) if near in found]
+                if all(found[other] < evidence for other in duplicates):
+                    for other in duplicates:
+                        del found[other]
+                    found[bound] = evidence
         cuts = np.arange(max(own.start, 1), own.stop) - rows.start
         sides = (cuts - _SIDE).clip(min=0), (cuts + _SIDE).clip(max=len(window))
-        contrasts[cuts + rows.start] = window.levelled.contrast(sides[0], cuts, sides[1])
-    return seams, contrasts
+        contrasts[cuts + rows.start] = window.adjusted.contrast(sides[0], cuts, sides[1])
+    return found, contrasts

@@ -27,7 +27,7 @@ class Edges:
         return cls(tuple(Vocabulary.learn(_PHRASES, _cut(texts, edge))[0] for edge in _EDGES))
 
     def measure(self, texts: Sequence[Tokens]) -> sparse.csr_array:
-        """(units, phrases): which of the known phrases stand at each edge."""
+        """Return which of the known phrases stand at the start and the end of each unit."""
         parts = [
             vocabulary.known(vocabulary.extractor.measure(_cut(texts, edge))).sign()
             for vocabulary, edge in zip(self.vocabularies, _EDGES, strict=True)

@@ -1,28 +1,28 @@
-"""Dialogue against narration: the largest difference within a novel, and no change of style."""
+"""Discounting dialogue against narration, the largest difference within one author's novel."""
 
 import numpy as np
 
 from quillprint.arrays import Bools, Floats
 from quillprint.text.lexicon import Lexicon
 from quillprint_plugins.segmenters.blocks import Blocks
-from quillprint_plugins.segmenters.likeness import Likeness
+from quillprint_plugins.segmenters.self_similarity import SelfSimilarity
 
-# Three sorts of mark that are thick in dialogue and thin in narration.
+# Three sorts of mark that are frequent in dialogue and rare in narration.
 _SORTS = ("\"'", "?!？！", ".…。")
 
 
-def speech_marks(blocks: Blocks) -> Floats:
-    """(blocks, sorts): the root of each sort's density."""
+def dialogue_marks(blocks: Blocks) -> Floats:
+    """Return the root of the rate of each sort of mark, in the shape (blocks, sorts)."""
     tokens = blocks.units.tokens
     marks = tokens.lexicon.memo("speech marks", _sorts)[tokens.ids]
     sums = np.add.reduceat(marks, blocks.bounds[:-1], dtype=np.int32)
     return np.asarray(np.sqrt(sums / np.diff(blocks.bounds)[:, None]))
 
 
-def without_speech(likeness: Likeness, marks: Floats) -> Likeness:
-    """Take out what comes of two blocks both being dialogue, or both narration."""
+def without_dialogue(similarity: SelfSimilarity, marks: Floats) -> SelfSimilarity:
+    """Regress out the similarity of two blocks that are both dialogue, or both narration."""
     centred = marks - marks.mean(axis=0)
-    return likeness.without((centred / centred.std(axis=0).clip(min=1e-9)).sum(axis=1))
+    return similarity.without((centred / centred.std(axis=0).clip(min=1e-9)).sum(axis=1))
 
 
 def _sorts(lexicon: Lexicon) -> Bools:

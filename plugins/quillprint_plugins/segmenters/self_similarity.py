@@ -1,4 +1,4 @@
-"""How alike each two blocks are, in units of the noise in such figures."""
+"""The self-similarity matrix of a text's blocks, in units of its own noise."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -8,6 +8,7 @@ import attrs
 import numpy as np
 
 from quillprint.arrays import Bools, Floats, Ints
+from quillprint.features.similarity import Similarity
 
 Places: TypeAlias = int | Ints
 
@@ -19,23 +20,25 @@ FEWEST_BLOCKS = 5
 
 
 @attrs.frozen(eq=False)
-class Likeness:
+class SelfSimilarity:
     """A symmetric (blocks, blocks) matrix with a zero diagonal, row means of 0 and noise of 1."""
 
     values: Floats
 
     @classmethod
-    def of(cls, products: Floats) -> "Likeness":
+    def of(cls, products: Floats) -> "SelfSimilarity":
         return cls(_standardised(products))
 
     @classmethod
-    def of_rows(cls, rows: Floats) -> "Likeness":
-        """From the cosines between centred rows."""
-        return cls.of(_cosines(rows @ rows.T))
+    def of_rows(cls, rows: Floats, measure: Similarity | None = None) -> "SelfSimilarity":
+        """Compare centred rows by a measure, or else by their cosines."""
+        return cls.of(_compared(rows, measure) if measure else _cosines(rows @ rows.T))
 
     @classmethod
-    def of_presence(cls, views: Sequence[Bools], lengths: Ints) -> list["Likeness"]:
-        """In each view, set a block's features against those that its length leads one to expect.
+    def of_presence(
+        cls, views: Sequence[Bools], lengths: Ints, measure: Similarity | None = None
+    ) -> list["SelfSimilarity"]:
+        """Compare blocks in each view, by their features less those expected at their length.
 
         A view is (blocks, features), and each of its features occurs in some block.
         """
@@ -46,49 +49,51 @@ class Likeness:
         for present, product in zip(views, products, strict=True):
             spreads = present.sum(axis=0, dtype=np.int16)
             kept = np.flatnonzero(spreads < size)
+            if measure:  # Some measures weigh features by their rank.
+                kept = kept[np.argsort(-spreads[kept], kind="stable")]
             kinds = spreads.take(kept) - 1
             rows = present.take(kept, axis=1) - expected.take(kinds, axis=1)
             rows *= scale.take(kinds)
-            np.matmul(rows, rows.T, out=product)
-        return list(map(cls, _standardised(_cosines(products))))
+            product[:] = _compared(rows, measure) if measure else rows @ rows.T
+        return list(map(cls, _standardised(products if measure else _cosines(products))))
 
     def __len__(self) -> int:
         return len(self.values)
 
-    def without(self, trait: Floats) -> "Likeness":
-        """Take out the likeness that comes of two blocks both being high, or low, in a trait."""
-        pattern = Likeness.of(np.outer(trait, trait)).values
+    def without(self, trait: Floats) -> "SelfSimilarity":
+        """Regress out the similarity of two blocks that are both high, or low, in a trait."""
+        pattern = SelfSimilarity.of(np.outer(trait, trait)).values
         overlap, size = float(np.vdot(self.values, pattern)), float(np.vdot(pattern, pattern))
         weight = max(overlap, 0) / max(size, 1e-9)
-        return Likeness.of(self.values - weight * pattern)
+        return SelfSimilarity.of(self.values - weight * pattern)
 
     @cached_property
     def sums(self) -> Floats:
-        """(blocks + 1, blocks + 1): the sum of all the values above and to the left."""
+        """The summed-area table of the values, of shape (blocks + 1, blocks + 1)."""
         sums = np.zeros((len(self) + 1, len(self) + 1))
         sums[1:, 1:] = self.values.cumsum(axis=0).cumsum(axis=1)
         return sums
 
     def across(self, start: Places, cut: Places, end: Places) -> Floats:
-        """The mean likeness of a block in [start, cut) to one in [cut, end)."""
+        """Return the mean similarity of a block in [start, cut) to one in [cut, end)."""
         sums = self.sums
         total = sums[cut, end] - sums[start, end] - sums[cut, cut] + sums[start, cut]
         return np.asarray(total / ((cut - start) * (end - cut)))
 
     def within(self, start: Places, end: Places) -> Floats:
-        """The mean likeness of two blocks in [start, end); 0 for a single block."""
+        """Return the mean similarity of two blocks in [start, end); 0 for a single block."""
         total = self.sums[end, end] - 2 * self.sums[start, end] + self.sums[start, start]
         return np.asarray(total / np.maximum((end - start) * (end - start - 1), 1))
 
     def contrast(self, start: Places, cut: Places, end: Places) -> Floats:
-        """How much more alike blocks are on one side of a cut than across it."""
+        """Return how much more alike blocks are on one side of a cut than across it."""
         inside = (self.within(start, cut) + self.within(cut, end)) / 2
         return inside - self.across(start, cut, end)
 
     def partition(self, allowed: Bools, penalty: float, shortest: int) -> list[int]:
-        """The bounds, ends included, that best gather like blocks, by dynamic programming.
+        """Find the best segmentation by dynamic programming, and return its bounds and ends.
 
-        A segment earns the sum of its likenesses over one more than its length, less the penalty.
+        A segment scores its summed similarities over one more than its length, less the penalty.
         """
         places, corners = np.arange(len(self) + 1), np.diag(self.sums)
         lengths = places[:, None] - places  # (end, start)
@@ -106,14 +111,25 @@ class Likeness:
         return bounds[::-1]
 
 
+def _compared(rows: Floats, measure: Similarity) -> Floats:
+    """Compare all rows by a measure, in any unit: `_standardised` takes the unit out."""
+    if not rows.shape[1]:
+        return np.zeros((len(rows), len(rows)))
+    rows = np.maximum(rows, 0) if measure.needs_non_negative else rows
+    return measure.compare_all(rows, rows)
+
+
 def _cosines(products: Floats) -> Floats:
-    """(..., blocks, blocks)"""
+    """Turn (..., blocks, blocks) dot products into cosines."""
     norms = np.maximum(np.sqrt(products.diagonal(0, -2, -1)), 1e-6)
     return np.asarray(products / norms[..., None, :] / norms[..., None])
 
 
 def _standardised(products: Floats) -> Floats:
-    """(..., blocks, blocks). Second differences cancel segments' levels, and so show the noise."""
+    """Centre (..., blocks, blocks) matrices, and divide each by its noise.
+
+    The noise is estimated from second differences, in which the segments' own levels cancel.
+    """
     size = products.shape[-1]
     places = np.arange(size)
     values = products.astype(np.float64)
@@ -130,7 +146,10 @@ def _standardised(products: Floats) -> Floats:
 
 
 def _chances(spreads: Ints, lengths: Floats) -> Floats:
-    """(blocks, spreads): 1 - exp(-rate * length), at the rate that gives each spread in all."""
+    """Return the (blocks, spreads) chances that a block has a feature found in so many blocks.
+
+    A chance is 1 - exp(-rate * length), at the rate that makes them sum to the spread.
+    """
     rates = -np.log1p(-spreads / len(lengths))
     for _ in range(_NEWTON_STEPS):
         absent = np.exp(-lengths[:, None] * rates)

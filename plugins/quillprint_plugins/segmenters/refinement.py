@@ -1,4 +1,4 @@
-"""Moving a cut from a bound between blocks to the very gap between two units."""
+"""Refining a cut: moving it from a bound between blocks to the best gap between two units."""
 
 from collections.abc import Sequence
 from typing import TypeAlias
@@ -13,16 +13,16 @@ WeightedViews: TypeAlias = Sequence[tuple[FeatureExtractor, float]]
 
 # In blocks: how far a cut may move, and how much of a segment shows how it is written.
 _REACH, _CONTEXT = 2, 24
-# The blocks next to the cut count double, as do those where the same voice goes on.
+# The blocks next to the cut count double, as do those where the same author resumes.
 _NEAR, _RESUMED = 4, 8
-# The uses of each feature that a side is credited with beforehand.
+# The pseudo-count that is added to each feature on each side.
 _PRIOR = 6.0
 
 
 def place(
     blocks: Blocks, cuts: Sequence[int], views: WeightedViews, groups: Sequence[int] | None = None
 ) -> list[int]:
-    """For each cut, the unit that the later segment starts with. They stay in order."""
+    """Return the first unit after each cut. The cuts stay in order."""
     bounds = [0, *cuts, len(blocks)]
     places = []
     for n, (start, cut, end) in enumerate(zip(bounds, cuts, bounds[2:], strict=False)):
@@ -53,11 +53,11 @@ def _best_gap(
         for side in sides
     ]
     texts = samples + units.tokens.split(np.array([first, *units.bounds[choices], last]))
-    leanings = np.zeros(len(choices) + 1)
+    log_odds = np.zeros(len(choices) + 1)
     for view, weight in views:
         counts = counts_in(view, texts)
         uses = np.abs(counts[:2].toarray())
         shares = (uses.sum(axis=1, keepdims=True) + 1) / (uses.sum() + 2)
         rates = np.log(uses / shares + _PRIOR)
-        leanings += weight * (counts[2:].astype(bool) @ (rates[0] - rates[1]))
-    return int(choices[np.cumsum(leanings)[:-1].argmax()])
+        log_odds += weight * (counts[2:].astype(bool) @ (rates[0] - rates[1]))
+    return int(choices[np.cumsum(log_odds)[:-1].argmax()])

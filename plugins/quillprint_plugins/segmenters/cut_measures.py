@@ -1,4 +1,4 @@
-"""A run of blocks, and what can be measured about a cut in it."""
+"""A window of consecutive blocks, and the measures by which a cut in it is judged."""
 
 import math
 from typing import Generic, TypeVar
@@ -7,28 +7,31 @@ import attrs
 import numpy as np
 
 from quillprint.arrays import Bools, Floats, Ints
+from quillprint.features.similarity import Similarity
 from quillprint_plugins.segmenters.blocks import Blocks
-from quillprint_plugins.segmenters.likeness import Likeness
-from quillprint_plugins.segmenters.speech import speech_marks, without_speech
+from quillprint_plugins.segmenters.dialogue import dialogue_marks, without_dialogue
+from quillprint_plugins.segmenters.self_similarity import SelfSimilarity
 from quillprint_plugins.segmenters.views import Presence
 
 T = TypeVar("T")
 
-# Each view's weight in the joint likeness, in the order of `Views`.
+# Each view's weight in the joint similarity, in the order of `Views`.
 _MIX = (1.0, 1.0, 1.0, 1.5, 0.8)
-# The blocks on each side of a cut that can carry a thread across it.
+# The blocks on each side of a cut whose similarity shows whether the text carries on.
 _BRIDGE = 6
 # Blocks up to this far apart are neighbours.
 _NEAR = 3
-# Letter pairs show how little a script shares at best, and so count against a cut. Less sharing
-# than this means two scripts, which must not.
+# Few shared letter pairs count against a cut, since a script with many characters shares little
+# anyway. Less sharing than this means two different scripts, which must not count against it.
 _ANOTHER_SCRIPT = -1.3
-# With about this many mentions, the names tell half of what they can.
+# At this many mentions of names, the measure of their scarcity is a half.
 _FEW_NAMES = 10
 
 
 @attrs.frozen
 class Views(Generic[T]):
+    """One value for each of the five sets of features by which blocks are compared."""
+
     letter_pairs: T
     wording: T
     words: T
@@ -40,42 +43,48 @@ class Views(Generic[T]):
 
 
 @attrs.frozen(eq=False)
-class Profile:
-    """A whole document's blocks, as each view sees them."""
+class BlockFeatures:
+    """The features of a whole document's blocks, in each view."""
 
     blocks: Blocks
     features: Views[Presence]
-    speech: Floats  # (blocks, sorts of mark)
+    dialogue: Floats  # (blocks, sorts of mark)
+    # How blocks are compared; None stands for the cosine.
+    measure: Similarity | None
 
     @classmethod
-    def of(cls, blocks: Blocks, features: Views[Presence]) -> "Profile":
-        return cls(blocks, features, speech_marks(blocks))
+    def of(
+        cls, blocks: Blocks, features: Views[Presence], measure: Similarity | None
+    ) -> "BlockFeatures":
+        return cls(blocks, features, dialogue_marks(blocks), measure)
 
     def window(self, rows: Ints) -> "Window":
-        """Everything is scaled within these blocks, so a long book is judged as an essay is."""
+        """Compare these blocks among themselves, so that a long book is judged as an essay is."""
         lengths = self.blocks.bounds[rows + 1] - self.blocks.bounds[rows]
         present = Views(*(view.repeated(rows) for view in self.features.all()))
-        each = Views(*Likeness.of_presence(present.all(), lengths))
-        joint = Likeness.of(np.tensordot(_MIX, [view.values for view in each.all()], 1))
-        levelled = without_speech(joint, self.speech[rows])
+        each = Views(*SelfSimilarity.of_presence(present.all(), lengths, self.measure))
+        joint = SelfSimilarity.of(np.tensordot(_MIX, [view.values for view in each.all()], 1))
+        adjusted = without_dialogue(joint, self.dialogue[rows])
         spreads = Views(*(view.sum(axis=0, dtype=np.int16) for view in present.all()))
-        return Window(present, spreads, joint, levelled, each.words)
+        return Window(present, spreads, joint, adjusted, each.words)
 
 
 @attrs.frozen(eq=False)
 class Window:
+    """Consecutive blocks, with their features and their self-similarity matrices."""
+
     present: Views[Bools]  # (blocks, features that are in two blocks or more)
     spreads: Views[Ints]  # (features,): in how many blocks each is
-    joint: Likeness
+    joint: SelfSimilarity
     # The same, without what comes of both blocks being dialogue or both narration.
-    levelled: Likeness
-    words: Likeness
+    adjusted: SelfSimilarity
+    words: SelfSimilarity
 
     def __len__(self) -> int:
         return len(self.joint)
 
     def measure(self, start: int, cut: int, end: int) -> tuple[float, ...]:
-        """The measures of a cut between two segments, in the order of `Weights`."""
+        """Return the measures of a cut between two segments, in the order of `Weights`."""
         small, large = sorted((range(start, cut), range(cut, end)), key=len)
         middle = (large.start + large.stop) // 2
         share, part = len(small) / (end - start), len(small) / len(self)
@@ -89,29 +98,32 @@ class Window:
             math.log(len(small)),
             math.log(len(self)),
             math.log(max(1 + float(self.words.contrast(start, cut, end)), 0.3)),
-            *self._threads(start, cut, end),
+            *self._continuity(start, cut, end),
             _FEW_NAMES / (_FEW_NAMES + int((names + early + late).sum())),
             _sharing(names, early + late, share, by_spread=True),
             _sharing(early, late, 0.5),
-            _cast_elsewhere(names, spreads.names - names),
+            _names_elsewhere(names, spreads.names - names),
             _sharing(habits, other_habits, share),
             _peaks(habits, other_habits, share, end - start),
             _sharing(wording, spreads.wording - wording, part),
             max(_sharing(pairs, spreads.letter_pairs - pairs, part), _ANOTHER_SCRIPT),
         )
 
-    def _threads(self, start: int, cut: int, end: int) -> tuple[float, float, float]:
-        """Above the likeness across a cut: that of neighbours, of a side, and of its edges."""
-        likeness = self.levelled
-        far = float(likeness.across(start, cut, end))
-        sides = likeness.values[start:cut, start:cut], likeness.values[cut:end, cut:end]
+    def _continuity(self, start: int, cut: int, end: int) -> tuple[float, float, float]:
+        """Return three mean similarities, each less that of blocks on opposite sides of the cut.
+
+        They are those of neighbours, of blocks on one side, and of the blocks next to the cut.
+        """
+        similarity = self.adjusted
+        far = float(similarity.across(start, cut, end))
+        sides = similarity.values[start:cut, start:cut], similarity.values[cut:end, cut:end]
         near = [side.diagonal(lag) for side in sides for lag in range(1, _NEAR + 1)]
         first, last = max(start, cut - _BRIDGE), min(end, cut + _BRIDGE)
         pairs = (cut - first) * (last - cut)
-        bridge = (float(likeness.across(first, cut, last)) - far) * pairs / (pairs + 4)
+        bridge = (float(similarity.across(first, cut, last)) - far) * pairs / (pairs + 4)
         return (
             float(np.concatenate(near).mean()) - far,
-            float(likeness.contrast(start, cut, end)),
+            float(similarity.contrast(start, cut, end)),
             bridge,
         )
 
@@ -120,7 +132,7 @@ class Window:
 
 
 def _sharing(one: Ints, other: Ints, share: float, by_spread: bool = False) -> float:
-    """The log of the features on both sides, over as many as shuffling the blocks would leave."""
+    """Return the log ratio of the features on both sides to those expected in a random order."""
     spread, both = one + other, np.minimum(one, other) > 0
     having = np.bincount(spread)  # the number of features with each spread
     spreads = np.arange(len(having))
@@ -132,14 +144,14 @@ def _sharing(one: Ints, other: Ints, share: float, by_spread: bool = False) -> f
     return math.log((shared + prior) / (expected + prior))
 
 
-def _cast_elsewhere(inside: Ints, outside: Ints) -> float:
-    """The log share of a segment's names, the leading ones above all, that occur outside it."""
+def _names_elsewhere(inside: Ints, outside: Ints) -> float:
+    """Return the log share of a segment's names that occur outside it, weighted by their use."""
     weights = inside * (inside - 1.0)
     return math.log((weights @ (outside > 0) + 8) / (weights.sum() + 8))
 
 
 def _peaks(one: Ints, other: Ints, share: float, blocks: int) -> float:
-    """The log of the chi-squares' mean excess over 6, which chance alone seldom passes."""
+    """Return the log of the chi-squares' mean excess over 6, which chance seldom passes."""
     repeated = one + other > 1
     one, spread = one[repeated], (one + other)[repeated]
     variance = spread * share * (1 - share) * (1 - spread / (blocks + 1))
