@@ -172,13 +172,13 @@ def measure_speed(bench):
     yield Row("each further case", "CPU time", mine, "", "0.1 of it")
 
 
-_MEASURES = "Cllr; false same; true same; withheld"
+_MEASURES = "Cllr; false same; true same; false different; withheld"
 
 
 def _figures(answers):
-    keys = "cllr", "false_same", "true_same", "withheld"
+    keys = "cllr", "false_same", "true_same", "false_different", "withheld"
     means = (np.mean([getattr(found, key) for found in answers]) for key in keys)
-    return "{:.3f}; {:.1%}; {:.0%}; {:.1%}".format(*means)
+    return "{:.3f}; {:.1%}; {:.0%}; {:.1%}; {:.1%}".format(*means)
 
 
 def _folds(bench, name, same, different):

@@ -159,5 +159,9 @@ class Answers:
         return np.mean(self.ratios[self.same] >= 1)
 
     @property
+    def false_different(self):
+        return np.mean(self.ratios[self.same] <= -1)
+
+    @property
     def withheld(self):
         return np.isnan(self.ratios).mean()

@@ -14,6 +14,14 @@ from quillprint.verification.lengths import Lengths
 from quillprint.verification.verdicts import DECISIVE
 
 
+@attrs.frozen
+class ScorePrior:
+    """The mean scores that a verifier gives on other corpora, for texts of some lengths."""
+
+    different: float
+    same: float
+
+
 @stored("trial scores")
 @attrs.frozen(eq=False)
 class TrialScores:

@@ -11,14 +11,13 @@ from quillprint.arrays import Floats
 from quillprint.components import Component
 from quillprint.errors import InputError
 from quillprint.verification.calibration import Calibration as Calibration
+from quillprint.verification.calibration import ScorePrior as ScorePrior
 from quillprint.verification.calibration import TrialScores as TrialScores
 from quillprint.verification.curves import Bounded as Bounded
 from quillprint.verification.curves import Curve as Curve
 from quillprint.verification.curves import Line as Line
 from quillprint.verification.lengths import Lengths
 from quillprint.verification.verdicts import DECISIVE as DECISIVE
-from quillprint.verification.verdicts import DIGITS as DIGITS
-from quillprint.verification.verdicts import verdict_of as verdict_of
 from quillprint.verification.verifier import Case, Score
 
 __all__ = ["Bounded", "Calibrator", "Curve", "Line"]
@@ -45,11 +44,11 @@ class Calibrator(Component):
         return Bounded(self.learn(hits, misses), -math.log10(len(hits)), math.log10(len(misses)))
 
     def calibrate(
-        self, trials: TrialScores, lengths: Lengths, built_in: Curve | None = None
+        self, trials: TrialScores, lengths: Lengths, prior: ScorePrior | None = None
     ) -> Calibration | None:
         """Calibrate on a reference's trials of these lengths; None if they do not suffice.
 
-        `built_in` is the curve that the verifier brings with it, if any.
+        `prior` is what the verifier knows of its scores from other corpora, if anything.
         """
         if not len(trials.same):
             return None

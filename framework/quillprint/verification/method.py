@@ -157,9 +157,9 @@ class CalibratedMethod:
             trials = run_trials(scorer, reference, lengths, self.trials, self.seed)
             if reference.is_piecemeal(lengths.shorter):
                 trials = trials.of_strangers()
-            built_in = scorer.built_in_curve(lengths) if isinstance(scorer, SelfTesting) else None
+            prior = scorer.prior(lengths) if isinstance(scorer, SelfTesting) else None
             enough = len(trials.different) >= _FEWEST_TRIALS
-            found = self.calibrator.calibrate(trials, lengths, built_in) if enough else None
+            found = self.calibrator.calibrate(trials, lengths, prior) if enough else None
             self.calibrations.setdefault(lengths, found)
         return self.calibrations[lengths]
 

@@ -17,8 +17,7 @@ import numpy as np
 from quillprint.arrays import Floats
 from quillprint.text.slicing import join, stretches
 from quillprint.text.tokens import Tokens
-from quillprint.verification.calibration import TrialScores
-from quillprint.verification.curves import Curve
+from quillprint.verification.calibration import ScorePrior, TrialScores
 from quillprint.verification.folds import whole_folds
 from quillprint.verification.lengths import Lengths
 from quillprint.verification.reference import Reference
@@ -83,8 +82,8 @@ class SelfTesting(Protocol):
 
     def run_trials(self, lengths: Lengths, count: int, seed: int) -> TrialScores: ...
 
-    def built_in_curve(self, lengths: Lengths) -> Curve | None:
-        """Return a curve that needs no trials, if scores mean the same with any reference."""
+    def prior(self, lengths: Lengths) -> ScorePrior | None:
+        """Return the mean scores on other corpora, if they mean the same with any reference."""
 
 
 def draw_groups(

@@ -39,10 +39,8 @@ class Case:
     warnings: tuple[str, ...] = attrs.field(default=(), kw_only=True)
     was_cut: bool = attrs.field(default=False, kw_only=True)
     shared_passages: tuple[SharedPassage, ...] = attrs.field(default=(), kw_only=True)
-    # For a calibrator: how unlike the reference the case is (0 for a typical reference text),
-    # and the value at which the ratio would have been withheld.
+    # For a calibrator: how unlike the reference the case is; 0 for a typical reference text.
     strangeness: float = attrs.field(default=0.0, kw_only=True)
-    max_strangeness: float | None = attrs.field(default=None, kw_only=True)
 
     @property
     def lengths(self) -> Lengths:

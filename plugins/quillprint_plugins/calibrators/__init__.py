@@ -6,7 +6,7 @@ from quillprint import hookimpl
 @hookimpl
 def quillprint_calibrators() -> dict[str, str]:
     return {
-        "cautious": f"{__name__}.cautious:Cautious",
-        "logistic": f"{__name__}.logistic:Logistic",
+        "logistic": f"{__name__}.hierarchical:Hierarchical",
+        "plain-logistic": f"{__name__}.logistic:Logistic",
         "isotonic": f"{__name__}.isotonic:Isotonic",
     }

@@ -78,7 +78,6 @@ class Suitability(Guard):
                     case,
                     reason=self._reason(sides[0], sides[1]),
                     strangeness=strangeness_of(sides[0], sides[1]) if limit else 0.0,
-                    max_strangeness=limit,
                 )
         return [checked.get(case, case) for case in cases]
 

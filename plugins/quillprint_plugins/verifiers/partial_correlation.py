@@ -21,7 +21,7 @@ from quillprint.arrays import Floats, Ints
 from quillprint.storage import stored
 from quillprint.text.slicing import cover
 from quillprint.text.tokens import Tokens
-from quillprint.verification.calibrator import Line, TrialScores
+from quillprint.verification.calibrator import ScorePrior, TrialScores
 from quillprint.verification.lengths import SLICE_RUNGS
 from quillprint.verification.reference import Reference
 from quillprint.verification.trials import (
@@ -205,19 +205,16 @@ class CorrelationScorer:
         model = self._model(lengths)
         return model.run_trials(lengths, count, seed) if model else trial_scores([], np.zeros(0))
 
-    def built_in_curve(self, lengths: Lengths) -> Line | None:
-        """Fitted to trials on novels and news in five languages, from 100 to 10,000 words.
+    def prior(self, lengths: Lengths) -> ScorePrior | None:
+        """Return the mean scores on novels, news and other prose, from 100 to 10,000 words.
 
-        Longer slices part the two kinds of trial further, and more pairs of them average the
-        noise away, until only the likeness of some different authors is left. The trials used the
-        cosine, so another measure is calibrated on the reference alone.
+        Strangers score 0 by design, and longer slices set true authors further apart. That was
+        measured with the cosine, so another measure is calibrated on the reference alone.
         """
         if not self.method.kernel.is_linear:
             return None
         words = self.reference.slice_words(lengths.shorter)
-        scale, pairs = words / SLICE_RUNGS[-1], lengths.questioned * lengths.known / words**2
-        slope = 1 / (0.68 + 0.63 / scale**0.8 / pairs)
-        return Line(slope, -slope * 0.85 * scale**0.6)
+        return ScorePrior(different=0.0, same=2.6 * (words / SLICE_RUNGS[-1]) ** 0.45)
 
     def _model(self, lengths: Lengths) -> CorrelationModel | None:
         words = self.reference.slice_words(lengths.shorter)

@@ -9,7 +9,6 @@ import pytest
 import invented
 import quillprint as qp
 from invented import write
-from quillprint_plugins.guards.suitability import Norms, strangeness_of
 
 # Plain habits, so that a few hundred words are enough.
 prose, corpus = partial(invented.prose, habit=0.8), partial(invented.corpus, habit=0.8)
@@ -72,17 +71,14 @@ def test_a_reference_of_another_kind(fitted):
     assert unguarded.verdict == "same"
 
 
-def test_a_ratio_fades_before_it_is_withheld(fitted):
+def test_a_ratio_falls_as_the_case_grows_unlike_the_reference():
     texts = [text.replace(" b", " bh") for text in (QUESTIONED, *KNOWN)]
-    norms = Norms.of(fitted.reference, 450)
-    questioned, *known = invented.tokenize(*texts)
-    strangeness = strangeness_of(*norms.standings([[questioned], known]))
-    faded, whole = (
+    lowered, whole = (
         qp.verify(texts[0], texts[1:], REFERENCE, overrides={"guards.max_strangeness": limit})
-        for limit in (strangeness / 0.8, None)
+        for limit in (100, None)
     )
-    assert faded.log10_lr == pytest.approx(whole.log10_lr / 2, abs=0.01)
-    assert "cut to 50%" in faded.warnings[0]
+    assert 0 <= lowered.log10_lr < 1 < whole.log10_lr
+    assert "closer reference" in lowered.warnings[0]
 
 
 def test_two_novelists_against_political_essays(data):

@@ -75,14 +75,16 @@ def test_each_guard_stands_alone(reference):
 
 
 def test_another_calibrator_is_another_calibration():
-    plain = qp.verify(QUESTIONED, KNOWN, REFERENCE, overrides={"calibrator": "logistic"})
+    plain = qp.verify(QUESTIONED, KNOWN, REFERENCE, overrides={"calibrator": "plain-logistic"})
     calibration = plain.calibration
-    line = qp.load_recipe("verify").calibrator.curve.learn(
+    line = qp.load_recipe("verify").calibrator.learn(
         calibration.trials.same, calibration.trials.different
     )
     assert calibration.basis == "trials" and calibration.highest_log10_lr == 1.447
     assert calibration.curve.log10_lr(1.0) == pytest.approx(line.log10_lr(1.0))
-    single = qp.verify(QUESTIONED, KNOWN, REFERENCE[::2], overrides={"calibrator": "logistic"})
+    single = qp.verify(
+        QUESTIONED, KNOWN, REFERENCE[::2], overrides={"calibrator": "plain-logistic"}
+    )
     assert single.log10_lr is None and "two or more by each author" in single.reason
 
 

@@ -1,4 +1,3 @@
-import attrs
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,12 +7,10 @@ from invented import corpus, prose, tokenize
 from quillprint.recipes.language import choose_language
 from quillprint.recipes.recipe import Recipe
 from quillprint.text.slicing import cover, join, pack, windows
-from quillprint.verification.calibration import TrialScores
 from quillprint.verification.lengths import Lengths
 from quillprint.verification.reference import Reference
 from quillprint.verification.trials import draw_cases, draw_groups, pair_up
 from quillprint.verification.verifier import Case
-from quillprint_plugins.calibrators.cautious import Cautious
 from quillprint_plugins.guards.shared_passages import SharedPassages
 from quillprint_plugins.languages.generic import Generic
 
@@ -55,26 +52,6 @@ def test_no_author_crowds_the_others_out_of_the_slices():
     slices = Reference.of(Generic().tokenize(documents)).slices(90, most=500)
     assert np.bincount(slices.authors).tolist() == [4] * 5 + [16]
     assert {text.word_count for text in slices.texts} == {90}
-
-
-def test_like_authors_raise_the_bar_for_same():
-    random = np.random.default_rng(0)
-    same, different = random.normal(4, 1, 300), random.normal(0, 1, 1000)
-    trials = TrialScores(same, different, 300, 1000, 30, 30)
-    twins = attrs.evolve(trials, different=np.append(different, random.normal(4.5, 0.5, 50)))
-    plain, wary = (Cautious().calibrate(t, Lengths(900, 900)) for t in (trials, twins))
-    assert wary.false_same_rate <= 0.01
-    assert plain.curve.log10_lr(4.0) > 1 > wary.curve.log10_lr(4.0) > 0
-
-
-def test_many_works_by_few_authors_support_no_high_ratio():
-    random = np.random.default_rng(0)
-    same, different = random.normal(4, 1, 300), random.normal(0, 1, 1000)
-    few, many = (
-        Cautious().calibrate(TrialScores(same, different, 300, 1000, n, n), Lengths(90, 90))
-        for n in (8, 100)
-    )
-    assert [round(10 ** c.curve.log10_lr(20.0)) for c in (few, many)] == [28, 1000]
 
 
 @given(st.integers(1, 700))

@@ -75,7 +75,7 @@ def test_trials_match_the_case_as_far_as_the_reference_allows(answers):
     assert lengths == [(320, 650), (320, 650), (90, 650), (450, 650)]
 
 
-@pytest.mark.parametrize("calibrator", ["cautious", "logistic", "isotonic"])
+@pytest.mark.parametrize("calibrator", ["logistic", "plain-logistic", "isotonic"])
 def test_any_verifier_is_calibrated(calibrator):
     fitted = qp.load_recipe("verify", IMPOSTORS | {"calibrator": calibrator}).fit(REFERENCE)
     same, different, _, long = (fitted.verify(text, KNOWN) for text in TEXTS)
@@ -129,7 +129,7 @@ def test_problems_are_one_another_s_reference(cli, tmp_path):
     lines = cli("verify", "--problems", tmp_path, "--json").lines
     assert [line["id"] for line in lines] == [f"P{n}" for n in range(10)]
     assert min(line["score"] for line in lines[::2]) > max(line["score"] for line in lines[1::2])
-    assert not any(line["warnings"] for line in lines)
+    assert not any("left out" in warning for line in lines for warning in line["warnings"])
 
 
 def test_the_sample_letters(cli, examples):

@@ -44,14 +44,3 @@ class OutdatedState:
     def _thawed(self, written: Any) -> Any:
         is_node = isinstance(written, list)
         return thaw(self.nodes, self.arrays, self.recipe, written[0]) if is_node else written
-
-
-def upgraded_recipe(table: dict[str, Any]) -> dict[str, Any]:
-    """A folder's recipe as it would be written today.
-
-    The first release applied to every calibrator what is now the calibrator "cautious". Its
-    recipes are those that list no guards.
-    """
-    if "calibrator" in table and "run" not in table["guards"]:
-        return table | {"calibrator": {"use": "cautious", "curve": table["calibrator"]}}
-    return table
