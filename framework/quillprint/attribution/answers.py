@@ -1,17 +1,16 @@
 """From a ranker's decision to an answer, and from that to a result. Every method shares these."""
 
 import math
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, TypeAlias
 
 import attrs
 import numpy as np
 
-from quillprint.attribution.attributor import Decision, Ranker, best_first
-from quillprint.attribution.candidates import listed
-from quillprint.attribution.result import Attribution, Ranked, Window
+from quillprint.attribution.attributor import Decision, best_first
+from quillprint.attribution.choice import Choice
+from quillprint.attribution.result import ASSUMPTION, OPEN_ASSUMPTION, Attribution, Window, percent
 from quillprint.attribution.rolling import Rolling, stretches_of
-from quillprint.documents import Document
 from quillprint.errors import InputError
 from quillprint.results import Provenance
 from quillprint.text.corpus import Corpus
@@ -22,119 +21,156 @@ from quillprint.workers import Workers, batched
 
 if TYPE_CHECKING:
     from quillprint.verification.recipe import FittedVerifier
+    from quillprint.verification.result import Verification
 
-# Scores nearer than this differ by rounding alone.
-_TIE = 1e-9
 # The tokens of overlapping windows that are ranked at a time.
 _WINDOW_TOKENS = 1_000_000
 _REJECTED = "Verification speaks against {}, who ranks first, so the author may be no candidate."
 _UNCONFIRMED = "{}: verification does not confirm {}, so the author may still be no candidate."
 
 
+Rank: TypeAlias = Callable[[Sequence[Tokens]], Sequence[Decision | InputError | None]]
+
+
+@attrs.frozen
+class Question:
+    """What is asked of every text in a call."""
+
+    # The prior probability that the author is none of the candidates; 0 for a closed set.
+    prior: float
+    rolling: Rolling | None = None
+
+
 @attrs.frozen(eq=False)
 class Answer:
-    """A ranker's decision on a guarded case."""
+    """A ranker's decision on a guarded case, and the choice that follows from it."""
 
     case: Case
     decision: Decision
-    ranking: tuple[Ranked, ...]
-    # Why nobody is named, by a guard or by the method.
-    reason: str | None
+    choice: Choice
     windows: tuple[Window, ...]
-    # The works of the first candidate that the decision rests on.
-    winners_works: tuple[Document, ...]
+    # The candidates' works, of which the decision rests on all but `case.left_out`.
+    corpus: Corpus
 
     @classmethod
     def of(
         cls,
         case: Case,
         decision: Decision | InputError,
-        ranker: Ranker,
+        rank: Rank,
         corpus: Corpus,
         guards: Sequence[Guard],
-        rolling: Rolling | None,
+        question: Question,
     ) -> "Answer | InputError":
+        """Let the guards see the ranking, and choose. `rank` scores the windows, if any."""
         if isinstance(decision, InputError):
             return decision
-        authors = list(map(str, corpus.by_author))
-        ranking, declined = _ranking(authors, decision)
-        names = [entry.author for entry in ranking]
+        authors = _authors(corpus)
+        names = [authors[place] for place in best_first(decision.scores).tolist()]
         for guard in guards:
             case = case if case.reason else case.withhold(guard.veto(case, names, corpus))
+        choice = Choice.of(authors, decision, question.prior, case.reason)
         try:
-            windows = _roll(case, ranker, authors, rolling) if rolling else ()
+            return cls(case, decision, choice, _roll(case, rank, authors, question), corpus)
         except InputError as error:
             return error
-        works = tuple(corpus.documents[place] for place in corpus.by_author[names[0]])
-        return cls(case, decision, ranking, case.reason or declined, windows, works)
 
 
-def result_of(answer: Answer, provenance: Provenance, warnings: Sequence[str]) -> Attribution:
-    text, ranking, decision = answer.case.questioned, answer.ranking, answer.decision
-    omitted = _omitted_from(text)
-    return Attribution(
-        id=text.document.id,
-        author=None if answer.reason else ranking[0].author,
-        reason=answer.reason,
-        margin=ranking[0].score - ranking[1].score,
-        ranking=ranking,
-        words=text.word_count,
-        omitted=omitted,
-        details=decision.details,
-        windows=answer.windows,
-        stretches=stretches_of(answer.windows, text, omitted) if answer.windows else (),
-        document=text.document,
-        warnings=(*text.document.warnings, *answer.case.warnings, *decision.warnings, *warnings),
-        provenance=provenance.with_inputs([text.document]),
-    )
-
-
-def verified(
-    named: Sequence[tuple[Attribution, Answer]], verifier: "FittedVerifier"
+def results_of(
+    answers: Sequence[Answer],
+    prior: float,
+    verifier: "FittedVerifier | None",
+    provenance: Provenance,
+    warnings: Sequence[str],
 ) -> list[Attribution]:
-    """Verify each text against its winner's works, and decline where the verdict is `different`."""
-    from quillprint.verification.problems import Problem
-
-    problems = [Problem(r.id, r.document, answer.winners_works) for r, answer in named]
+    """Make the results. With a verifier, each text is verified against its first candidate."""
+    checks = _checks(answers, verifier) if verifier else {}
     results = []
-    for (result, _), check in zip(named, verifier.solve(problems, Workers(1)), strict=True):
-        if isinstance(check, InputError):
-            warning = f"The winner could not be verified: {check}"
-            results.append(attrs.evolve(result, warnings=(*result.warnings, warning)))
-            continue
-        unsure = [_UNCONFIRMED.format(result.id, result.author)] * (check.verdict == "inconclusive")
-        warnings = tuple(dict.fromkeys((*result.warnings, *check.warnings, *unsure)))
-        result = attrs.evolve(result, verification=check, warnings=warnings)
-        if check.verdict == "different":
-            result = attrs.evolve(result, author=None, reason=_REJECTED.format(result.author))
-        results.append(result)
+    for place, answer in enumerate(answers):
+        text, decision, check = answer.case.questioned, answer.decision, checks.get(place)
+        choice, notes = _verified(answer, check, prior) if check else (answer.choice, ())
+        omitted, is_open = _omitted_from(text), prior and choice.nobody is not None
+        notes = (*text.document.warnings, *answer.case.warnings, *decision.warnings, *notes)
+        results.append(
+            Attribution(
+                id=text.document.id,
+                author=choice.author,
+                reason=choice.reason,
+                margin=choice.margin,
+                ranking=choice.ranking,
+                nobody=choice.nobody,
+                log10_lr=choice.log10_lr,
+                assumption=OPEN_ASSUMPTION.format(percent(prior)) if is_open else ASSUMPTION,
+                words=text.word_count,
+                omitted=omitted,
+                details=decision.details,
+                verification=None if isinstance(check, InputError) else check,
+                windows=answer.windows,
+                stretches=stretches_of(answer.windows, text, omitted) if answer.windows else (),
+                document=text.document,
+                warnings=tuple(dict.fromkeys((*notes, *warnings))),
+                provenance=provenance.with_inputs([text.document]),
+            )
+        )
     return results
 
 
-def _ranking(authors: Sequence[str], decision: Decision) -> tuple[tuple[Ranked, ...], str | None]:
-    """The candidates from the best down, and why none is named: the method's reason, or a tie."""
-    scores = decision.scores.tolist()
-    if not all(map(math.isfinite, scores)):
-        raise ValueError("the attributor gave a score that is not finite")
-    ranking = tuple(Ranked(authors[i], scores[i]) for i in best_first(decision.scores).tolist())
-    best = np.flatnonzero(decision.scores >= ranking[0].score - _TIE).tolist()
-    if decision.declined or len(best) == 1:
-        return ranking, decision.declined
-    return ranking, f"{listed(authors[place] for place in best)} have the same score."
+def _checks(
+    answers: Sequence[Answer], verifier: "FittedVerifier"
+) -> dict[int, "Verification | InputError"]:
+    """Verify each text for which a candidate is named or, with better evidence, might be."""
+    from quillprint.verification.problems import Problem
+
+    problems = {}
+    for place, answer in enumerate(answers):
+        if answer.choice.author is not None or answer.choice.log10_lr is not None:
+            document, corpus = answer.case.questioned.document, answer.corpus
+            own = corpus.by_author[answer.choice.ranking[0].author]
+            works = tuple(corpus.documents[n] for n in own if n not in answer.case.left_out)
+            problems[place] = Problem(document.id, document, works)
+    return dict(zip(problems, verifier.solve(list(problems.values()), Workers(1)), strict=True))
 
 
-def _roll(
-    case: Case, ranker: Ranker, authors: Sequence[str], rolling: Rolling
-) -> tuple[Window, ...]:
+def _verified(
+    answer: Answer, check: "Verification | InputError", prior: float
+) -> tuple[Choice, tuple[str, ...]]:
+    """Return the choice in the light of the first candidate's verification, and warnings.
+
+    The method and the verifier each estimate that candidate's ratio against an outsider, from the
+    same text. So the two are averaged and not added, and the other candidates' ratios move along.
+    """
+    choice, ratios = answer.choice, answer.decision.log_ratios
+    if isinstance(check, InputError):
+        return choice, (f"The winner could not be verified: {check}",)
+    first = choice.ranking[0].author
+    if ratios is not None and check.log10_lr is not None:
+        pooled = ratios + (check.log10_lr * math.log(10) - ratios.max()) / 2
+        decision = attrs.evolve(answer.decision, log_ratios=pooled)
+        choice = Choice.of(_authors(answer.corpus), decision, prior)
+    if check.verdict == "different" and choice.author is not None:
+        choice = attrs.evolve(choice, reason=_REJECTED.format(first))
+    is_unsure = check.verdict == "inconclusive" and choice.author is not None
+    return choice, (*check.warnings, *[_UNCONFIRMED.format(check.id, first)] * is_unsure)
+
+
+def _authors(corpus: Corpus) -> list[str]:
+    return list(map(str, corpus.by_author))
+
+
+def _roll(case: Case, rank: Rank, authors: Sequence[str], question: Question) -> tuple[Window, ...]:
+    if (rolling := question.rolling) is None:
+        return ()
     windows = []
     for parts in batched(rolling.cut(case.questioned), len, _WINDOW_TOKENS):
-        for part, decision in zip(parts, ranker.rank(parts), strict=True):
-            if isinstance(decision, InputError):
-                raise InputError(f"a window of {rolling.window} words: {decision}")
-            ranking, declined = _ranking(authors, decision)
-            author = None if declined or case.reason else ranking[0].author
-            margin = ranking[0].score - ranking[1].score
-            windows.append(Window(int(part.starts[0]), int(part.ends[-1]), author, margin, ranking))
+        for part, decision in zip(parts, rank(parts), strict=True):
+            if not isinstance(decision, Decision):
+                cause = decision or "a candidate has too little text besides this one."
+                raise InputError(f"a window of {rolling.window} words: {cause}")
+            choice = Choice.of(authors, decision, question.prior, case.reason)
+            span = int(part.starts[0]), int(part.ends[-1])
+            windows.append(
+                Window(*span, choice.author, choice.margin, choice.ranking, choice.nobody)
+            )
     return tuple(windows)
 
 

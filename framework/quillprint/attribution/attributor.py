@@ -18,7 +18,7 @@ Candidates: TypeAlias = Mapping[str, Sequence[Tokens]]
 
 @attrs.frozen(eq=False)
 class Decision:
-    """The best score wins, unless two share it or the method declines."""
+    """A method's scores for one text. The best wins, unless it is tied, improbable or declined."""
 
     # A finite number for each candidate, in the order given to `fit`. Higher is more alike.
     scores: Floats
@@ -27,6 +27,9 @@ class Decision:
     # An attrs instance with the method's own findings.
     details: Any = None
     warnings: tuple[str, ...] = ()
+    # For each candidate, the natural log of the likelihood ratio that they wrote the text rather
+    # than an unknown outsider, rising with the score. The result's probabilities come from these.
+    log_ratios: Floats | None = None
 
 
 class Ranker(Protocol):
@@ -38,7 +41,7 @@ class Ranker(Protocol):
 
 @runtime_checkable
 class LeavesWorksOut(Protocol):
-    """A ranker may offer this, for copies of works in a corpus that is too large to refit."""
+    """A ranker may offer this, so that a text among the candidates' works needs no new fit."""
 
     def rank_without(
         self, texts: Sequence[Tokens], works: Sequence[Sequence[int]]
@@ -52,6 +55,10 @@ class Attributor(Component):
     @abstractmethod
     def fit(self, candidates: Candidates) -> Ranker:
         """Learn from the candidates' works."""
+
+    def without_details(self) -> "Attributor":
+        """Return a copy that ranks the same but need not explain. Evaluation uses it."""
+        return self
 
 
 def labelled(candidates: Candidates) -> tuple[list[Tokens], Ints]:

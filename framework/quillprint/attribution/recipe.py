@@ -1,13 +1,13 @@
 """A recipe for attribution, and the pipeline that it becomes once it is fitted on candidates."""
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, NoReturn
 
 import attrs
 
-from quillprint.attribution.answers import Answer, result_of, verified
+from quillprint.attribution.answers import Answer, Question, results_of
 from quillprint.attribution.attributor import Attributor, Decision, LeavesWorksOut, Ranker
 from quillprint.attribution.candidates import (
     as_candidates,
@@ -43,7 +43,7 @@ _BATCH = 1_000_000
 # A ranker may build its model for the first text. With so many characters by the candidates that
 # takes gigabytes, so the first batch is done here, and workers get the model ready made.
 _DEAR_TO_FIT = 10_000_000
-# A text that is itself among the candidates' works costs a new fit without it. Beyond this many
+# A text that is itself among the candidates' works may cost a new fit without it. Beyond this many
 # works, a folder attributed against itself would take hours.
 _MOST_WORKS_TO_REFIT = 200
 _NO_WORDS = "there are no words in this text."
@@ -67,6 +67,12 @@ class AttributeRecipe(Recipe):
     attributor: Attributor
     min_words: int = option(
         30, "Name nobody for a shorter text, and refuse a candidate with less.", at_least=1
+    )
+    outsider_prior: float = option(
+        0.4,
+        "The probability, before a text is read, that its author is none of the candidates.",
+        at_least=0,
+        below=1,
     )
     guards: AttributeGuards = attrs.Factory(AttributeGuards)
 
@@ -110,6 +116,8 @@ class AttributeRecipe(Recipe):
             return self.fit_works(language, works, digest, warnings)
         plain = attrs.evolve(language.tokenizer, annotated=False)
         works = Corpus.retokenized(plain, ids, texts, authors, [None] * len(ids))
+        if old.has_changed_components and not any(c.needs for c in self.components_with_needs):
+            return self.fit_works(language, works, digest, warnings)
         return FittedAttributor(self, language, works, old.unchanged("ranker"), digest, warnings)
 
 
@@ -140,14 +148,18 @@ class FittedAttributor(Fitted):
         verifier: "FittedVerifier | None" = None,
         window: int | None = None,
         step: int | None = None,
+        closed: bool = False,
     ) -> Attribution:
         """Which of the candidates wrote it?
 
         A `verifier`, fitted on other authors, checks the winner. With `window`, each stretch of
-        that many words is attributed too, every `step` words.
+        that many words is attributed too, every `step` words. With `closed`, the author is known to
+        be among the candidates, so the first is named however unlike them the text is.
         """
         document = as_document(questioned, "questioned")
-        (answer,) = self.solve(document, Workers(1), verifier=verifier, window=window, step=step)
+        (answer,) = self.solve(
+            document, Workers(1), verifier=verifier, window=window, step=step, closed=closed
+        )
         if isinstance(answer, InputError):
             raise answer
         return answer
@@ -160,14 +172,21 @@ class FittedAttributor(Fitted):
         verifier: "FittedVerifier | None" = None,
         window: int | None = None,
         step: int | None = None,
+        closed: bool = False,
     ) -> Iterator[Attribution | InputError]:
         """Yield each text's answer, or the reason why it has none, in order."""
         rolling, least = Rolling.of(window, step), self.recipe.min_words
         if rolling and rolling.window < least:
             raise InputError(f"window: must be at least {least} words, not {rolling.window}.")
         # A text that costs a fit of its own fills a batch, so progress shows and cores share.
-        dear = set(self.corpus.texts) if len(self.corpus) <= _MOST_WORKS_TO_REFIT else set()
-        documents, shared = as_documents(questioned, "questioned"), (self, verifier, rolling)
+        refits = len(self.corpus) <= _MOST_WORKS_TO_REFIT
+        dear = (
+            set(self.corpus.texts)
+            if refits and not isinstance(self.ranker, LeavesWorksOut)
+            else set()
+        )
+        question = Question(0 if closed else self.recipe.outsider_prior, rolling)
+        documents, shared = as_documents(questioned, "questioned"), (self, verifier, question)
         batches = batched(documents, lambda d: _BATCH if d.text in dear else len(d.text), _BATCH)
         workers = workers or Workers()
         if sum(map(len, self.corpus.texts)) > _DEAR_TO_FIT:
@@ -183,10 +202,10 @@ class FittedAttributor(Fitted):
         super().save(folder)
 
     def decide(
-        self, texts: Sequence[Tokens], rolling: Rolling | None = None
+        self, texts: Sequence[Tokens], question: Question | None = None
     ) -> list[Answer | InputError]:
-        """Guard and rank texts that have words."""
-        return self.decide_cases(self.guarded(texts), rolling)
+        """Guard and rank texts that have words. Each answer's `decision` has all the scores."""
+        return self.decide_cases(self.guarded(texts), question)
 
     def guarded(self, texts: Sequence[Tokens]) -> list[Case]:
         """Make each text a case, and pass it through the guards."""
@@ -194,36 +213,44 @@ class FittedAttributor(Fitted):
         return check_cases(self.recipe.active_guards, cases, self.corpus)
 
     def decide_cases(
-        self, cases: Sequence[Case], rolling: Rolling | None = None
+        self, cases: Sequence[Case], question: Question | None = None
     ) -> list[Answer | InputError]:
-        """Rank cases that have passed the guards."""
-        answers: dict[int, Answer | InputError] = {}
-        waiting: list[int] = []
+        """Rank cases that have passed the guards.
+
+        A text that stands among the candidates' works is ranked without them: by updating the fit
+        where the ranker can, and otherwise by fitting again.
+        """
+        question, cases = question or Question(self.recipe.outsider_prior), list(cases)
+        answers = self._by_updating(cases, question)
         for left_out, places in by_left_out(cases).items():
+            if not (places := [place for place in places if place not in answers]):
+                continue
+            fitted, group = self, [cases[place] for place in places]
             if left_out and (reduced := self._without(left_out)):
-                group = [self._attributed_without(cases[place]) for place in places]
-                answers.update(zip(places, reduced._rank(group, rolling), strict=True))
-            else:
-                waiting += places
-        answers.update(zip(waiting, self._rank([cases[n] for n in waiting], rolling), strict=True))
+                fitted = reduced
+                group = [attrs.evolve(self._noted(case), left_out=frozenset()) for case in group]
+            elif left_out:
+                group = list(map(self._vouches_for_itself, group))
+            rank, guards = fitted.ranker.rank, self.recipe.active_guards
+            decisions = rank([case.questioned for case in group])
+            for place, case, decision in zip(places, group, decisions, strict=True):
+                answers[place] = Answer.of(case, decision, rank, fitted.corpus, guards, question)
         return [answers[place] for place in range(len(cases))]
 
-    def _rank(self, cases: list[Case], rolling: Rolling | None) -> list[Answer | InputError]:
-        """Rank with this ranker, which has learnt from any works that the cases leave out."""
-        decisions: dict[int, Decision | InputError] = {}
-        copies = [place for place, case in enumerate(cases) if case.left_out]
-        if copies and isinstance(self.ranker, LeavesWorksOut) and not rolling:
-            texts = [cases[place].questioned for place in copies]
-            found = self.ranker.rank_without(texts, [sorted(cases[n].left_out) for n in copies])
-            decisions = {n: decision for n, decision in zip(copies, found, strict=True) if decision}
-        for place in copies:
-            explain = self._attributed_without if place in decisions else self._vouches_for_itself
-            cases[place] = explain(cases[place])
-        if rest := [place for place in range(len(cases)) if place not in decisions]:
-            texts = [cases[place].questioned for place in rest]
-            decisions.update(zip(rest, self.ranker.rank(texts), strict=True))
-        parts = self.ranker, self.corpus, self.recipe.active_guards, rolling
-        return [Answer.of(case, decisions[place], *parts) for place, case in enumerate(cases)]
+    def _by_updating(
+        self, cases: Sequence[Case], question: Question
+    ) -> dict[int, Answer | InputError]:
+        """Answer those cases that leave works out for which the ranker needs no new fit."""
+        ranker, answers = self.ranker, {}
+        works = {place: sorted(case.left_out) for place, case in enumerate(cases) if case.left_out}
+        if works and isinstance(ranker, LeavesWorksOut):
+            found = ranker.rank_without([cases[n].questioned for n in works], [*works.values()])
+            for place, decision in zip(works, found, strict=True):
+                if decision:
+                    rank = partial(_all_without, ranker, works[place])
+                    parts = rank, self.corpus, self.recipe.active_guards, question
+                    answers[place] = Answer.of(self._noted(cases[place]), decision, *parts)
+        return answers
 
     def _without(self, works: Collection[int]) -> "FittedAttributor | None":
         """Fit again without these works, unless that is too dear or leaves a candidate little."""
@@ -238,12 +265,13 @@ class FittedAttributor(Fitted):
         except InputError:
             return None
 
-    def _attributed_without(self, case: Case) -> Case:
+    def _noted(self, case: Case) -> Case:
+        """Add the warning that the text was attributed without its copies."""
         name, works = case.questioned.document.id, sorted(case.left_out)
         is_itself = [self.corpus.ids[work] for work in works] == [name]
         which = "itself" if is_itself else named_works(self.corpus, works)
         note = f"{name} is also among the candidates' texts, so it was attributed without {which}."
-        return attrs.evolve(case, left_out=frozenset(), warnings=(*case.warnings, note))
+        return attrs.evolve(case, warnings=(*case.warnings, note))
 
     def _vouches_for_itself(self, case: Case) -> Case:
         note = f"{case.questioned.document.id} is also among the candidates' texts."
@@ -253,25 +281,26 @@ class FittedAttributor(Fitted):
         )
 
 
+def _all_without(
+    ranker: LeavesWorksOut, works: Sequence[int], texts: Sequence[Tokens]
+) -> Sequence[Decision | None]:
+    return ranker.rank_without(texts, [works] * len(texts))
+
+
 def _pipeline(
-    shared: tuple[FittedAttributor, "FittedVerifier | None", Rolling | None],
+    shared: tuple[FittedAttributor, "FittedVerifier | None", Question],
     documents: Sequence[Document],
 ) -> list[Attribution | InputError]:
     """Tokenize, guard and rank one batch, and verify the winners."""
-    fitted, verifier, rolling = shared
+    fitted, verifier, question = shared
     texts = fitted.language.tokenizer.tokenize(documents)
-    decided = iter(fitted.decide([text for text in texts if text.word_count], rolling))
-    results: list[Attribution | InputError] = []
-    named: dict[int, tuple[Attribution, Answer]] = {}
-    for place, text in enumerate(texts):
-        answer = next(decided) if text.word_count else InputError(_NO_WORDS, code="no-text")
-        if isinstance(answer, InputError):
-            results.append(answer.within(text.document.id))
-            continue
-        results.append(result := result_of(answer, fitted.provenance, fitted.warnings))
-        if result.author is not None:
-            named[place] = result, answer
-    if verifier:
-        for place, result in zip(named, verified(list(named.values()), verifier), strict=True):
-            results[place] = result
-    return results
+    decided = iter(fitted.decide([text for text in texts if text.word_count], question))
+    answers = [
+        next(decided) if t.word_count else InputError(_NO_WORDS, code="no-text") for t in texts
+    ]
+    ranked = [answer for answer in answers if isinstance(answer, Answer)]
+    results = iter(results_of(ranked, question.prior, verifier, fitted.provenance, fitted.warnings))
+    return [
+        answer.within(text.document.id) if isinstance(answer, InputError) else next(results)
+        for text, answer in zip(texts, answers, strict=True)
+    ]

@@ -1,5 +1,6 @@
 """The answer for one questioned text."""
 
+from collections import Counter
 from typing import TYPE_CHECKING, Any
 
 import attrs
@@ -12,14 +13,28 @@ if TYPE_CHECKING:
     from quillprint.verification.result import Verification
 
 ASSUMPTION = "This assumes that the author is among the candidates."
+OPEN_ASSUMPTION = (
+    "The probabilities assume that, before the text was read, the chance of an author who is none "
+    "of the candidates was {}, and that the candidates were equally likely."
+)
 UNTESTED = "This method does not say how often it is right; `evaluate` tests it on the candidates."
+_MOST_STRETCHES_TOLD = 4
+
+
+def percent(probability: float) -> str:
+    """Write a probability without rounding it to a certainty."""
+    if 0.01 <= probability <= 0.99:
+        return f"{probability:.0%}"
+    return "under 1%" if probability < 0.01 else "over 99%"
 
 
 @attrs.frozen
 class Ranked:
     author: str
-    # Higher is more alike. It is no probability.
+    # Higher is more alike.
     score: float
+    # That this candidate wrote the text; None for a method that cannot tell.
+    probability: float | None = None
 
 
 @attrs.frozen
@@ -31,6 +46,7 @@ class Window:
     author: str | None
     margin: float
     ranking: tuple[Ranked, ...]
+    nobody: float | None = None
 
 
 @attrs.frozen
@@ -67,6 +83,10 @@ class Attribution(Result):
     margin: float
     # Every candidate, best first, also where nobody is named.
     ranking: tuple[Ranked, ...] = attrs.field(metadata=written_as(tuple[Ranked, ...]))
+    # The probability that the author is none of the candidates; 0 where the set is closed.
+    nobody: float | None = None
+    # The log10 likelihood ratio of the first candidate against the second. It needs no prior.
+    log10_lr: float | None = None
     assumption: str = ASSUMPTION
     words: int
     # The start and end of each passage that was copied or repeated, and so did not count.
@@ -85,11 +105,54 @@ class Attribution(Result):
         """How far to trust this answer, in a sentence or two."""
         return str(getattr(self.details, "trust", UNTESTED))
 
+    @property
+    def odds(self) -> str:
+        """The ratio of the first candidate against the second as a sentence, where there is one."""
+        if self.log10_lr is None:
+            return ""
+        first, second = (entry.author for entry in self.ranking[:2])
+        return (
+            f"Its style is about {float(f'{10**self.log10_lr:.2g}'):,g} times as likely if {first} "
+            f"wrote it as if {second} did."
+        )
+
+    @property
+    def leaders(self) -> dict[str | None, float]:
+        """With windows: the share of the text in which each author is named, the largest first."""
+        spans: Counter[str | None] = Counter()
+        for stretch in self.stretches:
+            if stretch.windows:
+                spans[stretch.author] += stretch.end - stretch.start
+        return {author: span / spans.total() for author, span in spans.most_common()}
+
+    @property
+    def changes_hands(self) -> bool:
+        """Whether the windows name more than one candidate."""
+        return len(set(self.leaders) - {None}) > 1
+
+    @property
+    def along(self) -> str:
+        """With windows: who leads where, as a sentence."""
+        stretches, length = [s for s in self.stretches if s.windows], len(self.document.text)
+        if len(stretches) > _MOST_STRETCHES_TOLD:
+            parts = [f"{a or 'nobody'} in {percent(share)}" for a, share in self.leaders.items()]
+            return (
+                f"In {len(stretches):,} stretches, the windows name {', '.join(parts)} of the text."
+            )
+        if len(stretches) == 1:
+            return f"The windows name {stretches[0].author or 'nobody'} throughout."
+        parts = [f"{s.author or 'nobody'} to {s.end / length:.0%}" for s in stretches[:-1]]
+        parts += [f"{s.author or 'nobody'} to the end" for s in stretches[-1:]]
+        return f"The windows name {' of the text, then '.join(parts)}." * bool(parts)
+
     def to_dict(self) -> dict[str, Any]:
         line, checked = super().to_dict(), self.verification
         keys = attrs.fields_dict(Check)
         found = checked and {key: plain(getattr(checked, key, None)) for key in keys}
         # Spelt out, as a batch may hold millions of entries.
-        ranking = [{"author": entry.author, "score": entry.score} for entry in self.ranking]
-        first = {key: line[key] for key in ("id", "author", "reason", "margin")}
+        ranking = [
+            {"author": entry.author, "score": entry.score, "probability": entry.probability}
+            for entry in self.ranking
+        ]
+        first = {key: line[key] for key in ("id", "author", "reason", "nobody", "margin")}
         return first | {"ranking": ranking, "verification": found} | line

@@ -56,8 +56,17 @@ class Rolling:
 def stretches_of(
     windows: Sequence[Window], text: Tokens, omitted: Sequence[tuple[int, int]]
 ) -> tuple[Stretch, ...]:
-    """Where the author changes, the border is in the middle of what the two windows share."""
-    runs = [list(run) for _, run in groupby(windows, lambda window: window.author)]
+    """Join neighbouring windows with one author. A border is midway between two windows.
+
+    A window that spans a change of hands is like neither author. So windows that name nobody make
+    a stretch only if they hold text that no other window names an author for.
+    """
+    runs = _runs(windows)
+    triples = enumerate(zip(runs, runs[1:], runs[2:], strict=False), 1)
+    spanning = {
+        n for n, (a, run, b) in triples if run[0].author is None and a[-1].end >= b[0].start
+    }
+    runs = _runs([window for n, run in enumerate(runs) if n not in spanning for window in run])
     middles = [(run[-1].end + after[0].start) // 2 for run, after in pairwise(runs)]
     inner = text.starts[text.starts.searchsorted(middles).clip(max=len(text) - 1)].tolist()
     outer = windows[0].start, windows[-1].end
@@ -70,3 +79,7 @@ def stretches_of(
             count = sum(window.start < end and start < window.end for window in run)
             found.append(Stretch(start, end, run[0].author, count))
     return tuple(found)
+
+
+def _runs(windows: Sequence[Window]) -> list[list[Window]]:
+    return [list(run) for _, run in groupby(windows, lambda window: window.author)]

@@ -27,10 +27,12 @@ def attribute(
     verifier: RecipeLike | None = None,
     window: int | None = None,
     step: int | None = None,
+    closed: bool = False,
     workers: Workers | None = None,
 ) -> Attribution:
     """Which of the candidates wrote the questioned text?
 
+    The answer may be none of them, unless `closed` says that the author is known to be one.
     With a `reference` of other authors' texts the winner is verified, by the recipe `verifier`
     or the default, and nobody is named where the verdict is `different`. With `window`, each
     stretch of that many words is attributed too. To ask many times, fit the recipe once instead.
@@ -43,7 +45,9 @@ def attribute(
         fitted = fitted_on(loaded, works)
         checker = verifier_for(fitted, verifier, others)
         done()
-        result = fitted.attribute(document, verifier=checker, window=window, step=step)
+        result = fitted.attribute(
+            document, verifier=checker, window=window, step=step, closed=closed
+        )
         done()
     return result
 

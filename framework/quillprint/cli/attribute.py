@@ -24,6 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--candidates", **corpus, help="the candidates' texts; not with a fitted recipe")
     add("--reference", **corpus, help="texts by other authors, to verify the winner")
     add("--verifier", metavar="NAME|FILE|DIR", help="the recipe that verifies the winner")
+    add("--closed", action="store_true", help="the author is known to be among the candidates")
     add("--window", metavar="WORDS", type=int, help="also attribute each stretch of this length")
     add("--step", metavar="WORDS", type=int, help="between windows; a quarter of one otherwise")
     add_options(parser)
@@ -31,7 +32,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace, job: Job) -> None:
     from quillprint.attribution.recipe import AttributeRecipe
-    from quillprint.attribution.result import ASSUMPTION
     from quillprint.attribution.task import fitted_on, verifier_for
     from quillprint.reading.senders import without_wordless
 
@@ -42,32 +42,42 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
     fitted = fitted_on(recipe, job.read(arguments.candidates))
     verifier = verifier_for(fitted, arguments.verifier, job.read(arguments.reference))
     answers = fitted.solve(
-        questioned, job.writers, verifier=verifier, window=arguments.window, step=arguments.step
+        questioned,
+        job.writers,
+        verifier=verifier,
+        window=arguments.window,
+        step=arguments.step,
+        closed=arguments.closed,
     )
     if results := job.results(answers):
         if len(results) == 1:
             _show_one(results[0], job.terminal)
         else:
             _show_many(results, job.terminal)
-        job.terminal.say(ASSUMPTION)
+        job.terminal.say(results[0].assumption)
 
 
 def _show_one(result: "Attribution", terminal: Terminal) -> None:
-    ranking = result.ranking[:_MOST_RANKED]
-    terminal.table(("candidate", "score"), ((entry.author, entry.score) for entry in ranking))
+    ranking, width = result.ranking[:_MOST_RANKED], 2 + (result.nobody is not None)
+    rows = [(entry.author, entry.score, _percent(entry.probability)) for entry in ranking]
+    nobody = [("(none of them)", None, _percent(result.nobody))] * bool(result.nobody)
+    columns = ("candidate", "score", "probability")
+    terminal.table(columns[:width], [row[:width] for row in (*rows, *nobody)])
     if rest := len(result.ranking) - len(ranking):
         terminal.say(f"and {rest:,} more")
-    for title, columns, rows in getattr(result.details, "tables", tuple)():
+    for title, *table in getattr(result.details, "tables", tuple)():
         terminal.say(f"\n{title}")
-        terminal.table(columns, rows)
+        terminal.table(*table)
     _show_stretches(result, terminal)
+    if result.changes_hands:
+        return
     if result.author is None:
         terminal.say(f"\nNobody is named. {result.reason}")
         return
-    terminal.say(
-        f"\nMost like {result.author}, by a margin of {result.margin:.3f} "
-        f"over {result.ranking[1].author}."
-    )
+    first, second = result.ranking[:2]
+    chance = "" if first.probability is None else f" ({_percent(first.probability)})"
+    lead = f"by a margin of {result.margin:.3f} over {second.author}"
+    terminal.say(f"\nMost like {first.author}{chance}, {lead}. {result.odds}".rstrip())
     if check := result.verification:
         ratio = "" if check.log10_lr is None else f" (log10 LR {check.log10_lr:+.1f})"
         terminal.say(f"Verification of {result.author}: {check.verdict}{ratio}.")
@@ -78,19 +88,18 @@ def _show_many(results: Sequence["Attribution"], terminal: Terminal) -> None:
     from quillprint.output.labels import short_ids
 
     ids = short_ids([result.id for result in results])
-    checked = any(result.verification for result in results)
-    columns = ("text", "author", "margin", "next", "verified")[: 4 + checked]
-    rows = [
-        (
-            name,
-            result.author,
-            result.margin,
-            result.ranking[result.author is not None].author,
-            result.verification and result.verification.verdict,
-        )[: len(columns)]
-        for name, result in zip(ids, results, strict=True)
-    ]
-    terminal.table(columns, rows)
+    table: dict[str, Sequence[object]] = {
+        "text": ids,
+        "author": [result.author for result in results],
+        "probability": [r.author and _percent(r.ranking[0].probability) for r in results],
+        "none of them": [_percent(result.nobody or None) for result in results],
+        "margin": [result.margin for result in results],
+        "next": [result.ranking[result.author is not None].author for result in results],
+        "verified": [result.verification and result.verification.verdict for result in results],
+    }
+    optional = ("probability", "none of them", "verified")
+    table = {key: cells for key, cells in table.items() if key not in optional or any(cells)}
+    terminal.table(list(table), zip(*table.values(), strict=True))
     for result in results:
         _show_stretches(result, terminal)
     terminal.say("")
@@ -114,3 +123,10 @@ def _show_stretches(result: "Attribution", terminal: Terminal) -> None:
             for s in result.stretches
         ),
     )
+    terminal.say(result.along)
+
+
+def _percent(probability: float | None) -> str | None:
+    from quillprint.attribution.result import percent
+
+    return None if probability is None else percent(probability)

@@ -11,6 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from quillprint.arrays import Floats
+from quillprint.attribution.answers import Question
 from quillprint.attribution.candidates import check_amounts, grouped, in_order, listed, usable
 from quillprint.attribution.recipe import AttributeRecipe, FittedAttributor
 from quillprint.documents import Document
@@ -172,16 +173,16 @@ def _test(given: tuple[FittedAttributor, int], works: Sequence[Tokens]) -> list[
     numbers, nobody = {name: n for n, name in enumerate(fitted.authors)}, len(fitted.authors)
     key, trials = ("cases", fitted.corpus, words, *works), []
     for texts, cases in shared(key, lambda: _cases(fitted, works, words)):
-        for text, answer in zip(texts, fitted.decide_cases(cases), strict=True):
+        for text, answer in zip(texts, fitted.decide_cases(cases, Question(0)), strict=True):
             where = fingerprint(text), text.document.id, int(text.starts[0]), int(text.ends[-1])
             author = numbers[text.document.author or ""]
             if isinstance(answer, InputError):
                 trials.append(_Trial(*where, author, nobody, nobody))
                 continue
             scores, warnings = answer.decision.scores, answer.decision.warnings
-            named = nobody if answer.reason else int(scores.argmax())
+            named = nobody if answer.choice.reason else int(scores.argmax())
             place = np.count_nonzero(scores >= scores[author])
-            margin = answer.ranking[0].score - answer.ranking[1].score
+            margin = answer.choice.margin
             trials.append(_Trial(*where, author, named, int(place), margin, warnings))
     return trials
 

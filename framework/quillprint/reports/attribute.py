@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from quillprint.attribution.result import Attribution, Stretch
+from quillprint.attribution.candidates import listed
+from quillprint.attribution.result import Attribution, Stretch, percent
 from quillprint.output.labels import short_ids
 from quillprint.reports import charts
 from quillprint.reports.details import blocks_of, subject_of
@@ -23,10 +24,12 @@ QUESTION = "Which of these people wrote it?"
 LIMITS = (
     "A ranking always has a first place, even where the true author is none of the candidates.",
     "Scores and margins compare the candidates with each other. They are not probabilities.",
+    "Probabilities, where given, hold for texts like those that the method was tested on, and "
+    "under the stated prior. They take in no evidence but the style.",
     "A candidate whose texts share the questioned text's genre, period or subject has an "
     "advantage that is not authorship.",
 )
-_MOST_PLOTTED, _MOST_LINES = 12, 5
+_MOST_PLOTTED, _MOST_LINES, _MOST_STRIPS = 12, 5, 60
 # Rows of ranking on a whole page; a batch shares them out.
 _RANKED_IN_ALL, _FEWEST_RANKED = 5000, 10
 # About so many letters fit along the rolling plot.
@@ -53,21 +56,31 @@ def sheet(results: Sequence[Attribution]) -> Sheet:
                 finding += others[0][0] if len(others) == 1 else f"{len(others):,} other candidates"
             declined = len(results) - tally.total()
             finding += f"; for {declined:,} nobody is named." if declined else "."
-    checked = any(result.verification for result in results)
-    columns = ("Text", "Words", "Most like", "Margin", "Next", "Verified")[: 5 + checked]
-    rows = [
-        (
-            part_link(name, position),
-            result.words,
-            result.author or _NOBODY,
-            result.margin,
-            result.ranking[result.author is not None].author,
-            result.verification and result.verification.verdict,
-        )[: len(columns)]
-        for position, (name, result) in enumerate(zip(names, results, strict=True))
-    ]
+    if changing := [name for name, r in zip(names, results, strict=True) if r.changes_hands]:
+        verb = "changes" if len(changing) == 1 else "change"
+        finding = f"Of {len(results):,} texts, {len(changing):,} {verb} hands: {listed(changing)}."
+    table: dict[str, Sequence[object]] = {
+        "Text": [part_link(name, position) for position, name in enumerate(names)],
+        "Words": [result.words for result in results],
+        "Most like": [result.author or _NOBODY for result in results],
+        "Probability": [r.author and _percent(r.ranking[0].probability) for r in results],
+        "None of them": [_percent(result.nobody or None) for result in results],
+        "Margin": [result.margin for result in results],
+        "Next": [result.ranking[result.author is not None].author for result in results],
+        "Verified": [result.verification and result.verification.verdict for result in results],
+        "Along the text": [result.along for result in results],
+    }
+    table = {key: cells for key, cells in table.items() if key == "Margin" or any(cells)}
     caption = "The margin is the best score less the next. A text's name leads to its evidence."
-    evidence = [Table("All texts", columns, rows, caption, bars="Margin")]
+    rows = list(zip(*table.values(), strict=True))
+    evidence: list[Block] = [Table("All texts", list(table), rows, caption, bars="Margin")]
+    if results[0].windows:
+        by_interest = sorted(zip(names, results, strict=True), key=lambda e: not e[1].changes_hands)
+        shown = by_interest[:_MOST_STRIPS]
+        caption = "Each strip is one text from start to end; grey is nobody or any other candidate."
+        caption += f" These are {len(shown):,} of the texts." * (len(shown) < len(results))
+        draw, height = partial(_strips, shown), charts.rows_height(len(shown) + 2)
+        evidence.insert(0, Figure("Who leads where", draw, caption, height, wide=True))
     if len(tally) > 1:
         evidence.append(Table("By candidate", ("Candidate", "Texts"), tally.most_common()))
     explanation = list(dict.fromkeys(result.assumption for result in results))
@@ -76,23 +89,34 @@ def sheet(results: Sequence[Attribution]) -> Sheet:
 
 def _one(result: Attribution, name: str, ranked: int) -> Sheet:
     first, second = (entry.author for entry in result.ranking[:2])
-    if result.author is None:
-        finding, explanation = f"No candidate is named for {name}.", [result.reason or ""]
+    if result.changes_hands:
+        finding = f"{name} changes hands. {result.along}"
+        explanation = [f"The scores below are for the text as a whole. {result.assumption}"]
+    elif result.author is None:
+        finding = f"No candidate is named for {name}."
+        explanation = [result.reason or "", result.along, result.assumption * bool(result.nobody)]
     else:
         finding = (
             f"Of {len(result.ranking):,} candidates, {name} is most like the texts of {first}."
         )
+        chance = (
+            f"The probability that {first} wrote it is {_percent(result.ranking[0].probability)}"
+        )
+        chance += (
+            f", and that none of them did {_percent(result.nobody)}." if result.nobody else "."
+        )
         margin = f"The next is {second}, whose score is {written(result.margin)} lower."
-        explanation = [f"{margin} {result.assumption}"]
-    if len(leaders := {stretch.author for stretch in result.stretches} - {None}) > 1:
-        explanation.append(f"Along the text, {len(leaders)} candidates lead in turn.")
-    if result.author is not None:
-        explanation.append(result.trust)
+        explanation = [
+            chance * (result.nobody is not None),
+            " ".join(filter(None, (margin, result.odds, result.assumption))),
+            result.along,
+            result.trust,
+        ]
     if check := result.verification:
         explanation.append(f"The text was also verified against {first}'s. {check.summary}")
     return Sheet(
         finding=finding,
-        explanation=explanation,
+        explanation=list(filter(None, explanation)),
         log10_lr=check.log10_lr if check else None,
         facts={"Text": counted(result.words, "word"), "Candidates": f"{len(result.ranking):,}"},
         warnings=result.warnings,
@@ -108,13 +132,16 @@ def _evidence(result: Attribution, ranked: int) -> Iterator[Block]:
         "The gaps matter, not the scores themselves: a narrow lead may be chance.",
         charts.rows_height(plotted),
     )
+    rows: list[tuple[object, ...]] = [
+        (place, e.author, e.score, ranking[0].score - e.score or None, _percent(e.probability))
+        for place, e in enumerate(ranking[:ranked], 1)
+    ]
+    rows += [(None, "None of them", None, None, _percent(result.nobody))] * bool(result.nobody)
+    width = 4 + (result.nobody is not None)
     yield Table(
         "The ranking",
-        ("Place", "Candidate", "Score", "Behind the first"),
-        [
-            (place, entry.author, entry.score, ranking[0].score - entry.score or None)
-            for place, entry in enumerate(ranking[:ranked], 1)
-        ],
+        ("Place", "Candidate", "Score", "Behind the first", "Probability")[:width],
+        [row[:width] for row in rows],
         f"The first {ranked:,} of {len(ranking):,}." * (len(ranking) > ranked),
     )
     wins = Counter(window.ranking[0].author for window in result.windows)
@@ -143,6 +170,30 @@ def _evidence(result: Attribution, ranked: int) -> Iterator[Block]:
     if (check := result.verification) and check.log10_lr is not None:
         yield Heading(f"Is it by {sides[0]} at all?")
         yield from trials_of(check)
+
+
+def _percent(probability: float | None) -> str | None:
+    return None if probability is None else percent(probability)
+
+
+def _strips(texts: Sequence[tuple[str, Attribution]], axes: "Axes") -> None:
+    """Draw each text as a strip, coloured by the candidate whom its windows name."""
+    from matplotlib.patches import Patch
+
+    named = Counter(author for _, result in texts for author in result.leaders if author)
+    series = {author: n for n, (author, _) in enumerate(named.most_common(_MOST_LINES))}
+    for row, (_, result) in enumerate(texts):
+        length = len(result.document.text)
+        axes.broken_barh(
+            [(s.start / length, (s.end - s.start) / length) for s in result.stretches],
+            (row - 0.35, 0.7),
+            facecolors=[charts.colour(series.get(s.author or "")) for s in result.stretches],
+        )
+    axes.set_yticks(range(len(texts)), [charts.label(name) for name, _ in texts])
+    axes.set(xlim=(0, 1), ylim=(len(texts) - 0.5, -0.5), xlabel="Place in the text")
+    charts.as_percent(axes, "x")
+    if series:
+        charts.legend(axes, [(Patch(color=charts.colour(n)), a) for a, n in series.items()], 3)
 
 
 def _name(stretch: Stretch) -> str:

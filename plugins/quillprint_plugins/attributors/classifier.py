@@ -17,7 +17,7 @@ from quillprint.features.extractor import FeatureExtractor, Vectorizer
 from quillprint.features.matrix import Features, for_solvers
 from quillprint.storage import stored
 from quillprint.text.tokens import Tokens
-from quillprint_plugins.attributors.ladder import slices_of
+from quillprint_plugins.attributors.ladder import windows_of
 from quillprint_plugins.classifiers import classifier_named
 from quillprint_plugins.features.words import Words
 from quillprint_plugins.transforms.zscore import ZScore
@@ -59,7 +59,7 @@ class Classifier(Attributor):
         return ranker
 
     def cut(self, text: Tokens) -> list[Tokens]:
-        return slices_of(text, self.slice_words) if self.slice_words else [text]
+        return windows_of(text, self.slice_words) if self.slice_words else [text]
 
 
 @stored("classifier ranker")

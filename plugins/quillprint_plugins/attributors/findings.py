@@ -8,6 +8,7 @@ import numpy as np
 
 from quillprint.arrays import Floats, Ints
 from quillprint.storage import stored
+from quillprint_plugins.attributors.layout import Layout
 from quillprint_plugins.kernel.extremes import extremes
 
 # A title, the columns' names and the rows; the command line prints these.
@@ -28,16 +29,34 @@ class Evidence:
     weight: float
     # Whether the text has more of it than the candidates' texts have on average, or less.
     more: bool
+    # The text's own uses of it in 1,000 words, where the method counts them.
+    rate: float | None = None
+
+    @property
+    def amount(self) -> str:
+        return "more" if self.more else "less"
+
+
+@attrs.frozen
+class Comparison:
+    """The features that set one candidate against another."""
+
+    author: str
+    against: str
+    evidence: tuple[Evidence, ...]
 
 
 def evidence_table(evidence: Sequence[Evidence], most: int = 8) -> list[Table]:
-    rows = [(e.feature, "more" if e.more else "less", e.weight) for e in evidence if e.weight > 0]
+    """Tabulate the features that speak for the first candidate."""
+    rows = [(e.feature, e.amount, e.weight, e.rate) for e in evidence if e.weight > 0][:most]
+    width = 3 + any(entry.rate is not None for entry in evidence)
+    columns = ("feature", "than usual", "weight", "in 1,000 words")[:width]
     title = "What sets the first candidate before the second"
-    return [(title, ("feature", "than usual", "weight"), rows[:most])] if rows else []
+    return [(title, columns, [row[:width] for row in rows])] if rows else []
 
 
 def strongest(weights: Floats, most: int) -> Ints:
-    """The places of the highest positive weights, then of the lowest negative ones."""
+    """Find the places of the highest positive weights, then of the lowest negative ones."""
     return extremes(weights, most, most // 2)
 
 
@@ -66,16 +85,19 @@ class Trials:
     is_right: Floats
 
     @classmethod
-    def of(cls, scores: Floats, authors: Ints, words: int) -> "Trials | None":
-        if not len(scores):
+    def of(cls, scores: Sequence[Floats], layout: Layout, words: int) -> "Trials | None":
+        """Sum up each panel's held-out scores."""
+        panels = list(zip(layout.panels, scores, strict=True))
+        authors = np.concatenate([panel.members[panel.tested_authors] for panel, _ in panels])
+        if not len(authors):
             return None
-        is_right = (scores.argmax(axis=1) == authors).astype(np.float64)
+        is_right = np.concatenate([t.argmax(axis=1) == panel.tested_authors for panel, t in panels])
         counts = np.bincount(authors)
         accuracy = float(np.mean(np.bincount(authors, is_right)[counts > 0] / counts[counts > 0]))
-        second, best = np.partition(scores, -2, axis=1)[:, -2:].T
+        second, best = np.vstack([np.partition(table, -2)[:, -2:] for table in scores]).T
         order = np.argsort(best - second, kind="stable")[:: len(best) // _MOST_TRIALS_KEPT + 1]
-        summary = accuracy, len(scores), words, int(np.count_nonzero(counts)), scores.shape[1]
-        return cls(summary, (best - second)[order], is_right[order])
+        summary = accuracy, len(authors), words, int(np.count_nonzero(counts)), layout.candidates
+        return cls(summary, (best - second)[order], is_right[order].astype(np.float64))
 
     def at(self, margin: float) -> CrossValidation:
         accuracy, *counts = self.summary

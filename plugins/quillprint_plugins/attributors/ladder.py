@@ -1,6 +1,6 @@
 """Slicing the candidates' works at several lengths, so that a text meets slices like itself."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from threading import Lock
 from typing import Any, Generic, TypeVar
 
@@ -12,6 +12,7 @@ from quillprint.arrays import Ints
 from quillprint.attribution.attributor import Candidates, labelled
 from quillprint.text.slicing import join, windows
 from quillprint.text.tokens import Tokens
+from quillprint_plugins.attributors.layout import MOST_IN_A_PANEL, Layout, panels_for
 
 T = TypeVar("T")
 
@@ -22,7 +23,9 @@ _MOST_SLICES_BELOW_THE_TOP = 1000
 _FEWEST_SLICES = 4
 # Short works are joined into groups of up to four slices, while a candidate keeps eight groups.
 _SLICES_IN_A_GROUP, _FEWEST_GROUPS = 4, 8
-# A rest shorter than this share of a slice does not earn a slice of its own.
+# A text with this share of a slice's words stands as a slice.
+_ENOUGH = 0.6
+# A rest shorter than this share of a window does not earn a window of its own.
 _SPARE = 0.15
 
 
@@ -30,7 +33,7 @@ def lengths_for(candidates: Candidates, longest: int) -> list[int]:
     """The slice lengths that suit these candidates, from the longest down by halves."""
     words = [sum(work.word_count for work in own) for own in candidates.values()]
     affordable = sum(words) / _MOST_SLICES_BELOW_THE_TOP
-    wanted = min(min(words) * (1 + _SPARE), float(np.median(words)) / _FEWEST_SLICES)
+    wanted = min(min(words) / _ENOUGH, float(np.median(words)) / _FEWEST_SLICES)
     ladder = [longest, *(n for n in halves(longest) if n >= affordable)]
     return [n for n in ladder if n <= wanted] or ladder[-1:]
 
@@ -41,22 +44,35 @@ def halves(length: int) -> list[int]:
 
 def length_for(words: int, lengths: list[int]) -> int:
     """The longest slice that a text about fills, or else the shortest."""
-    return max((n for n in lengths if n <= words * (1 + _SPARE)), default=min(lengths))
+    return max((n for n in lengths if n <= words / _ENOUGH), default=min(lengths))
 
 
-def slices_of(text: Tokens, words: int, most: int | None = None) -> list[Tokens]:
-    count = max(int(np.ceil(text.word_count / words - _SPARE)), 1)
-    return windows(text, words, min(count, most or count))
+def windows_of(text: Tokens, words: int) -> list[Tokens]:
+    """Cover a text with windows of exactly that many words."""
+    return windows(text, words, max(int(np.ceil(text.word_count / words - _SPARE)), 1))
+
+
+def slices_of(text: Tokens, words: int) -> list[Tokens]:
+    """Cut a text into equal parts of about that many words, so that each word counts once."""
+    if (count := round(text.word_count / words)) <= 1:
+        return [text]
+    bounds = np.append(np.flatnonzero(text.is_word), len(text))
+    bounds[0] = 0
+    return text.split(bounds[np.arange(count + 1) * text.word_count // count])
+
+
+def evenly(items: Sequence[T], most: int) -> list[T]:
+    """Take at most so many items, at even steps."""
+    places = np.linspace(0, len(items) - 1, min(len(items), most)).astype(int)
+    return [items[place] for place in places.tolist()]
 
 
 @attrs.frozen(eq=False)
 class Slices:
+    """The candidates' works in slices of about one length."""
+
     texts: list[Tokens]
-    authors: Ints
-    # A work, or several short ones. No work is in two groups.
-    groups: Ints
-    # (works, slices): 1 where a slice has words of a work.
-    works: sparse.csr_array
+    layout: Layout
     # How many there would have been without a limit.
     available: int
 
@@ -74,21 +90,19 @@ class Slices:
                     first, last = np.searchsorted(ends, piece.positions[[0, -1]], "right")
                     cut[-1].append((piece, group[0], np.array(group[first : last + 1] or group)))
         sizes = np.array([len(own) for own in cut])
-        quota = _quota(sizes, most)
-        kept = [
-            own[i]
-            for own in cut
-            for i in np.linspace(0, len(own) - 1, min(len(own), quota)).astype(int).tolist()
-        ]
+        panels = panels_for(len(sizes), min(int(sizes.sum()), most))
+        quota = _quota(sizes, min(most, panels * MOST_IN_A_PANEL))
+        kept = [entry for own in cut for entry in evenly(own, quota)]
         texts, groups, held = zip(*kept, strict=True)
         places = np.concatenate(held), np.repeat(np.arange(len(held)), list(map(len, held)))
         holding = sparse.csr_array((np.ones(len(places[0]), bool), places), (len(works), len(held)))
-        return cls(list(texts), authors[list(groups)], np.array(groups), holding, int(sizes.sum()))
+        layout = Layout(authors[list(groups)], np.array(groups), holding, panels)
+        return cls(list(texts), layout, int(sizes.sum()))
 
 
 def _groups(works: list[int], counts: list[int], words: int) -> list[list[int]]:
     """One author's works: each that about fills a slice alone, and the shorter ones together."""
-    least = words * (1 - _SPARE)
+    least = words * _ENOUGH
     enough = max(min(sum(counts) / _FEWEST_GROUPS, _SLICES_IN_A_GROUP * words), least)
     groups = [[work] for work, count in zip(works, counts, strict=True) if count >= least]
     rest: list[int] = []

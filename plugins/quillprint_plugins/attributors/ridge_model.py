@@ -1,8 +1,6 @@
-"""Kernel ridge fitted on slices of one length: scores for other slices, and their reasons."""
+"""A ridge regression for each view, on slices of one length, and the weighing of the views."""
 
-from collections.abc import Mapping, Sequence
-from functools import cache, cached_property, partial
-from itertools import pairwise
+from collections.abc import Sequence
 
 import attrs
 import numpy as np
@@ -10,142 +8,153 @@ from scipy import sparse
 
 from quillprint.arrays import Floats, Ints
 from quillprint.storage import stored
+from quillprint.text.slicing import windows
 from quillprint.text.tokens import Tokens
-from quillprint_plugins.attributors.findings import Evidence, Trials, strongest
-from quillprint_plugins.attributors.least_squares import Omission
-from quillprint_plugins.kernel.fusion import FittedKernel, lengths_of
-from quillprint_plugins.kernel.views import Viewed
+from quillprint_plugins.attributors import ladder
+from quillprint_plugins.attributors.findings import Trials
+from quillprint_plugins.attributors.layout import Layout
+from quillprint_plugins.attributors.open_set import Background
+from quillprint_plugins.attributors.view_ridge import HeldOut, Scored, ViewRidge
 
-# Up to here, a weight for each feature and candidate is small, and much quicker than the kernel.
-_MOST_CANDIDATES_SPELT_OUT = 100
-# The lack of a feature counts as a reason only where most slices would have it.
-_WIDESPREAD = 300
+# The deviation of strangers' scores is drawn towards the kernel's own, as if by so many works.
+_WORKS_FOR_SPREAD = 4
+# A kernel that varies less than this has too few slices to show its deviation.
+_LEAST_SPREAD = 0.005
+# A view that seems to tell nobody apart keeps this separation, so that the weights never vanish.
+_LEAST_SEPARATION = 0.05
+# Works that share no feature must not make typicality infinite.
+_LEAST_COSINE = 1e-3
+# So many slices are cut into pieces, to show how typicality falls with a text's length.
+_SLICES_CUT = 12
 
 
 @attrs.frozen(eq=False)
-class Scored:
-    scores: Floats  # (slices, candidates)
-    views: Sequence[Viewed]
-    lengths: Floats  # (views, slices)
+class Scores:
+    """Texts, each the mean of its slices."""
+
+    # (texts, candidates): in deviations of the scores that other candidates' slices get.
+    values: Floats
+    # (texts,): the cosine with the mean slice, over that of the candidates' own held-out slices.
+    typicality: Floats
+    pooling: sparse.csr_array  # (texts, slices)
+    views: Sequence[Scored]
+    # For each text, the fitted slices that were left out; empty if none were for any.
+    without: Sequence[Ints]
 
 
-@stored("ridge model")
+@stored("ridge model", revision=2)
 @attrs.frozen(eq=False)
 class RidgeModel:
     words: int
-    kernel: FittedKernel
-    weights: Floats  # (reference slices, candidates)
-    offsets: Floats  # (candidates,)
+    ridges: tuple[ViewRidge, ...]
+    # (views,): what each view's scores are multiplied by, and its share of the whole.
+    factors: Floats
+    shares: Floats
+    background: Background
     trials: Trials | None
-    omission: Omission | None
+    # The (lengths, views) typicality of the candidates' slices, and of pieces of them.
+    lengths: Floats
+    typicality: Floats
     warnings: tuple[str, ...]
-    # A text shorter than a slice lacks most features, and that suits some candidates more than
-    # others. These are the mean scores of short pieces of all the slices, by their length.
-    short_scores: Mapping[int, Floats] = attrs.Factory(dict)
 
-    def score(self, slices: Sequence[Tokens]) -> Scored:
-        """Without the offsets."""
-        if len(self.offsets) > _MOST_CANDIDATES_SPELT_OUT:
-            seen = self.kernel.see(slices)
-            scores = np.array([row @ self.weights for row in seen.to_reference])
-            return Scored(scores, seen.views, seen.lengths)
-        views = [view.see(slices) for view in self.kernel.views]
-        scores, lengths = np.zeros((len(slices), len(self.offsets))), []
-        for v, (view, viewed) in enumerate(zip(self.kernel.views, views, strict=True)):
-            known, values = np.flatnonzero(viewed.places >= 0), viewed.values
-            by_feature, at_centre = self._spelt_out[v]
-            products = values[known].T @ by_feature[viewed.places[known]] - at_centre
-            lengths.append(lengths_of(viewed.squares - 2 * products[:, -1] - at_centre[-1]))
-            scores += view.weight * products[:, :-1] / lengths[-1][:, None]
-        return Scored(scores, views, np.array(lengths))
+    @classmethod
+    def of(
+        cls,
+        fits: Sequence[tuple[ViewRidge, HeldOut]],
+        slices: Sequence[Tokens],
+        words: int,
+        warnings: tuple[str, ...],
+    ) -> "RidgeModel":
+        """Weigh each view by how far it sets held-out works' authors above the other candidates."""
+        ridges, held = zip(*fits, strict=True)
+        layout = ridges[0].layout
+        authors = np.concatenate([p.members[p.tested_authors] for p in layout.panels])
+        tested = len(np.unique(authors))
+        deviations, own = np.array([_moments(layout, h.scores, h.spread) for h in held]).T
+        separations = np.maximum(own / deviations, _LEAST_SEPARATION)
+        # Few tested authors say little, so the views are drawn together as if by one more, for
+        # whom no view has earned more than the usual weight.
+        weights = np.array([ridge.view.weight for ridge in ridges])
+        untested = np.minimum(weights, np.median(weights)) * separations.mean()
+        shares = tested * weights * separations + untested
+        shares /= shares.sum()
+        factors = shares / deviations
 
-    def offsets_for(self, words: int) -> Floats:
-        lengths, offsets = sorted(self.short_scores), self.offsets
-        if words >= self.words:
-            return offsets
-        knots = np.log([*lengths, self.words])
-        for length, row in zip(lengths, np.eye(len(knots)), strict=False):
-            if share := np.interp(np.log(words), knots, row):
-                offsets = offsets - share * self.short_scores[length]
-        return offsets
-
-    def explain(
-        self, scored: Scored, pooling: sparse.csr_array, pairs: Ints, most: int
-    ) -> list[tuple[Evidence, ...]]:
-        """What each feature adds to the margin between the (texts, 2) `pairs` of candidates.
-
-        `pooling` is (texts, slices), and takes the mean of each text's slices.
-        """
-        views = [v for v, view in enumerate(self.kernel.views) if view.explain]
-        if not (views and most):
-            return [()] * len(pairs)
-        involved, pairs = np.unique(pairs, return_inverse=True)
-        by_feature = np.hstack([self._weights_of(v, involved) for v in views])
-        excess = sparse.csr_array(sparse.hstack([self._excess(v, scored, pooling) for v in views]))
-        name = cache(partial(self._name, views))
-        found = []
-        for (best, second), span in zip(pairs.tolist(), pairwise(excess.indptr), strict=True):
-            features, amounts = excess.indices[slice(*span)], excess.data[slice(*span)]
-            weights = amounts * (
-                by_feature[best].take(features) - by_feature[second].take(features)
-            )
-            top = strongest(weights, most)
-            rounded, more = weights[top].round(6).tolist(), (amounts[top] > 0).tolist()
-            found.append(tuple(map(Evidence, map(name, features[top].tolist()), rounded, more)))
-        return found
-
-    def _excess(self, v: int, scored: Scored, pooling: sparse.csr_array) -> sparse.csr_array:
-        """(texts, features): the lead over the centre, in what a text has and what most have."""
-        view, viewed = self.kernel.views[v], scored.views[v]
-        known = np.flatnonzero(viewed.places >= 0)
-        scaled = pooling * (view.weight / scored.lengths[v])
-        own, scales = sparse.csr_array(scaled @ viewed.values[known].T), scaled.sum(axis=1)
-        centre, widespread = self._centres[v].copy(), self._widespread[v]
-        usual = sparse.csr_array(
-            (centre[widespread], widespread, [0, len(widespread)]), (1, len(centre))
+        by_panel = zip(*(h.scores for h in held), strict=True)
+        fused = [np.tensordot(factors, scores, 1) for scores in by_panel]
+        spread = float(factors @ [h.spread for h in held])
+        deviation, separation = _moments(layout, fused, spread)
+        trials = Trials.of([scores / deviation for scores in fused], layout, words)
+        lengths, falls = _typicality_by_length(ridges, slices)
+        means = np.maximum([h.typicality.mean() for h in held], _LEAST_COSINE)
+        cosines = shares @ ([h.typicality for h in held] / means[:, None])
+        return cls(
+            words,
+            ridges,
+            factors / deviation,
+            shares,
+            Background(
+                separation / deviation,
+                tested,
+                sum(len(panel.tested) for panel in layout.panels),
+                len(np.unique(layout.groups)),
+                float(cosines.std()),
+            ),
+            trials,
+            lengths,
+            falls * means,
+            warnings,
         )
-        centre[widespread] = 0
-        features = viewed.places[known].take(own.indices)
-        values = own.data - np.repeat(scales, np.diff(own.indptr)) * centre.take(features)
-        present = sparse.csr_array((values, features, own.indptr), (len(scales), len(centre)))
-        return sparse.csr_array(present - sparse.csr_array(scales[:, None]) @ usual)
 
-    def _name(self, views: Sequence[int], feature: int) -> str:
-        """Of a feature, numbered through these views."""
-        for v in views:
-            if feature < len(names := self.kernel.views[v].names):
-                break
-            feature -= len(names)
-        return names[feature]
+    @property
+    def layout(self) -> Layout:
+        return self.ridges[0].layout
 
-    def _weights_of(self, v: int, candidates: Ints) -> Floats:
-        """(candidates, features)"""
-        if len(self.offsets) > _MOST_CANDIDATES_SPELT_OUT:
-            return self._by_feature(v, candidates).T.copy()
-        return np.ascontiguousarray(self._spelt_out[v][0][:, candidates].T)
+    def score(self, texts: Sequence[Sequence[Tokens]], without: Sequence[Ints] = ()) -> Scores:
+        """Score texts, given as slices; `without` has each one's fitted slices to leave out."""
+        slices, counts = [piece for own in texts for piece in own], np.array(list(map(len, texts)))
+        bounds = np.append(0, np.cumsum(counts))
+        pooling = sparse.csr_array((np.repeat(1 / counts, counts), np.arange(len(slices)), bounds))
+        runs = list(zip(map(slice, bounds, bounds[1:]), without, strict=False))
+        views = [ridge.score(slices, runs) for ridge in self.ridges]
+        values = sum(f * (pooling @ v.scores) for f, v in zip(self.factors, views, strict=True))
+        sizes = np.log([own[0].word_count for own in texts])
+        usual = np.array([np.interp(sizes, np.log(self.lengths), t) for t in self.typicality.T])
+        found = np.array([pooling @ view.typicality for view in views])
+        return Scores(np.asarray(values), self.shares @ (found / usual), pooling, views, without)
 
-    def _by_feature(self, v: int, candidates: Ints) -> Floats:
-        """(features, candidates): the weight vectors themselves, in one view."""
-        weights = self.weights[:, candidates] / self.kernel.lengths[v][:, None]
-        centred = (weights - weights.mean(axis=0)).astype(np.float32)
-        return np.asarray(self.kernel.views[v].values @ centred)
 
-    @cached_property
-    def _spelt_out(self) -> list[tuple[Floats, Floats]]:
-        """For each view: the weight vectors, then the centre; and their products with it."""
-        everyone = np.arange(len(self.offsets))
-        tables = [
-            np.column_stack([self._by_feature(v, everyone), centre])
-            for v, centre in enumerate(self._centres)
-        ]
-        return [(table, np.einsum("f,fc->c", table[:, -1], table, dtype=float)) for table in tables]
+def _moments(layout: Layout, scores: Sequence[Floats], spread: float) -> tuple[float, float]:
+    """Return the deviation of held-out scores for other candidates, and the mean for the author."""
+    own, others, works = [], [], sum(len(panel.tested) for panel in layout.panels)
+    for panel, table in zip(layout.panels, scores, strict=True):
+        is_own = panel.tested_authors[:, None] == np.arange(len(panel.members))
+        own.append(table[is_own])
+        others.append(table[~is_own])
+    prior = max(spread, _LEAST_SPREAD) ** 2
+    if not works:
+        return prior**0.5, 0.0
+    variance = works * np.concatenate(others).var() + _WORKS_FOR_SPREAD * prior
+    return float(np.sqrt(variance / (works + _WORKS_FOR_SPREAD))), np.concatenate(own).mean()
 
-    @cached_property
-    def _centres(self) -> list[Floats]:
-        mean = np.full(len(self.weights), 1 / len(self.weights), np.float32)
-        return [np.asarray(view.values @ mean) for view in self.kernel.views]
 
-    @cached_property
-    def _widespread(self) -> list[Ints]:
-        spreads = (np.diff(view.values.indptr) for view in self.kernel.views)
-        return [np.argsort(-spread, kind="stable")[:_WIDESPREAD] for spread in spreads]
+def _typicality_by_length(
+    ridges: Sequence[ViewRidge], slices: Sequence[Tokens]
+) -> tuple[Floats, Floats]:
+    """Return lengths, and the (lengths, views) typicality at each as a share of a whole slice's.
+
+    A short text lacks most features, and so lies further from the mean slice. The last length is
+    twice a slice's, extrapolated.
+    """
+    sample = ladder.evenly(slices, _SLICES_CUT)
+    parts = np.array([27, 9, 3, 1])
+    pieces = [windows(t, max(t.word_count // n, 1), most=1)[0] for n in parts for t in sample]
+    found = []
+    for ridge in ridges:
+        along, rest = ridge.cosine.place(ridge.view.see(pieces))
+        found.append((along / np.hypot(along, rest)).reshape(len(parts), -1).mean(axis=1))
+    falls = np.maximum(np.transpose(found), _LEAST_COSINE)
+    falls = falls / falls[-1]
+    longer = 1 + (1 - falls[-2]) * np.log(2) / np.log(3)
+    words = np.mean([text.word_count for text in slices])
+    return words / np.append(parts, 0.5), np.vstack([falls, longer])

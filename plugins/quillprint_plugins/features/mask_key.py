@@ -8,11 +8,12 @@ _MEANINGS = {
     "[word]": "any less common word",
     "[Word]": "a less common word with a capital",
     "[number]": "any number",
+    "␣": "a space before a punctuation mark",
 }
 
 
 def key_to_masks(features: Iterable[str]) -> Iterator[Note]:
     """One sentence on the masks that occur, or nothing."""
-    used = {symbol for feature in features for symbol in feature.split(" ")}
+    used = " ".join(features)
     if parts := [f"{mask} is {meaning}" for mask, meaning in _MEANINGS.items() if mask in used]:
         yield Note(f"In these tables, {'; '.join(parts)}.")

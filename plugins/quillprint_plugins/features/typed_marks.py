@@ -1,5 +1,7 @@
 """Punctuation as the writer typed it, between masked words."""
 
+from typing import ClassVar
+
 import attrs
 import numpy as np
 
@@ -22,6 +24,8 @@ class TypedMarks(NgramExtractor):
     quotation marks are straight or curly, make no difference.
     """
 
+    separator: ClassVar[str] = ""
+
     n: int | tuple[int, ...] = option(
         (1, 2, 3), "The n-gram's size, or several.", at_least=1, at_most=32
     )
@@ -33,5 +37,7 @@ class TypedMarks(NgramExtractor):
         kinds = Symbols.of([*MASKS, *(mark.translate(_STRAIGHT) for mark in typed.labels)])
         ids = shapes_of(text.lexicon).ids.take(text.ids)
         ids[places] = kinds.ids[len(MASKS) :][typed.ids]
-        labels = [space + label for label in kinds.labels for space in ("", "␣")]
+        spaces = [" "] * len(MASKS) + ["␣"] * (len(kinds.labels) - len(MASKS))
+        pairs = zip(kinds.labels, spaces, strict=True)
+        labels = [spelt for label, space in pairs for spelt in (label, space + label)]
         return Symbols(2 * ids + text.spaced, labels)

@@ -33,7 +33,7 @@ def test_the_result_ranks_everyone_and_states_its_assumption(fitted):
     assert line["author"] == line["ranking"][0]["author"] == "a1"
     assert scores == sorted(scores, reverse=True)
     assert line["margin"] == scores[0] - scores[1]
-    assert "among the candidates" in line["assumption"]
+    assert "none of the candidates was 40%" in line["assumption"]
     assert set(line["provenance"]["inputs"]) == {"questioned", "candidates"}
 
 
@@ -98,7 +98,7 @@ def test_unusable_candidates_are_refused(candidates, message):
 
 def test_one_text_each_gets_an_answer_and_no_claim_of_accuracy():
     result = qp.attribute(prose(1, 9), corpus(range(3), works=1, words=2000))
-    assert (result.author, result.details.cross_validation) == ("a1", None)
+    assert (result.ranking[0].author, result.details.cross_validation) == ("a1", None)
 
 
 def test_a_thin_candidate_and_a_doubled_text_are_named():
@@ -153,7 +153,7 @@ def test_a_text_filed_under_the_wrong_candidate_does_not_vouch_for_itself(
 @pytest.mark.parametrize("share", [0.1, 0.2])
 def test_nor_does_a_poor_scan_of_it(share):
     misfiled = qp.Document("misfiled", prose(1, 9, 2000), "a0")
-    result = qp.attribute(scanned(misfiled.text, share), [*KNOWN, misfiled])
+    result = qp.attribute(scanned(misfiled.text, share), [*KNOWN, misfiled], closed=True)
     assert result.author == "a1"
     assert "without misfiled (a0)" in result.warnings[0]
 
@@ -170,7 +170,7 @@ def test_second_editions_do_not_test_their_first():
     first = corpus(range(3), works=1, words=2000)
     both = first + [qp.Document(f"{d.id}-2", scanned(d.text, 0.03)[99:], d.author) for d in first]
     result = qp.attribute(prose(1, 9), both)
-    assert (result.author, result.details.cross_validation) == ("a1", None)
+    assert (result.ranking[0].author, result.details.cross_validation) == ("a1", None)
     assert "a0/0.txt-2 (in a0/0.txt)" in result.warnings[0]
     with pytest.raises(qp.InputError, match="every author has one work"):
         qp.evaluate(both, ["cosine-delta"])
@@ -209,13 +209,22 @@ def test_a_copied_passage_belongs_to_no_stretch_of_an_author(fitted):
     assert "left out" in qp.Report(result).html()
 
 
-def test_a_folder_against_itself_shows_progress_text_by_text(fitted):
-    steps = []
+def test_a_folder_against_itself_shows_progress_text_by_text_where_each_needs_a_fit():
+    steps, fitted = [], qp.load_recipe("svm").fit(KNOWN)
     workers = qp.Workers(1, progress=lambda done, total: steps.append((done, total)))
     results = list(fitted.solve(KNOWN[::3], workers))
     assert steps[-3:] == [(1, 3), (2, 3), (3, 3)]
     assert [result.author for result in results] == ["a0", "a1", "a2"]
     assert "without itself" in results[0].warnings[0]
+
+
+def test_a_folder_against_itself_needs_no_new_fit(fitted, monkeypatch):
+    monkeypatch.delattr(recipe.AttributeRecipe, "fit_works")
+    results = list(fitted.solve(KNOWN[::3], qp.Workers(1), window=600))
+    assert [result.author for result in results] == ["a0", "a1", "a2"]
+    assert "without itself" in results[0].warnings[0]
+    (leaked,) = fitted.ranker.rank(fitted.corpus[0].chunks(600))
+    assert results[0].windows[0].ranking[0].score < 0.7 * leaked.scores[0]
 
 
 def test_a_copy_of_a_candidates_only_text_names_nobody():
@@ -271,5 +280,5 @@ def test_the_command_speaks_plainly(cli, tmp_path):
     both = cli("attribute", asked, "--candidates", known).out
     assert "Most like a2" in one
     assert "b.txt: nobody is named" in both
-    assert all("among the candidates" in out and "Tested on" in out for out in (one, both))
+    assert all("none of the candidates" in out and "Tested on" in out for out in (one, both))
     assert cli("attribute", asked).code == 2

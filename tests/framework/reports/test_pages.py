@@ -23,7 +23,7 @@ COMMANDS = {
     ),
     "attribute": (
         "attribute mixed.txt --candidates letters/others --window 200",
-        "Of 8 candidates, mixed.txt is most like",
+        "mixed.txt changes hands. The windows name clerk to ",
         ["The candidates' scores", "The candidates along the text"],
     ),
     "reuse": ("reuse essays/class", "with shared passages", []),

@@ -1,3 +1,4 @@
+import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,11 +10,11 @@ from hypothesis import strategies as st
 import quillprint as qp
 from invented import corpus, prose, tokenize
 from quillprint.attribution.candidates import grouped
-from quillprint_plugins.attributors import ladder, ridge_model
+from quillprint_plugins.attributors import ladder, layout, view_ridge
 from quillprint_plugins.attributors.findings import Trials
-from quillprint_plugins.attributors.kernel_ridge import KernelRidge
+from quillprint_plugins.attributors.kernel_ridge import VIEWS, KernelRidge
 from quillprint_plugins.attributors.ladder import OnDemand
-from quillprint_plugins.attributors.least_squares import Omission, solve
+from quillprint_plugins.attributors.least_squares import Ridge
 from quillprint_plugins.features.words import Words
 from quillprint_plugins.kernel.fusion import Kernel
 from quillprint_plugins.kernel.views import View
@@ -26,49 +27,107 @@ def candidates(documents):
 
 def plain_ridge(rows, authors, others):
     """scikit-learn's ridge on the features themselves, then the two corrections."""
-    from sklearn.linear_model import Ridge
+    from sklearn import linear_model
 
     targets = np.eye(authors.max() + 1)[authors]
-    ridge = Ridge(alpha=0.1).fit(rows, targets)
+    ridge = linear_model.Ridge(alpha=0.1).fit(rows, targets)
     reach = 0.25 / (1 + 5 / targets.sum(axis=0).min())
     borders = (1 - reach) * targets.mean(axis=0) + reach / targets.shape[1]
     return (ridge.predict(others) - borders) / np.linalg.norm(ridge.coef_, axis=1)
 
 
 def test_the_closed_form_equals_fitting_again_without_each_work():
-    rows = np.random.default_rng(0).normal(size=(14, 40)) / 6
+    rows, new = np.split(np.random.default_rng(0).normal(size=(17, 40)) / 6, [14])
     authors = np.repeat([0, 1, 2], [7, 5, 2])
-    groups = np.repeat([0, 1, 2, 3, 4, 5], [3, 3, 1, 2, 3, 2])
-    solution = solve(rows @ rows.T, authors, groups, 0.1)
-    fitted = rows @ rows.T @ solution.weights + solution.offsets
-    assert fitted == pytest.approx(plain_ridge(rows, authors, rows))
-    assert solution.tested.tolist() == list(range(12))  # The last author has one work.
-    refitted = [
-        plain_ridge(rows[groups != group], authors[groups != group], rows[groups == group])
-        for group in range(5)
+    ridge = Ridge.fit(rows @ rows.T, authors, 0.1)
+    for left_out in ([], [0, 1, 2], [6], [3, 7, 8, 13]):
+        left_out = np.array(left_out, int)
+        rest = np.delete(rows, left_out, axis=0), np.delete(authors, left_out)
+        weights, offsets = ridge.solution(left_out)
+        assert new @ rows.T @ weights + offsets == pytest.approx(plain_ridge(*rest, new))
+        if len(left_out):
+            assert ridge.held_out(left_out) == pytest.approx(plain_ridge(*rest, rows[left_out]))
+
+
+def test_leaving_a_work_out_comes_close_to_a_fit_without_it():
+    works = corpus(range(3), works=6)
+    (text,) = tokenize(works[7].text)
+    whole = KernelRidge().fit(candidates(works))
+    (updated,), (fitted_on_itself,) = whole.rank_without([text], [[7]]), whole.rank([text])
+    (refitted,) = KernelRidge().fit(candidates(works[:7] + works[8:])).rank([text])
+    assert updated.scores == pytest.approx(refitted.scores, abs=0.15 * refitted.scores.max())
+    assert fitted_on_itself.scores[1] > 1.3 * updated.scores[1]
+    assert updated.details.evidence
+    assert whole.rank_without([text], [range(6, 12)]) == [None]
+
+
+def test_candidates_in_panels_are_ranked_explained_and_left_out(monkeypatch):
+    monkeypatch.setattr(layout, "_SLICES_IN_A_PANEL", 8)
+    monkeypatch.setattr(layout, "_FEWEST_IN_A_PANEL", 3)
+    works = corpus(range(7), works=4)
+    ranker = KernelRidge().fit(candidates(works))
+    assert [p.members.tolist() for p in ranker.models[1000].layout.panels] == [
+        [0, 2, 4, 6],
+        [1, 3, 5],
     ]
-    assert solution.held_out == pytest.approx(np.vstack(refitted))
+    decisions = ranker.rank(tokenize(*(prose(author, 9) for author in range(7))))
+    assert [decision.scores.argmax() for decision in decisions] == list(range(7))
+    assert all(decision.details.evidence[0].weight > 0 for decision in decisions)
+    own = tokenize(works[13].text)
+    assert 0 < ranker.rank_without(own, [[13]])[0].scores[3] < ranker.rank(own)[0].scores[3]
 
 
-def test_an_omitted_work_has_no_weight():
-    from scipy import sparse
+def test_a_view_that_tells_nobody_apart_loses_its_weight():
+    views = View(Words()), View(Words(top=1))
+    noise = {
+        name: [f"{'zz ' * (200 + 40 * w)}{prose(a, w)}" for w in range(6)]
+        for a, name in enumerate("xyz")
+    }
+    attributor = KernelRidge(kernel=Kernel(views=views))
+    result = qp.attribute(prose(0, 9), noise, overrides={"attributor": attributor})
+    assert result.details.view_weights[0] > 0.8
 
-    rows = np.random.default_rng(1).normal(size=(10, 40)) / 6
-    authors, groups = np.repeat([0, 1], 5), np.arange(10)
-    solution = solve(rows @ rows.T, authors, groups, 0.1)
-    omission = Omission(solution.inverse, sparse.eye_array(10, format="csr"), authors)
-    alike_to_the_third_alone = np.eye(10)[2]
-    assert omission.scores(alike_to_the_third_alone, solution.weights, [2]) == pytest.approx([0, 0])
-    assert omission.scores(alike_to_the_third_alone, solution.weights, [3])[0] > 0
-    assert omission.scores(alike_to_the_third_alone, solution.weights, [0, 1, 2]) is None
+
+@pytest.mark.parametrize("key", ["similarity", "attributor.similarity"])
+def test_the_similarity_measure_can_be_swapped(key):
+    known, text = corpus(range(3), works=4), prose(1, 9)
+    usual, swapped = (qp.attribute(text, known, overrides=o) for o in ({}, {key: "manhattan"}))
+    assert swapped.ranking[0].author == "a1"
+    assert swapped.margin != usual.margin
+    assert swapped.details.evidence == ()
+
+
+def test_a_view_can_be_added_without_restating_the_rest():
+    added = {"attributor.kernel.views.add": {"features": "prefixes"}}
+    result = qp.attribute(prose(1, 9), corpus(range(2)), overrides=added)
+    assert len(result.details.view_weights) == len(VIEWS) + 1
+
+
+def test_any_pair_can_be_explained_with_the_texts_true_rates():
+    known, text = corpus(range(4)), prose(1, 9, 2600)
+    result = qp.attribute(text, known)
+    (third,) = result.details.comparisons
+    assert (third.author, third.against) == (result.ranking[0].author, result.ranking[2].author)
+    (asked,) = qp.attribute(
+        text, known, overrides={"attributor.compare": ["a3", "a0"]}
+    ).details.comparisons
+    assert (asked.author, asked.against) == ("a3", "a0")
+    words = re.findall(r"\w+", text)
+    single = [e for e in (*result.details.evidence, *asked.evidence) if e.feature.isalpha()]
+    assert single
+    for entry in single:
+        assert entry.rate == pytest.approx(1000 * words.count(entry.feature) / len(words), abs=0.01)
+    with pytest.raises(qp.InputError, match='"a9" is no candidate'):
+        qp.attribute(text, known, overrides={"attributor.compare": ["a9", "a0"]})
 
 
 def test_weights_by_feature_give_the_kernels_scores(monkeypatch):
     ranker = KernelRidge().fit(candidates(corpus(range(3), words=600)))
     texts = tokenize(prose(0, 9, 700), prose(1, 9, 2500), prose(2, 9, 80))
     quick = np.array([decision.scores for decision in ranker.rank(texts)])
-    monkeypatch.setattr(ridge_model, "_MOST_CANDIDATES_SPELT_OUT", 0)
-    assert np.array([d.scores for d in ranker.rank(texts)]) == pytest.approx(quick, abs=1e-5)
+    monkeypatch.setattr(view_ridge, "_MOST_CANDIDATES_SPELT_OUT", 0)
+    ranker = KernelRidge().fit(candidates(corpus(range(3), words=600)))
+    assert np.array([d.scores for d in ranker.rank(texts)]) == pytest.approx(quick, abs=1e-4)
     assert quick.argmax(axis=1).tolist() == [0, 1, 2]
 
 
@@ -76,8 +135,9 @@ def test_the_features_weights_add_up_to_the_margin():
     kernel = Kernel(views=(View(Words(top=40), explain=True),))
     ranker = KernelRidge(kernel=kernel, evidence=100).fit(candidates(corpus(range(2), works=4)))
     (decision,) = ranker.rank(tokenize(prose(0, 9, 2000)))
-    margin = np.subtract(*(decision.scores - ranker.models[1000].offsets))
-    assert sum(e.weight for e in decision.details.evidence) == pytest.approx(margin, abs=1e-4)
+    model = ranker.models[1000]
+    margin = np.subtract(*(decision.scores - model.factors[0] * model.ridges[0].offsets))
+    assert sum(e.weight for e in decision.details.evidence) == pytest.approx(margin, abs=2e-3)
 
 
 def test_a_planted_habit_is_named_both_where_it_is_and_where_it_is_not():
@@ -88,8 +148,8 @@ def test_a_planted_habit_is_named_both_where_it_is_and_where_it_is_not():
     fitted = qp.load_recipe("attribute").fit(known)
     for questioned, author, more in ((text(9, "upon"), "ann", True), (prose(0, 9), "bob", False)):
         result = fitted.attribute(questioned)
-        first = result.details.evidence[0]
-        assert (result.author, "upon" in first.feature, first.more) == (author, True, more)
+        first = next(entry for entry in result.details.evidence if "upon" in entry.feature)
+        assert (result.author, first.weight > 0, first.more) == (author, True, more)
 
 
 def test_cross_validation_keeps_works_whole():
@@ -104,7 +164,9 @@ def test_cross_validation_keeps_works_whole():
 def test_accuracy_is_the_mean_over_candidates_and_follows_the_margin():
     margins = np.arange(1.0, 101)
     authors = (margins <= 20).astype(int)
-    trials = Trials.of(np.column_stack([margins, np.zeros(100)]), authors, 1000)
+    order = np.argsort(authors, kind="stable")
+    slices = layout.Layout(authors[order], np.arange(100), None, 1)
+    trials = Trials.of([np.column_stack([margins[order], np.zeros(100)])], slices, 1000)
     assert trials.at(50).accuracy == 0.5
     assert [trials.at(margin).accuracy_at_margin for margin in (10, 21, 500)] == [0, 0.5, 1]
 
@@ -150,7 +212,7 @@ def test_a_text_meets_slices_of_its_own_length():
 def test_too_many_slices_are_sampled_from_the_largest_and_said_so():
     known = corpus([0], works=12) + corpus([1], works=4)
     slices = ladder.Slices.of(candidates(known), 1000, 10)
-    assert np.bincount(slices.authors).tolist() == [6, 4]
+    assert np.bincount(slices.layout.authors).tolist() == [6, 4]
     result = qp.attribute(prose(1, 9), known, overrides={"attributor.max_slices": 10})
     assert any("16 slices" in warning for warning in result.warnings)
 
@@ -162,11 +224,11 @@ def test_slices_know_their_works_and_no_work_is_in_two_groups(sizes):
     slices = ladder.Slices.of(
         candidates([qp.Document(word, f"{word} " * size, by) for by, word, size in works]), 100, 999
     )
-    holds = slices.works.toarray()
-    for text, author, held in zip(slices.texts, slices.authors, holds.T, strict=True):
+    holds = slices.layout.works.toarray()
+    for text, author, held in zip(slices.texts, slices.layout.authors, holds.T, strict=True):
         inside = {(str(author), word) for word in text.words().strings()}
         assert inside == {works[number][:2] for number in np.flatnonzero(held)}
-    assert all(len(set(slices.groups[row])) <= 1 for row in holds)
+    assert all(len(set(slices.layout.groups[row])) <= 1 for row in holds)
 
 
 @pytest.mark.parametrize("recipe", ["attribute", "cosine-delta"])

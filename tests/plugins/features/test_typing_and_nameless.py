@@ -19,7 +19,7 @@ def test_a_name_is_one_symbol_and_a_sentences_first_word_is_none():
 
 def test_marks_stay_as_typed_with_their_spacing():
     typed = symbols(TypedMarks(), "Well... no -- «12» , so… yes—")
-    assert typed == "[Word]...␣[word]␣--␣«[number]»␣,␣[word]…␣[word]—"
+    assert typed == "[Word]... [word]␣--␣«[number]»␣, [word]… [word]—"
 
 
 def test_wrapping_and_curly_quotes_are_no_typing_habits():
