@@ -51,9 +51,10 @@ class Builder:
         for key, field in fields.items():
             where = _join(path, key)
             default = getattr(base, key) if type(base) is cls else default_of(field)
+            shared = self._shared(cls, key)
             if key in table:
-                values[key] = self._field(cls, field, table[key], where, default)
-            elif (shared := self._shared(cls, key)) is not None:
+                values[key] = self._field(cls, field, table[key], where, shared or default)
+            elif shared is not None:
                 values[key] = shared
             elif default is attrs.NOTHING:
                 self._fail(where, f"is missing; it must be {expected(hints_of(cls)[key])}.")

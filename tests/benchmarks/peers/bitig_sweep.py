@@ -18,7 +18,7 @@ from bitig.methods.delta import BurrowsDelta, CosineDelta, EderDelta, QuadraticD
 
 FOLDS = 5
 paths = sorted(Path(sys.argv[1]).rglob("*.txt"))
-sizes, lengths = ([int(n) for n in given.split(",")] for given in sys.argv[2:4])
+sizes, lengths = ([int(n) for n in given.split(",") if n] for given in sys.argv[2:4])
 works = [(path.parent.name, path.read_text("utf-8-sig")) for path in paths]
 owned = Counter(author for author, _ in works)
 folds = [n % FOLDS if owned[author] > 1 else None for n, (author, _) in enumerate(works)]

@@ -50,3 +50,21 @@ def test_a_habit_is_named_for_or_against():
     assert (against[0].questioned > against[0].reference) != (
         against[0].known > against[0].reference
     )
+
+
+def test_another_measure_is_calibrated_and_saved(tmp_path):
+    fitted = qp.load_recipe("verify", {"similarity": "manhattan"}).fit(corpus(range(2, 12), 3, 400))
+    known = [prose(0, 1, 400), prose(0, 2, 400)]
+    same, other = (fitted.verify(prose(author, 0, 400), known=known) for author in (0, 1))
+    assert same.log10_lr > 0 > other.log10_lr
+    assert not same.details.features_for
+    fitted.save(tmp_path / "fit")
+    assert (
+        qp.load_recipe(tmp_path / "fit").verify(prose(0, 0, 400), known=known).score == same.score
+    )
+
+
+def test_the_measure_also_serves_without_a_reference():
+    known, change = [prose(0, 1, 400), prose(0, 2, 400)], {"similarity": "manhattan"}
+    same, other = (qp.verify(prose(n, 0, 400), known=known, overrides=change) for n in (0, 1))
+    assert other.score < same.score != qp.verify(prose(0, 0, 400), known=known).score
