@@ -29,10 +29,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace, job: Job) -> None:
     from quillprint.text_reuse.index import Index, IndexUpdate
 
-    index = Index(arguments.folder, job.recipe("reuse"), on_wait=job.terminal.warn)
-    if arguments.paths or arguments.remove:
+    recipe = job.recipe("reuse")
+    index = Index(arguments.folder, recipe, on_wait=job.terminal.warn)
+    if arguments.paths or arguments.remove or recipe.detector.embedding:
         update = index.update(
-            job.read(arguments.paths),
+            job.read(arguments.paths) if arguments.paths else (),
             arguments.remove,
             replace=arguments.replace,
             workers=job.workers,
@@ -47,7 +48,7 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
         return
     for id in ids:
         job.terminal.show(id)
-    kinds = "added", "replaced", "unchanged", "removed"
+    kinds = "added", "replaced", "unchanged", "removed", "embedded"
     changes = ", ".join(f"{line[kind]:,} {kind}" for kind in kinds if line[kind])
     held = f"{update.documents:,} document{'s' * (update.documents != 1)}"
     job.terminal.say(f"{arguments.folder} holds {held}{changes and f' ({changes})'}.")

@@ -8,8 +8,10 @@ import numpy as np
 
 from quillprint.arrays import Ints
 from quillprint.evaluation.study import Outcome, Study
-from quillprint.text_reuse.plagdet import plagdet, tally
+from quillprint.text_reuse.detector import ReuseDetector
+from quillprint.text_reuse.plagdet import characters, plagdet, tally
 from quillprint.text_reuse.recipe import ReuseRecipe
+from quillprint.text_reuse.result import Passage
 from quillprint.text_reuse.search import Search
 from quillprint.text_reuse.truth import AlignedPair, PairTruth, read_alignments, read_pair_truth
 
@@ -86,9 +88,18 @@ def _on_passages(recipe: ReuseRecipe, truth: Sequence[AlignedPair], study: Study
     )
 
 
+def _f1(right: float, found: float, true: float) -> dict[str, float]:
+    return {
+        "f1": 2 * right / (found + true) if found + true else math.nan,
+        "precision": right / found if found else math.nan,
+        "recall": right / true if true else math.nan,
+    }
+
+
 def _on_pairs(recipe: ReuseRecipe, truth: PairTruth, study: Study) -> Outcome:
     search = Search.of(recipe, truth.documents, truth.sources, workers=study.workers)
-    found = {frozenset((pair.a, pair.b)) for pair in search.pairs()} - truth.neutral
+    reported = {frozenset((pair.a, pair.b)): pair for pair in search.pairs()}
+    found = reported.keys() - truth.neutral
     # Each pair is counted under the first of its checked documents.
     numbers = {document.id: n for n, document in enumerate(search.comparison.documents)}
     counts = np.zeros((len(search.comparison.documents), 3))  # right, found, true
@@ -96,7 +107,20 @@ def _on_pairs(recipe: ReuseRecipe, truth: PairTruth, study: Study) -> Outcome:
         for pair in pairs:
             counts[min((numbers[id] for id in pair if id in numbers), default=0), column] += 1
 
-    ranked = {frozenset((m.a.id, m.b.id)): m.score for m in recipe.detector.rank(search.comparison)}
+    letters = np.zeros_like(counts)
+    for ids in (found | truth.copied) if truth.passages else ():
+        pair = reported.get(ids)
+        order = (pair.a, pair.b) if pair else (min(ids), max(ids))
+        turned = [Passage(p.b, p.a) for p in truth.passages.get(order[::-1], ())]
+        # A copied pair whose passages are not given cannot be judged by them.
+        if (cases := truth.passages.get(order, turned)) or ids not in truth.copied:
+            row = min((numbers[id] for id in ids if id in numbers), default=0)
+            letters[row] += characters(cases, pair.passages if pair else ())
+
+    ranked = {ids: pair.score for ids, pair in reported.items()}
+    if type(recipe.detector).rank is not ReuseDetector.rank:
+        matches = recipe.detector.rank(search.comparison)
+        ranked = {frozenset((match.a.id, match.b.id)): match.score for match in matches}
     judged = [
         (score, pair in truth.copied) for pair, score in ranked.items() if pair not in truth.neutral
     ]
@@ -113,12 +137,11 @@ def _on_pairs(recipe: ReuseRecipe, truth: PairTruth, study: Study) -> Outcome:
     curve = Curve(*(tuple(column[kept].tolist()) for column in columns))
 
     def measure(rows: Ints) -> dict[str, float]:
-        right, found, true = counts[rows].sum(axis=0).tolist()
-        return {
-            "f1": 2 * right / (found + true) if found + true else math.nan,
-            "precision": right / found if found else math.nan,
-            "recall": right / true if true else math.nan,
-        }
+        metrics = _f1(*counts[rows].sum(axis=0).tolist())
+        if truth.passages:
+            by_characters = _f1(*letters[rows].sum(axis=0).tolist())
+            metrics |= {f"passage_{name}": value for name, value in by_characters.items()}
+        return metrics
 
     against = "each other" if truth.sources is None else f"{len(truth.sources):,} sources"
     return Outcome(

@@ -6,7 +6,7 @@ from typing import ClassVar, Protocol, TypeAlias
 
 import attrs
 
-from quillprint.arrays import Ints
+from quillprint.arrays import Floats, Ints
 from quillprint.components import Component
 from quillprint.documents import Document
 from quillprint.text.tokenizer import Tokenizer
@@ -14,6 +14,23 @@ from quillprint.text.tokens import Tokens
 from quillprint.text_reuse.postings import Postings
 from quillprint.text_reuse.result import CommonText, Passage
 from quillprint.workers import Workers
+
+
+class EmbeddedArchive(Protocol):
+    """The vectors that a detector's `embed` gave for the sentences of an archive's documents."""
+
+    def without_vectors(self) -> list[int]:
+        """Return the numbers of the documents that were added by a recipe that embeds nothing."""
+
+    def vectors(self, number: int) -> Floats:
+        """Return a document's vectors, each of length 1, to about two decimal places."""
+
+    def nearest(self, vectors: Floats, count: int) -> tuple[Ints, Ints, Ints, Floats]:
+        """Find, approximately, up to `count` stored sentences for each vector.
+
+        The arrays have an entry for each: the vector's row, the document's number, the sentence's
+        number in it, and a distance.
+        """
 
 
 class Archive(Protocol):
@@ -27,6 +44,11 @@ class Archive(Protocol):
     def id(self, number: int) -> str: ...
 
     def document(self, number: int) -> Document: ...
+
+    def numbers(self) -> list[int]: ...
+
+    def embedded(self, name: str | None) -> EmbeddedArchive | None:
+        """Return the archive's vectors, if it has them from a detector with this `embedding`."""
 
 
 @attrs.frozen(eq=False)
@@ -73,6 +95,8 @@ Finding: TypeAlias = Match | CommonText | Notice
 
 class ReuseDetector(Component):
     kind: ClassVar[str] = "reuse_detector"
+    # If it does not, a search warns of texts in different languages.
+    finds_translations: ClassVar[bool] = False
 
     @abstractmethod
     def detect(self, comparison: Comparison) -> Iterator[Finding]:
@@ -96,4 +120,15 @@ class ReuseDetector(Component):
 
     def fingerprints(self, texts: Sequence[Tokens]) -> list[Ints]:
         """The keys to file each text under: 64-bit integers below `2 ** Postings.KEY_BITS`."""
+        raise NotImplementedError
+
+    @property
+    def embedding(self) -> str | None:
+        """The name and revision of what `embed` computes, if an index is to keep its vectors."""
+        return None
+
+    def embed(
+        self, documents: Sequence[Document], tokenizer: Tokenizer, workers: Workers
+    ) -> list[Floats]:
+        """Return each document's vectors, a row for each sentence, with signs that tell apart."""
         raise NotImplementedError

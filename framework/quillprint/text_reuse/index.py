@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 import attrs
 import numpy as np
 
-from quillprint.arrays import Ints
+from quillprint.arrays import Floats, Ints
 from quillprint.documents import Document
 from quillprint.errors import InputError, RecipeError, suggest
 from quillprint.reading.texts import Texts, as_documents
@@ -19,6 +19,9 @@ from quillprint.text_reuse.identity import StoredDocument, are_one, each_once, i
 from quillprint.text_reuse.postings import Postings
 from quillprint.text_reuse.store import FILE, OnWait, Store, reading, writing
 from quillprint.workers import Workers
+
+# Documents whose sentences are sorted into batches together.
+_EMBEDDED_TOGETHER = 1000
 
 
 @attrs.frozen
@@ -31,6 +34,9 @@ class IndexUpdate:
     replaced: int = 0
     unchanged: int = 0
     removed: int = 0
+    # How many were given embeddings, and the model and revision of those that the index holds.
+    embedded: int = 0
+    model: str | None = None
     warnings: tuple[str, ...] = ()
 
     def to_dict(self) -> dict[str, object]:
@@ -76,13 +82,16 @@ class Index:
         replace: bool = False,
         workers: Workers | None = None,
     ) -> IndexUpdate:
-        """Remove and then add, as one change that is made whole or not at all."""
+        """Remove and then add, as one change that is made whole or not at all.
+
+        A recipe that embeds also gives embeddings to every stored document that lacks them.
+        """
         given = list(add) if isinstance(add, Iterator) else add
         documents = _named(given)
         listed = given if isinstance(given, list | tuple) else [given]
         named = {text.id for text in listed if isinstance(text, Document)}
         removals = [remove] if isinstance(remove, str) else list(remove)
-        if removals and not (self.path / FILE).exists():
+        if (removals or add == ()) and not (self.path / FILE).exists():
             len(self)  # Says that there is no index.
         recipe = resolve(self.recipe, "reuse")
         filer = Fingerprinter(recipe.detector, recipe.language_of(documents).tokenizer)
@@ -92,7 +101,7 @@ class Index:
                 f'"{name_of(filer.detector)}" cannot build an index. Build it with the recipe '
                 '"reuse"; any recipe can then search it.'
             )
-        workers = workers or Workers()
+        workers, embedding = workers or Workers(), filer.detector.embedding
         with workers.running(), writing(self.path, scheme, self.on_wait) as store:
             filer.renew(store, workers)
             if documents and store.scheme != scheme:
@@ -105,12 +114,19 @@ class Index:
             new, replaced, renamed = _changes(documents, store, removed, named, replace)
             _delete(sorted(removed | replaced), store, filer, workers)
             warnings = _insert(new, store, filer, workers) + _renaming_warning(renamed)
+            if embedding and store.embeddings and store.embeddings.name != embedding:
+                warnings.append(
+                    f'{self.path}: its embeddings by "{store.embeddings.name}" were replaced.'
+                )
+            embedded = _embed(embedding, store, filer, workers) if embedding else 0
             return IndexUpdate(
                 documents=len(store),
                 added=len(new) - len(replaced),
                 replaced=len(replaced),
                 unchanged=len(documents) - len(new),
                 removed=len(removed),
+                embedded=embedded,
+                model=store.embeddings.name if store.embeddings else None,
                 warnings=tuple(warnings),
             )
 
@@ -211,6 +227,26 @@ def _delete(numbers: Sequence[int], store: Store, filer: Fingerprinter, workers:
     # Another recipe, or a newer Unicode table, may have given them other keys.
     if found != sum(map(store.delete, numbers)):
         store.pages.sweep(np.array(numbers))
+    if store.embeddings:
+        store.embeddings.remove(numbers)
+
+
+def _embed(name: str, store: Store, filer: Fingerprinter, workers: Workers) -> int:
+    """Give embeddings to the documents that have none by this model, and return their number."""
+    stored = store.embedded(name)
+    numbers = stored.without_vectors() if stored else store.numbers()
+
+    def embedded() -> Iterator[tuple[int, Floats]]:
+        for first in range(0, len(numbers), _EMBEDDED_TOGETHER):
+            some = numbers[first : first + _EMBEDDED_TOGETHER]
+            documents = list(map(store.document, some))
+            vectors = filer.detector.embed(documents, filer.tokenizer, workers)
+            yield from zip(some, vectors, strict=True)
+
+    if first := next(rest := embedded(), None):
+        stored = stored or store.start_embeddings(name, first[1].shape[1])
+        stored.add(chain([first], rest))
+    return len(numbers)
 
 
 def _insert(

@@ -34,6 +34,16 @@ def plagdet(sums: Floats) -> dict[str, float]:
     }
 
 
+def characters(cases: Sequence[Passage], detections: Sequence[Passage]) -> Floats:
+    """Count a pair's characters that are rightly found, found and true, in both documents."""
+    counts = np.zeros(3)
+    for side in "ab":
+        true, found = ([getattr(p, side) for p in some] for some in (cases, detections))
+        sizes = covered(found), covered(true)
+        counts += sum(sizes) - covered(found + true), *sizes
+    return counts
+
+
 def _overlap(passage: Passage, others: Sequence[Passage]) -> tuple[float, int]:
     """The share of a passage that lies in those that meet it in both documents, and their count."""
     (a_start, a_end), (b_start, b_end) = passage.a, passage.b

@@ -16,8 +16,8 @@ from quillprint.text_reuse.recipe import ReuseRecipe
 from quillprint.text_reuse.result import CommonText, Pair, Reuse, covered
 from quillprint.workers import Workers
 
-# Up to so many texts, one in another language is worth a word; an archive is mixed as a rule.
-_ONE_LANGUAGE = 500
+# Languages are compared among at most about this many texts, or among a sample of this size.
+_ALL_LANGUAGES, _SAMPLED_LANGUAGES = 500, 25
 
 
 @attrs.define
@@ -31,6 +31,8 @@ class Search:
     _common: list[CommonText] = attrs.Factory(list)
     # The ids of disguised copies, which look like another language and are not.
     _disguised: set[str] = attrs.Factory(set)
+    # A few of the index's documents, which show its languages.
+    _from_index: Sequence[Document] = attrs.field(default=(), init=False)
     # The folder of the index that holds the sources, and how many it held.
     _index: Path | None = None
     _indexed: int = 0
@@ -109,8 +111,8 @@ class Search:
         comparison = self.comparison
         sources = None if comparison.sources is None else len(comparison.sources)
         notes = [note for document in comparison.documents for note in document.warnings]
-        texts = [*comparison.documents, *(comparison.sources or ())]
-        notes += _other_languages([text for text in texts if text.id not in self._disguised])
+        if not self.recipe.detector.finds_translations:
+            notes += self._other_languages()
         return Reuse(
             pairs=tuple(ranked),
             common=tuple(self._common),
@@ -119,6 +121,17 @@ class Search:
             warnings=tuple(dict.fromkeys(notes + self._warnings + _summary(self._common))),
             provenance=self.provenance,
         )
+
+    def _other_languages(self) -> list[str]:
+        """Warn of a text in another language. Many texts without sources are mixed as a rule."""
+        sides = self.comparison.documents, self.comparison.sources or self._from_index
+        if sum(map(len, sides)) > _ALL_LANGUAGES:
+            sides = (_sample(sides[0]), _sample(sides[1])) if sides[1] else ((), ())
+        texts = [text for side in sides for text in side if text.id not in self._disguised]
+        odd = list(language_warnings(texts).values())
+        more = f" Other texts that differ: {len(odd) - 1}." * (len(odd) > 1)
+        advice = 'Translated copies are not found. To find them, use `recipe="reuse-semantic"`.'
+        return [f"{first}{more} {advice}" for first in odd[:1]]
 
     def _has_authors(self) -> bool:
         """Return False if paths give all texts one author, as essay_1.txt and essay_2.txt do."""
@@ -159,6 +172,7 @@ class Search:
                 )
         with reading(index, self._on_wait) as store:
             self._indexed = len(store)
+            self._from_index = list(map(store.document, store.some_numbers(_SAMPLED_LANGUAGES)))
             if store.scheme == fingerprinter.scheme:
                 return list(self._detect(attrs.evolve(comparison, sources=None, archive=store)))
             sources, _ = each_once(map(store.document, store.numbers()))
@@ -222,10 +236,8 @@ def _first_of(ids: Sequence[str], problem: str) -> list[str]:
     return [f"{id}: {problem}{others}" for id in ids[:1]]
 
 
-def _other_languages(documents: Sequence[Document]) -> list[str]:
-    odd = list(language_warnings(documents).values()) if len(documents) <= _ONE_LANGUAGE else []
-    more = f" Other texts that differ: {len(odd) - 1}." * (len(odd) > 1)
-    return [f"{first}{more} Translated copies are not found." for first in odd[:1]]
+def _sample(documents: Sequence[Document]) -> Sequence[Document]:
+    return documents[:: len(documents) // _SAMPLED_LANGUAGES + 1]
 
 
 def _summary(common: Sequence[CommonText]) -> list[str]:

@@ -12,11 +12,14 @@ from typing import Any, TypeAlias
 from quillprint.arrays import Ints
 from quillprint.documents import Document
 from quillprint.errors import InputError
+from quillprint.text_reuse.embeddings import SCHEMA, StoredEmbeddings
 from quillprint.text_reuse.identity import Origin, StoredDocument, origin
 from quillprint.text_reuse.pages import DamageError, Pages
 from quillprint.text_reuse.postings import Postings
+from quillprint.text_reuse.rows import sealed, unsealed
 
-FORMAT = 1
+# Format 2 is format 1 with the tables of embeddings. An index without them stays at format 1.
+FORMAT, FORMAT_WITH_EMBEDDINGS = 1, 2
 FILE = "index.sqlite"
 # "QPIX", which tells our file from any other database.
 _APPLICATION = 0x51504958
@@ -79,7 +82,7 @@ def writing(folder: Path, scheme: str, on_wait: OnWait = None) -> Iterator["Stor
                 connection.execute(statement)
             connection.execute(f"PRAGMA application_id = {_APPLICATION}")
             connection.execute(f"PRAGMA user_version = {FORMAT}")
-            connection.execute("INSERT INTO state VALUES (?, ?, ?)", _sealed(scheme, 0))
+            connection.execute("INSERT INTO state VALUES (?, ?, ?)", sealed(scheme, 0))
             Pages(connection).create()
         yield Store(connection, folder)
 
@@ -154,18 +157,6 @@ def _is_blank(connection: sqlite3.Connection) -> bool:
     return connection.execute("SELECT 1 FROM sqlite_master").fetchone() is None
 
 
-def _sealed(*fields: Any) -> tuple[Any, ...]:
-    """A row with a checksum at its end, as SQLite does not notice a changed value."""
-    parts = (field if isinstance(field, bytes) else str(field).encode() for field in fields)
-    return *fields, zlib.crc32(b"\n".join(parts))
-
-
-def _unsealed(row: tuple[Any, ...] | None) -> tuple[Any, ...]:
-    if row is None or row != _sealed(*row[:-1]):
-        raise DamageError("a record is missing or altered")
-    return row[:-1]
-
-
 def _encoded(text: str) -> bytes:
     return text.encode("utf-8", "surrogatepass")
 
@@ -185,25 +176,27 @@ class Store:
     """An open index. It serves a detector as an `Archive`."""
 
     def __init__(self, connection: sqlite3.Connection, folder: Path) -> None:
-        self._execute = connection.execute
+        self._connection, self._execute = connection, connection.execute
         self.pages = Pages(connection)
         if self._execute("PRAGMA application_id").fetchone() != (_APPLICATION,):
             raise InputError(
                 f"{folder}: {FILE} is not an index of quillprint's.", code="bad-folder", file=folder
             )
         (version,) = self._execute("PRAGMA user_version").fetchone()
-        if version != FORMAT:
+        if version not in (FORMAT, FORMAT_WITH_EMBEDDINGS):
             raise InputError(
-                f"{folder}: this index has format {version}, and this release reads format "
-                f"{FORMAT}. Upgrade quillprint.",
+                f"{folder}: this index has format {version}, and this release reads formats "
+                f"up to {FORMAT_WITH_EMBEDDINGS}. Upgrade quillprint.",
                 code="bad-folder",
                 file=folder,
             )
         # A view or a trigger in a stranger's file could keep a query running for ever.
         tables = self._execute("SELECT CAST(sql AS BLOB) FROM sqlite_master WHERE sql NOT NULL")
-        if {sql for (sql,) in tables} != set(map(str.encode, _SCHEMA)):
+        has_embeddings = version == FORMAT_WITH_EMBEDDINGS
+        if {sql for (sql,) in tables} != set(map(str.encode, _SCHEMA + SCHEMA * has_embeddings)):
             raise DamageError("its tables are altered")
-        self.scheme, self._size = _unsealed(self._execute("SELECT * FROM state").fetchone())
+        self.scheme, self._size = unsealed(self._execute("SELECT * FROM state").fetchone())
+        self.embeddings = StoredEmbeddings(connection) if has_embeddings else None
 
     def __len__(self) -> int:
         return int(self._size)
@@ -211,11 +204,27 @@ class Store:
     def postings(self, keys: Ints) -> Postings:
         return self.pages.find(keys)
 
+    def embedded(self, name: str | None) -> StoredEmbeddings | None:
+        return self.embeddings if self.embeddings and self.embeddings.name == name else None
+
+    def start_embeddings(self, name: str, dimensions: int) -> StoredEmbeddings:
+        """Make room for a model's vectors, in place of any other model's."""
+        self._execute(f"PRAGMA user_version = {FORMAT_WITH_EMBEDDINGS}")
+        self.embeddings = StoredEmbeddings.empty(self._connection, name, dimensions)
+        return self.embeddings
+
     def numbers(self) -> list[int]:
         rows = self._execute("SELECT number FROM documents NOT INDEXED ORDER BY number").fetchall()
         if len(rows) != len(self):
             raise DamageError("documents are missing")
         return [number for (number,) in rows]
+
+    def some_numbers(self, count: int) -> list[int]:
+        """Return up to `count` numbers, evenly spread, without reading the others."""
+        (last,) = self._execute("SELECT coalesce(max(number), 0) FROM documents").fetchone()
+        query = "SELECT min(number) FROM documents WHERE number >= ?"
+        steps = range(1, last + 1, last // count + 1)
+        return sorted({self._execute(query, (step,)).fetchone()[0] for step in steps})
 
     def find(self, id: str) -> int | None:
         row = self._execute("SELECT number FROM documents WHERE id = ?", (_encoded(id),)).fetchone()
@@ -255,7 +264,7 @@ class Store:
         """Keep a document that is not there yet, and return its number."""
         number = self._execute("INSERT INTO texts VALUES (NULL, ?)", (record,)).lastrowid
         assert number is not None
-        row = _sealed(number, _encoded(document.id), document.sha256, postings)
+        row = sealed(number, _encoded(document.id), document.sha256, postings)
         self._execute("INSERT INTO documents VALUES (?, ?, ?, ?, ?)", row)
         self._resize(1)
         return number
@@ -277,14 +286,14 @@ class Store:
 
     def count_postings(self, number: int, postings: int) -> None:
         """Record how many postings a document has been given."""
-        row = _sealed(*self._row(number)[:3], postings)
+        row = sealed(*self._row(number)[:3], postings)
         self._execute("REPLACE INTO documents VALUES (?, ?, ?, ?, ?)", row)
 
     def _row(self, number: int) -> tuple[Any, ...]:
         query = "SELECT * FROM documents WHERE number = ?"
-        return _unsealed(self._execute(query, (number,)).fetchone())
+        return unsealed(self._execute(query, (number,)).fetchone())
 
     def _resize(self, change: int) -> None:
         self._size += change
-        row = _sealed(self.scheme, self._size)
+        row = sealed(self.scheme, self._size)
         self._execute("UPDATE state SET scheme = ?, documents = ?, checksum = ?", row)

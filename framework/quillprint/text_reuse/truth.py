@@ -2,9 +2,11 @@
 
 import csv
 import io
+import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 from xml.etree import ElementTree
 
 import attrs
@@ -14,7 +16,7 @@ from quillprint.errors import InputError, suggest
 from quillprint.reading.files import OnError, read, visible
 from quillprint.reading.source import Source
 from quillprint.text_reuse.pan import read_pairs
-from quillprint.text_reuse.result import Passage
+from quillprint.text_reuse.result import Passage, Span
 
 # True must be found, False must not, and None counts neither way.
 _RELATIONS = {"copied": True, "shared-source": None, "unrelated": False}
@@ -41,6 +43,8 @@ class PairTruth:
     sources: Sequence[Document] | None
     copied: frozenset[frozenset[str]]
     neutral: frozenset[frozenset[str]]
+    # The true passages of those copied pairs that have any, by the ids of `a` and `b`.
+    passages: dict[tuple[str, str], tuple[Passage, ...]] = attrs.Factory(dict)
 
 
 def read_alignments(folder: Path, encoding: str | None, on_error: OnError) -> list[AlignedPair]:
@@ -70,9 +74,13 @@ def _cases(path: Path) -> Iterator[Passage]:
 
 
 def read_pair_truth(folder: Path, encoding: str | None, on_error: OnError) -> PairTruth:
-    """`truth.csv` beside the texts; those in a folder `sources` are the sources of the rest."""
+    """Read `truth.csv` or `truth.jsonl`, and the texts beside it.
+
+    Those in a folder `sources` are the sources of the rest.
+    """
     paths = {entry.name.lower(): folder / entry.name for entry in visible(folder)}
-    table, given = paths.pop("truth.csv"), paths.pop("sources", None)
+    tables = [paths.pop(name) for name in ("truth.csv", "truth.jsonl") if name in paths]
+    table, given = tables[0], paths.pop("sources", None)
     folders = [path for path in paths.values() if path.is_dir()]
     documents = read(*(folders or paths.values()), encoding=encoding, on_error=on_error)
     sources = read(given, encoding=encoding, on_error=on_error) if given else None
@@ -85,7 +93,8 @@ def read_pair_truth(folder: Path, encoding: str | None, on_error: OnError) -> Pa
         return ids[name]
 
     labels: dict[frozenset[str], bool | None] = {}
-    rows = list(_rows(table))
+    passages: dict[tuple[str, str], tuple[Passage, ...]] = {}
+    rows = list(_rows(table) if table.suffix.lower() == ".csv" else _lines(table))
     originals = {row["task"]: row["file"] for _, row in rows if row.get("category") == "orig"}
     for line, row in rows:
         if "a" in row:
@@ -97,11 +106,13 @@ def read_pair_truth(folder: Path, encoding: str | None, on_error: OnError) -> Pa
             problem = f'"{label}" is no label.{suggest(label, meanings)}'
             raise InputError(f"{table}: line {line}: {problem}", file=table)
         labels[frozenset(id_of(name, line) for name in names)] = meanings[label.lower()]
+        if isinstance(row.get("passages"), tuple) and meanings[label.lower()]:
+            passages[id_of(names[0], line), id_of(names[1], line)] = row["passages"]
     copied = frozenset(pair for pair, label in labels.items() if label)
     if not copied:
         raise InputError(f"{table}: names no copied pair.", file=table)
     neutral = frozenset(pair for pair, label in labels.items() if label is None)
-    return PairTruth(documents, sources, copied, neutral)
+    return PairTruth(documents, sources, copied, neutral, passages)
 
 
 def _ids(documents: Sequence[Document], folder: Path) -> dict[str, str]:
@@ -116,7 +127,33 @@ def _ids(documents: Sequence[Document], folder: Path) -> dict[str, str]:
     return {name: id for name, id in names if counts[name] == 1}
 
 
-def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
+def _lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+    for number, line in enumerate(Source.of(path).text().split("\n"), 1):
+        if not line.strip():
+            continue
+        try:
+            record = json.loads(line)
+            row: dict[str, Any] = {key: str(record[key]) for key in ("a", "b")}
+            row["relation"] = str(record.get("relation", "copied"))
+            if spans := record.get("passages"):
+                row["passages"] = tuple(Passage(_span(p["a"]), _span(p["b"])) for p in spans)
+        except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
+            raise InputError(
+                f'{path}: line {number}: must be a JSON object with "a" and "b", and optionally '
+                '"relation" and "passages", a list of {"a": [start, end], "b": [start, end]}.',
+                file=path,
+            ) from error
+        yield number, row
+
+
+def _span(value: Any) -> Span:
+    start, end = map(int, value)
+    if not 0 <= start < end:
+        raise ValueError(value)
+    return start, end
+
+
+def _rows(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
     text = Source.of(path).text()
     delimiter = max(",;\t", key=text.count)
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)

@@ -25,5 +25,6 @@ def quillprint_feature_extractors() -> dict[str, str]:
         "punctuation": f"{__name__}.punctuation:Punctuation",
         "masked": f"{__name__}.masked:Masked",
         "sentence-parameters": f"{__name__}.sentence_parameters:SentenceParameters",
+        "embeddings": f"{__name__}.embeddings:Embeddings",
         "names": f"{__name__}.names:Names",
     }

@@ -71,6 +71,11 @@ def share(marked: Bools, start: int, end: int) -> float:
     return int(np.count_nonzero(marked[start:end])) / (end - start)
 
 
+def is_quoted(text: Text, start: int, end: int) -> bool:
+    """Return whether a range of words stands in quotation marks."""
+    return share(text.quoted, start, end) >= _QUOTED
+
+
 def describe(aligned: Aligned, a: Text, b: Text) -> Passage:
     _, a_start, a_end, b_start, b_end = aligned.block
     one, other = a.seen, b.seen
@@ -90,8 +95,8 @@ def describe(aligned: Aligned, a: Text, b: Text) -> Passage:
         in_b,
         "verbatim" if aligned.verbatim else "reworded",
         round(aligned.similarity, 3),
-        share(a.quoted, a_start, a_end) >= _QUOTED,
-        share(b.quoted, b_start, b_end) >= _QUOTED,
+        is_quoted(a, a_start, a_end),
+        is_quoted(b, b_start, b_end),
         tricks,
     )
 

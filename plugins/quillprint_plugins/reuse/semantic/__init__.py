@@ -1,0 +1,1 @@
+"""Finding translated and paraphrased copies by sentence embeddings."""
