@@ -28,7 +28,7 @@ docs: $(VENV)/.tools
 
 pins:
 	uv pip compile pyproject.toml --all-extras --group dev --universal --python-version 3.11 \
-		--no-header --no-annotate -o constraints.txt
+		--no-header --no-annotate --excludes .ci/without-torch.txt -o constraints.txt
 
 $(VENV)/.product: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)

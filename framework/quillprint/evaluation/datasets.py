@@ -130,6 +130,8 @@ def _shape_of(path: Path, encoding: str | None) -> Shape:
         return Shape.ANSWERS
     if {"pairs", "truth.csv"} & {name.lower() for name in files}:
         return Shape.REUSE
+    if "truth.jsonl" in files and {"documents", "sources"} & {f.name.lower() for f in folders}:
+        return Shape.REUSE
     if any(has_changes(path / name, encoding) for name in files):
         return Shape.CHANGES
     return Shape.AUTHORS

@@ -109,13 +109,13 @@ def _on_pairs(recipe: ReuseRecipe, truth: PairTruth, study: Study) -> Outcome:
 
     letters = np.zeros_like(counts)
     for ids in (found | truth.copied) if truth.passages else ():
-        pair = reported.get(ids)
-        order = (pair.a, pair.b) if pair else (min(ids), max(ids))
+        own = reported.get(ids)
+        order = (own.a, own.b) if own else (min(ids), max(ids))
         turned = [Passage(p.b, p.a) for p in truth.passages.get(order[::-1], ())]
         # A copied pair whose passages are not given cannot be judged by them.
         if (cases := truth.passages.get(order, turned)) or ids not in truth.copied:
             row = min((numbers[id] for id in ids if id in numbers), default=0)
-            letters[row] += characters(cases, pair.passages if pair else ())
+            letters[row] += characters(cases, own.passages if own else ())
 
     ranked = {ids: pair.score for ids, pair in reported.items()}
     if type(recipe.detector).rank is not ReuseDetector.rank:

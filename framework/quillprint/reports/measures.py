@@ -24,6 +24,12 @@ _MEASURES = {
     "ranked_first": ("Ranked first", "how often the true author led, named or not"),
     "one_author_cut": ("False alarms", "the share of one-author documents that were cut"),
     "plagdet": ("Plagdet", "F1 over characters, lowered where a passage is found in pieces"),
+    "passage_f1": ("Passage F1", "F1 over the characters of the passages, in both texts"),
+    "passage_precision": (
+        "Passage precision",
+        "the share of the marked characters that were copied",
+    ),
+    "passage_recall": ("Passage recall", "the share of the copied characters that were marked"),
     "granularity": ("Granularity", "the pieces in which a passage is found; 1 is best"),
 }
 

@@ -140,7 +140,7 @@ def _require_weights(folder: Path) -> None:
 
 
 def _settings(path: Path) -> dict[str, Any]:
-    return _read(path, dict) if path.exists() else {}  # type: ignore[no-any-return]
+    return _read(path, dict) if path.exists() else {}
 
 
 def _read(path: Path, kind: type) -> Any:

@@ -13,4 +13,6 @@ ENTRIES = {entry.target: entry for entry in catalogue().entries if entry.plugin 
 def test_keeps_the_contract_of_its_kind(entry):
     if (entry.kind, entry.name) == ("tokenizer", "spacy"):
         pytest.skip("it needs a pipeline, with which test_spacy.py checks it")
+    if entry.name in ("embeddings", "semantic"):
+        pytest.skip("it needs a model; tests/plugins/reuse/semantic checks it with and without one")
     check_entry(entry)

@@ -25,7 +25,13 @@ from quillprint.workers import Workers
 from quillprint_plugins.features.embeddings import Embeddings
 from quillprint_plugins.features.sentence_units import sentence_bounds, spelt_out
 from quillprint_plugins.reuse.passages import Passages
-from quillprint_plugins.reuse.semantic.growing import Grower, Lead, Seed, best_seeds
+from quillprint_plugins.reuse.semantic.growing import (
+    Grower,
+    Lead,
+    Seed,
+    best_seeds,
+    discount_commonplaces,
+)
 from quillprint_plugins.reuse.semantic.merging import merge, turned
 from quillprint_plugins.reuse.semantic.seeds import RoughSources, seeds_in_index
 from quillprint_plugins.reuse.semantic.sentences import Sentences, Vectors, model_of, tokenized
@@ -42,8 +48,9 @@ _Key = tuple[Document, Document]
 class Semantic(Passages):
     """Finds what `passages` finds, and translated and paraphrased passages too.
 
-    It aligns sentences by their embeddings. A sentence that has a twin counts as matched with all
-    its words. The default embedder needs the extra: pip install ".[semantic]".
+    It aligns sentences by their embeddings. In scores and shares, the words of a sentence count as
+    matched as far as it is similar to its twin. The default embedder needs the extra:
+    pip install ".[semantic]".
     """
 
     finds_translations: ClassVar[bool] = True
@@ -105,7 +112,9 @@ class Semantic(Passages):
         is_turned = is_turned and (key[::-1] in matches or key[0].id > key[1].id)
         by_words = matches.get(key[::-1] if is_turned else key)
         chains = [chain for chain in lead.chains if chain.evidence >= _FURTHER * self.evidence]
-        if not chains or (by_words is None and chains[0].evidence < self.evidence):
+        if not chains or (
+            by_words is None and max(chain.evidence for chain in chains) < self.evidence
+        ):
             return None
         if is_turned:
             return turned(merge(lead, chains, by_words and turned(by_words)))
@@ -145,6 +154,7 @@ class _Search:
                 a, i, b, j = b, j, a, i
             leads.setdefault((a, b), Lead(a, b)).anchors.add((i, j))
         Grower(self._vectors, self._usable, self._templates).grow(list(leads.values()))
+        discount_commonplaces(list(leads.values()))
         return list(leads.values())
 
     def _read(self, documents: Sequence[Document], is_checked: bool = False) -> list[Sentences]:
@@ -183,9 +193,9 @@ class _Search:
         texts = [text for text in self._texts if self._usable[text].any()]
         vectors.prepare((text, range(len(text))) for text in texts)
         seeds = [
-            (text, *seed)
+            (text, i, number, j)
             for text in texts
-            for seed in seeds_in_index(
+            for i, number, j in seeds_in_index(
                 vectors.of(text, range(len(text))), self._usable[text], index
             )
         ]

@@ -15,10 +15,12 @@ from quillprint_plugins.reuse.semantic.sentences import Sentences, Vectors
 
 # A seed is followed up if its cosine is among the best third of its block's and above the first
 # of these, or else above the second.
-_LEAST_COSINE, _SURE_COSINE = 0.5, 0.8
+_LEAST_COSINE, _SURE_COSINE = 0.4, 0.8
 # The sentences on each side that are embedded for a first look and for a full one. A chain gets
 # the full look if it has this share of the evidence that it needs.
 _FIRST_LOOK, _FULL_LOOK, _PROMISING = 2, 10, 0.45
+# How many other texts show a passage to be a commonplace, and the most that one counts for.
+_RIVALS, _FULL_RIVAL = 3, 0.9
 # A long copy is scored in pieces of this many sentences, so that the work grows linearly.
 _PIECE = 64
 
@@ -96,8 +98,10 @@ class Grower:
                 yield rows, columns
 
     def _near(self, text: Sentences, places: Ints, reach: int) -> Ints:
-        near = np.unique(np.clip(places[:, None] + np.arange(-reach, reach + 1), 0, len(text) - 1))
-        return near[self.usable[text][near]]
+        near: Ints = np.unique(
+            np.clip(places[:, None] + np.arange(-reach, reach + 1), 0, len(text) - 1)
+        )
+        return near.compress(self.usable[text][near])
 
     def _align(self, lead: Lead, windows: Sequence[tuple[Ints, Ints]]) -> None:
         if not windows:
@@ -113,7 +117,7 @@ class Grower:
             found |= {link[:4]: link for link in scoring.links(*pair, rules)}
         needed = rules.needed(lead.a, lead.b)
         lead.chains = [
-            Chain(chain.links, chain.evidence / needed)
+            Chain(chain.links, chain.evidence / needed * rules.borrowing(lead.a, lead.b, chain))
             for chain in scoring.chains(list(found.values()), rules)
             if chain.evidence >= _PROMISING * needed
         ]
@@ -125,6 +129,32 @@ class Grower:
             cosines = vectors @ self.vectors.of(template, range(len(template))).T
             templated = np.maximum(templated, cosines.max(axis=1))
         return Window(text, numbers, vectors, templated)
+
+
+def discount_commonplaces(leads: Sequence[Lead]) -> None:
+    """Lower the evidence of a paraphrase that several other texts match about as well.
+
+    That is how answers to one prompt match. The discount has a limit, so a source that was copied
+    many times still makes its pairs.
+    """
+    rivals = defaultdict(list)
+    for lead in leads:
+        for chain in lead.chains:
+            first, last = chain.links[0], chain.links[-1]
+            rivals[lead.a].append((chain.evidence, lead, first.a_first, last.a_end))
+            rivals[lead.b].append((chain.evidence, lead, first.b_first, last.b_end))
+    for lead in leads:
+        if lead.is_translation:
+            continue
+        for number, (links, evidence) in enumerate(lead.chains):
+            start, end = links[0].a_first, links[-1].a_end
+            others = [
+                min(strength, _FULL_RIVAL)
+                for strength, other, first, last in rivals[lead.a]
+                if other is not lead and first < end and start < last
+            ]
+            crowding = np.mean(sorted([*others, *[_PROMISING] * _RIVALS])[-_RIVALS:]) / _PROMISING
+            lead.chains[number] = Chain(links, float(evidence / np.sqrt(crowding)))
 
 
 def _reaches_further(found: Iterable[tuple[int, int]], anchors: set[tuple[int, int]]) -> bool:

@@ -38,7 +38,8 @@ def merge(lead: Lead, chains: Sequence[Chain], by_words: Match | None) -> Match:
     passages.sort(key=lambda passage: (passage.a, passage.b))
     a, b = lead.a.text, lead.b.text
     in_a, in_b = _matched(a, passages, "a"), _matched(b, passages, "b")
-    score, shares = float(np.mean(in_a * a.counted)), (float(in_a.mean()), float(in_b.mean()))
+    score = float(np.mean(in_a * a.counted))
+    shares = float(in_a.mean()), float(in_b.mean())
     if by_words and by_words.shares:
         score = max(score, by_words.score)
         shares = max(shares[0], by_words.shares[0]), max(shares[1], by_words.shares[1])
@@ -102,10 +103,10 @@ def _passage(lead: Lead, links: Sequence[Link]) -> Passage:
 
 
 def _matched(text: Text, passages: Iterable[Passage], side: str) -> Floats:
-    """Return how far each word is matched: wholly in a sentence with a twin, else in part."""
+    """Return how far each word is matched: by the similarity of its sentence, or its passage."""
     matched = np.zeros(len(text.words))
     for passage in passages:
-        spans = [getattr(part, side) for part in passage.sentences or (passage,)]
-        weight = 1 if passage.sentences else passage.similarity or 1
-        matched = np.maximum(matched, weight * text.words.within(spans))
+        for part in passage.sentences or (passage,):
+            words = matched[slice(*text.words.starts.searchsorted(getattr(part, side)))]
+            np.maximum(words, min(part.similarity or 1, 1), out=words)
     return matched

@@ -16,6 +16,8 @@ from quillprint_plugins.reuse.semantic.sentences import Sentences
 # The next best matches of a sentence, whose mean shows how well it matches by subject alone, and
 # the mean that is usual for the cosine of embeddings and for that of words.
 _RUNNERS_UP, _USUAL_MEANING, _USUAL_WORDING = 3, 0.4, 0.1
+# The share of a passage's stems that says nothing either way, where the evidence is borderline.
+_USUAL_STEMS = 0.5
 # A chain skips at most this many sentences of the copy, and of the source.
 _LONGEST_SKIPS = 6, 12
 # The letters up to which a longer text needs more evidence: about 1,000 words.
@@ -42,6 +44,19 @@ class Scoring:
     # The evidence that two texts of 1,000 letters need, and its power of the shorter one's length.
     enough: float
     length_power: float
+
+    def borrowing(self, a: Sentences, b: Sentences, chain: "Chain") -> float:
+        """Return a factor for a chain's evidence, by how many of the copy's stems the source has.
+
+        A rewording keeps the names and terms of the whole passage, also where it moves them to
+        another sentence. A writer who only has the same things to say does not.
+        """
+        first, last = chain.links[0], chain.links[-1]
+        own, other = a.stems(first.a_first, last.a_end), b.stems(first.b_first, last.b_end)
+        if not self.wording or not len(own):
+            return 1.0
+        excess = np.isin(np.unique(own), other).mean() - _USUAL_STEMS
+        return float(np.exp(np.clip(2 * excess, -0.35, 0.35)))
 
     def needed(self, a: Sentences, b: Sentences) -> float:
         """Return the evidence that makes a pair. Longer texts give chance more room."""
@@ -76,8 +91,7 @@ class Window:
     templated: Floats
 
     def stems(self) -> list[Ints]:
-        stems, bounds = self.text.text.words.stems, self.text.word_bounds
-        return [stems[bounds[n] : bounds[n + 1]] for n in self.numbers.tolist()]
+        return [self.text.stems(n, n + 1) for n in self.numbers.tolist()]
 
     def runs(self, length: int) -> Ints:
         """Return the places of each run of consecutive sentences, with shape (runs, length)."""
@@ -99,7 +113,8 @@ def links(a: Window, b: Window, scoring: Scoring) -> Iterator[Link]:
             meanings.append(unit_rows((window.vectors[places] * letters[..., None]).sum(axis=1)))
             if weights is not None:
                 wordings.append(unit_rows(weights[places].max(axis=1)))
-        similarity = cosines = meanings[0] @ meanings[1].T
+        cosines: Floats = meanings[0] @ meanings[1].T
+        similarity = cosines
         if wordings:
             similarity = _mixed(cosines, wordings[0] @ wordings[1].T, scoring)
         if lengths == (1, 1):

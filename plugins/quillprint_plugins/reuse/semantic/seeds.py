@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from quillprint.arrays import Bools, Floats, Ints
+from quillprint.arrays import Bools, Floats
 from quillprint.text_reuse.detector import EmbeddedArchive
 from quillprint.workers import stop_if_cancelled
 
@@ -35,7 +35,9 @@ class RoughSources:
         self._owners = np.repeat(np.arange(len(sizes)), sizes)
         self._places = np.concatenate(list(map(np.arange, sizes)))
 
-    def seeds(self, vectors: Floats, usable: Bools, allowed: Bools) -> Iterator[Ints]:
+    def seeds(
+        self, vectors: Floats, usable: Bools, allowed: Bools
+    ) -> Iterator[tuple[int, int, int]]:
         """Yield a sentence, a source and a sentence of that, among the sources that are allowed.
 
         A pair of sentences is ranked by its own similarity and by those of the pairs before and
@@ -65,7 +67,7 @@ class RoughSources:
                     column = firsts[tile] + best[firsts[tile] : ends[tile]].argmax()
                     if np.isfinite(best[column]):
                         row, place = top + first + block[:, column].argmax(), columns[column]
-                        yield np.array([row, self._owners[place], self._places[place]])
+                        yield int(row), self._owners.item(place), self._places.item(place)
 
 
 def _along_diagonals(cosines: Floats) -> Floats:
@@ -79,7 +81,9 @@ def _along_diagonals(cosines: Floats) -> Floats:
     return cosines
 
 
-def seeds_in_index(vectors: Floats, usable: Bools, archive: EmbeddedArchive) -> Iterator[Ints]:
+def seeds_in_index(
+    vectors: Floats, usable: Bools, archive: EmbeddedArchive
+) -> Iterator[tuple[int, int, int]]:
     """Yield a sentence, the number of a stored document and a sentence of that."""
     rows = np.flatnonzero(usable)
     queries, numbers, places, distances = archive.nearest(vectors[rows], _NEIGHBOURS)
@@ -90,4 +94,4 @@ def seeds_in_index(vectors: Floats, usable: Bools, archive: EmbeddedArchive) -> 
         tile = numbers[hit], places[hit] // BLOCK
         if len(taken) < quota(len(vectors)) and tile not in taken:
             taken.add(tile)
-            yield np.array([rows[hit], numbers[hit], places[hit]])
+            yield rows.item(hit), numbers.item(hit), places.item(hit)

@@ -50,6 +50,10 @@ class Sentences:
         firsts = self.text.words.starts.searchsorted(self.tokens.starts[self.bounds[:-1]])
         return np.append(firsts, len(self.text.words))
 
+    def stems(self, first: int, end: int) -> Ints:
+        """Return the hashed stems of the words of these sentences."""
+        return self.text.words.stems[self.word_bounds[first] : self.word_bounds[end]]
+
     def mostly(self, words: Bools) -> Bools:
         """Return which sentences have more than half of their words among these."""
         marked = np.append(0, np.cumsum(words))[self.word_bounds]
