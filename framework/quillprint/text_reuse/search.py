@@ -16,8 +16,8 @@ from quillprint.text_reuse.recipe import ReuseRecipe
 from quillprint.text_reuse.result import CommonText, Pair, Reuse, covered
 from quillprint.workers import Workers
 
-# Languages are compared among at most about this many texts, or among a sample of this size.
-_ALL_LANGUAGES, _SAMPLED_LANGUAGES = 500, 25
+# Languages are compared among at most about this many texts, or else among samples of them.
+_ALL_LANGUAGES, _SAMPLED_LANGUAGES, _SAMPLED_FROM_INDEX = 500, 25, 5
 
 
 @attrs.define
@@ -172,7 +172,7 @@ class Search:
                 )
         with reading(index, self._on_wait) as store:
             self._indexed = len(store)
-            self._from_index = list(map(store.document, store.some_numbers(_SAMPLED_LANGUAGES)))
+            self._from_index = list(map(store.document, store.some_numbers(_SAMPLED_FROM_INDEX)))
             if store.scheme == fingerprinter.scheme:
                 return list(self._detect(attrs.evolve(comparison, sources=None, archive=store)))
             sources, _ = each_once(map(store.document, store.numbers()))

@@ -98,7 +98,7 @@ def test_a_search_reads_only_what_it_needs(index, monkeypatch):
     )
     assert len(found(index, ARCHIVE[0].text[:120])) == 1
     assert len(read) < 25 < entries(index) / 1000 / 4
-    assert len(loaded) <= 3
+    assert len(loaded) <= 3 + 5  # Five more show the languages of the index.
 
 
 def test_wrong_calls_change_nothing(index, tmp_path):
@@ -122,7 +122,7 @@ def test_wrong_calls_change_nothing(index, tmp_path):
 @pytest.mark.parametrize(
     ("statement", "message"),
     [
-        ("PRAGMA user_version = 2", "has format 2"),
+        ("PRAGMA user_version = 3", "has format 3"),
         ("PRAGMA application_id = 7", "not an index"),
         ("CREATE TRIGGER t AFTER INSERT ON texts BEGIN DELETE FROM pages; END", "damaged"),
         ("DELETE FROM pages WHERE first > 0", "damaged"),

@@ -38,6 +38,8 @@ from quillprint_plugins.reuse.semantic.sentences import Sentences, Vectors, mode
 
 # Once a pair is known to share something, a further passage needs this share of the evidence.
 _FURTHER = 0.7
+# Sources were named as suspects. Peers were not, and all their pairs are tried, so they need more.
+_AMONG_PEERS = 1.25
 # Raise it whenever a text is cut into other sentences, which outdates the vectors in an index.
 _SENTENCES = "sentences 1"
 
@@ -111,9 +113,10 @@ class Semantic(Passages):
         is_turned = not has_sources and key not in matches
         is_turned = is_turned and (key[::-1] in matches or key[0].id > key[1].id)
         by_words = matches.get(key[::-1] if is_turned else key)
-        chains = [chain for chain in lead.chains if chain.evidence >= _FURTHER * self.evidence]
+        needed = self.evidence * (1 if has_sources else _AMONG_PEERS)
+        chains = [chain for chain in lead.chains if chain.evidence >= _FURTHER * needed]
         if not chains or (
-            by_words is None and max(chain.evidence for chain in chains) < self.evidence
+            by_words is None and max(chain.evidence for chain in chains) < needed
         ):
             return None
         if is_turned:
