@@ -18,6 +18,7 @@ from quillprint.reports.destination import SIGNATURE
 from quillprint.reports.details import failure
 from quillprint.reports.exhibits import Figure, Table
 from quillprint.reports.formatting import visible
+from quillprint.reports.line_wraps import unwrapped
 from quillprint.reports.shading import shaded
 from quillprint.reports.sheet import BandedText, Block, ShadedText
 from quillprint.reports.tables import is_narrow, lay_out
@@ -27,6 +28,8 @@ from quillprint.verification.verdicts import DECISIVE
 MOST_FIGURES = 25
 # The scale under a finding reaches a thousand to one each way, or further where the ratio does.
 _LEAST_REACH = 3
+# Each may use what the earlier ones define.
+_SCRIPTS = ("tables", "navigation", "figures", "pairs", "page")
 
 
 @attrs.define
@@ -78,7 +81,7 @@ def _is_narrow(block: Block) -> bool:
 
 
 def to_html(characters: int, **content: Any) -> str:
-    script = _asset("tables.js") + _asset("pairs.js") + _asset("page.js")
+    script = "".join(_asset(f"{name}.js") for name in _SCRIPTS)
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     page = (
         _environment()
@@ -137,5 +140,6 @@ def _environment() -> jinja2.Environment:
         "lay_out": lay_out,
         "scale": _scale,
         "shaded": shaded,
+        "unwrapped": unwrapped,
     }
     return environment

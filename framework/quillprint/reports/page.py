@@ -4,7 +4,7 @@ import html
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Literal
 
 import attrs
@@ -105,9 +105,11 @@ class Report:
     def _html(self, characters: int) -> str:
         sheet, question, limits = self._content(characters)
         inner = [warning for _, part in sheet.parts for warning in part.warnings]
+        ids = [str(getattr(result, "id", "")) for result in self.results]
         return to_html(
             characters,
             sheet=sheet,
+            subject=PurePath(ids[0]).name if len(ids) == 1 else "",
             question=question,
             limits=limits,
             warnings=list(dict.fromkeys([*self.notes, *sheet.warnings, *inner])),

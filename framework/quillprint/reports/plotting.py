@@ -38,7 +38,7 @@ _STYLE: dict[Any, Any] = {
     "axes.spines.top": False,
     "font.size": 10,
     "grid.color": "#e4e7eb",
-    "legend.fontsize": 9,
+    "legend.fontsize": 10,
     "legend.frameon": False,
     "lines.linewidth": 1.8,
     # Text stays text, so that it can be searched and edited, and the viewer's fonts draw it.
@@ -48,7 +48,7 @@ _STYLE: dict[Any, Any] = {
     "text.parse_math": False,
     **{f"{axis}tick.color": GREY for axis in "xy"},
     **{f"{axis}tick.labelcolor": INK for axis in "xy"},
-    **{f"{axis}tick.labelsize": 9 for axis in "xy"},
+    **{f"{axis}tick.labelsize": 10 for axis in "xy"},
 }
 # matplotlib keeps its settings in one table for the whole process.
 _SETTINGS_LOCK = threading.Lock()

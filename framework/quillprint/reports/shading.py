@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 from markupsafe import Markup, escape
 
+from quillprint.reports.line_wraps import unwrapped
 from quillprint.reports.sheet import ShadedText
 
 _DEPTHS = 3
@@ -18,7 +19,7 @@ def shaded(block: ShadedText) -> Markup:
 
 
 def _pieces(block: ShadedText) -> Iterator[str]:
-    text = block.document.text
+    text = unwrapped(block.document)
     marks = [mark for mark in block.marks if abs(mark.weight) > 0]
     marks.sort(key=lambda mark: abs(mark.weight))
     full = abs(marks[int((1 - _TOP_SHARE) * len(marks))].weight) if marks else 1

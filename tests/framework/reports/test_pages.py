@@ -81,8 +81,8 @@ def test_a_command_writes_its_page(name, cli, visit, examples, tmp_path, monkeyp
     assert page.locator("#limits li").count() >= 2
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     for figure in page.locator("figure.wide").all()[:1]:
-        figure.locator(".enlarge").click()
-        assert figure.locator("svg").bounding_box()["width"] > 700
+        figure.locator(".fit").click()
+        assert figure.locator("svg").bounding_box()["width"] < 360
 
 
 def test_the_features_are_marked_where_they_stand(verified, visit):

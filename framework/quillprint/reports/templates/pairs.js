@@ -6,8 +6,10 @@ function startViewer({ documents, pairs }) {
   const WORD = /(\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{M}\p{N}])+)/gu;
   const byId = (id) => document.getElementById(id);
   const panes = [byId("pane-a"), byId("pane-b")];
-  const links = Array.from(document.querySelectorAll("a[href^='#pair-']"));
-  const listed = () => Array.from(links[0].closest("tbody").rows, (row) => row.querySelector("a"));
+  const linksTo = (number) => Array.from(document.querySelectorAll(`td a[href='#pair-${number + 1}']`));
+  const numberIn = (hash) => Number(/^#?pair-(\d+)$/.exec(hash)?.[1]) - 1;
+  // The table that the pair on show was chosen from.
+  let list = linksTo(0).at(-1)?.closest("tbody");
   let pair = 0;
   let passage = -1;
 
@@ -33,7 +35,11 @@ function startViewer({ documents, pairs }) {
           if (opening.length) pane.append(element("sup", { title: opening.join(",") }));
           mark.tabIndex = 0;
           // Where passages overlap, each click goes on to the next of them.
-          onActivate(mark, () => choose(owners[(owners.indexOf(passage) + 1) % owners.length], pane));
+          onActivate(mark, (event) => {
+            const place = placeOf(event, mark);
+            choose(owners[(owners.indexOf(passage) + 1) % owners.length], pane);
+            if (place !== undefined) matchSentence(side, mark, place);
+          });
           pane.append(mark);
         } else pane.append(part);
         reached = edge;
@@ -60,6 +66,68 @@ function startViewer({ documents, pairs }) {
     }));
   }
 
+  // How many characters of a mark stand before a click in it.
+  function placeOf({ clientX, clientY }, mark) {
+    const caret = clientX && document.caretPositionFromPoint?.(clientX, clientY);
+    if (!caret || !mark.contains(caret.offsetNode)) return undefined;
+    const before = new Range();
+    before.setStart(mark, 0);
+    before.setEnd(caret.offsetNode, caret.offset);
+    return before.toString().length;
+  }
+
+  // The chosen passage on one side: its marks, and its sentences as { start, end, words }.
+  function passageOn(side) {
+    const marks = Array.from(panes[side].querySelectorAll(".chosen"));
+    const text = marks.map((mark) => mark.textContent).join("");
+    const entry = pairs[pair].passages[passage];
+    const points = Array.from(text);
+    const inText = (offset) => points.slice(0, offset - entry[side][0]).join("").length;
+    const spans = entry[4].length
+      ? entry[4].map((match) => match[side].map(inText))
+      : Array.from(new Intl.Segmenter(undefined, { granularity: "sentence" }).segment(text),
+        ({ index, segment }) => [index, index + segment.trimEnd().length]);
+    const sentences = spans.map(([start, end]) =>
+      ({ start, end, words: new Set(text.slice(start, end).toLowerCase().match(WORD)) }));
+    return { marks, sentences };
+  }
+
+  function rangeOf(marks, { start, end }) {
+    const range = new Range();
+    let reached = 0;
+    for (const mark of marks) {
+      const nodes = document.createTreeWalker(mark, NodeFilter.SHOW_TEXT);
+      for (let node; (node = nodes.nextNode()); reached += node.length) {
+        if (reached <= start && start < reached + node.length) range.setStart(node, start - reached);
+        if (reached < end && end <= reached + node.length) range.setEnd(node, end - reached);
+      }
+    }
+    return range;
+  }
+
+  // Pick out the clicked sentence, and set its match level with it. Unless the method has paired
+  // them, that is the sentence with most words in common, and of equals the nearest in order.
+  function matchSentence(side, mark, place) {
+    const [own, other] = [side, 1 - side].map(passageOn);
+    for (const earlier of own.marks.slice(0, own.marks.indexOf(mark))) place += earlier.textContent.length;
+    const number = Math.max(own.sentences.findLastIndex(({ start }) => start <= place), 0);
+    const clicked = own.sentences[number];
+    const isPaired = pairs[pair].passages[passage][4].length > 0;
+    const likeness = ({ words }) => {
+      const shared = [...words].filter((word) => clicked.words.has(word)).length;
+      return isPaired ? 0 : shared / (words.size + clicked.words.size || 1);
+    };
+    const distance = (n) => Math.abs(n / other.sentences.length - number / own.sentences.length);
+    const [best] = other.sentences.map((sentence, n) => [sentence, likeness(sentence), distance(n)])
+      .sort((a, b) => b[1] - a[1] || a[2] - b[2]);
+    if (!best) return;
+    const ranges = [rangeOf(own.marks, clicked), rangeOf(other.marks, best[0])];
+    CSS.highlights?.set("sentence", new Highlight(...ranges));
+    const top = (target) => target.getBoundingClientRect().top;
+    const level = Math.max(top(ranges[0]) - top(panes[side]), 0);
+    panes[1 - side].scrollTop += top(ranges[1]) - top(panes[1 - side]) - level;
+  }
+
   // A row for each pair of sentences of a passage that was matched by meaning.
   function aligned(sentences) {
     const cell = (side, [start, end]) => {
@@ -67,7 +135,8 @@ function startViewer({ documents, pairs }) {
       const [first, text] = pieces.findLast(([at]) => at <= start);
       const points = /[\ud800-\udfff]/.test(text) ? Array.from(text) : text;
       const wording = Array.from(points.slice(start - first, end - first)).join("");
-      return element("div", { className: "text", dir: "auto" }, wording);
+      return element("div", { className: "text", dir: "auto" },
+        element("mark", { className: "paraphrased" }, wording));
     };
     return sentences.map(([a, b, similarity]) => element("div", { className: "aligned" },
       cell(0, a), element("span", { className: "caption" }, similarity.toFixed(2)), cell(1, b)));
@@ -75,6 +144,7 @@ function startViewer({ documents, pairs }) {
 
   function choose(number, clicked) {
     passage = number;
+    CSS.highlights?.clear();
     const { passages } = pairs[pair];
     const where = `Pair ${pair + 1} of ${pairs.length.toLocaleString("en")}.`;
     byId("status").textContent = passages.length
@@ -94,9 +164,9 @@ function startViewer({ documents, pairs }) {
   }
 
   function show(number) {
-    links[pair].closest("tr").classList.remove("chosen");
+    for (const row of document.querySelectorAll("tr.chosen")) row.classList.remove("chosen");
     pair = number;
-    links[pair].closest("tr").classList.add("chosen");
+    for (const link of linksTo(pair)) link.closest("tr").classList.add("chosen");
     const { documents: own, shares, passages } = pairs[pair];
     panes.forEach((pane, side) => {
       const shown = documents[own[side]];
@@ -108,10 +178,13 @@ function startViewer({ documents, pairs }) {
     choose(0);
   }
 
-  // The next pair is the next in the list, as it is sorted now.
+  // The next pair is the next in the list, as it is sorted and searched now.
   function step(by) {
-    const order = listed();
-    show(links.indexOf(order.at((order.indexOf(links[pair]) + by) % order.length)));
+    const order = Array.from(list.querySelectorAll("a[href^='#pair-']"))
+      .filter((link) => !link.closest("tr").filteredOut)
+      .map((link) => numberIn(link.getAttribute("href")));
+    const next = order.includes(pair) ? (order.indexOf(pair) + by) % order.length : Math.min(by, 0);
+    if (order.length) goTo(`#pair-${order.at(next) + 1}`);
   }
 
   // On paper nothing scrolls, so each passage is set beside its twin.
@@ -121,7 +194,8 @@ function startViewer({ documents, pairs }) {
       element("p", { className: "caption" }, `Passage ${n + 1}: ${entry[3]}.`),
       ...(entry[4].length ? aligned(entry[4]) : [element("div", { className: "panes" }, ...marks.map((own) => {
         const parts = own.filter((mark) => mark.owners.includes(n)).map((mark) => mark.textContent);
-        return element("div", { className: "text", dir: "auto" }, parts.join(""));
+        return element("div", { className: "text", dir: "auto" },
+          element("mark", { className: entry[2] }, parts.join("")));
       }))]),
     ]));
   });
@@ -132,11 +206,16 @@ function startViewer({ documents, pairs }) {
   byId("previous-pair").disabled = byId("next-pair").disabled = pairs.length < 2;
   byId("next-passage").addEventListener("click", () =>
     choose((passage + 1) % pairs[pair].passages.length));
-  links[0].closest("tbody").addEventListener("click", (event) => {
-    const link = event.target.closest("tr")?.querySelector("a");
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest("tr")?.querySelector("a[href^='#pair-']");
     if (!link) return;
-    show(links.indexOf(link));
-    byId("viewer").scrollIntoView({ block: "nearest" });
+    list = link.closest("tbody");
+    if (!event.target.closest("a")) goTo(link.getAttribute("href"));
+  });
+  finders.push((id) => {
+    if (!pairs[numberIn(id)]) return null;
+    show(numberIn(id));
+    return byId("viewer");
   });
   show(0);
 }

@@ -15,6 +15,11 @@ function onActivate(target, action) {
   target.addEventListener("keydown", (event) => event.key === "Enter" && action(event));
 }
 
+// A search ignores case, accents and the dots on ё.
+function folded(text) {
+  return text.trim().toLowerCase().normalize("NFKD").replace(/\p{Diacritic}/gu, "");
+}
+
 function sortRows(table, head) {
   const numeric = head.classList.contains("number");
   const before = head.getAttribute("aria-sort");
@@ -42,11 +47,12 @@ function addPaging(table) {
   const more = element("button", {}, "Show more");
   const count = element("span");
   const refresh = () => {
-    const wanted = search.value.toLowerCase();
-    const matches = (cell) => cell.textContent.toLowerCase().includes(wanted);
+    const wanted = folded(search.value);
+    const matches = (cell) => folded(cell.textContent).includes(wanted);
     let found = 0;
     for (const row of rows()) {
-      const hidden = (wanted && !Array.from(row.cells).some(matches)) || ++found > limit;
+      row.filteredOut = wanted !== "" && !Array.from(row.cells).some(matches);
+      const hidden = row.filteredOut || ++found > limit;
       if (row.hidden !== hidden) row.hidden = hidden;
     }
     count.textContent = `${Math.min(found, limit)} of ${found.toLocaleString("en")} rows`;
@@ -59,7 +65,8 @@ function addPaging(table) {
     addEventListener("beforeprint", () => { limit += MORE_ROWS; refresh(); });
     addEventListener("afterprint", () => { limit -= MORE_ROWS; refresh(); });
   }
-  table.parentNode.after(element("p", { className: "controls" }, search, more, count));
+  table.parentNode.before(element("p", { className: "controls" }, search, count));
+  table.parentNode.after(element("p", { className: "controls" }, more));
   refresh();
   return refresh;
 }
