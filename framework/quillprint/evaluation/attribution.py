@@ -134,7 +134,8 @@ def _fold(
     recipe, language, works, words = given
     tested = [place for place, work in enumerate(works) if fingerprint(work) in held_out]
     rest = shared(("fold", works, held_out), lambda: works.without(tested))
-    fitted = recipe.fit_works(language, rest, "")
+    quick = attrs.evolve(recipe, attributor=recipe.attributor.without_details())
+    fitted = quick.fit_works(language, rest, "")
     return _test((fitted, words), [works[place] for place in tested])
 
 

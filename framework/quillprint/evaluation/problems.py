@@ -1,4 +1,4 @@
-"""The authors behind PAN problems, which name none, and folds that share no text."""
+"""Inferring the unnamed authors of PAN problems, to make folds that share no text."""
 
 from collections.abc import Iterable, Sequence
 
@@ -51,7 +51,7 @@ class Copies:
         return list({self.text_of(document): document for document in ordered}.values())
 
     def authors(self, problems: Sequence[Problem]) -> Ints:
-        """A number for the author of each text, as far as these problems show who is who."""
+        """Number the author of each text, as far as these problems' truth shows them."""
         links = [
             (self.text_of(problem.known[0]), self.text_of(document))
             for problem in problems

@@ -163,7 +163,7 @@ def _sample(recipe: SegmentRecipe | FittedSegmenter, data: Dataset, study: Study
 
 
 def _folds(sample: Examples, study: Study) -> list[Bools]:
-    """Which works, or else documents, each fold holds. No author is in two."""
+    """Return a mask of the works, or else documents, in each fold. No author is in two."""
     count = study.folds or _FOLDS
     groups = [work.document.author for work in sample.works]
     if groups:

@@ -1,4 +1,4 @@
-"""What a task's evaluation is given, and what it hands back.
+"""The input and the output of a task's evaluation: a study, and an outcome.
 
 Each task has a module in this package with `evaluate(recipe, study) -> Outcome` and, where it
 learns from data, `fit(recipe, study) -> Fitted`. The rest is the same for all tasks.

@@ -1,4 +1,4 @@
-"""What a verifier is tested on: folds of problems, each with a reference that is apart from it."""
+"""Designing a verifier's trials: folds of problems, each with a reference of other texts."""
 
 from collections.abc import Sequence
 from random import Random
@@ -166,7 +166,7 @@ def _author_folds(
 def _samples(
     study: Study, texts: Sequence[Tokens], warnings: list[str]
 ) -> tuple[dict[str, list[TrialSample]], int, int]:
-    """Each author's samples that are long enough, and the lengths that were asked of them."""
+    """Return each author's samples that are long enough, and the lengths required."""
     works: dict[str, list[int]] = {}
     for place, text in enumerate(texts):
         works.setdefault(text.document.author or "", []).append(place)

@@ -20,7 +20,7 @@ from quillprint.workers import Workers
 
 @attrs.frozen
 class _Answer:
-    """As little of a result as the measures need, to be sent back from a worker."""
+    """The part of a result that the measures need, which a worker sends back."""
 
     score: float = math.nan
     log10_lr: float = math.nan

@@ -56,7 +56,7 @@ def _build(keys: dict[str, Any], name: str, overrides: Mapping[str, Any]) -> Any
 
 
 def spelt_out(table: dict[str, Any]) -> dict[str, Any]:
-    """`guards = [...]` is short for `guards.run = [...]`."""
+    """Expand `guards = [...]`, which is short for `guards.run = [...]`."""
     is_list = isinstance(table.get("guards"), list)
     return table | {"guards": {"run": table["guards"]}} if is_list else table
 

@@ -37,7 +37,7 @@ def write_folder(fitted: object, recipe: Any, folder: Path) -> None:
 
 
 def check_target(folder: Path) -> None:
-    """Only an empty folder or an earlier fitted one may be replaced."""
+    """Refuse to replace anything but an empty folder or an earlier fitted one."""
     try:
         held = {path.name for path in folder.iterdir()} - _LITTER
     except FileNotFoundError:

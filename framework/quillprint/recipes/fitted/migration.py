@@ -27,17 +27,17 @@ class OutdatedState:
     has_changed_components: bool
 
     def field(self, name: str) -> Any:
-        """A field of the fitted recipe, which must not depend on what has changed."""
+        """Return a field of the fitted recipe, which must not depend on what has changed."""
         return self._thawed(self.nodes[-1]["fields"][name])
 
     def unchanged(self, name: str) -> Any:
-        """A field that holds what a method learnt, for a folder that cannot be fitted again."""
+        """Return what a method learnt, for a folder that cannot be fitted again."""
         if self.has_changed_components:
             raise self.error
         return self.field(name)
 
     def first(self, tag: str, *names: str) -> list[Any]:
-        """These fields of the first stored object with this tag; empty if there is none."""
+        """Return these fields of the first stored object with this tag, or an empty list."""
         fields = next((node["fields"] for node in self.nodes if node.get("tag") == tag), None)
         return [self._thawed(fields[name]) for name in names] if fields else []
 

@@ -1,4 +1,4 @@
-"""A fitted state as JSON and plain arrays, and back. An object held twice is written once."""
+"""Converting a fitted state to JSON and plain arrays, and back. Each object is written once."""
 
 from collections.abc import Mapping
 from types import NoneType

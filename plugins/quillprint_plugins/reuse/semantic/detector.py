@@ -115,9 +115,7 @@ class Semantic(Passages):
         by_words = matches.get(key[::-1] if is_turned else key)
         needed = self.evidence * (1 if has_sources else _AMONG_PEERS)
         chains = [chain for chain in lead.chains if chain.evidence >= _FURTHER * needed]
-        if not chains or (
-            by_words is None and max(chain.evidence for chain in chains) < needed
-        ):
+        if not chains or (by_words is None and max(chain.evidence for chain in chains) < needed):
             return None
         if is_turned:
             return turned(merge(lead, chains, by_words and turned(by_words)))
