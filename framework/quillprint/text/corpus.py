@@ -5,9 +5,10 @@ from functools import cached_property
 from typing import Any, Self, TypeVar, overload
 
 import attrs
+import numpy as np
 
 from quillprint.annotation import Annotation, Syntax
-from quillprint.arrays import Ints
+from quillprint.arrays import Bools, Ints
 from quillprint.documents import Document
 from quillprint.storage import stored
 from quillprint.symbols import Symbols
@@ -18,6 +19,9 @@ T = TypeVar("T")
 
 # Each reduced corpus may come to hold as much learnt data as the whole.
 _MOST_REDUCED = 2
+# An update keeps statistics of the whole corpus, such as each feature's variance. They stand for
+# the rest while at most this share of the authors lose texts, and at least so many lose none.
+_MOST_AFFECTED, _FEWEST_OTHERS = 1 / 3, 4
 
 
 @stored("kept annotation")
@@ -125,6 +129,30 @@ class Corpus(Sequence[Tokens]):
         for place, author in enumerate(self.authors):
             places.setdefault(place if author is None else author, []).append(place)
         return places
+
+    @cached_property
+    def author_numbers(self) -> Ints:
+        """Each text's author, numbered in the order of `by_author`."""
+        numbers = np.zeros(len(self), np.intp)
+        for number, places in enumerate(self.by_author.values()):
+            numbers[places] = number
+        return numbers
+
+    def authors_of(self, places: Collection[int]) -> Bools:
+        """Mark the authors who wrote any of the texts at these positions."""
+        marked = np.zeros(len(self.by_author), bool)
+        marked[self.author_numbers[list(places)]] = True
+        return marked
+
+    def changes_little_without(self, places: Collection[int]) -> bool:
+        """Whether what was learnt from all texts can be updated to leave these out.
+
+        Otherwise it must be learnt again, from `without(places)`.
+        """
+        if not places:
+            return True
+        affected, authors = np.count_nonzero(self.authors_of(places)), len(self.by_author)
+        return bool(affected <= _MOST_AFFECTED * authors and authors - affected >= _FEWEST_OTHERS)
 
     def memo(self, key: Hashable, work: Callable[[Self], T], *, save: bool = True) -> T:
         """Learn something from the texts once. With `save`, it must be storable in a folder."""

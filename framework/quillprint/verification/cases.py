@@ -6,6 +6,7 @@ from functools import cache
 
 from quillprint.documents import Document
 from quillprint.errors import InputError
+from quillprint.text.corpus import Corpus
 from quillprint.text.shingles import fingerprint
 from quillprint.text.tokenizer import Tokenizer
 from quillprint.text.tokens import Tokens
@@ -13,7 +14,9 @@ from quillprint.verification.problems import Problem
 from quillprint.verification.verifier import Case
 
 
-def cases_of(problems: Sequence[Problem], tokenizer: Tokenizer) -> list[Case | InputError]:
+def cases_of(
+    problems: Sequence[Problem], tokenizer: Tokenizer, reference: Corpus
+) -> list[Case | InputError]:
     """Return each problem's case, or the reason why it cannot be one."""
     documents = list(dict.fromkeys(d for problem in problems for d in problem.documents))
     texts = dict(zip(documents, tokenizer.tokenize(documents), strict=True))
@@ -37,7 +40,9 @@ def cases_of(problems: Sequence[Problem], tokenizer: Tokenizer) -> list[Case | I
                 )
             require_words([questioned := texts[problem.questioned]])
             known, notes = known_side(problem.known)
-            cases.append(Case(questioned, known, warnings=(*questioned.document.warnings, *notes)))
+            own = frozenset(reference.by_author.get(problem.candidate or "", ()))
+            warnings = (*questioned.document.warnings, *notes)
+            cases.append(Case(questioned, known, own, warnings=warnings))
         except InputError as error:
             cases.append(error)
     return cases

@@ -3,8 +3,9 @@
 The same guards serve `verify`, `attribute` and `evaluate`.
 """
 
-from collections.abc import Iterable, Sequence
-from typing import Any, ClassVar, TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from typing import ClassVar, Literal, TypeVar
 
 import attrs
 
@@ -30,6 +31,9 @@ class Guard(Component):
     needs_calibrator: ClassVar[bool] = False
     # The key under `guards` that turns it off when false, such as "cut_overlap".
     switch: ClassVar[str | None] = None
+    # Whether `check` itself ignores the texts in `case.left_out`, or never reads the corpus. If
+    # not, it is given a corpus without them, and must learn from that anew.
+    heeds_left_out: ClassVar[bool] = False
 
     def check(self, cases: Sequence[Case], corpus: Corpus) -> Sequence[Case]:
         """Return each case: as it is, or through `Case.cut`, `withhold` or `leave_out`.
@@ -61,29 +65,41 @@ def clean_corpus(guards: Iterable[Guard], corpus: C) -> tuple[C, list[str]]:
 
 
 def check_cases(guards: Sequence[Guard], cases: Sequence[Case], corpus: Corpus) -> list[Case]:
-    """Pass cases through the guards in order. No guard sees texts that an earlier one left out."""
-    if not (guards and cases):
-        return list(cases)
-    checked, later = list(guards[0].check(cases, corpus)), guards[1:]
-    if len(checked) != len(cases):
-        raise ValueError(f"{type(guards[0]).__name__}.check must return one case for each case")
-    for left_out, places in by_left_out(checked).items() if later else ():
-        group = [checked[place] for place in places]
-        if left_out:
-            kept = [place for place in range(len(corpus)) if place not in left_out]
-            group = [attrs.evolve(case, left_out=frozenset()) for case in group]
-        for place, case in zip(
-            places, check_cases(later, group, corpus.without(left_out)), strict=True
-        ):
-            if left_out:
-                case = attrs.evolve(case, left_out=left_out.union(kept[n] for n in case.left_out))
-            checked[place] = case
+    """Pass cases through the guards in order. No guard uses texts that an earlier one left out."""
+    checked, can_update = list(cases), cache(corpus.changes_little_without)
+    for guard in guards:
+        for removed, places in by_left_out(checked, guard.heeds_left_out and can_update).items():
+            found = _check(guard, [checked[place] for place in places], corpus, removed)
+            for place, case in zip(places, found, strict=True):
+                checked[place] = case
     return checked
 
 
-def by_left_out(cases: Iterable[Case]) -> dict[frozenset[int], list[int]]:
-    """Group the positions of cases by the texts that they leave out of the corpus."""
-    groups: dict[Any, list[int]] = {}
+def _check(
+    guard: Guard, cases: Sequence[Case], corpus: Corpus, removed: frozenset[int]
+) -> Sequence[Case]:
+    """Run a guard on the corpus without the `removed` texts, which all these cases leave out."""
+    if removed:
+        kept = [place for place in range(len(corpus)) if place not in removed]
+        plain = [attrs.evolve(case, left_out=frozenset()) for case in cases]
+        return [
+            attrs.evolve(case, left_out=removed.union(kept[n] for n in case.left_out))
+            for case in _check(guard, plain, corpus.without(removed), frozenset())
+        ]
+    if len(checked := guard.check(cases, corpus)) != len(cases):
+        raise ValueError(f"{type(guard).__name__}.check must return one case for each case")
+    return checked
+
+
+def by_left_out(
+    cases: Iterable[Case], unless: Callable[[frozenset[int]], bool] | Literal[False] = False
+) -> dict[frozenset[int], list[int]]:
+    """Group the positions of cases by the texts that they leave out of the corpus.
+
+    Where `unless` holds for those texts, the case goes with the cases that leave out none.
+    """
+    groups: dict[frozenset[int], list[int]] = {}
     for place, case in enumerate(cases):
-        groups.setdefault(case.left_out, []).append(place)
+        key = frozenset() if unless and unless(case.left_out) else case.left_out
+        groups.setdefault(key, []).append(place)
     return groups

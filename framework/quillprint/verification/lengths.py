@@ -1,4 +1,4 @@
-"""The ladder of text lengths. A score means one thing at one length and another at the next."""
+"""The standard text lengths that a case is rounded to, as a score's meaning depends on length."""
 
 from bisect import bisect_right
 
@@ -6,21 +6,21 @@ import attrs
 
 from quillprint.storage import stored
 
-# Most rungs lie a tenth under a round number, so that a text of "1,000 words" reaches its rung
-# however its words are counted.
-RUNGS = (
+# Most lie a tenth under a round number, so that a text of "1,000 words" reaches its length however
+# its words are counted.
+TRIAL_LENGTHS = (
     *(10, 22, 45, 65, 90, 140, 225, 320, 450, 650, 900),
     *(1500, 1800, 2700, 4000, 6000, 9000, 13_000, 20_000, 27_000),
 )
-# No rung is more than this many times the one below it, from 45 words on.
+# No length is more than this many times the one below it, from 45 words on.
 WIDEST_STEP = 1.7
-# A text scores nearly as well in slices of half its length, so this ladder can be coarser.
-SLICE_RUNGS = (10, 22, 45, 90, 225, 450, 900)
+# A text scores nearly as well in slices of half its length, so these steps can be wider.
+SLICE_LENGTHS = (10, 22, 45, 90, 225, 450, 900)
 
 
-def rung(words: float, ladder: tuple[int, ...] = RUNGS) -> int:
-    """Round a number of words down to a length of the ladder, or up to its lowest."""
-    return ladder[max(bisect_right(ladder, words) - 1, 0)]
+def round_down(words: float, lengths: tuple[int, ...] = TRIAL_LENGTHS) -> int:
+    """Round a number of words down to one of the lengths, or up to the lowest."""
+    return lengths[max(bisect_right(lengths, words) - 1, 0)]
 
 
 @stored("lengths")

@@ -1,11 +1,13 @@
 """One verifier fitted on one reference: it scores cases, and has the scores calibrated.
 
-The calibration for a pair of lengths is made when a case first needs it, and kept. It depends on
-the reference and the seed alone, so threads may race to it.
+The trials for a pair of lengths are run when a case first needs them, and kept. They depend on the
+reference and the seed alone, so threads may race to them. A case that leaves texts out of the
+reference is calibrated on the same trials, less those of the texts' authors.
 """
 
 import re
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 
 import attrs
 
@@ -17,10 +19,11 @@ from quillprint.text.tokens import Tokens
 from quillprint.verification.calibration import Calibration
 from quillprint.verification.calibrator import Calibrator
 from quillprint.verification.findings import Finding, with_ratio, withheld
+from quillprint.verification.guard import by_left_out
 from quillprint.verification.lengths import USUAL, WIDEST_STEP, Lengths
 from quillprint.verification.reference import Reference
 from quillprint.verification.result import Opinion
-from quillprint.verification.trials import SelfTesting, run_trials
+from quillprint.verification.trials import SelfTesting, Trials, run_trials
 from quillprint.verification.verifier import Case, Score, Scorer, Verifier
 
 NO_REFERENCE = (
@@ -33,6 +36,8 @@ _FEWEST_TRIALS = 20
 _FEWEST_AUTHORS = 3
 # Each method on a reduced reference takes as much memory as the first.
 _MOST_REDUCED = 2
+# A calibration holds its trials' scores, some 20 kB, and is quickly made again.
+_MOST_CALIBRATIONS = 500
 
 
 @stored("uncalibrated method")
@@ -56,7 +61,7 @@ class UncalibratedMethod:
         return findings
 
 
-@stored("calibrated method")
+@stored("calibrated method", revision=2)
 @attrs.frozen(eq=False)
 class CalibratedMethod:
     """Gives likelihood ratios, calibrated on trials that are drawn from the reference."""
@@ -72,8 +77,11 @@ class CalibratedMethod:
     reference: Reference
     # Or the reason why the verifier could not be fitted.
     scorer: Scorer | str = attrs.field()
-    # None where too few trials could be scored.
-    calibrations: dict[Lengths, Calibration | None] = attrs.Factory(dict)
+    scored_trials: dict[Lengths, Trials] = attrs.Factory(dict)
+    # By the lengths and the authors left out. None where too few trials could be scored.
+    _calibrations: dict[tuple[Lengths, bytes], Calibration | None] = attrs.field(
+        factory=dict, init=False
+    )
     _reduced: dict[frozenset[int], "CalibratedMethod"] = attrs.field(factory=dict, init=False)
 
     @scorer.default
@@ -86,21 +94,28 @@ class CalibratedMethod:
             return str(error)
 
     def judge(self, cases: Sequence[Case]) -> list[Finding | InputError]:
-        """Score and calibrate cases that all leave the same texts out of the reference."""
-        if left_out := cases[0].left_out:
-            whole = [attrs.evolve(case, left_out=frozenset()) for case in cases]
-            return self._without(left_out).judge(whole)
+        """Score and calibrate the cases, each without the reference texts that it leaves out."""
+        findings: dict[int, Finding | InputError] = {}
+        for removed, places in by_left_out(cases, self.reference.changes_little_without).items():
+            method, group = self, [cases[place] for place in places]
+            if removed:
+                method = self._without(removed)
+                group = [attrs.evolve(case, left_out=frozenset()) for case in group]
+            findings.update(zip(places, method._judge(group), strict=True))
+        return [findings[place] for place in range(len(cases))]
+
+    def prepare(self) -> None:
+        """Run the trials for the usual lengths now, rather than at the first case."""
+        for lengths in USUAL:
+            self._calibration(self.reference.trial_lengths(lengths), ())
+
+    def _judge(self, cases: Sequence[Case]) -> list[Finding]:
         cases = [case.withhold(None if self.reference else NO_REFERENCE) for case in cases]
         used = list(map(self._as_long_as_trials, cases))
         return list(map(self._calibrate, cases, used, _scores(self.scorer, used)))
 
-    def prepare(self) -> None:
-        """Calibrate for the usual lengths now, rather than at the first case."""
-        for lengths in USUAL:
-            self._calibration(self.reference.trial_lengths(lengths))
-
     def _without(self, places: Collection[int]) -> "CalibratedMethod":
-        """The trials, too, must be as if those texts had never been in the reference."""
+        """Fit again, where so much of the reference is left out that an update would not do."""
         if not (method := self._reduced.get(key := frozenset(places))):
             settings = self.key, self.verifier, self.calibrator, self.trials, self.seed
             method = CalibratedMethod(*settings, self.fallback, self.reference.without(places))
@@ -123,14 +138,14 @@ class CalibratedMethod:
             return tuple(windows(t, -(-t.word_count * words // total), 1)[0] for t in texts)
 
         (questioned,) = shortened([case.questioned], trials.questioned)
-        return Case(questioned, shortened(case.known, trials.known))
+        return Case(questioned, shortened(case.known, trials.known), case.left_out)
 
     def _calibrate(self, case: Case, used: Case, score: Score | InputError) -> Finding:
         name = name_of(self.verifier)
         if isinstance(score, InputError):
             return self._unscored(case, score)
         lengths = self.reference.trial_lengths(case.lengths)
-        if case.reason or not (calibration := self._calibration(lengths)):
+        if case.reason or not (calibration := self._calibration(lengths, case.left_out)):
             no_trials = (
                 f'The reference\'s texts are too short or too few to try "{name}" on. Supply texts '
                 "as long as the case's, two or more by each author."
@@ -149,26 +164,34 @@ class CalibratedMethod:
         )
         return with_ratio(opinion, ratio), (*warnings, *notes)
 
-    def _calibration(self, lengths: Lengths) -> Calibration | None:
+    def _calibration(self, lengths: Lengths, left_out: Collection[int]) -> Calibration | None:
+        """Calibrate on the trials of the authors who have no text among those left out."""
         scorer, reference = self.scorer, self.reference
-        if isinstance(scorer, str) or len(reference.oeuvres) < _FEWEST_AUTHORS:
+        if isinstance(scorer, str) or len(reference.by_author) < _FEWEST_AUTHORS:
             return None
-        if lengths not in self.calibrations:
-            trials = run_trials(scorer, reference, lengths, self.trials, self.seed)
-            if reference.is_piecemeal(lengths.shorter):
-                trials = trials.of_strangers()
-            prior = scorer.prior(lengths) if isinstance(scorer, SelfTesting) else None
-            enough = len(trials.different) >= _FEWEST_TRIALS
-            found = self.calibrator.calibrate(trials, lengths, prior) if enough else None
-            self.calibrations.setdefault(lengths, found)
-        return self.calibrations[lengths]
+        dropped = reference.authors_of(left_out)
+        with suppress(KeyError):
+            return self._calibrations[lengths, dropped.tobytes()]
+        if lengths not in self.scored_trials:
+            scored = run_trials(scorer, reference, lengths, self.trials, self.seed)
+            self.scored_trials.setdefault(lengths, scored)
+        trials = self.scored_trials[lengths].scores_without(dropped)
+        if reference.is_piecemeal(lengths.shorter):
+            trials = trials.of_strangers()
+        prior = scorer.prior(lengths) if isinstance(scorer, SelfTesting) else None
+        enough = len(trials.different) >= _FEWEST_TRIALS
+        found = self.calibrator.calibrate(trials, lengths, prior) if enough else None
+        if len(self._calibrations) >= _MOST_CALIBRATIONS:
+            self._calibrations.clear()
+        self._calibrations[lengths, dropped.tobytes()] = found
+        return found
 
     def _unscored(self, case: Case, error: InputError) -> Finding:
         """Give the reason, and whatever score can be had without a reference."""
         # A verifier names its options as if it were the recipe's first.
         said = re.sub(r"\bverifier\.(?=\w)", f"{self.key}.", str(error))
         reason = case.reason or f"{said[:1].upper()}{said[1:]}"
-        if self.fallback and len(self.reference.oeuvres) < 2:
+        if self.fallback and len(self.reference.by_author) < 2:
             (score,) = _scores(self.fallback.fit(()), [case])
             if isinstance(score, Score):
                 return withheld(name_of(self.fallback), score, reason)

@@ -39,6 +39,8 @@ class Problem:
     known: tuple[Document, ...] = attrs.field(converter=_as_tuple)
     # Whether one person wrote both, where that is known.
     same: bool | None = None
+    # The candidate's name in the reference, if it has them. Their texts there are left out.
+    candidate: str | None = attrs.field(default=None, kw_only=True)
 
     @property
     def documents(self) -> tuple[Document, ...]:

@@ -23,7 +23,7 @@ from quillprint.text.tokens import Tokens
 from quillprint.verification.calibrator import Calibrator
 from quillprint.verification.cases import cases_of, require_words
 from quillprint.verification.findings import Finding, together
-from quillprint.verification.guard import Guard, by_left_out, check_cases, clean_corpus
+from quillprint.verification.guard import Guard, check_cases, clean_corpus
 from quillprint.verification.guard_list import GuardList, default_guards
 from quillprint.verification.method import CalibratedMethod, UncalibratedMethod
 from quillprint.verification.problems import Problem, problem_of
@@ -207,20 +207,18 @@ class FittedVerifier(Fitted):
             fitted = (self.recipe.fit(sample=p.known or p.documents) for p in problems)
             return [own._pipeline([p])[0] for own, p in zip(fitted, problems, strict=True)]
 
-        tokenized = cases_of(problems, self.language.tokenizer)
+        tokenized = cases_of(problems, self.language.tokenizer, self.reference)
         answers: dict[int, Verification | InputError]
         answers = {n: error for n, error in enumerate(tokenized) if isinstance(error, InputError)}
         numbered = {n: case for n, case in enumerate(tokenized) if isinstance(case, Case)}
 
         cases = check_cases(self.recipe.active_guards, list(numbered.values()), self.reference)
+        if self.recipe.calibrator and (size := len(self.reference)):
+            cases = [c.withhold(_ALL_LEFT_OUT if len(c.left_out) == size else None) for c in cases]
 
-        numbers = list(numbered)
-        for left_out, places in by_left_out(cases).items():
-            is_emptied = self.recipe.calibrator and 0 < len(left_out) == len(self.reference)
-            group = [cases[n].withhold(_ALL_LEFT_OUT if is_emptied else None) for n in places]
-            findings = zip(*(method.judge(group) for method in self.methods), strict=True)
-            for place, case, own in zip(places, group, findings, strict=True):
-                answers[numbers[place]] = self._result(problems[numbers[place]], case, own)
+        findings = zip(*(method.judge(cases) for method in self.methods), strict=True)
+        for number, case, own in zip(numbered, cases, findings, strict=True):
+            answers[number] = self._result(problems[number], case, own)
         return [answers[number] for number in range(len(problems))]
 
     def _result(

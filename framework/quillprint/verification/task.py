@@ -10,14 +10,10 @@ from quillprint.errors import InputError
 from quillprint.reading.senders import Author
 from quillprint.reading.texts import Texts, as_documents
 from quillprint.recipes.loading import RecipeLike, resolve
-from quillprint.verification.folds import whole_folds
 from quillprint.verification.problems import Problem, known_texts, problem_of
 from quillprint.verification.recipe import FittedVerifier, VerifyRecipe
 from quillprint.verification.result import Verification
 from quillprint.workers import Workers
-
-# Calibrating anew for each problem would be slow, so problems share this many references.
-_SHARED_REFERENCES = 8
 
 
 def verify(
@@ -69,25 +65,12 @@ def solve_among_themselves(
 ) -> Iterator[Verification | InputError]:
     """Solve problems with the other problems' known texts as their reference."""
     reference = known_texts(problems)
-    if not recipe.calibrator:
-        yield from recipe.fit(reference).solve(problems, workers)
-        return
-    # A candidate is named by a text, so that no answer depends on the folders' names.
-    candidates = _candidates(problems)
-    texts = [attrs.evolve(text, author=candidates[text.sha256][:12]) for text in reference]
-    names = sorted(set(candidates.values()))
-    folds = dict(zip(names, whole_folds(names, _SHARED_REFERENCES, None).tolist(), strict=True))
-    members: dict[int, list[int]] = {}
-    for number, problem in enumerate(problems):
-        members.setdefault(folds[candidates[problem.known[0].sha256]], []).append(number)
-    batches = [
-        ([t for t in texts if folds[candidates[t.sha256]] != fold], [problems[n] for n in numbers])
-        for fold, numbers in members.items()
-    ]
-    answers: dict[int, Verification | InputError] = {}
-    for numbers, found in zip(members.values(), workers.map(_solve, recipe, batches), strict=True):
-        answers.update(zip(numbers, found, strict=True))
-    yield from (answers[number] for number in range(len(problems)))
+    if recipe.calibrator:
+        # A candidate is named by a text, so that no answer depends on the folders' names.
+        names = _candidates(problems)
+        reference = [attrs.evolve(text, author=names[text.sha256][:12]) for text in reference]
+        problems = [attrs.evolve(p, candidate=names[p.known[0].sha256][:12]) for p in problems]
+    yield from recipe.fit(reference).solve(problems, workers)
 
 
 def _candidates(problems: Sequence[Problem]) -> dict[str, str]:
@@ -97,10 +80,3 @@ def _candidates(problems: Sequence[Problem]) -> dict[str, str]:
         hand = set().union(*(hands.get(text.sha256, {text.sha256}) for text in problem.known))
         hands.update(dict.fromkeys(hand, hand))
     return {text: min(hand) for text, hand in hands.items()}
-
-
-def _solve(
-    recipe: VerifyRecipe, batch: tuple[list[Document], list[Problem]]
-) -> list[Verification | InputError]:
-    reference, problems = batch
-    return list(recipe.fit(reference).solve(problems, Workers(1)))

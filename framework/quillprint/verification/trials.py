@@ -14,7 +14,8 @@ from typing import NamedTuple, Protocol, runtime_checkable
 import attrs
 import numpy as np
 
-from quillprint.arrays import Floats
+from quillprint.arrays import Bools, Floats, Ints
+from quillprint.storage import stored
 from quillprint.text.slicing import join, stretches
 from quillprint.text.tokens import Tokens
 from quillprint.verification.calibration import ScorePrior, TrialScores
@@ -67,27 +68,47 @@ class Group:
     samples: tuple[TrialSample, ...]
 
 
-def trial_scores(pairs: Sequence[tuple[TrialSample, TrialSample]], scores: Floats) -> TrialScores:
-    """Sort scores into their kinds, given the samples behind each trial's two sides."""
-    same = np.array([a.author == b.author for a, b in pairs], bool)
-    works = {(a.author, b.author, a.questioned[0].work, b.known[0].work) for a, b in pairs}
-    authors = [a for a, b, _, _ in works if a == b]
-    counts = len(authors), len(works) - len(authors), len(set(authors))
-    return TrialScores(scores[same], scores[~same], *counts, len({work[0] for work in works}))
+@stored("trials")
+@attrs.frozen(eq=False)
+class Trials:
+    """Scored trials with their authors, so that an author's trials can be dropped later."""
+
+    scores: Floats  # (trials,)
+    authors: Ints  # (trials, 2): of the questioned and the known side, as `Corpus.author_numbers`
+    # Whether a trial is the first on its pair of works.
+    is_first: Bools
+
+    @classmethod
+    def of(cls, pairs: Sequence[tuple[TrialSample, TrialSample]], scores: Floats) -> "Trials":
+        """Take the samples behind each trial's questioned and known side, and its score."""
+        authors = np.array([(a.author, b.author) for a, b in pairs], np.int32).reshape(-1, 2)
+        works = [a.questioned[0].work << 32 | b.known[0].work for a, b in pairs]
+        is_first = np.zeros(len(pairs), bool)
+        is_first[np.unique(works, return_index=True)[1]] = True
+        return cls(scores, authors, is_first)
+
+    def scores_without(self, dropped: Bools) -> TrialScores:
+        """Sort the scores into their kinds, leaving out the trials of the marked authors."""
+        questioned, known = self.authors.T
+        kept = ~(dropped[questioned] | dropped[known])
+        same, different = kept & (questioned == known), kept & (questioned != known)
+        pairs = (int(np.count_nonzero(self.is_first & kind)) for kind in (same, different))
+        authors = (int(np.count_nonzero(np.bincount(questioned[kind]))) for kind in (same, kept))
+        return TrialScores(self.scores[same], self.scores[different], *pairs, *authors)
 
 
 @runtime_checkable
 class SelfTesting(Protocol):
     """A scorer with a quicker way to run trials than as cases, whose scores suit any length."""
 
-    def run_trials(self, lengths: Lengths, count: int, seed: int) -> TrialScores: ...
+    def run_trials(self, lengths: Lengths, count: int, seed: int) -> Trials: ...
 
     def prior(self, lengths: Lengths) -> ScorePrior | None:
         """Return the mean scores on other corpora, if they mean the same with any reference."""
 
 
 def draw_groups(
-    oeuvres: Sequence[Sequence[int]],
+    authors: Sequence[Sequence[int]],
     sizes: Sequence[int],
     wanted: tuple[int, int, int],
     count: int,
@@ -95,27 +116,27 @@ def draw_groups(
 ) -> list[Group]:
     """Draw about `count` samples that cross works, and as many again of authors who cannot.
 
-    `oeuvres` lists each author's works, and `sizes` each work's units. `wanted` is the units of
+    `authors` lists each author's works, and `sizes` each work's units. `wanted` is the units of
     the questioned side, of the known side, and of a piece of it. The groups depend on the seed
     and the number of authors alone.
     """
     random = Random(seed)
     groups: list[tuple[int, ...]] = []
-    if len(oeuvres) >= 2 * _GROUPS:
-        for order in [_shuffled(range(len(oeuvres)), random) for _ in range(_DEALS)]:
+    if len(authors) >= 2 * _GROUPS:
+        for order in [_shuffled(range(len(authors)), random) for _ in range(_DEALS)]:
             folds = whole_folds(order, _GROUPS, None)
             groups += [tuple(sorted(compress(order, folds == fold))) for fold in range(_GROUPS)]
     else:
-        groups += combinations(range(len(oeuvres)), 2)
-    crossing = [len(oeuvres[author]) > 1 for group in groups for author in group]
+        groups += combinations(range(len(authors)), 2)
+    crossing = [len(authors[author]) > 1 for group in groups for author in group]
     shares = {True: count / max(sum(crossing), 1), False: count / max(len(crossing), 1)}
     return [
         Group(
             group,
             tuple(
-                draw_sample(author, oeuvres[author], sizes, wanted, random)
+                draw_sample(author, authors[author], sizes, wanted, random)
                 for author in group
-                for _ in range(min(math.ceil(shares[len(oeuvres[author]) > 1]), _MOST_SAMPLES))
+                for _ in range(min(math.ceil(shares[len(authors[author]) > 1]), _MOST_SAMPLES))
             ),
         )
         for group in groups
@@ -139,7 +160,7 @@ def pair_up(group: Group, rivals: int, seed: int) -> list[tuple[int, int]]:
 
 def run_trials(
     scorer: Scorer, reference: Reference, lengths: Lengths, count: int, seed: int
-) -> TrialScores:
+) -> Trials:
     """Draw trials of these lengths and score them, dropping those that cannot be scored."""
     stop_if_cancelled()
     if isinstance(scorer, SelfTesting):
@@ -152,7 +173,7 @@ def run_trials(
             if isinstance(score, Score) and math.isfinite(score.value):
                 pairs.append(pair)
                 values.append(score.value)
-    return trial_scores(pairs, np.array(values))
+    return Trials.of(pairs, np.array(values))
 
 
 def draw_cases(
@@ -164,9 +185,11 @@ def draw_cases(
     def texts(runs: Sequence[Excerpt]) -> tuple[Tokens, ...]:
         return tuple(stretches(reference[run.work], [run.first], run.size)[0] for run in runs)
 
-    for drawn in draw_groups(reference.oeuvres, reference.word_counts, wanted, count, seed):
+    for drawn in draw_groups(reference.works_by_author, reference.word_counts, wanted, count, seed):
         samples = tuple(sample for sample in drawn.samples if _long_enough(sample, lengths))
-        left_out = frozenset(p for author in drawn.authors for p in reference.oeuvres[author])
+        left_out = frozenset(
+            p for author in drawn.authors for p in reference.works_by_author[author]
+        )
         questioned = [join(texts(sample.questioned)) for sample in samples]
         known = [texts(sample.known) for sample in samples]
         if pairs := pair_up(Group(drawn.authors, samples), 1, seed):

@@ -41,6 +41,7 @@ class Boilerplate(Guard):
 
     needs_calibrator = True
     switch = "cut_overlap"
+    heeds_left_out = True
 
     def clean(self, corpus: Corpus) -> tuple[Sequence[Tokens], list[str]]:
         return _corpus_without_boilerplate(corpus), []

@@ -38,6 +38,7 @@ class ReferenceDuplicates(Guard):
     """
 
     tasks = ("verify",)
+    heeds_left_out = True
 
     share: float = option(SAME_WORK, "The containment that makes one work.", above=0, at_most=1)
     # As with one word in three changed. A few such pairs spoil all the trials.
@@ -58,7 +59,7 @@ class ReferenceDuplicates(Guard):
                 f"{corpus.ids[place]} has the questioned text, so it was left out of the reference."
                 for place in copies
             )
-            checked.append(case.leave_out([*own, *copies], *warnings, *notes))
+            checked.append(case.leave_out(own, *warnings).leave_out(copies, *notes))
         return checked
 
     def prepare(self, corpus: Corpus) -> None:

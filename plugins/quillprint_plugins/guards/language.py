@@ -29,6 +29,7 @@ class SameLanguage(Guard):
     """
 
     switch = "same_language"
+    heeds_left_out = True
 
     def clean(self, corpus: Corpus) -> tuple[Corpus, list[str]]:
         documents = [text.document for text in corpus]

@@ -14,6 +14,8 @@ from quillprint.verification.verifier import Case
 class Length(Guard):
     """Withholds the answer where a side has too few words left."""
 
+    heeds_left_out = True
+
     min_words: int = option(60, "The fewest words on each side.", at_least=1)
 
     def check(self, cases: Sequence[Case], corpus: Corpus) -> list[Case]:

@@ -1,12 +1,15 @@
 """A guard against markup, which makes two strangers who share it score above any one author."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from unicodedata import category
 
 import attrs
 import numpy as np
+from scipy import sparse
 
 from quillprint.arrays import Bools, Ints
+from quillprint.storage import stored
 from quillprint.symbols import Symbols
 from quillprint.text.corpus import Corpus
 from quillprint.text.lexicon import Lexicon
@@ -35,31 +38,53 @@ class Markup(Guard):
     tasks = ("verify",)
     needs_calibrator = True
     switch = "same_typing"
+    heeds_left_out = True
 
     def check(self, cases: Sequence[Case], corpus: Corpus) -> Sequence[Case]:
         if not corpus:
             return cases
-        shares = corpus.memo("highest shares", _highest_shares)
-        return [_without_markup(case, shares) if case.lengths.shorter else case for case in cases]
+        shares = corpus.memo("token shares", TokenShares.of)
+        highest = cache(lambda left_out: shares.highest(~corpus.authors_of(left_out)))
+        return [
+            _without_markup(case, highest(case.left_out)) if case.lengths.shorter else case
+            for case in cases
+        ]
 
     def prepare(self, corpus: Corpus) -> None:
         self.check([], corpus)
 
 
-def _highest_shares(reference: Corpus) -> dict[str, float]:
-    """For each token that some author uses much, the highest share that it has with any."""
-    oeuvres = [[reference[place] for place in places] for places in reference.by_author.values()]
-    types = _types(reference[0].lexicon)
-    highest = np.zeros(len(types.labels))
-    for texts in oeuvres:
-        ids = np.concatenate([text.ids for text in texts])
-        counts = np.bincount(types.ids.take(ids), minlength=len(highest))
-        np.maximum(highest, counts / max(len(ids), _FEWEST_TOKENS), out=highest)
-    much = np.flatnonzero(highest * _TIMES_THE_MOST > _LEAST_SHARE).tolist()
-    return {types.labels[n]: float(highest[n]) for n in much}
+@stored("token shares")
+@attrs.frozen(eq=False)
+class TokenShares:
+    """The share that a token has in a reference author's texts, wherever that is not small."""
+
+    rows: dict[str, int]
+    shares: sparse.csr_array  # (tokens, authors)
+
+    @classmethod
+    def of(cls, reference: Corpus) -> "TokenShares":
+        types, tokens, shares = _types(reference[0].lexicon), [], []
+        for places in reference.by_author.values():
+            ids = np.concatenate([reference[place].ids for place in places])
+            own = np.bincount(types.ids.take(ids)) / max(len(ids), _FEWEST_TOKENS)
+            tokens.append(np.flatnonzero(own * _TIMES_THE_MOST > _LEAST_SHARE))
+            shares.append(own[tokens[-1]])
+        used, rows = np.unique(np.concatenate(tokens), return_inverse=True)
+        authors = np.repeat(np.arange(len(tokens)), list(map(len, tokens)))
+        return cls(
+            {types.labels[n]: row for row, n in enumerate(used.tolist())},
+            sparse.csr_array((np.concatenate(shares), (rows, authors)), (len(used), len(tokens))),
+        )
+
+    def highest(self, authors: Bools) -> Callable[[str], float]:
+        """Return a function that gives a token's highest share with any of these authors."""
+        shares = self.shares
+        most = np.maximum.reduceat(shares.data * authors[shares.indices], shares.indptr[:-1])
+        return lambda token: most[self.rows[token]] if token in self.rows else 0.0
 
 
-def _without_markup(case: Case, highest_shares: Mapping[str, float]) -> Case:
+def _without_markup(case: Case, highest_share: Callable[[str], float]) -> Case:
     """Cut the signs that both sides are full of, and the words and numbers tied to them."""
     questioned, known = case.questioned, case.known
     sides, types = ([questioned], known), _types(questioned.lexicon)
@@ -70,7 +95,7 @@ def _without_markup(case: Case, highest_shares: Mapping[str, float]) -> Case:
     odd = {
         n: types.labels[n]
         for n in shared.tolist()
-        if shares[n] > _TIMES_THE_MOST * highest_shares.get(types.labels[n], 0)
+        if shares[n] > _TIMES_THE_MOST * highest_share(types.labels[n])
     }
     if not odd:
         return case

@@ -1,6 +1,6 @@
 """A guard against a reference with too few authors."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import attrs
 
@@ -17,12 +17,13 @@ class ReferenceSize(Guard):
 
     tasks = ("verify",)
     needs_calibrator = True
+    heeds_left_out = True
 
     min_authors: int = option(4, "The fewest authors in the reference.", at_least=4)
     min_words: int = option(60, "An author with fewer words does not count.", at_least=1)
 
     def clean(self, corpus: Corpus) -> tuple[Corpus, list[str]]:
-        if not self._reason(Reference.of(corpus), 0):
+        if not self._reason(Reference.of(corpus), 0, ()):
             return corpus, []
         names = sorted(set(filter(None, corpus.authors)))[: self.min_authors]
         whose = f" By its folders, file names or records, they include {', '.join(names)}."
@@ -32,11 +33,13 @@ class ReferenceSize(Guard):
         if not corpus:  # That has a reason of its own, whatever guards run.
             return cases
         reference = Reference.of(corpus)
-        return [case.withhold(self._reason(reference, case.lengths.shorter)) for case in cases]
+        return [c.withhold(self._reason(reference, c.lengths.shorter, c.left_out)) for c in cases]
 
-    def _reason(self, reference: Reference, case_words: int) -> str | None:
+    def _reason(
+        self, reference: Reference, case_words: int, left_out: Collection[int]
+    ) -> str | None:
         words = max(reference.slice_words(case_words), self.min_words)
-        if (authors := sum(total >= words for total in reference.author_words)) >= self.min_authors:
+        if (authors := (reference.words_left(left_out) >= words).sum()) >= self.min_authors:
             return None
         return (
             f"The reference is too small: a ratio needs {self.min_authors} other authors with "

@@ -24,6 +24,7 @@ class Repeats(Guard):
 
     needs_calibrator = True
     switch = "cut_overlap"
+    heeds_left_out = True
 
     def check(self, cases: Sequence[Case], corpus: Corpus) -> list[Case]:
         return list(map(_without_repeats, cases))

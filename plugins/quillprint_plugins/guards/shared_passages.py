@@ -32,6 +32,7 @@ class SharedPassages(Guard):
 
     tasks = ("verify",)
     switch = "cut_overlap"
+    heeds_left_out = True
 
     detector: ReuseDetector | None = option(None, _DETECTOR.format(_KNOWN_WORDS))
 

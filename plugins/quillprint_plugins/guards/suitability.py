@@ -7,12 +7,15 @@ and by its distance from the nearest slices.
 """
 
 from collections.abc import Sequence
+from functools import cached_property
+from typing import TypeAlias
 
 import attrs
 import numpy as np
+from scipy import sparse
 
 from quillprint import option
-from quillprint.arrays import Floats
+from quillprint.arrays import Bools, Floats
 from quillprint.features.counting import count_ngrams
 from quillprint.features.matrix import Features
 from quillprint.storage import stored
@@ -21,7 +24,7 @@ from quillprint.text.slicing import cover
 from quillprint.text.tokens import Tokens
 from quillprint.verification.guard import Guard
 from quillprint.verification.lengths import USUAL
-from quillprint.verification.reference import Reference
+from quillprint.verification.reference import Reference, SliceOrigins
 from quillprint.verification.verifier import Case
 from quillprint.workers import batched
 from quillprint_plugins.guards.wording import subject_of
@@ -40,6 +43,9 @@ _NEARER_AND_FURTHER = 0.75, 0.25
 # Text in the reference's language has over half of its share of common words, whatever its kind.
 _LEAST_COVERAGE = 1 / 3
 _SIDES_TOGETHER = 100
+
+# A questioned text or a candidate's known texts, and the reference texts that its case leaves out.
+_Side: TypeAlias = tuple[tuple[Tokens, ...], frozenset[int]]
 
 
 @attrs.frozen
@@ -60,6 +66,7 @@ class Suitability(Guard):
 
     tasks = ("verify",)
     needs_calibrator = True
+    heeds_left_out = True
 
     max_strangeness: float | None = option(
         1.0, "How unlike the reference a case may be; 1 passes 98 in 100 good cases.", above=0
@@ -71,13 +78,13 @@ class Suitability(Guard):
         able = [case for case in cases if case.lengths.shorter and not case.reason]
         standings, checked = _standings(able, reference), {}
         for case in able:
-            sides = standings.get((case.questioned,)), standings.get(case.known)
-            if sides[0] and sides[1]:
+            questioned, known = map(standings.get, _sides(case))
+            if questioned and known:
                 limit = self.max_strangeness
                 checked[case] = attrs.evolve(
                     case,
-                    reason=self._reason(sides[0], sides[1]),
-                    strangeness=strangeness_of(sides[0], sides[1]) if limit else 0.0,
+                    reason=self._reason(questioned, known),
+                    strangeness=strangeness_of(questioned, known) if limit else 0.0,
                 )
         return [checked.get(case, case) for case in cases]
 
@@ -109,56 +116,67 @@ class Suitability(Guard):
         )
 
 
-@stored("suitability norms")
+@stored("suitability norms", revision=2)
 @attrs.frozen(eq=False)
 class Norms:
     """What is usual in the reference's slices of one length."""
 
     words: int
     vocabulary: Sequence[str] = attrs.field(repr=False)  # the most widespread first
+    origins: SliceOrigins
+    uses: sparse.csr_array  # (slices, vocabulary): whether the slice has the token
     profiles: Floats  # (slices, common tokens): the roots of their shares
-    medians: Floats  # (measures,)
-    spreads: Floats
+    measures: Floats  # (slices, measures): each slice against the other authors' slices
 
     @classmethod
     def of(cls, reference: Reference, words: int) -> "Norms":
         """Measure the slices of a reference in which at least two authors fill one."""
-        slices = reference.slices(words, _REFERENCE_SLICES)
-        counts = _counted(slices.texts)
+        slices, origins = reference.slices(words, _REFERENCE_SLICES)
+        counts, authors = _counted(slices), origins.authors
         counts = counts.columns(np.argsort(-counts.document_frequencies(), kind="stable"))
         shares = counts.relative().sparse().tocoo()
-        first, last = np.full(shares.shape[1], len(counts)), np.zeros(shares.shape[1], np.intp)
-        np.minimum.at(first, shares.col, slices.authors[shares.row])
-        np.maximum.at(last, shares.col, slices.authors[shares.row])
+        first, last = np.full(shares.shape[1], authors.max()), np.zeros(shares.shape[1], np.intp)
+        np.minimum.at(first, shares.col, authors[shares.row])
+        np.maximum.at(last, shares.col, authors[shares.row])
         unseen = np.bincount(shares.row, shares.data * (first == last)[shares.col], len(counts))
-        profiles = _profiles(counts)
-        others = slices.authors[:, None] != slices.authors
-        measures = _measures(
-            unseen.astype(np.float64), profiles, profiles, others.astype(np.float64)
-        )
-        medians = np.median(measures, axis=0)
-        spreads = np.maximum(_NORMAL * np.median(np.abs(measures - medians), axis=0), _LEAST_SPREAD)
-        return cls(words, counts.names, profiles, medians, spreads)
+        profiles, others = _profiles(counts), authors[:, None] != authors
+        measures = _measures(unseen.astype(np.float64), profiles, profiles, others)
+        return cls(words, counts.names, origins, counts.sparse().astype(bool), profiles, measures)
 
-    def standings(self, sides: Sequence[Sequence[Tokens]]) -> list[Standing]:
-        """Measure each side, which is a questioned text or a candidate's known texts."""
-        slices = [cover(side, self.words, _CASE_SLICES) for side in sides]
+    def standings(self, sides: Sequence[_Side]) -> dict[_Side, Standing]:
+        """Measure each side against the slices that it does not leave out, if there are any."""
+        slices = [cover(texts, self.words, _CASE_SLICES) for texts, _ in sides]
         counts = _counted([text for own in slices for text in own]).aligned(self.vocabulary)
-        unseen = np.maximum(1 - counts.relative().sparse().sum(axis=1), 0)
-        profiles, everyone = _profiles(counts), np.ones((len(counts), len(self.profiles)))
-        measures = _measures(unseen, profiles, self.profiles, everyone)
+        shares, profiles = counts.relative().sparse(), _profiles(counts)
+        owners = np.repeat(np.arange(len(sides)), list(map(len, slices)))
+        strangeness, coverage = np.full((2, len(owners)), np.nan)
+        for left_out in {left_out for _, left_out in sides}:
+            rows = np.array([own == left_out for _, own in sides])[owners]
+            if (kept := ~self.origins.from_texts(left_out)).any():
+                unseen = np.maximum(1 - shares[rows] @ (kept @ self.uses), 0)
+                strangeness[rows], coverage[rows] = self._standings(unseen, profiles[rows], kept)
+        means = (np.bincount(owners, own) / np.bincount(owners) for own in (strangeness, coverage))
+        return {
+            side: Standing(float(strange), float(covered), self.words)
+            for side, strange, covered in zip(sides, *means, strict=True)
+            if not np.isnan(strange)
+        }
+
+    def _standings(self, unseen: Floats, profiles: Floats, kept: Bools) -> tuple[Floats, Floats]:
+        """Return new slices' strangeness and coverage, beside the `kept` reference slices."""
+        reference, usual = self.profiles[kept], self.measures[kept]
+        measures = _measures(unseen, profiles, reference, np.ones((1, len(reference)), bool))
+        medians = np.median(usual, axis=0)
+        spreads = np.maximum(_NORMAL * np.median(np.abs(usual - medians), axis=0), _LEAST_SPREAD)
         # In short slices chance widens the spread, and a real difference is fewer spreads.
-        usual = (self.words / 900) ** (1 / 3)
-        strangeness = (measures - self.medians) / self.spreads @ _WEIGHTS / usual
-        names = (self.vocabulary[i] for i in range(profiles.shape[1]))
-        is_word = np.array([any(map(str.isalpha, name)) for name in names])
-        theirs = (self.profiles**2 @ is_word).mean()
-        coverage = profiles**2 @ is_word / theirs if theirs else np.ones(len(profiles))
-        parts = np.split(np.arange(len(counts)), np.cumsum(list(map(len, slices)))[:-1])
-        return [
-            Standing(float(strangeness[own].mean()), float(coverage[own].mean()), self.words)
-            for own in parts
-        ]
+        strangeness = (measures - medians) / spreads @ _WEIGHTS / (self.words / 900) ** (1 / 3)
+        theirs = (reference**2 @ self._is_word).mean()
+        return strangeness, profiles**2 @ self._is_word / theirs if theirs else np.ones(len(unseen))
+
+    @cached_property
+    def _is_word(self) -> Floats:
+        names = (self.vocabulary[n] for n in range(self.profiles.shape[1]))
+        return np.array([any(map(str.isalpha, name)) for name in names], float)
 
 
 def strangeness_of(questioned: Standing, known: Standing) -> float:
@@ -178,17 +196,20 @@ def _norms(reference: Reference, side_words: int) -> Norms | None:
     return reference.memo(("norms", words), lambda _: Norms.of(reference, words))
 
 
-def _standings(cases: Sequence[Case], reference: Reference) -> dict[tuple[Tokens, ...], Standing]:
-    groups: dict[Norms, list[tuple[Tokens, ...]]] = {}
-    for side in dict.fromkeys(s for case in cases for s in ((case.questioned,), case.known)):
-        if norms := _norms(reference, sum(text.word_count for text in side)):
+def _sides(case: Case) -> tuple[_Side, _Side]:
+    return ((case.questioned,), case.left_out), (case.known, case.left_out)
+
+
+def _standings(cases: Sequence[Case], reference: Reference) -> dict[_Side, Standing]:
+    groups: dict[Norms, list[_Side]] = {}
+    for side in dict.fromkeys(side for case in cases for side in _sides(case)):
+        if norms := _norms(reference, sum(text.word_count for text in side[0])):
             groups.setdefault(norms, []).append(side)
-    return {
-        side: standing
-        for norms, sides in groups.items()
-        for batch in batched(sides, lambda _: 1, _SIDES_TOGETHER)
-        for side, standing in zip(batch, norms.standings(batch), strict=True)
-    }
+    standings: dict[_Side, Standing] = {}
+    for norms, sides in groups.items():
+        for batch in batched(sides, lambda _: 1, _SIDES_TOGETHER):
+            standings |= norms.standings(batch)
+    return standings
 
 
 def _counted(slices: Sequence[Tokens]) -> Features:
@@ -200,7 +221,7 @@ def _profiles(counts: Features) -> Floats:
     return roots
 
 
-def _measures(unseen: Floats, profiles: Floats, reference: Floats, allowed: Floats) -> Floats:
+def _measures(unseen: Floats, profiles: Floats, reference: Floats, allowed: Bools) -> Floats:
     """Return (slices, measures), comparing each slice with those that `allowed` marks."""
     tiny, top = 1e-9, reference[:, :_COMMONEST]
     weights = allowed / allowed.sum(axis=1, keepdims=True)
@@ -211,7 +232,8 @@ def _measures(unseen: Floats, profiles: Floats, reference: Floats, allowed: Floa
 
     squares = (profiles**2).sum(axis=1)[:, None] + (reference**2).sum(axis=1)
     distances = np.where(allowed, np.maximum(squares - 2 * profiles @ reference.T, 0), np.inf)
-    nearest = np.sort(distances, axis=1)[:, : min(_NEIGHBOURS, int(allowed.sum(axis=1).min()))]
+    count = min(_NEIGHBOURS, int(allowed.sum(axis=1).min()))
+    nearest = np.partition(distances, count - 1, axis=1)[:, :count]
     return np.stack(
         [np.sqrt(unseen), np.log(from_mean + tiny), np.log(nearest.mean(axis=1) + tiny)], axis=1
     )

@@ -5,12 +5,12 @@ for one of the reference's kind. Yet two strangers who share them score far abov
 """
 
 from collections.abc import Sequence
-from statistics import median_low
+from statistics import median, median_low
 
 import attrs
 import numpy as np
 
-from quillprint.arrays import Floats, Ints
+from quillprint.arrays import Bools, Floats, Ints
 from quillprint.reading.mending import count_garbled
 from quillprint.storage import stored
 from quillprint.text.corpus import Corpus
@@ -42,13 +42,16 @@ class TypingHabits(Guard):
     tasks = ("verify",)
     needs_calibrator = True
     switch = "same_typing"
+    heeds_left_out = True
 
     def check(self, cases: Sequence[Case], corpus: Corpus) -> Sequence[Case]:
         if not corpus:
             return cases
-        breach = corpus.memo("typing norms", TypingNorms.of).breach
+        norms = corpus.memo("typing norms", TypingNorms.of)
         return [
-            case.withhold(breach(case.questioned, case.known)) if case.lengths.shorter else case
+            case.withhold(norms.breach(case, ~corpus.authors_of(case.left_out)))
+            if case.lengths.shorter
+            else case
             for case in cases
         ]
 
@@ -56,46 +59,42 @@ class TypingHabits(Guard):
         self.check([], corpus)
 
 
-@stored("typing norms")
+@stored("typing norms", revision=2)
 @attrs.frozen(eq=False)
 class TypingNorms:
     """How the authors of a reference type."""
 
-    # Shares of the words: the lowest with a capital, and the highest in capitals throughout.
-    least_capitalised: float
-    most_shouted: float
+    # For each author: the shares of words with a capital and in capitals throughout, and the words.
+    casing: Floats  # (3, authors)
     order: WordOrder | None
     # Whether most authors' first texts are garbled by a wrong encoding.
     garbled: bool
 
     @classmethod
     def of(cls, reference: Corpus) -> "TypingNorms":
-        oeuvres = [
-            [reference[place] for place in places] for places in reference.by_author.values()
-        ]
-        capitalised, shouted, words = np.transpose(list(map(_casing, oeuvres)))
-        telling = words >= min(np.median(words), _FEWEST_TOKENS)
+        authors = [[reference[n] for n in places] for places in reference.by_author.values()]
         return cls(
-            float(capitalised[telling].min()),
-            float(shouted[telling].max()),
-            WordOrder.of(oeuvres),
-            median_low(_is_garbled(texts[:1]) for texts in oeuvres),
+            np.transpose(list(map(_casing, authors))),
+            WordOrder.of(authors),
+            median_low(_is_garbled(texts[:1]) for texts in authors),
         )
 
-    def breach(self, questioned: Tokens, known: Sequence[Tokens]) -> str | None:
-        """Say why texts that are typed like these can have no ratio, or return None."""
-        sides = [questioned], known
+    def breach(self, case: Case, authors: Bools) -> str | None:
+        """Say why texts typed like the case's can have no ratio beside these authors', if so."""
+        theirs = self.casing[:, authors]
+        telling = theirs[:, theirs[2] >= min(median(theirs[2].tolist()), _FEWEST_TOKENS)]
+        least_capitalised, usual = telling[0].min(), _TIMES_THE_MOST * telling[1].max()
+        sides = [case.questioned], case.known
         capitalised, shouted, words = np.transpose(list(map(_casing, sides)))
-        usual = _TIMES_THE_MOST * self.most_shouted
         loud = shouted > max(_BOTH_SHOUTED, usual)
-        quiet = capitalised < _FEW_CAPITALS * self.least_capitalised
+        quiet = capitalised < _FEW_CAPITALS * least_capitalised
         retype = (
             "Supply the texts as they were written, or all texts, reference too, in lower case."
         )
         faults = (
             (loud if loud.all() else shouted > max(_SHOUTED, usual), "typed in capitals", retype),
             (
-                quiet & (words * self.least_capitalised >= _CAPITALS_DUE),
+                quiet & (words * least_capitalised >= _CAPITALS_DUE),
                 "typed without capitals",
                 retype,
             ),

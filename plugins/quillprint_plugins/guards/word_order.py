@@ -28,11 +28,11 @@ class WordOrder:
     deviation: float
 
     @classmethod
-    def of(cls, oeuvres: Sequence[Sequence[Tokens]]) -> "WordOrder | None":
+    def of(cls, authors: Sequence[Sequence[Tokens]]) -> "WordOrder | None":
         """Learn which words follow which. Return None if the reference shows no order itself."""
-        if len(oeuvres) < 2:
+        if len(authors) < 2:
             return None
-        halves = [[text for texts in oeuvres[first::2] for text in texts] for first in (0, 1)]
+        halves = [[text for texts in authors[first::2] for text in texts] for first in (0, 1)]
         labels = halves[0][0].words().labels
         counts = np.bincount(np.concatenate([text.words().ids for half in halves for text in half]))
         least = np.sort(counts)[-_COMMONEST:][0]

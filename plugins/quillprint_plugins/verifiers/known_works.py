@@ -22,7 +22,7 @@ Known: TypeAlias = tuple[range, int]
 
 
 def known_scores(
-    comparison: Comparison, kinship: float, slices: Sequence[Tokens], sides: Sequence[Known]
+    comparison: Comparison, discount: float, slices: Sequence[Tokens], sides: Sequence[Known]
 ) -> dict[Known, float]:
     """For each known side with several works, return their mean score against each other."""
     turns = {side: own for side in dict.fromkeys(sides) if (own := list(_turns(slices, *side)))}
@@ -33,7 +33,7 @@ def known_scores(
         for column in zip(*(turn for own in turns.values() for turn in own), strict=True)
     )
     questioned, known = (_means(list(texts), len(slices)) for texts in (runs, rests))
-    table, _ = comparison.scores(questioned, known, kinship)
+    table, _ = comparison.scores(questioned, known, discount)
     return {
         side: sum(table.item(runs[run], rests[rest]) for run, rest in own) / len(own)
         for side, own in turns.items()

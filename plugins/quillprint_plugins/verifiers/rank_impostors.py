@@ -21,7 +21,7 @@ from quillprint.features.similarity import Similarity
 from quillprint.storage import stored
 from quillprint.text.slicing import cover
 from quillprint.text.tokens import Tokens
-from quillprint.verification.lengths import rung
+from quillprint.verification.lengths import round_down
 from quillprint.verification.reference import Reference
 from quillprint.verification.verifier import Case, Score, Verifier
 from quillprint_plugins.features.characters import Characters
@@ -125,7 +125,7 @@ class RankedPool:
         """Use the recipe's slice length, or less if the known texts or impostors are shorter."""
         counts = np.delete(self.reference.word_counts, list(case.left_out))
         words = min(case.lengths.known, np.median(counts) if len(counts) else 0)
-        return min(rung(words), self.method.slice_words)
+        return min(round_down(words), self.method.slice_words)
 
     def _rounds(self, words: int, left_out: frozenset[int]) -> _Rounds:
         if left_out:

@@ -42,13 +42,13 @@ class CorrelationDetails:
 
 
 def reasons_of(
-    kernel: FittedKernel, seen: Seen, sides: Floats, regression: Floats, cases: Ints, count: int
+    kernel: FittedKernel, seen: Seen, sides: Floats, explained: Floats, cases: Ints, count: int
 ) -> Iterator[tuple[tuple[Reason, ...], tuple[Reason, ...]]]:
     """For each case, list the features that weigh most for and against one author.
 
     `sides` is (sides, slices) and averages each side's slices, and a case is two sides' numbers.
+    `explained` is (sides, reference slices): the weights of each side's regression.
     """
-    explained = sides @ regression  # (sides, reference slices)
     parts = zip(kernel.views, seen.views, kernel.lengths, seen.lengths, strict=True)
     views = [
         _Departures.of(view, viewed, sides, sides / ours, explained / theirs)

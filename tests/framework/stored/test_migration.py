@@ -37,7 +37,7 @@ def test_so_does_a_changed_stored_class(tmp_path, monkeypatch):
     fitted.save(tmp_path / "fitted")
     monkeypatch.setitem(storage.TAGS, CorrelationScorer, ("correlation scorer", 99))
     opened = qp.load_recipe(tmp_path / "fitted")
-    assert not opened.methods[0].calibrations
+    assert not opened.methods[0].scored_trials
     assert opened.verify(*CASE).to_dict() == fitted.verify(*CASE).to_dict()
 
 

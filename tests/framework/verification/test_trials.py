@@ -24,8 +24,8 @@ from quillprint_plugins.languages.generic import Generic
 def test_same_author_trials_cross_works(authors, wanted):
     sizes = [size for works in authors for size in works]
     ends = np.cumsum(list(map(len, authors))).tolist()
-    oeuvres = list(map(range, [0, *ends], ends))
-    groups = draw_groups(oeuvres, sizes, wanted, 20, seed=1)
+    works_by_author = list(map(range, [0, *ends], ends))
+    groups = draw_groups(works_by_author, sizes, wanted, 20, seed=1)
     assert {author for group in groups for author in group.authors} == set(range(len(authors)))
     for group in groups:
         for i, j in pair_up(group, 1, seed=1):
@@ -49,9 +49,9 @@ def test_a_trial_s_authors_are_out_of_its_cohort():
 
 def test_no_author_crowds_the_others_out_of_the_slices():
     documents = corpus(range(5), works=2, words=200) + corpus([9], works=2, words=9000)
-    slices = Reference.of(Generic().tokenize(documents)).slices(90, most=500)
-    assert np.bincount(slices.authors).tolist() == [4] * 5 + [16]
-    assert {text.word_count for text in slices.texts} == {90}
+    slices, origins = Reference.of(Generic().tokenize(documents)).slices(90, most=500)
+    assert np.bincount(origins.authors).tolist() == [4] * 5 + [16]
+    assert {text.word_count for text in slices} == {90}
 
 
 @given(st.integers(1, 700))

@@ -55,7 +55,7 @@ def test_typesetting_is_not_style(fitted, answers):
 def test_a_fitted_folder_serves_any_case(fitted, answers, tmp_path):
     fitted.save(tmp_path / "fitted")
     loaded = qp.load_recipe(tmp_path / "fitted")
-    assert Lengths(90, 225) in loaded.methods[0].calibrations
+    assert Lengths(90, 225) in loaded.methods[0].scored_trials
     assert [finding(loaded.verify(text, KNOWN)) for text in TEXTS] == list(map(finding, answers))
     insider = prose(3, 9, 400), REFERENCE[9].text
     assert finding(loaded.verify(*insider)) == finding(fitted.verify(*insider))

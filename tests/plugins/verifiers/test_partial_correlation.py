@@ -26,13 +26,31 @@ def test_the_algebra_agrees_with_a_regression_for_each_stranger():
     cohort = residuals.Cohort.of(kernel[:11, :11], authors, RIDGE, AUTHOR_RIDGE)
     own = kernel[11:, 11:]
     found = cohort.compare(kernel[11:, :11], own.diagonal(), lambda sums: own @ sums.T)
-    _, correlations = found.scores(np.eye(3), np.eye(3), kinship=0)
+    _, correlations = found.scores(np.eye(3), np.eye(3), discount=0)
     assert correlations == pytest.approx(partial(np.arange(11))[11:, 11:])
 
     ours, theirs = strangers[0], strangers[1:].mean(axis=0)
     lead = correlations[0, 1:].mean() - (ours.mean() + theirs.mean()) / 2
-    score, _ = found.scores(np.array([[1.0, 0, 0]]), np.array([[0, 0.5, 0.5]]), kinship=0)
+    score, _ = found.scores(np.array([[1.0, 0, 0]]), np.array([[0, 0.5, 0.5]]), discount=0)
     assert score.item() == pytest.approx(lead / np.sqrt((ours.var() + theirs.var()) / 2))
+
+
+@pytest.mark.parametrize("removed", [[0, 1, 2], [3], [5, 6], [0, 3, 8, 9, 10]])
+def test_an_update_agrees_with_a_regression_on_the_rest(removed):
+    points = np.random.default_rng(1).normal(size=(14, 40)) / 6
+    authors, kept = np.repeat([7, 2, 5, 0], [3, 1, 4, 3]), np.delete(np.arange(11), removed)
+
+    def compared(cohort, reference, new):
+        return cohort.compare(new @ reference.T, (new**2).sum(axis=1), lambda s: new @ (s @ new).T)
+
+    whole = residuals.Cohort.of(points[:11] @ points[:11].T, authors, RIDGE, AUTHOR_RIDGE)
+    updated = compared(whole.without(np.isin(range(11), removed)), points[:11], points[11:])
+    centred = points - points[kept].mean(axis=0)
+    rest = residuals.Cohort.of(centred[kept] @ centred[kept].T, authors[kept], RIDGE, AUTHOR_RIDGE)
+    plain = compared(rest, centred[kept], centred[11:])
+    assert updated.strangers == pytest.approx(plain.strangers)
+    sides = np.eye(3), np.eye(3), 1.0
+    assert np.array(updated.scores(*sides)) == pytest.approx(np.array(plain.scores(*sides)))
 
 
 def test_a_habit_is_named_for_or_against():
