@@ -1,9 +1,9 @@
 """A sweep for a paper.
 
-20 sizes of word list (100 to 2,000) by four Deltas by two text lengths on authors/en: 160 runs, each
-in 5 folds, in one process. The peer is the same loop over bitig, in which the four Deltas share
-their counts. It gives accuracies alone, where quillprint also guards each text and gives intervals
-and tests. The peer is timed on three of the sizes, less its start-up, and scaled to all twenty.
+20 sizes of word list (100 to 2,000) by four Deltas by two text lengths on authors/en: 160 runs of
+5 folds, in one process. The peer is the same loop over bitig, in which the four Deltas share their
+counts. It gives accuracies alone, where quillprint also guards each text and gives intervals and
+tests. The peer is timed on three of the sizes, and all but its start-up is scaled to twenty.
 """
 
 from benchmarks.harness import Row, Run, speed
