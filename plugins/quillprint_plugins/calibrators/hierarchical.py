@@ -38,13 +38,15 @@ _STRANGERS_PRIOR, _DISTANCE_PRIOR, _VAGUE_PRIOR = 10, 4, 1
 # True authors' scores spread more than strangers', and more still as their distance grows.
 _SLOPE, _GROWING_SPREAD = 0.78, 0.1
 _UNLIKE_THEMSELVES = 0.01
+# The odds of a look-alike are 3.5 / A^1.5, as a reference of few authors lacks more kinds of them.
+_LOOK_ALIKE_ODDS, _FALL_WITH_AUTHORS = 3.5, 1.5
 # The exponent k. Look-alikes score a little lower than the author, so the ratio keeps rising.
 _LIKENESS = 0.85
 # What the two sides may share by kind rather than by author, in deviations: for each unit of
 # strangeness, for each unit beyond the usual, and for each deviation by which the known works are
 # more alike than an author's works usually are.
-_PER_STRANGENESS, _PER_UNUSUAL, _PER_KNOWN_LIKENESS = 0.3, 2.0, 0.3
-_USUAL_STRANGENESS, _MOST_DEVIATIONS = 0.6, 2.0
+_PER_STRANGENESS, _PER_UNUSUAL, _PER_KNOWN_LIKENESS = 0.3, 3.0, 0.3
+_USUAL_STRANGENESS, _MOST_DEVIATIONS = 0.5, 2.0
 # Each such deviation also adds this to the log odds of a look-alike.
 _LOOK_ALIKES_PER_LIFT = 2.2
 # A heavy tail in the trials counts by half where they hold this many independent pairs.
@@ -70,7 +72,7 @@ class LookAlikeCurve:
     # The mean score of true authors, and the standard deviation of strangers' scores.
     typical: float
     deviation: float
-    # With A authors in the reference, a stranger is of a kind that it lacks at odds of 1 to A.
+    # In the reference.
     authors: int
     lift: float = 0.0
 
@@ -81,7 +83,8 @@ class LookAlikeCurve:
         )
         # A lift explains away support for one author. It never speaks against the candidate.
         line = np.maximum(lifted, np.minimum(plain, 0))
-        odds = math.exp(_LOOK_ALIKES_PER_LIFT * self.lift) / self.authors
+        odds = _LOOK_ALIKE_ODDS / self.authors**_FALL_WITH_AUTHORS
+        odds *= math.exp(_LOOK_ALIKES_PER_LIFT * self.lift)
         ratios = line - _log_mixture(0.0, _LIKENESS * line, odds / (1 + odds))
         return _log_mixture(ratios, 0.0, _UNLIKE_THEMSELVES) / math.log(10)
 

@@ -36,7 +36,8 @@ def test_the_curve_is_a_ratio_of_mixtures_of_normal_densities():
     unmeasured = TrialScores(np.zeros(0), np.tile([-1.0, 1.0], 500), 0, 1000, 0, 19)
     true, stranger = (norm.pdf(scores, mean, 0.78**-0.5) for mean in (distance, 0))
     look_alike = true**0.85 * stranger**0.15
-    expected = 0.01 + 0.99 * true / (0.95 * stranger + 0.05 * look_alike)
+    odds = 3.5 / 19**1.5
+    expected = 0.01 + 0.99 * true * (1 + odds) / (stranger + odds * look_alike)
     assert 10 ** calibrated(unmeasured).curve.curve.log10_lr(scores) == pytest.approx(expected)
 
 
