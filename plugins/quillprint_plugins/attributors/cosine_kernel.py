@@ -57,6 +57,5 @@ class CosineKernel:
         """Turn (slices, k) weights on the kernel into (features, k) weights on the features."""
         weights = (weights / self.lengths[:, None]).astype(np.float32)
         table = view.values @ weights
-        for column, along in zip(table.T, (self.along @ weights).tolist(), strict=True):
-            column -= along * self.centre
+        table -= np.outer(self.centre, (self.along @ weights).astype(np.float32))
         return np.asarray(table)

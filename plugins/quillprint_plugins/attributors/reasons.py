@@ -4,8 +4,9 @@ The model is linear, so the gap between two scores is a sum over features. A fea
 far the text's use of it lies from the usual, so that its lack can be a reason too.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
+from itertools import repeat
 
 import numpy as np
 from scipy import sparse
@@ -18,6 +19,7 @@ from quillprint_plugins.attributors.ridge_model import RidgeModel, Scores
 _WIDESPREAD = 300
 # A text that leaves works out needs its own weight vectors, whose cost grows with the slices.
 _MOST_SLICES_TO_EXPLAIN_WITHOUT = 1000
+_TEXTS_AT_A_TIME = 16
 _DECIMALS = 4
 
 
@@ -37,14 +39,14 @@ def reasons(
     name = cache(partial(_name, model, views))
     found: list[list[tuple[Evidence, ...]]] = []
     rates = np.zeros(excess.shape[1])
-    spans = (map(slice, table.indptr, table.indptr[1:]) for table in (excess, counts))
+    spans = (map(slice, rows.indptr, rows.indptr[1:]) for rows in (excess, counts))
     vectors = _weight_vectors(model, views, pairs, scores.without)
-    for own, span, counted, size in zip(vectors, *spans, words.tolist(), strict=True):
+    for (table, own), span, counted, size in zip(vectors, *spans, words.tolist(), strict=True):
         features, amounts = excess.indices[span], excess.data[span]
         rates[counts.indices[counted]] = counts.data[counted] * (1000 / size)
         found.append([])
         for first, second in own:
-            weights = amounts * (first.take(features) - second.take(features))
+            weights = amounts * (table[first].take(features) - table[second].take(features))
             top = strongest(weights, most)
             columns = (
                 map(name, features[top].tolist()),
@@ -59,17 +61,22 @@ def reasons(
 
 def _weight_vectors(
     model: RidgeModel, views: Sequence[int], pairs: Ints, without: Sequence[Ints]
-) -> Iterator[list[tuple[Floats, Floats]]]:
-    """Yield for each text its pairs of weight vectors, over the features of all these views."""
-    nothing = np.zeros(0, np.intp)
-    for some, rows in zip(pairs[:, None], without, strict=True) if without else [(pairs, nothing)]:
-        involved, places = np.unique(some, return_inverse=True)
-        tables = [
-            float(model.factors[v]) * model.ridges[v].by_feature(involved, rows) for v in views
-        ]
-        vectors = np.ascontiguousarray(np.vstack(tables).T)
-        for own in places.tolist():
-            yield [(vectors[first], vectors[second]) for first, second in own]
+) -> Iterator[tuple[Floats, list[list[int]]]]:
+    """Yield for each text a table of weight vectors over these views, and its pairs' rows in it."""
+
+    def stacked(tables: Iterable[Floats]) -> Floats:
+        scaled = (float(model.factors[v]) * table.T for v, table in zip(views, tables, strict=True))
+        return np.ascontiguousarray(np.hstack(list(scaled)))
+
+    ridges = [model.ridges[v] for v in views]
+    if not without:
+        involved, places = np.unique(pairs, return_inverse=True)
+        yield from zip(repeat(stacked(r.by_feature(involved) for r in ridges)), places.tolist())
+    for first in range(0, len(without), _TEXTS_AT_A_TIME):
+        some = slice(first, first + _TEXTS_AT_A_TIME)
+        candidates = pairs[some].reshape(len(pairs[some]), -1)
+        table = stacked(ridge.by_feature_without(candidates, without[some]) for ridge in ridges)
+        yield from zip(repeat(table), np.arange(len(table)).reshape(pairs[some].shape).tolist())
 
 
 def _excess(model: RidgeModel, scores: Scores, v: int) -> sparse.csr_array:

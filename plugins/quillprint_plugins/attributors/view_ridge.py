@@ -116,20 +116,21 @@ class ViewRidge:
             typicality[run] = kept / norms[run] / self.cosine.reach
         return Scored(viewed, scores, typicality, along, lengths)
 
-    def by_feature(self, candidates: Ints, without: Ints = _NONE) -> Floats:
-        """Return these candidates' (features, candidates) weight vectors under the cosine.
-
-        Slices can be left out where there is one panel.
-        """
-        if len(without):
-            (ridge,) = self._all_ridges()
-            return self.cosine.by_feature(self.view, ridge.solution(without)[0][:, candidates])
+    def by_feature(self, candidates: Ints) -> Floats:
+        """Return these candidates' (features, candidates) weight vectors under the cosine."""
         if self._spelt_out is not None:
             return self._spelt_out[:, candidates]
         weights, count = np.zeros((len(self.layout.authors), len(candidates))), len(self.weights)
         for column, candidate in zip(weights.T, candidates.tolist(), strict=True):
             place, panel = divmod(candidate, count)
             column[self.layout.panels[panel].rows] = self.weights[panel][:, place]
+        return self.cosine.by_feature(self.view, weights)
+
+    def by_feature_without(self, candidates: Ints, without: Sequence[Ints]) -> Floats:
+        """The same for (texts, k) candidates, with each text's slices left out of the one panel."""
+        (ridge,) = self._all_ridges()
+        pairs = zip(candidates, without, strict=True)
+        weights = np.hstack([ridge.solution(rows)[0][:, own] for own, rows in pairs])
         return self.cosine.by_feature(self.view, weights)
 
     @cached_property
