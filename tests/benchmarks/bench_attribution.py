@@ -5,11 +5,11 @@ one work of every author who has several is held out (for the news, a third of t
 joined). "Unequal" is one round in which each author keeps one or two works at random, and two in
 five only 3,000 words. The SVM is scikit-learn's, with balanced classes, on sublinear tf-idf of
 character 3- and 4-grams of 1,000-word slices. The default's settings were chosen on these same
-sets. For declining, a set's authors are dealt into candidates, outsiders and the reference.
+sets, and these errors take the set as closed. For the open set, every other author is a candidate and
+the rest are outsiders, both ways round; with a reference, half of those are the reference instead.
 """
 
 import shutil
-from collections import defaultdict
 
 import numpy as np
 
@@ -24,6 +24,11 @@ from quillprint_plugins.languages.russian import Russian
 SETS = ("en", "de", "ru", "cs", "zh", "en-news")
 WORDS = 1000
 DELTAS = ("burrows-delta", "cosine-delta", "eder-delta", "quadratic-delta")
+OPEN_RATES = {
+    "outsiders_named": ("outsiders named", "at most 0.25"),
+    "insiders_right": ("insiders named rightly", "0.70"),
+    "confident_right": ("right of those named at 90% or more", "0.90"),
+}
 RULES = [f"marusenko-{rule}" for rule in ("t-test", "euclidean", "probabilistic", "fisher")]
 
 
@@ -64,7 +69,7 @@ def unequal_rounds(authors):
 def by_recipe(recipe, **overrides):
     def attribute(known, texts):
         fitted = qp.load_recipe(recipe, overrides).fit([d for work in known for d in work])
-        return [result.author for result in fitted.solve(texts, qp.Workers(jobs=1))]
+        return [result.author for result in fitted.solve(texts, qp.Workers(jobs=1), closed=True)]
 
     return attribute
 
@@ -111,26 +116,70 @@ def measure_federalist(bench):
         yield Row(f"Federalist, `{recipe}`", "disputed papers to Madison", madison, "", "11 of 12")
 
 
-def measure_declining(bench):
-    found = defaultdict(list)
-    for name in SETS:
-        authors = sorted(works_of(bench, name).values(), key=len, reverse=True)
-        candidates, outsiders = authors[0::4][:6], authors[2::4][:6]
+def measure_two_suspects(bench):
+    papers = bench.data / "federalist"
+    fitted = qp.load_recipe("attribute").fit(
+        {a: papers / "known" / a for a in ("hamilton", "madison")}
+    )
+    job = "Hamilton and Madison alone"
+    named = [result.author for result in fitted.solve(papers / "disputed")]
+    yield Row(job, "disputed papers to Madison", named.count("madison"), "", "10 of 12")
+    for label, texts, target in (
+        ("Jay's 5 papers", papers / "known/jay", "at most 1"),
+        ("42 novels", bench.data / "authors/en", "0"),
+    ):
+        count = sum(result.author is not None for result in fitted.solve(texts))
+        yield Row(job, f"{label} given to either", count, "", target)
+
+
+def measure_pan(bench):
+    (closed,), (opened,) = (qp.evaluate(bench.data / "attribute" / y) for y in ("pan18", "pan19"))
+    yield Row(
+        "pan18", "macro F1 of the first-ranked", closed.metrics["closed_macro_f1"], "", "0.77"
+    )
+    yield Row("pan19", "open-set macro F1", opened.metrics["macro_f1"], "", "0.70")
+    yield from open_rows("pan19", [opened.metrics[key] for key in OPEN_RATES])
+
+
+def open_rows(job, rates):
+    for (measure, target), rate in zip(OPEN_RATES.values(), rates, strict=True):
+        yield Row(job, measure, float(rate), "", target)
+
+
+def open_rates(authors, has_reference):
+    answers = []
+    for turn in (0, 1):
+        candidates, others = authors[turn::2], authors[1 - turn :: 2]
+        verifier = qp.load_recipe("verify").fit(others[1::2]) if has_reference else None
         fitted = qp.load_recipe("attribute").fit([own[1:] or own for own in candidates])
-        verifier = qp.load_recipe("verify").fit(authors[1::2])
-        inside = cut([own[0] for own in candidates if len(own) > 1])
-        outside = cut([own[0] for own in outsiders])
-        results = list(fitted.solve(inside + outside, qp.Workers(jobs=1), verifier=verifier))
-        for result in results:
-            who = "outsiders"
-            if result.document.author in fitted.authors:
-                is_first = result.ranking[0].author == result.document.author
-                who = "insiders, ranked first" if is_first else "insiders, ranked lower"
-            found[who].append(result.verification.verdict if result.verification else None)
-    for who, verdicts in sorted(found.items()):
-        counts = (verdicts.count(verdict) for verdict in ("different", "inconclusive", "same"))
-        job = f"`--reference`, {len(verdicts)} texts by {who}"
-        yield Row(job, "declined, unconfirmed, confirmed", ", ".join(map(str, counts)))
+        held = [own for own in candidates if len(own) > 1] + others[:: 1 + has_reference]
+        for r in fitted.solve(cut([own[0] for own in held]), qp.Workers(1), verifier=verifier):
+            is_sure = r.author is not None and r.ranking[0].probability >= 0.9
+            author = r.document.author
+            answers.append((author in fitted.authors, bool(r.author), r.author == author, is_sure))
+    inside, named, right, sure = np.array(answers).T
+    return named[~inside].mean(), right[inside].mean(), right[sure].sum(), sure.sum()
+
+
+def measure_open_set(bench):
+    sets = [list(works_of(bench, name).values()) for name in SETS]
+    for job, has_reference in (("mean of six, open", False), ("the same with `--reference`", True)):
+        named, right, sure_right, sure = np.mean(
+            [open_rates(a, has_reference) for a in sets], axis=0
+        )
+        yield from open_rows(job, (named, right, sure_right / sure))
+
+
+def measure_own_texts(bench):
+    folder, command = held_out(bench, "de", 3)
+    for name, source in (("own", "known"), ("new", "test")):
+        texts = cut([[work] for work in qp.read(folder / source)])[:200]
+        (folder / name).mkdir()
+        for number, text in enumerate(texts):
+            (folder / name / f"{number}.txt").write_text(text.text, "utf-8")
+    own, new = (bench.quillprint("attribute", folder / n, *command[2:]) for n in ("own", "new"))
+    job = "200 slices of the candidates' own works, de"
+    yield Row(job, "CPU time over other texts'", own.cpu_seconds / new.cpu_seconds, "", "at most 3")
 
 
 def measure_marusenko(bench):

@@ -25,7 +25,7 @@ class NamelessCharacters(Characters):
         names = np.flatnonzero(text.memo("capitalised names", capitalised_names)[text.positions])
         letters = text.lexicon.spelling(layer).lengths.take(text.ids) - 1
         firsts = np.cumsum(letters + text.spaced)[names] - letters[names]
-        ids = characters.ids.astype(np.int32)
+        ids = characters.ids.astype(np.min_scalar_type(len(characters.labels)))
         ids[firsts] = len(characters.labels)
         labels = text.lexicon.memo(("nameless", layer), lambda _: [*characters.labels, _MASK])
         return Symbols(np.delete(ids, ranges(firsts + 1, letters[names] - 1)), labels)

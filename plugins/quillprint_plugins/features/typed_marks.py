@@ -1,5 +1,6 @@
 """Punctuation as the writer typed it, between masked words."""
 
+from itertools import chain
 from typing import ClassVar
 
 import attrs
@@ -11,6 +12,8 @@ from quillprint.symbols import Symbols
 from quillprint.text.tokens import Tokens
 from quillprint_plugins.features.frames import MASKS, shapes_of
 
+# The marks that the tokenizer spells in one way, however they were typed.
+_FOLDED = frozenset("\"'-…")
 # Word processors curl quotation marks unasked, so that says nothing of the writer.
 _STRAIGHT = str.maketrans(dict.fromkeys("“”„‟", '"') | dict.fromkeys("‘’‚‛", "'"))
 
@@ -31,13 +34,18 @@ class TypedMarks(NgramExtractor):
     )
 
     def symbols(self, text: Tokens) -> Symbols:
-        places = np.flatnonzero(text.lexicon.is_punctuation.take(text.ids))
-        spans = map(slice, text.starts[places].tolist(), text.ends[places].tolist())
-        typed = Symbols.of(list(map(text.document.text.__getitem__, spans)))
-        kinds = Symbols.of([*MASKS, *(mark.translate(_STRAIGHT) for mark in typed.labels)])
-        ids = shapes_of(text.lexicon).ids.take(text.ids)
-        ids[places] = kinds.ids[len(MASKS) :][typed.ids]
-        spaces = [" "] * len(MASKS) + ["␣"] * (len(kinds.labels) - len(MASKS))
-        pairs = zip(kinds.labels, spaces, strict=True)
-        labels = [spelt for label, space in pairs for spelt in (label, space + label)]
-        return Symbols(2 * ids + text.spaced, labels)
+        typed = text.memo("typed marks", _typed)
+        return Symbols(typed.ids.take(text.positions) + text.spaced, typed.labels)
+
+
+def _typed(whole: Tokens) -> Symbols:
+    """Return each token's symbol. The next label after it is the same with a space before."""
+    shapes = shapes_of(whole.lexicon)
+    ids = shapes.ids.take(whole.ids)
+    places = np.flatnonzero(np.array([label in _FOLDED for label in shapes.labels]).take(ids))
+    spans = map(slice, whole.starts[places].tolist(), whole.ends[places].tolist())
+    typed = Symbols.of(list(map(whole.document.text.__getitem__, spans)))
+    kinds = Symbols.of([*shapes.labels, *(mark.translate(_STRAIGHT) for mark in typed.labels)])
+    ids[places] = kinds.ids[len(shapes.labels) :][typed.ids]
+    spaced = (f" {label}" if label in MASKS else f"␣{label}" for label in kinds.labels)
+    return Symbols(2 * ids, [*chain.from_iterable(zip(kinds.labels, spaced, strict=True))])
