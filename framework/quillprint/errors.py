@@ -107,6 +107,10 @@ class PluginError(QuillprintError):
     default_code = "bad-plugin"
 
 
+class UnavailableError(PluginError):
+    """A component needs an extra that is not installed, or a model that cannot be had."""
+
+
 class CancelledError(Exception):
     """The caller cancelled the job. It is no `QuillprintError`, so a batch does not go on."""
 

@@ -1,6 +1,7 @@
 """Finding the checks of a component's kind, running them all, and reporting every failure."""
 
 import traceback
+import warnings
 from collections.abc import Callable, Iterator
 from importlib import import_module
 from pathlib import Path
@@ -10,7 +11,7 @@ import attrs
 
 from quillprint.components import Component, components_in
 from quillprint.discovery import KINDS, RECIPE, Entry, catalogue
-from quillprint.errors import QuillprintError, a_or_an, suggest
+from quillprint.errors import QuillprintError, UnavailableError, a_or_an, suggest
 from quillprint.recipes.loading import load_recipe
 from quillprint.recipes.tables import keys_of
 from quillprint.testing.contract import ContractError, require
@@ -37,18 +38,26 @@ def check(component: Component | type[Component]) -> None:
 
 
 def check_plugin(name: str) -> list[str]:
-    """Check each component and recipe of an installed plugin, and return their names."""
+    """Check each component and recipe of an installed plugin, and return their names.
+
+    One that needs a missing extra or model is left out, with a warning.
+    """
     installed = catalogue()
     require(name not in installed.broken, f"{name} cannot be loaded: {installed.broken.get(name)}")
     entries = [entry for entry in installed.entries if entry.plugin == name]
     hint = suggest(name, (entry.plugin for entry in installed.entries))
     require(entries, f'no installed plugin is named "{name}", or it offers nothing.{hint}')
-    failures = []
+    failures, checked = [], []
     for entry in entries:
-        if failure := _failure(check_entry, entry):
-            failures.append(f"{entry.kind} {entry.name}: {failure}")
+        try:
+            if failure := _failure(check_entry, entry):
+                failures.append(f"{entry.kind} {entry.name}: {failure}")
+        except UnavailableError as error:
+            warnings.warn(f"{entry.name} was not checked. {error}", stacklevel=2)
+        else:
+            checked.append(f"{entry.kind.replace('_', ' ')} {entry.name}")
     require(not failures, "\n".join(failures))
-    return [f"{entry.kind.replace('_', ' ')} {entry.name}" for entry in entries]
+    return checked
 
 
 def check_entry(entry: Entry) -> None:
@@ -87,6 +96,8 @@ def _checks(module_name: str) -> Iterator[Callable[[Any], None]]:
 def _failure(duty: Callable[[Any], None], subject: Component | Entry) -> str | None:
     try:
         duty(subject)
+    except UnavailableError:
+        raise
     except (ContractError, QuillprintError) as error:
         return str(error)
     except Exception as error:

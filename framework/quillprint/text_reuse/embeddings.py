@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from quillprint.arrays import Floats, Ints
-from quillprint.errors import PluginError
+from quillprint.errors import UnavailableError
 from quillprint.text_reuse.pages import DamageError
 from quillprint.text_reuse.rows import sealed, unsealed
 
@@ -93,7 +93,7 @@ class StoredEmbeddings:
         try:
             from usearch.index import Index
         except ImportError as error:
-            raise PluginError(
+            raise UnavailableError(
                 "Embeddings in an index need an extra. Install it from quillprint's folder with "
                 'pip install ".[semantic]".'
             ) from error

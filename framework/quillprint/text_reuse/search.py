@@ -130,7 +130,7 @@ class Search:
         texts = [text for side in sides for text in side if text.id not in self._disguised]
         odd = list(language_warnings(texts).values())
         more = f" Other texts that differ: {len(odd) - 1}." * (len(odd) > 1)
-        advice = 'Translated copies are not found. To find them, use `recipe="reuse-semantic"`.'
+        advice = "Translated copies are not found. To find them, use `recipe=reuse-semantic`."
         return [f"{first}{more} {advice}" for first in odd[:1]]
 
     def _has_authors(self) -> bool:

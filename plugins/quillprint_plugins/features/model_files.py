@@ -15,7 +15,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from quillprint.errors import PluginError, RecipeError
+from quillprint.errors import RecipeError, UnavailableError
 
 _WEIGHTS = "model.safetensors"
 _VOCABULARIES = (
@@ -121,7 +121,7 @@ def _download(model: str, revision: str | None) -> Path:
     try:
         return Path(snapshot_download(model, revision=revision, allow_patterns=_DOWNLOADED))
     except Exception as error:  # The hub's client raises its HTTP library's errors too.
-        raise PluginError(
+        raise UnavailableError(
             f"{model}: this model is not on this computer, and could not be downloaded "
             f"({type(error).__name__}). Check its name and connect to the internet once, or copy "
             "the model's folder here and name it with `detector.embedder.model=FOLDER`."

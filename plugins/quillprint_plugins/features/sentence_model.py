@@ -13,7 +13,7 @@ import numpy as np
 from scipy import sparse
 
 from quillprint.arrays import Floats
-from quillprint.errors import PluginError, RecipeError
+from quillprint.errors import RecipeError, UnavailableError
 from quillprint.workers import Workers, stop_if_cancelled
 from quillprint_plugins.features.model_files import copy_safe_parts, locate
 from quillprint_plugins.features.sentence_units import unit_rows
@@ -137,7 +137,7 @@ class SentenceModel:
 def sentence_model(model: str, revision: str | None, exact: bool) -> SentenceModel:
     """Return a model, which is loaded once in a process."""
     if find_spec("sentence_transformers") is None:
-        raise PluginError(HOW_TO_INSTALL)
+        raise UnavailableError(HOW_TO_INSTALL)
     with _LOCK:
         return _loaded(model, revision, exact)
 

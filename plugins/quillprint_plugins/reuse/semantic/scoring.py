@@ -18,6 +18,8 @@ from quillprint_plugins.reuse.semantic.sentences import Sentences
 _RUNNERS_UP, _USUAL_MEANING, _USUAL_WORDING = 3, 0.4, 0.1
 # The share of a passage's stems that says nothing either way, where the evidence is borderline.
 _USUAL_STEMS = 0.5
+# Two sentences are linked only if they are this much closer to each other than to any template.
+_BEYOND_TEMPLATE = 0.1
 # A chain skips at most this many sentences of the copy, and of the source.
 _LONGEST_SKIPS = 6, 12
 # The letters up to which a longer text needs more evidence: about 1,000 words.
@@ -128,7 +130,8 @@ def links(a: Window, b: Window, scoring: Scoring) -> Iterator[Link]:
             np.minimum(np.minimum.outer(*sizes) / scoring.full_size, 1) ** scoring.size_power
         )
         templated = a.templated[runs[0]].max(axis=1), b.templated[runs[1]].max(axis=1)
-        rows, columns = np.nonzero((evidence > 0) & (cosines > np.maximum.outer(*templated)))
+        is_own = cosines > np.maximum.outer(*templated) + _BEYOND_TEMPLATE
+        rows, columns = np.nonzero((evidence > 0) & is_own)
         for row, column in zip(rows.tolist(), columns.tolist(), strict=True):
             i, j = a.numbers.item(runs[0][row, 0]), b.numbers.item(runs[1][column, 0])
             scores = cosines.item(row, column), evidence.item(row, column)

@@ -10,7 +10,7 @@ import numpy as np
 
 from quillprint.arrays import Bools, Floats, Ints
 from quillprint.documents import Document
-from quillprint.errors import PluginError
+from quillprint.errors import UnavailableError
 from quillprint.features.extractor import FeatureExtractor
 from quillprint.text.tokenizer import Tokenizer
 from quillprint.text.tokens import Tokens
@@ -70,7 +70,7 @@ class Sentences:
         try:
             from py3langid import rank
         except ImportError as error:
-            raise PluginError(HOW_TO_INSTALL) from error
+            raise UnavailableError(HOW_TO_INSTALL) from error
 
         step = max(1, int(self.sizes[which].sum()) // _SAMPLE)
         sample = " ".join(self.wordings[n] for n in which[::step])[: 2 * _SAMPLE]
