@@ -48,6 +48,7 @@ nav:
       - methods/marusenko.md
       - methods/delta.md
       - methods/reuse.md
+      - methods/semantic-reuse.md
       - methods/reuse-index.md
       - methods/svdplag.md
       - methods/segmentation.md

@@ -4,13 +4,16 @@ VENV ?= .venv
 BIN = $(abspath $(VENV))/bin
 LETTERS = docs/examples/letters
 
-.PHONY: demo test lint bench docs pins
+.PHONY: demo test test-semantic lint bench docs pins
 
 demo: $(VENV)/.product
 	$(BIN)/quillprint verify $(LETTERS)/questioned.txt --known $(LETTERS)/known --reference $(LETTERS)/others
 
 test: $(VENV)/.tools
 	OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
+
+test-semantic: $(VENV)/.semantic
+	QUILLPRINT_TEST_MODEL=1 $(BIN)/pytest tests/plugins/reuse/semantic/test_real_model.py
 
 lint: $(VENV)/.tools
 	$(BIN)/ruff check .
@@ -38,4 +41,8 @@ $(VENV)/.product: pyproject.toml constraints.txt
 $(VENV)/.tools: $(VENV)/.product
 	$(BIN)/pip install --quiet --constraint constraints.txt pip
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[all]" --group dev
+	touch $@
+
+$(VENV)/.semantic: $(VENV)/.tools
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[semantic]"
 	touch $@

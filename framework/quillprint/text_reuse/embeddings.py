@@ -1,7 +1,7 @@
 """The sentence embeddings that an index keeps, and the graph that finds the nearest of them.
 
 A document's vectors are stored as 8-bit integers. The graph is USearch's hierarchical navigable
-small world (Malkov and Yashunin 2020) over their signs alone, which keeps it small enough to load.
+small world (HNSW) over their signs alone, which keeps it small enough to load.
 """
 
 import sqlite3

@@ -1,4 +1,4 @@
-"""Sentence embeddings as features (Reimers and Gurevych 2019, 2020)."""
+"""Sentence embeddings as features."""
 
 from collections.abc import Sequence
 from typing import ClassVar

@@ -99,9 +99,10 @@ class Vectors:
             self._fit(embedder, texts)
 
     def keep(self, text: Sentences, vectors: Floats) -> None:
-        """Take a text's vectors from an index."""
-        for wording, vector in zip(text.wordings, vectors, strict=True):
-            self._known.setdefault(wording, vector)
+        """Take a text's vectors from an index, unless its tokenizer found other sentences."""
+        if len(vectors) == len(text):
+            for wording, vector in zip(text.wordings, vectors, strict=True):
+                self._known.setdefault(wording, vector)
 
     def prepare(self, wanted: Iterable[tuple[Sentences, Iterable[int]]]) -> None:
         """Embed, in one go, those of these sentences that have no vector yet."""
