@@ -34,7 +34,7 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
             raise InputError(f"{output}: this is one of the inputs. Name another file to write.")
     table = job.recipe("features").extract(job.read(arguments.paths), on_error=job.fail)
     job.warn(*table.warnings)
-    if job.json:
+    if job.json or job.lines is not None:
         job.results(table)
     if output:
         write_file(output, FEATURE_TABLE, for_spreadsheets(table.write_csv))

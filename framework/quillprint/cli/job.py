@@ -1,9 +1,10 @@
 """One run of a command: its files, its recipe, its workers, its output and its failures."""
 
 import argparse
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -12,25 +13,52 @@ from quillprint.cli.terminal import Terminal
 from quillprint.errors import InputError, QuillprintError
 
 if TYPE_CHECKING:
+    from quillprint.cases.corrections import Correction
+    from quillprint.cli.keeping import Keeper
     from quillprint.documents import Document
+    from quillprint.reports.page import Report
     from quillprint.results import Result
     from quillprint.workers import Workers
 
 R = TypeVar("R", bound="Result")
+F = TypeVar("F")
 
 
 class Job:
-    def __init__(self, arguments: argparse.Namespace) -> None:
-        self.terminal = Terminal(vars(arguments))
+    def __init__(self, arguments: argparse.Namespace, terminal: Terminal | None = None) -> None:
+        self.terminal = terminal or Terminal(vars(arguments))
+        self.progress: Callable[[int, int | None], None] | None = self.terminal.bar.count
         # What is closed when the command ends.
         self.resources = ExitStack()
         self.failed = False
+        self.errors: list[QuillprintError] = []
         self.json: bool = getattr(arguments, "json", False)
         # What `--report` will show. `results` fills it; a command may put a whole in its place.
         self.reported: list[Any] = []
-        self._options = vars(arguments)
+        self.is_reported = bool(getattr(arguments, "report", None))
+        # Every result as a JSON line, where they are wanted afterwards.
+        self.lines: list[str] | None = None
+        self.corrections: Sequence[Correction] = ()
+        # Once the run is kept: its number in the case, and the case's digest.
+        self.number: int | None = None
+        self.digest: str | None = None
+        self._arguments, self._options = arguments, vars(arguments)
         # Each warning and failure, in order, for the report to repeat.
         self._said: dict[str, None] = {}
+
+    def run(self, command: Sequence[str]) -> bool:
+        """Run the command, whose words are given for the record. Return whether it ran through."""
+        try:
+            with self.terminal, self.resources:
+                keeper = self._start()
+                import_module(f"quillprint.cli.{self._arguments.command}").run(
+                    self._arguments, self
+                )
+                self._finish(command, keeper)
+        except QuillprintError as error:
+            self.fail(error)
+            return False
+        return True
 
     def read(
         self, paths: Iterable[str] | str | None, faults: list[InputError] | None = None
@@ -39,7 +67,6 @@ class Job:
 
         Each such file's error is also added to `faults`.
         """
-        from quillprint.reading.files import read
 
         def fail(error: InputError) -> None:
             self.fail(error)
@@ -47,11 +74,23 @@ class Job:
                 faults.append(error)
 
         paths = [paths] if isinstance(paths, str) else list(paths or ())
-        encoding = self._options.get("encoding")
-        documents = read(*paths, encoding=encoding, on_error=fail, workers=self.workers)
+        documents = self.documents(paths, fail)
         if paths and not documents:
             raise _SaidAlreadyError
         return documents
+
+    def documents(
+        self, paths: list[str], on_error: Callable[[InputError], None]
+    ) -> "list[Document]":
+        """Do the reading for `read`. A job without a terminal extends it."""
+        from quillprint.reading.files import read
+
+        encoding = self._options.get("encoding")
+        return read(*paths, encoding=encoding, on_error=on_error, workers=self.workers)
+
+    def fitted(self, recipe: Any, corpus: "Sequence[Document]", fit: Callable[[], F]) -> F:
+        """Call `fit`, which fits this recipe on this corpus. A server remembers what it gives."""
+        return fit()
 
     @property
     def overrides(self) -> dict[str, Any]:
@@ -73,15 +112,13 @@ class Job:
         from quillprint.workers import Workers
 
         options = self._options
-        workers = Workers(
-            options.get("jobs"), options.get("scheduler"), self.terminal.bar.count, self.warn
-        )
+        workers = Workers(options.get("jobs"), options.get("scheduler"), self.progress, self.warn)
         return self.resources.enter_context(workers.kept())
 
     @property
     def writers(self) -> "Workers":
         """Workers that send finished JSON lines, where the results are needed for nothing else."""
-        is_bare = self.json and not self._options.get("report")
+        is_bare = self.json and not self.is_reported
         return self.workers.finishing(as_line) if is_bare else self.workers
 
     def results(self, answers: Iterable[R | JsonLine | InputError]) -> list[R]:
@@ -100,22 +137,40 @@ class Job:
 
     def fail(self, error: QuillprintError) -> None:
         self.failed = True
-        if not isinstance(error, _SaidAlreadyError):
+        if not isinstance(error, _SaidAlreadyError) and str(error) not in self._said:
+            self.errors.append(error)
             self._once(str(error))
 
-    def start(self) -> None:
-        """Refuse a report that could not be written, before any work is spent on it."""
+    def report(self, command: Sequence[str]) -> "Report":
+        from quillprint.reports.page import Report
+
+        return Report(self.reported, notes=list(self._said), command=command, case=self.digest)
+
+    def _start(self) -> "Keeper | None":
+        """Refuse a report or a case that could not be written, before any work is spent on it."""
         if (path := self._options.get("report")) is not None:
             from quillprint.output.files import check_file
             from quillprint.reports.destination import REPORT
 
             check_file(Path(path), REPORT)
+        if (folder := self._options.get("case")) is None:
+            return None
+        from quillprint.cases.writing import new_run
+        from quillprint.cli.keeping import Keeper
 
-    def finish(self, command: Sequence[str]) -> None:
+        if folder == "":
+            raise InputError("--case: an empty name is no folder.", key="case")
+        self.lines = []
+        new = self.resources.enter_context(new_run(Path(folder)))
+        return Keeper(new, self._arguments, self.overrides)
+
+    def _finish(self, command: Sequence[str], keeper: "Keeper | None") -> None:
+        if keeper:
+            case = keeper.commit(command, self.lines or (), list(self._said), self.corrections)
+            self.number, self.digest = case.numbers[-1], case.digest()
+            self.terminal.warn(f"Kept as run {self.number} of {case.folder}. Digest: {self.digest}")
         if path := self._options.get("report"):
-            from quillprint.reports.page import Report
-
-            Report(self.reported, notes=list(self._said), command=command).save(path)
+            self.report(command).save(path)
 
     def _unwritten(self, answers: Iterable[R | JsonLine | InputError]) -> Iterator[R]:
         for answer in answers:
@@ -123,13 +178,15 @@ class Job:
                 self.fail(answer)
                 continue
             self.warn(*answer.warnings)
-            if self._options.get("report"):
+            if self.is_reported:
                 self.reported.append(answer)
-            if isinstance(answer, JsonLine):
-                self.terminal.write(answer.text)
-            elif self.json:
-                self.line(answer.to_dict())
-            else:
+            if self.json or self.lines is not None:
+                line = answer.text if isinstance(answer, JsonLine) else as_json(answer.to_dict())
+                if self.lines is not None:
+                    self.lines.append(line)
+            if self.json:
+                self.terminal.write(line)
+            elif not isinstance(answer, JsonLine):
                 yield answer
 
     def _once(self, message: str, prefix: str = "") -> None:

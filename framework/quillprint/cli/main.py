@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 from pathlib import Path
 
-from quillprint.cli.options import StorePathOnce
+from quillprint.cli.options import StorePathOnce, add_options
 from quillprint.cli.terminal import OutputError, standard_output
 from quillprint.tasks import TASKS
 
@@ -17,6 +17,7 @@ COMMANDS = {name: task.summary for name, task in TASKS.items()} | {
     "index": "Keep an archive to search for reuse.",
     "evaluate": "Measure recipes on labelled data.",
     "fit": "Fit a recipe once, and keep it in a folder.",
+    "replay": "Check a case's files, and repeat its runs.",
     "plugins": "List the installed components, or describe one.",
     "recipes": "List the named recipes, or show one.",
     "schema": "Print the JSON Schema of a task's lines, or of a recipe.",
@@ -79,16 +80,9 @@ def _discard_output() -> None:
 
 def _run(arguments: argparse.Namespace, words: Sequence[str]) -> int:
     from quillprint.cli.job import Job
-    from quillprint.errors import QuillprintError
 
     job = Job(arguments)
-    try:
-        with job.terminal, job.resources:
-            job.start()
-            import_module(f"quillprint.cli.{arguments.command}").run(arguments, job)
-            job.finish(words)
-    except QuillprintError as error:
-        job.fail(error)
+    job.run(words)
     return 2 if job.failed else 0
 
 
@@ -111,6 +105,8 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
             module = import_module(f"quillprint.cli.{name}")
             command.register("action", None, StorePathOnce)
             module.configure(command)
+            if name in TASKS:
+                add_options(command, "case")
             command.epilog = f"example:\n  {module.EXAMPLE}"
     return parser
 

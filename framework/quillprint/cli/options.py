@@ -53,6 +53,10 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "jobs": {"metavar": "N", "type": int, "help": "processes to use; all cores where that gains"},
     "scheduler": {"metavar": "ADDRESS", "help": "run on the Dask cluster at this address"},
 }
+# Every task takes this one, and `main` adds it.
+_OF_TASKS: dict[str, dict[str, Any]] = {
+    "case": {"metavar": "DIR", "help": "keep the run with its files, for `quillprint replay`"}
+}
 
 
 def add_options(
@@ -61,4 +65,4 @@ def add_options(
     """Add the named options; with no names, all but those in `without`."""
     for name in names or _OPTIONS:
         if name not in without:
-            parser.add_argument(f"--{name}", **_OPTIONS[name])
+            parser.add_argument(f"--{name}", **(_OPTIONS | _OF_TASKS)[name])

@@ -37,7 +37,7 @@ class FileKind(NamedTuple):
 
 def check_file(path: Path, kind: FileKind) -> None:
     """Refuse a path that cannot be written, or a file that is not of this kind, before any work."""
-    with _errors_named(path):
+    with errors_named(path):
         with suppress(FileNotFoundError):
             path.stat()  # Unlike the tests below, this raises for a cycle of links or a long name.
         if path.is_dir() or not path.parent.is_dir():
@@ -56,14 +56,14 @@ def check_file(path: Path, kind: FileKind) -> None:
 def write_file(path: Path, kind: FileKind, content: Content) -> None:
     """Write a new file, or replace an earlier one of the same kind."""
     check_file(path, kind)
-    with _errors_named(path):
+    with errors_named(path):
         if path.exists() and not path.is_file():  # A pipe or a device, such as /dev/stdout.
             _write(path, content)
             return
         target = path.resolve()
-        with _scratch_folder(target.parent) as scratch:
+        with scratch_folder(target.parent) as scratch:
             _write(scratch / "new", content)
-            _flush(scratch / "new")
+            flush(scratch / "new")
             _replace(target, scratch / "new")
 
 
@@ -73,12 +73,12 @@ def write_files(folder: Path, group: str, files: Iterable[tuple[str, Content]]) 
     A file that quillprint did not write, or that was edited since, is never replaced or removed.
     If such a file is in the way, or one of the files cannot be written, none is.
     """
-    with _errors_named(folder), _scratch_folder(folder) as scratch:
+    with errors_named(folder), scratch_folder(folder) as scratch:
         (new := scratch / "new").mkdir()
         hashes = {}
         for name, content in files:
             _write(new / name, content)
-            _flush(new / name)
+            flush(new / name)
             hashes[name] = sha256_of(new / name)
         record = _read_record(folder)
         for name, digest in hashes.items():
@@ -94,7 +94,7 @@ def write_files(folder: Path, group: str, files: Iterable[tuple[str, Content]]) 
         final = {name: [digest] for name, digest in hashes.items()}
         for name, listed in (("both", both), ("final", final)):
             _write(scratch / name, json.dumps(record | {group: listed}, indent=1).encode())
-            _flush(scratch / name)
+            flush(scratch / name)
         _replace(folder / RECORD, scratch / "both")
         for name in hashes:
             _replace(folder / name, new / name)
@@ -109,11 +109,11 @@ def write_files(folder: Path, group: str, files: Iterable[tuple[str, Content]]) 
 def replacing_folder(folder: Path) -> Iterator[Path]:
     """Yield an empty folder to fill, which then takes the place of `folder` as a whole."""
     target = folder.resolve()
-    with _scratch_folder(target.parent) as scratch:
+    with scratch_folder(target.parent) as scratch:
         (new := scratch / "new").mkdir()
         yield new
         for path in new.iterdir():
-            _flush(path)
+            flush(path)
         if target.exists():
             shutil.copymode(target, new)
             (scratch / "old").mkdir()
@@ -127,7 +127,8 @@ def sha256_of(path: Path) -> str:
 
 
 @contextmanager
-def _scratch_folder(parent: Path) -> Iterator[Path]:
+def scratch_folder(parent: Path) -> Iterator[Path]:
+    """Yield a hidden folder in `parent` that only its owner can read, and remove it afterwards."""
     parent.mkdir(parents=True, exist_ok=True)
     for left in parent.glob(f"{_SCRATCH}*/"):
         # It stays if its writer is still at work, or if it is another user's.
@@ -174,7 +175,7 @@ def _write(path: Path, content: Content) -> None:
             content(file)
 
 
-def _flush(path: Path) -> None:
+def flush(path: Path) -> None:
     """Wait until a file is on the disk, since some systems report a full disk only then."""
     with path.open("r+b") as file:
         os.fsync(file.fileno())
@@ -200,7 +201,8 @@ def _read_record(folder: Path) -> dict[str, dict[str, list[str]]]:
 
 
 @contextmanager
-def _errors_named(path: Path) -> Iterator[None]:
+def errors_named(path: Path) -> Iterator[None]:
+    """Turn a failure to write into an error that names the path."""
     try:
         yield
     except BrokenPipeError:

@@ -33,20 +33,20 @@ def load_untrusted_recipe(
     allowed, inherited = set(), {}
     if parent is not None:
         inherited = table_of(Path(catalogue().find(RECIPE, str(parent)).target))
-        allowed = {(cls, path) for _, cls, path in _paths(build_recipe(inherited, name))}
+        allowed = {(cls, path) for _, cls, path in paths_in(build_recipe(inherited, name))}
     recipe = build_recipe(merge(inherited, spelt_out(table)), name, overrides)
-    for key, cls, path in _paths(recipe):
+    for key, cls, path in paths_in(recipe):
         if (cls, path) not in allowed:
             message = f"{key}: a file or a folder cannot be named here."
             raise RecipeError(message, code="local-path", key=key).within(name)
     return with_files(recipe)
 
 
-def _paths(value: object, prefix: str = "") -> Iterator[tuple[str, type, str]]:
+def paths_in(value: object, prefix: str = "") -> Iterator[tuple[str, type, str]]:
     """Yield the dotted key, the class and the value of each path that is not its default."""
     if isinstance(value, tuple):
         for place, item in enumerate(value):
-            yield from _paths(item, f"{prefix}{place}.")
+            yield from paths_in(item, f"{prefix}{place}.")
     elif attrs.has(cls := type(value)):
         for key, field in keys_of(cls).items():
             given, hint = getattr(value, key), hints_of(cls)[key]
@@ -55,4 +55,4 @@ def _paths(value: object, prefix: str = "") -> Iterator[tuple[str, type, str]]:
                 takes_one = get_origin(hint) is not tuple and str in get_args(hint)
                 paths = given if isinstance(given, tuple) and not takes_one else [given]
                 yield from ((prefix + key, cls, path) for path in paths if isinstance(path, str))
-            yield from _paths(given, f"{prefix}{key}.")
+            yield from paths_in(given, f"{prefix}{key}.")

@@ -52,6 +52,8 @@ class Report:
     results: tuple[Result, ...] = attrs.field(converter=_as_results)
     notes: Sequence[str] = attrs.field(default=(), kw_only=True)
     command: Sequence[str] = attrs.field(default=(), kw_only=True)
+    # The digest of the case that keeps the run.
+    case: str | None = attrs.field(default=None, kw_only=True)
 
     def __repr__(self) -> str:
         return f"<Report on {len(self.results)} results>"
@@ -114,7 +116,7 @@ class Report:
             limits=limits,
             warnings=list(dict.fromkeys([*self.notes, *sheet.warnings, *inner])),
             language=self.results[0].provenance.language or "" if self.results else "",
-            record=record_of(self.results, self.command),
+            record=record_of(self.results, self.command, self.case),
         )
 
 

@@ -19,7 +19,7 @@ class Record:
     inputs: Table
 
 
-def record_of(results: Sequence[Result], command: Sequence[str]) -> Record:
+def record_of(results: Sequence[Result], command: Sequence[str], case: str | None = None) -> Record:
     # A search holds its pairs, and an attribution the verification of its winner.
     inner = [part for result in results for part in getattr(result, "pairs", ())]
     inner += filter(None, (getattr(result, "verification", None) for result in results))
@@ -31,6 +31,8 @@ def record_of(results: Sequence[Result], command: Sequence[str]) -> Record:
         "Tokenizer": _listed(provenance.tokenizer for provenance in made),
         "Seed": _listed(str(provenance.seed) for provenance in made),
     }
+    if case:
+        facts["Digest of the case"] = case
     hashes = dict.fromkeys(entry for provenance in made for entry in provenance.inputs.items())
     files = (file for provenance in made for file in provenance.files.values())
     hashes |= dict.fromkeys((f"{file.name} (file)", file.sha256) for file in files)
