@@ -48,6 +48,10 @@ class Keeper:
                 self._arguments[name] = [self._keep(path, name) for path in as_list(value)]
             elif parameter.kind == "value":
                 self._arguments[name] = value
+        # PAN may keep a list of pairs in a folder beside its texts.
+        for folder in self._arguments.get("pairs", ()):
+            for side in ("susp", "src") if not os.path.isdir(f"{folder}/susp") else ():  # noqa: PTH112
+                self._keep(f"{folder}/../{side}", "pairs")
 
     def commit(
         self,

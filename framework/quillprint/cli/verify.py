@@ -154,7 +154,7 @@ def _show(results: "Sequence[Verification]", job: Job) -> None:
     if len(results) == 1:
         job.terminal.say(f"\n{results[0].summary}")
         # A verifier's details may have a sentence of their own.
-        if more := getattr(results[0].details, "summary", None):
+        if not results[0].reason and (more := getattr(results[0].details, "summary", None)):
             job.terminal.say(f"\n{more}")
         return
     job.terminal.say(
