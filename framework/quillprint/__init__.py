@@ -36,6 +36,9 @@ if TYPE_CHECKING:
     from quillprint.schemas import options_schema as options_schema
     from quillprint.schemas import schema as schema
     from quillprint.scikit import estimator as estimator
+    from quillprint.screening.result import ScreenedEssay as ScreenedEssay
+    from quillprint.screening.result import Screening as Screening
+    from quillprint.screening.task import screen as screen
     from quillprint.segmentation.recipe import FittedSegmenter as FittedSegmenter
     from quillprint.segmentation.result import Segmentation as Segmentation
     from quillprint.segmentation.task import segment as segment
@@ -78,6 +81,8 @@ _HOMES = {
     "RecipeError": "errors",
     "Report": "reports.page",
     "Reuse": "text_reuse.result",
+    "ScreenedEssay": "screening.result",
+    "Screening": "screening.result",
     "Segmentation": "segmentation.result",
     "Tokenization": "tokenization.recipe",
     "Verification": "verification.result",
@@ -100,6 +105,7 @@ _HOMES = {
     "register": "discovery",
     "reuse": "text_reuse.task",
     "schema": "schemas",
+    "screen": "screening.task",
     "segment": "segmentation.task",
     "to_frame": "output.frames",
     "tokenize": "tokenization.task",

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 # The keys of `TASKS`, for type checkers.
 TaskName: TypeAlias = Literal[
-    "verify", "attribute", "reuse", "segment", "explore", "features", "tokens"
+    "screen", "verify", "attribute", "reuse", "segment", "explore", "features", "tokens"
 ]
 
 
@@ -58,6 +58,11 @@ TASKS = {
         results=("Reuse", "Pair"),
         evaluation="evaluation.reuse",
         shapes=("REUSE",),
+    ),
+    "screen": Task(
+        "Which essays of a class deserve a look?",
+        recipe="screening.recipe:ScreenRecipe",
+        line="screening.result:ScreenedEssay",
     ),
     "segment": Task(
         "Where does the style change?",

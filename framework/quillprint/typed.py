@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from quillprint.evaluation.datasets import Data
     from quillprint.exploration.recipe import ExploreRecipe
     from quillprint.feature_tables.recipe import FeaturesRecipe, FittedFeatures
+    from quillprint.screening.recipe import ScreenRecipe
     from quillprint.segmentation.recipe import FittedSegmenter, SegmentRecipe
     from quillprint.text_reuse.recipe import ReuseRecipe
     from quillprint.tokenization.recipe import TokensRecipe
@@ -50,6 +51,10 @@ def load_recipe(
 def load_recipe(
     source: Source, overrides: Overrides = None, *, task: Literal["reuse"]
 ) -> ReuseRecipe: ...
+@overload
+def load_recipe(
+    source: Source, overrides: Overrides = None, *, task: Literal["screen"]
+) -> ScreenRecipe: ...
 @overload
 def load_recipe(
     source: Source, overrides: Overrides = None, *, task: Literal["explore"]

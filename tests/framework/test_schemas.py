@@ -19,6 +19,7 @@ CHOICE = "letters/questioned.txt --candidates letters/others"
 CALLS = {
     "verify": [CASE, f"{CASE} --reference letters/others", f"{CASE} --set guards.min_words=9000"],
     "attribute": [f"{CHOICE} --window 100", f"{CHOICE} --reference letters/others"],
+    "screen": ["class/essay-3 --earlier class/essay-1 class/essay-2 --sources class/readings"],
     "explore": ["letters/others", "letters/others --zeta poet"],
     "evaluate": ["letters/others --recipe cosine-delta --sweep attributor.features.top=1,50"],
 }

@@ -9,4 +9,5 @@ def quillprint_calibrators() -> dict[str, str]:
         "logistic": f"{__name__}.hierarchical:Hierarchical",
         "plain-logistic": f"{__name__}.logistic:Logistic",
         "isotonic": f"{__name__}.isotonic:Isotonic",
+        "assignment": f"{__name__}.assignment:Assignment",
     }

@@ -6,6 +6,7 @@ from quillprint import hookimpl
 @hookimpl
 def quillprint_guards() -> dict[str, str]:
     return {
+        "bibliography": f"{__name__}.bibliography:Bibliography",
         "boilerplate": f"{__name__}.boilerplate:Boilerplate",
         "candidate-duplicates": f"{__name__}.duplicates:CandidateDuplicates",
         "candidate-passages": f"{__name__}.shared_passages:CandidatePassages",

@@ -1,0 +1,96 @@
+"""The searches for shared text in a class: with the sources, with classmates, and the prompt."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import attrs
+
+from quillprint.documents import Document
+from quillprint.screening.roster import Roster
+from quillprint.text_reuse.borrowing import Borrowing, borrowings
+from quillprint.text_reuse.identity import are_one
+from quillprint.text_reuse.recipe import ReuseRecipe
+from quillprint.text_reuse.result import CommonText, Pair, Reuse, Span
+from quillprint.text_reuse.search import Search
+from quillprint.workers import Workers
+
+
+@attrs.frozen
+class Sources:
+    """What the new essays may have drawn on, beside the class's own work."""
+
+    documents: Sequence[Document] = ()
+    index: Path | None = None
+    # Prompts and templates, which are neither borrowing nor style.
+    ignore: Sequence[Document] = ()
+    # Called with a sentence while the index is locked.
+    on_wait: Callable[[str], object] | None = None
+
+
+@attrs.frozen
+class SharedText:
+    borrowings: Sequence[Borrowing]
+    common: Sequence[CommonText]
+    # For new and earlier texts: the ranges that are not their student's own wording.
+    foreign: dict[Document, list[Span]]
+    sources: int
+    warnings: Sequence[str]
+
+
+def find_shared_text(
+    recipe: ReuseRecipe, roster: Roster, sources: Sources, workers: Workers
+) -> SharedText:
+    """Search the sources and the earlier work first, and then among the new essays.
+
+    Two students who copy one reading have not copied from each other, so the second search
+    ignores whatever the first one found to be a source.
+    """
+    new, ignore = roster.new, sources.ignore
+    own = [*new, *roster.earlier]
+    is_own = _is_among(own)
+    readings = [text for text in sources.documents if not is_own(text)]
+
+    searches = []
+    if readings or roster.earlier:
+        searches.append(_run(Search.of(recipe, new, [*readings, *roster.earlier], ignore, workers)))
+    pairs = [pair for search in searches for pair in search]
+    count = len(readings)
+    if sources.index:
+        search = Search.of(recipe, new, (), ignore, workers).against(sources.index, sources.on_wait)
+        searches.append(_run(search))
+        pairs += [pair for pair in searches[-1] if not is_own(pair.documents[1])]
+        count += searches[-1].sources or 0
+    if len(new) > 1:
+        drawn_on = dict.fromkeys(pair.documents[1] for pair in pairs if not pair.same_author)
+        searches.append(_run(Search.of(recipe, new, None, [*ignore, *drawn_on], workers)))
+        # A student's second attempt repeats the first.
+        pairs += [pair for pair in searches[-1] if not _is_one_student(pair)]
+
+    listed = borrowings(new, (attrs.evolve(p, same_author=_is_one_student(p)) for p in pairs))
+    common = list({text.text: text for search in searches for text in search.common}.values())
+    foreign = defaultdict(list)
+    for text in listed:
+        for source in text.sources:
+            foreign[text.document] += [passage.a for passage in source.passages]
+    if given := [*ignore, *(Document(f"common-{n}", t.text) for n, t in enumerate(common))]:
+        for pair in Search.of(recipe, own, given, (), workers).pairs():
+            foreign[pair.documents[0]] += [passage.a for passage in pair.passages]
+    warnings = [warning for search in searches for warning in search.warnings]
+    return SharedText(listed, common, dict(foreign), count, warnings)
+
+
+def _run(search: Search) -> Reuse:
+    return search.result(search.pairs())
+
+
+def _is_one_student(pair: Pair) -> bool:
+    return pair.documents[0].author == pair.documents[1].author
+
+
+def _is_among(documents: Sequence[Document]) -> Callable[[Document], bool]:
+    """Return a test for whether a source is one of these documents, as in an index of them."""
+    by_hash = defaultdict(list)
+    for document in documents:
+        by_hash[document.sha256].append(document)
+    return lambda source: any(are_one(source, own) for own in by_hash.get(source.sha256, ()))

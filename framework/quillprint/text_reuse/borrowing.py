@@ -1,0 +1,133 @@
+"""Reuse seen by text: each text once, with its passages by source, a total, and its group."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import attrs
+import numpy as np
+
+from quillprint.documents import Document
+from quillprint.results import NOT_IN_JSON
+from quillprint.text_reuse.result import Pair, Passage, covered
+
+# Further digits of a share would only be noise.
+_DIGITS = 4
+
+
+@attrs.frozen(kw_only=True)
+class Source:
+    """Another text that a text shares passages with."""
+
+    id: str
+    # The share of the text's words that are matched in this source.
+    share: float
+    # In each, `a` is the range in the text, and `b` the range in this source.
+    passages: tuple[Passage, ...]
+    author: str | None = None
+    # Whether it is one of the checked texts, so that either may be the copy.
+    peer: bool = False
+    # Whether it is by the text's own author. It then counts towards no total and no group.
+    same_author: bool = False
+    document: Document = attrs.field(repr=False, metadata=NOT_IN_JSON)
+
+    def is_quotation(self, passage: Passage) -> bool:
+        """Return whether each text that may be the copy has the passage in quotation marks."""
+        return passage.a_quoted and (passage.b_quoted or not self.peer)
+
+    @property
+    def is_quoted(self) -> bool:
+        """Whether all that is shared is quotation."""
+        return bool(self.passages) and all(map(self.is_quotation, self.passages))
+
+
+@attrs.frozen
+class Borrowing:
+    """All that one text shares with others."""
+
+    document: Document
+    # The share of its words that are matched in any other author's text. A word counts once.
+    share: float
+    # The largest share first, and its own author's texts last.
+    sources: tuple[Source, ...]
+    # The number, from 1, of the checked texts that are linked by shared passages.
+    group: int | None
+
+
+def borrowings(documents: Sequence[Document], pairs: Iterable[Pair]) -> list[Borrowing]:
+    """Gather the pairs by checked text. Every text is listed, the largest share first."""
+    found: dict[Document, dict[Document, Source]] = {document: {} for document in documents}
+    for pair in pairs:
+        a, b = pair.documents
+        peer = b in found
+        found.setdefault(a, {})[b] = _source(pair, b, pair.a_share, pair.passages, peer)
+        if peer:
+            turned = sorted(map(_turned, pair.passages), key=lambda passage: passage.a)
+            found[b].setdefault(a, _source(pair, a, pair.b_share, turned, peer))
+    groups = _groups(found)
+    listed = [
+        Borrowing(
+            document,
+            _total(document, [source for source in own.values() if not source.same_author]),
+            tuple(sorted(own.values(), key=lambda s: (s.same_author, -s.share, s.id))),
+            groups.get(document),
+        )
+        for document, own in found.items()
+    ]
+    return sorted(listed, key=lambda text: (-text.share, not text.sources, text.document.id))
+
+
+def _source(
+    pair: Pair, other: Document, share: float, passages: Sequence[Passage], peer: bool
+) -> Source:
+    return Source(
+        id=other.id,
+        share=round(share, _DIGITS),
+        passages=tuple(passages),
+        author=other.author,
+        peer=peer,
+        same_author=pair.same_author,
+        document=other,
+    )
+
+
+def _turned(passage: Passage) -> Passage:
+    return attrs.evolve(
+        passage,
+        a=passage.b,
+        b=passage.a,
+        a_quoted=passage.b_quoted,
+        b_quoted=passage.a_quoted,
+        sentences=tuple(attrs.evolve(s, a=s.b, b=s.a) for s in passage.sentences),
+    )
+
+
+def _total(document: Document, sources: Sequence[Source]) -> float:
+    """Add up the shares. Each is spread over its passages, and where two overlap, one counts."""
+    if len(sources) < 2:
+        return sum(source.share for source in sources) + 0.0
+    density = np.zeros(len(document.text))
+    for source in sources:
+        length = max(covered(passage.a for passage in source.passages), 1)
+        for passage in source.passages:
+            stretch = density[slice(*passage.a)]
+            np.maximum(stretch, source.share / length, out=stretch)
+    # A detector that scores whole documents gives shares without passages.
+    total = max(float(density.sum()), *(source.share for source in sources))
+    return round(min(total, 1.0), _DIGITS)
+
+
+def _groups(found: Mapping[Document, Mapping[Document, Source]]) -> dict[Document, int]:
+    """Number the sets of texts that shared passages connect, the largest set first."""
+    seen: set[Document] = set()
+    groups = []
+    for first in found:
+        members = [] if first in seen else [first]
+        seen.add(first)
+        for member in members:  # The list grows as the links are followed.
+            for other, source in found[member].items():
+                if source.peer and not (source.same_author or source.is_quoted or other in seen):
+                    seen.add(other)
+                    members.append(other)
+        if len(members) > 1:
+            groups.append(members)
+    groups.sort(key=lambda members: (-len(members), min(member.id for member in members)))
+    return {member: number for number, members in enumerate(groups, 1) for member in members}

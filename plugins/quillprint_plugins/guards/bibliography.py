@@ -1,0 +1,43 @@
+"""A guard against taking a list of references for an author's style."""
+
+from collections.abc import Sequence
+
+import attrs
+import numpy as np
+
+from quillprint.text.corpus import Corpus
+from quillprint.text.tokens import Tokens
+from quillprint.text.typography import with_line_feeds
+from quillprint.verification.guard import Guard
+from quillprint.verification.verifier import Case
+from quillprint_plugins.reuse.citations import bibliographies
+
+
+@attrs.frozen
+class Bibliography(Guard):
+    """Cuts each list of references, from a heading such as "Works cited" to its last entry."""
+
+    def check(self, cases: Sequence[Case], corpus: Corpus) -> list[Case]:
+        return list(map(_without_bibliographies, cases))
+
+
+def _without_bibliographies(case: Case) -> Case:
+    texts = case.questioned, *case.known
+    kept = list(map(_body, texts))
+    if all(len(rest) == len(text) for rest, text in zip(kept, texts, strict=True)):
+        return case
+    return case.cut(kept[0], "Lists of references were not counted as style.", known=kept[1:])
+
+
+def _body(text: Tokens) -> Tokens:
+    spans = text.memo("bibliographies", _spans)
+    if not spans:
+        return text
+    kept = np.ones(len(text), bool)
+    for span in spans:
+        kept[slice(*text.starts.searchsorted(span))] = False
+    return text[kept]
+
+
+def _spans(text: Tokens) -> list[tuple[int, int]]:
+    return bibliographies(with_line_feeds(text.document.text))
