@@ -1,5 +1,6 @@
 """The plots that several tasks share, and their colours."""
 
+import colorsys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 from unicodedata import east_asian_width
@@ -26,7 +27,12 @@ MOST_POINTS = 400
 
 
 def colour(series: int | None) -> str:
-    return GREY if series is None else COLOURS[series % len(COLOURS)]
+    """Return a series' own colour, or grey for None."""
+    if series is None or series < len(COLOURS):
+        return GREY if series is None else COLOURS[series]
+    # Steps of the golden angle keep hues apart, and these lightnesses show on white and on black.
+    hue, lightness = series * 0.382 % 1, (0.42, 0.52, 0.62)[series % 3]
+    return "#" + bytes(round(255 * x) for x in colorsys.hls_to_rgb(hue, lightness, 0.65)).hex()
 
 
 def line_style(series: int) -> dict[str, Any]:
@@ -34,7 +40,7 @@ def line_style(series: int) -> dict[str, Any]:
 
 
 def point_style(series: int | None) -> dict[str, Any]:
-    """Return one of seventy pairs of colour and marker for a series, or a grey dot for None."""
+    """Return the colour and marker of a series, or a grey dot for None."""
     marker = "." if series is None else _MARKERS[series % len(_MARKERS)]
     return {"color": colour(series), "marker": marker, "linestyle": "none"}
 

@@ -18,8 +18,7 @@ from quillprint.reports.destination import SIGNATURE
 from quillprint.reports.details import failure
 from quillprint.reports.exhibits import Figure, Table
 from quillprint.reports.formatting import visible
-from quillprint.reports.line_wraps import unwrapped
-from quillprint.reports.shading import shaded
+from quillprint.reports.shading import banded, shaded
 from quillprint.reports.sheet import BandedText, Block, ShadedText
 from quillprint.reports.tables import is_narrow, lay_out
 from quillprint.verification.verdicts import DECISIVE
@@ -29,7 +28,7 @@ MOST_FIGURES = 25
 # The scale under a finding reaches a thousand to one each way, or further where the ratio does.
 _LEAST_REACH = 3
 # Each may use what the earlier ones define.
-_SCRIPTS = ("tables", "navigation", "figures", "pairs", "page")
+_SCRIPTS = ("tables", "navigation", "figures", "probes", "pairs", "page")
 
 
 @attrs.define
@@ -41,14 +40,13 @@ class PageHelpers:
 
     def svg(self, figure: Figure) -> str:
         """Return a figure as SVG markup, or a sentence that says why it cannot be drawn."""
-        from quillprint.reports.plotting import render
+        from quillprint.reports.plotting import inline
 
         self.figures -= 1
         try:
-            drawing = render(figure, "svg", str(self.figures)).decode()
+            return Markup(inline(figure, str(self.figures)))
         except Exception as error:  # A plugin's fault must not cost the finding its report.
             return failure("The figure", error).text
-        return Markup(drawing[drawing.index("<svg") :])
 
     def has_room(self, block: ShadedText | BandedText) -> bool:
         """Tell whether a text still fits on the page. A mark counts as 40 characters."""
@@ -135,11 +133,11 @@ def _environment() -> jinja2.Environment:
     )
     environment.globals |= {
         "as_json": _as_json,
+        "banded": banded,
         "colour": charts.colour,
         "kind_of": lambda block: type(block).__name__,
         "lay_out": lay_out,
         "scale": _scale,
         "shaded": shaded,
-        "unwrapped": unwrapped,
     }
     return environment

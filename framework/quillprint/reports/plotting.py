@@ -15,11 +15,14 @@ from quillprint.errors import InputError
 from quillprint.reports.charts import COLOURS, GREY, INK
 from quillprint.reports.exhibits import Figure
 from quillprint.reports.formatting import visible
+from quillprint.reports.sheet import AlongFigure, TextsFigure
 
 # In inches. At 5, text of 10 points can still be read on a phone.
 _WIDTH, _WIDE = 5, 9
 # What journals ask for.
 _PRINT_DPI = 300
+# An SVG's units in an inch.
+_POINTS = 72
 # For the one picture inside an SVG that is no vector, a heat map.
 _SCREEN_DPI = 120
 # matplotlib's own font has Latin, Greek and Cyrillic; these have Chinese, on each common system.
@@ -69,8 +72,27 @@ def _chinese_font() -> list[str]:
     return listed()
 
 
-def render(figure: Figure, format: Literal["svg", "png"], salt: str = "") -> bytes:
-    """Draw a figure reproducibly. Figures on one page each need their own `salt` for SVG ids."""
+def render(figure: Figure, format: Literal["svg", "png"]) -> bytes:
+    """Draw a figure reproducibly, and return the content of its file."""
+    return _drawn(figure, format, "")[0]
+
+
+def inline(figure: Figure, salt: str) -> str:
+    """Return a figure as an SVG element. Figures on one page each need their own `salt` for ids.
+
+    The attribute `data-frame` holds the place of the axes' origin, and the length of their units.
+    """
+    content, canvas = _drawn(figure, "svg", salt)
+    markup = content.decode().partition("<svg")[2]
+    if not isinstance(figure, AlongFigure | TextsFigure):
+        return f"<svg{markup}"
+    origin, unit = canvas.axes[0].transData.transform([(0, 0), (1, 1)]) * _POINTS / canvas.dpi
+    # An SVG counts downwards from its top.
+    frame = origin[0], _POINTS * figure.height - origin[1], *(unit - origin) * (1, -1)
+    return f'<svg data-frame="{" ".join(f"{number:.7g}" for number in frame)}"{markup}'
+
+
+def _drawn(figure: Figure, format: Literal["svg", "png"], salt: str) -> tuple[bytes, Canvas]:
     with _SETTINGS_LOCK:
         chinese = _chinese_font()
     own: dict[Any, Any] = {
@@ -99,4 +121,4 @@ def render(figure: Figure, format: Literal["svg", "png"], salt: str = "") -> byt
                 f'"{figure.title}" cannot be drawn as PNG: {warning} Save it as SVG, or for '
                 "Chinese install the font Noto Sans CJK."
             ) from None
-    return file.getvalue()
+    return file.getvalue(), canvas

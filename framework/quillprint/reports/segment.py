@@ -9,9 +9,9 @@ import numpy as np
 from quillprint.output.labels import short_ids
 from quillprint.reports import charts
 from quillprint.reports.details import blocks_of, subject_of
-from quillprint.reports.exhibits import Figure, Table
+from quillprint.reports.exhibits import Table
 from quillprint.reports.formatting import counted, written
-from quillprint.reports.sheet import Band, BandedText, Block, Sheet, part_link
+from quillprint.reports.sheet import AlongFigure, Band, BandedText, Block, Sheet, Stop, part_link
 from quillprint.segmentation.result import Segmentation
 
 if TYPE_CHECKING:
@@ -84,7 +84,7 @@ def _evidence(result: Segmentation) -> Iterator[Block]:
         for segment in result.segments
     ]
     if result.strengths:
-        yield Figure(
+        yield AlongFigure(
             "The strength of change along the document",
             partial(_strengths, result),
             f"How much the style differs across the gap after each {result.unit}. A ring marks a "
@@ -116,13 +116,17 @@ def _evidence(result: Segmentation) -> Iterator[Block]:
     blocks = blocks_of(
         result.details, subject_of(result.document, ("a change", "no change"), result.provenance)
     )
-    bands = []
+    bands, stops = [], []
     for place, segment, cut in zip(places, result.segments, (None, *result.cuts), strict=True):
         unit = "" if result.files else f"{result.unit}{'s' * (segment.end - segment.start > 1)} "
         strength = f" · strength {written(cut.strength)}" if cut else ""
         label = f"Style {_letter(segment.group)} · {unit}{place}{strength}"
         bands.append(Band(*segment.span, label, segment.group))
-    yield BandedText("The text, by segment", result.document, bands)
+        for n in range(segment.start, segment.end):
+            name = units[n] if result.files else f"{result.unit} {units[n]}"
+            label = f"{name} · style {_letter(segment.group)}"
+            stops.append(Stop(int(result.spans[n, 0]), n + 0.5, label))
+    yield BandedText("The text, by segment", result.document, bands, stops=stops)
     yield from blocks
 
 

@@ -1,13 +1,14 @@
-"""Cutting a text into the pieces that its marks shade."""
+"""Cutting a text into the pieces that its marks shade, or that lie between its stops."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 import numpy as np
 from markupsafe import Markup, escape
 
 from quillprint.reports.line_wraps import unwrapped
-from quillprint.reports.sheet import ShadedText
+from quillprint.reports.sheet import Band, BandedText, ShadedText, Stop
 
 _DEPTHS = 3
 # The heaviest marks are too few to set the scale; this share of them is at the deepest shade.
@@ -16,6 +17,17 @@ _TOP_SHARE = 0.05
 
 def shaded(block: ShadedText) -> Markup:
     return Markup("".join(_pieces(block)))
+
+
+def banded(block: BandedText) -> Iterator[tuple[Band, list[tuple[Stop | None, str]]]]:
+    """Yield each band with its text, which is cut at the stops."""
+    text, offsets = unwrapped(block.document), [stop.offset for stop in block.stops]
+    for band in block.bands:
+        own = block.stops[bisect_left(offsets, band.start) : bisect_left(offsets, band.end)]
+        edges = [band.start, *(stop.offset for stop in own[1:]), band.end]
+        pieces = [text[start:end] for start, end in pairwise(edges)]
+        pieces[0] = pieces[0].lstrip()
+        yield band, list(zip_longest(own, pieces))
 
 
 def _pieces(block: ShadedText) -> Iterator[str]:

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import attrs
 
 from quillprint.documents import Document
-from quillprint.reports.exhibits import Exhibit, Mark
+from quillprint.reports.exhibits import Exhibit, Figure, Mark
 
 
 @attrs.frozen
@@ -40,12 +40,38 @@ class Band:
     group: int | None
 
 
+@attrs.frozen
+class Stop:
+    """A place in a text that a click on its plot can lead to."""
+
+    offset: int
+    # On the plot's horizontal axis.
+    at: float
+    # What the text is called from here to the next stop.
+    label: str
+
+
 @attrs.frozen(eq=False)
 class BandedText:
+    """A text in bands. If it has `stops`, they are in order, and each band begins at one."""
+
     title: str
     document: Document
     bands: Sequence[Band]
     caption: str = ""
+    stops: Sequence[Stop] = ()
+
+
+@attrs.frozen(eq=False)
+class AlongFigure(Figure):
+    """A plot along the sheet's `BandedText`. A click on it shows the text at the nearest stop."""
+
+
+@attrs.frozen(eq=False)
+class TextsFigure(Figure):
+    """A figure of many texts, which the page's script names from `data` (see probes.js)."""
+
+    data: Mapping[str, Any] = attrs.Factory(dict)
 
 
 @attrs.frozen(eq=False)

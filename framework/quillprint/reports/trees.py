@@ -7,14 +7,13 @@ import numpy as np
 
 from quillprint.exploration.trees import Tree
 from quillprint.reports import charts
-from quillprint.reports.formatting import shortened
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 # More names than this would run over several pages; the exported Newick file has them all.
 MOST_NAMED = 250
-_ROW_INCHES, _UNNAMED_INCHES, _LONGEST_NAME = 0.17, 7, 48
+_ROW_INCHES, _UNNAMED_INCHES = 0.17, 7
 
 
 def height_of(tree: Tree) -> float:
@@ -33,7 +32,7 @@ def leaf_order(tree: Tree) -> list[int]:
     return order
 
 
-def draw_tree(tree: Tree, series: Sequence[int | None], axes: "Axes") -> None:
+def draw_tree(tree: Tree, names: Sequence[str], series: Sequence[int | None], axes: "Axes") -> None:
     """Draw a tree with its leaves coloured by `series`. Without heights, steps are equal."""
     count = len(tree.leaves)
     rows, depths = np.argsort(leaf_order(tree)).astype(float).tolist(), [0.0] * count
@@ -49,17 +48,19 @@ def draw_tree(tree: Tree, series: Sequence[int | None], axes: "Axes") -> None:
         depths.append(depth)
         if branch.support is not None and branch.support < 1:
             place, share = (depth, rows[-1]), f"{branch.support:.0%}"
-            axes.annotate(share, place, (-2, 2), textcoords="offset points", ha="right", size=7.5)
+            axes.annotate(share, place, (2, 2), textcoords="offset points", size=8)
     named = count <= MOST_NAMED
     axes.plot(*np.transpose(path), color="#52606d", linewidth=1 if named else 0.4)
     for author in dict.fromkeys(series):
         own = [rows[leaf] for leaf in range(count) if series[leaf] == author]
         style = charts.point_style(author)
         axes.plot([0] * len(own), own, clip_on=False, markersize=5 if named else 2, **style)
-    for name, row in zip(tree.leaves if named else (), rows, strict=False):
-        name = shortened(name, _LONGEST_NAME)
-        axes.annotate(name, (0, row), (8, 0), textcoords="offset points", va="center", size=8.5)
-    axes.set(xlim=(1.04 * (max(depths) or 1), 0), ylim=(count - 0.3, -0.7), yticks=[])
+    # The names stand on the left, where a phone shows them without scrolling.
+    for name, row in zip(names if named else (), rows, strict=False):
+        axes.annotate(
+            name, (0, row), (-8, 0), textcoords="offset points", ha="right", va="center", size=8.5
+        )
+    axes.set(xlim=(0, 1.04 * (max(depths) or 1)), ylim=(count - 0.3, -0.7), yticks=[])
     axes.spines["left"].set_visible(False)
     if tree.branches[-1].height is None:
         axes.set_axis_off()

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
+from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 import attrs
@@ -33,31 +34,33 @@ LIMITS = (
 )
 _SIDES = "one author", "different authors"
 _VERDICTS = {"same": _SIDES[0], "inconclusive": "inconclusive", "different": _SIDES[1]}
-_BINS = 30
+_BINS, _REASONS = 30, 3
+_NO_SCALE = "A score has no fixed scale: compare it only with other scores of this recipe."
 
 
 def sheet(results: Sequence[Verification]) -> Sheet:
     names = short_ids([result.id for result in results])
     if len(results) == 1:
         return _one(results[0], names[0])
-    tally = Counter(result.verdict for result in results)
-    finding = (
-        f"Of {len(results):,} comparisons, the style points to one author in "
-        f"{tally['same'] or 'none'} and to different authors in {tally['different'] or 'none'}"
-        + (f"; it is inconclusive in {tally['inconclusive']}." if tally["inconclusive"] else ".")
-    )
+    withheld = Counter(result.reason for result in results if result.reason)
     explanation = [
-        "Each text was compared with its known texts alone. The style points one way where it is "
-        "at least 10 times as likely that way as the other: a log10 ratio of 1, or of −1."
+        f"No ratio is given for {counted(n, 'text')}. {r}"
+        for r, n in withheld.most_common(_REASONS)
     ]
-    if tally[None] == len(results):
-        finding = f"{len(results):,} texts were scored; this method gives no verdict."
-        explanation = ["A higher score is more like the known texts."]
+    if len(withheld) > _REASONS:
+        explanation.append("The other reasons stand in the list below.")
+    if any(result.log10_lr is not None for result in results):
+        explanation.append(
+            "Each text was compared with its known texts alone. The style points one way where it "
+            "is at least 10 times as likely that way as the other: a log10 ratio of 1, or of −1."
+        )
+    elif withheld.total() < len(results):
+        explanation.append(f"A higher score is more like the known texts. {_NO_SCALE}")
     if rated := [result.calibration for result in results if result.calibration]:
         explanation.append(max(rated, key=lambda rates: rates.false_same_rate).summary)
         explanation.append("Among many texts, expect some wrong verdicts at these rates.")
     return Sheet(
-        finding=finding,
+        finding=_batch_finding(results),
         explanation=explanation,
         evidence=list(_overview(results, names)),
         parts=[(name, _one(result, name)) for result, name in zip(results, names, strict=True)],
@@ -113,14 +116,49 @@ def trials_of(opinion: Opinion | Verification) -> Iterator[Block]:
     )
 
 
+def _batch_finding(results: Sequence[Verification]) -> str:
+    tally = Counter("withheld" if result.reason else result.verdict for result in results)
+    if tally["withheld"] == len(results):
+        return f"No answer can be given for any of the {len(results):,} texts."
+    if tally[None]:
+        return f"{counted(tally[None], 'text')} got a score; this method gives no verdict."
+    known = {_known(result) for result in results}
+    outcomes = {
+        "same": "the style points to one author in {:,}",
+        "different": "the style points to different authors in {:,}",
+        "inconclusive": "the style is inconclusive in {:,}",
+        "withheld": "no answer can be given in {:,}",
+    }
+    first, *rest = (said.format(tally[key]) for key, said in outcomes.items() if tally[key])
+    clauses = "; ".join([first, *(clause.replace("the style", "it") for clause in rest)])
+    against = f" with {known.pop()}" if len(known) == 1 else ""
+    return f"Of {len(results):,} comparisons{against}, {clauses}."
+
+
+def _known(result: Verification) -> str:
+    """Name the known texts by their author, or else by their file or folder."""
+    if result.known_author:
+        return f"the texts of {result.known_author}"
+    paths = [PurePath(id) for id in result.known_ids]
+    if len(paths) == 1 and paths[0].suffix:
+        return paths[0].name
+    folders = {path.parent.name for path in paths}
+    # A problem's folder has the name of the case, and not of the author.
+    folder = folders.pop() if len(folders) == 1 else ""
+    return (
+        f"the texts in “{folder}”" if folder not in ("", "known", result.id) else "the known texts"
+    )
+
+
 def _one(result: Verification, name: str) -> Sheet:
+    known, explanation, calibration = _known(result), [result.summary], result.calibration
     if result.verdict in ("same", "different"):
-        finding = f"In style, {name} and the known texts point to {_VERDICTS[result.verdict]}."
-    elif result.verdict is None:
-        finding = f"{name} was scored against the known texts; this method gives no verdict."
+        finding = f"In style, {name} and {known} point to {_VERDICTS[result.verdict]}."
+    elif result.verdict is None and not result.reason:
+        finding = f"{name} was scored against {known}; this method gives no verdict."
+        explanation.append(_NO_SCALE)
     else:
-        finding = f"It cannot be said whether {name} is by the author of the known texts."
-    explanation, calibration = [result.summary], result.calibration
+        finding = f"It cannot be said whether {name} is by the author of {known}."
     facts = {
         "Questioned text": counted(result.questioned_words, "word"),
         "Known texts": counted(result.known_words, "word"),
@@ -130,8 +168,6 @@ def _one(result: Verification, name: str) -> Sheet:
         bounds = calibration.lowest_log10_lr, calibration.highest_log10_lr
         if not bounds[0] < result.log10_lr < bounds[1]:
             explanation.append("The ratio is capped here: this reference can support no more.")
-    if not result.reason:
-        facts["Score"] = written(result.score)
     return Sheet(
         finding=finding,
         explanation=explanation,
@@ -146,15 +182,15 @@ def _evidence(result: Verification) -> Iterator[Block]:
     document = result.questioned or Document(result.id, "")
     subject = subject_of(document, _SIDES, result.provenance)
     blocks: list[Block] = []
-    if isinstance(result.details, Opinions):
+    # Without a ratio, features that speak for one side would read as the finding that is withheld.
+    if isinstance(result.details, Opinions) and not result.reason:
         for opinion in result.details.opinions:
             said = opinion.reason or f"log10 ratio {written(opinion.log10_lr)}: {opinion.wording}."
             blocks += Heading(f"The method “{opinion.verifier}”"), Note(f"Its own finding: {said}")
-            blocks += *trials_of(opinion), *blocks_of(opinion.details, subject)
-    else:
+            if not opinion.reason:
+                blocks += *trials_of(opinion), *blocks_of(opinion.details, subject)
+    elif not result.reason:
         blocks += *trials_of(result), *blocks_of(result.details, subject)
-    if result.reason and result.details is not None:
-        yield Note("What follows describes the texts. Without a ratio, it supports no conclusion.")
     if not any(isinstance(block, ShadedText) for block in blocks):
         blocks.append(ShadedText("The questioned text", document))
     omitted = [(passage.start, passage.end) for passage in result.shared_passages]
@@ -177,19 +213,19 @@ def _overview(results: Sequence[Verification], names: Sequence[str]) -> Iterator
         caption = "Right of the grey band, the style points to one author; left of it, to two."
         caption += f" No ratio is given for {counted(withheld, 'text')}." * bool(withheld)
         yield Figure("The ratios of all texts", partial(_spread, ratios), caption, 2.4)
-    columns = ("Text", "Words", "Score", "log10 ratio", "The style points to")
-    width = len(columns) if any(result.verdict for result in results) else 3
-    rows = [
-        (
-            part_link(name, position),
-            result.questioned_words,
-            None if result.reason else result.score,
-            result.log10_lr,
-            "no ratio given" if result.reason else _VERDICTS.get(result.verdict or ""),
-        )[:width]
-        for position, (name, result) in enumerate(zip(names, results, strict=True))
-    ]
-    yield Table("All texts", columns[:width], rows, "A text's name leads to its evidence.")
+    table: dict[str, Sequence[object]] = {
+        "Text": [part_link(name, position) for position, name in enumerate(names)],
+        "Words": [result.questioned_words for result in results],
+        "Score": [None if result.verdict or result.reason else result.score for result in results],
+        "log10 ratio": [result.log10_lr for result in results],
+        "The style points to": [
+            None if result.reason else _VERDICTS.get(result.verdict or "") for result in results
+        ],
+        "Why there is no answer": [result.reason for result in results],
+    }
+    table = {key: cells for key, cells in table.items() if any(c is not None for c in cells)}
+    rows = list(zip(*table.values(), strict=True))
+    yield Table("All texts", list(table), rows, "A text's name leads to its evidence.")
 
 
 def _scores(opinion: Opinion | Verification, axes: "Axes") -> None:

@@ -56,6 +56,9 @@ class Verification(Result):
     calibration: Calibration | None = attrs.field(default=None, repr=False)
     details: Any = attrs.field(default=None, repr=False)
     questioned: Document | None = attrs.field(default=None, repr=False, metadata=NOT_IN_JSON)
+    # A report names the known texts by these.
+    known_ids: tuple[str, ...] = attrs.field(default=(), repr=False, metadata=NOT_IN_JSON)
+    known_author: str | None = attrs.field(default=None, repr=False, metadata=NOT_IN_JSON)
 
     @property
     def summary(self) -> str:

@@ -155,7 +155,7 @@ def test_marusenkos_tables_hold_the_questioned_text(letters, visit):
 def test_segments_show_their_own_text(examples, visit):
     result = qp.segment(examples / "mixed.txt")
     texts = [result.document.text[slice(*segment.span)] for segment in result.segments]
-    assert visit(result).locator(".band .text").all_text_contents() == texts
+    assert visit(result).locator(".bands .text").all_text_contents() == texts
 
 
 def test_a_batch_sorts_searches_and_leads_to_each_result(visit, monkeypatch):
@@ -182,7 +182,7 @@ def test_batches_of_verifications_and_segmentations_are_counted(verified, exampl
     bare = attrs.evolve(verified, calibration=None, details=None)
     withheld = attrs.evolve(bare, log10_lr=None, verdict="inconclusive", reason="Too short.")
     html = qp.Report([bare, bare, withheld]).html()
-    assert "one author in 2 and to different authors in none; it is inconclusive in 1." in html
+    assert "the style points to one author in 2; no answer can be given in 1." in html
     results = qp.segment(examples / "mixed.txt"), qp.segment("One line only.")
     assert "found in 1 of 2 documents" in qp.Report(results).html()
 

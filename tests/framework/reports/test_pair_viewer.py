@@ -100,7 +100,7 @@ def test_texts_too_long_for_the_page_keep_their_passages(found, visit, monkeypat
 
 
 def test_the_common_text_is_listed_and_unpaired_texts_are_not_in_the_page():
-    texts = [qp.Document(f"t{n}", f"{words(10 + n, 60)}. {FIRST}.") for n in range(5)]
+    texts = [qp.Document(f"t{n}", f"{words(10 + n, 200)}. {FIRST}.") for n in range(5)]
     html = qp.Report(qp.reuse(texts, overrides={"detector.crowd": 3})).html()
     assert "No pair with shared passages was found among 5 texts." in html
     assert FIRST[10:-10] in html and "t0, t1, t2, t3, t4" in html

@@ -33,7 +33,7 @@ def test_markup_makes_no_element(task, visit):
     assert "could not be shown" not in shown and "\u202e" not in shown
     assert "<b id=made>" in shown
     if task not in ("explore", "evaluate"):
-        assert MARKUP in page.locator(".text").first.text_content()
+        assert MARKUP in page.locator(".sheet, .bands .text").first.text_content()
 
 
 def test_labels_of_any_script_are_text_in_a_saved_figure(tmp_path):

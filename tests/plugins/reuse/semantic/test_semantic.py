@@ -145,7 +145,14 @@ def test_the_components_keep_their_contracts(model):
 def test_explore_takes_the_embedder(model, say):
     texts = [qp.Document(f"{n}{s}", say(range(n, n + 9), s)) for n in (0, 20, 40) for s in (0, 2)]
     result = qp.explore(texts, overrides={"features": {"use": "embeddings"}})
-    assert [place.nearest for place in result.placements] == ["02", "00", "202", "200", "402", "400"]
+    assert [place.nearest for place in result.placements] == [
+        "02",
+        "00",
+        "202",
+        "200",
+        "402",
+        "400",
+    ]
 
 
 def test_evaluate_reads_pairs_and_passages_from_json_lines(model, say, tmp_path, cli):
