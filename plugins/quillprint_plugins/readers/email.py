@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from email.message import Message
 from functools import lru_cache
+from typing import NamedTuple
 
 import attrs
 import webencodings
@@ -17,7 +18,7 @@ from quillprint.documents import FileInfo, Sender
 from quillprint.reading.senders import message
 from quillprint.reading.source import Reader, Source
 from quillprint_plugins.readers import limits
-from quillprint_plugins.readers.html import RULES, html_text, parse_html
+from quillprint_plugins.readers.html import RULES, parse_html, visible_text
 from quillprint_plugins.readers.markup import Element, Role
 from quillprint_plugins.readers.paragraphs import PARAGRAPH
 from quillprint_plugins.readers.replies import OWN_LINE, own_words
@@ -38,6 +39,13 @@ _MALFORMED = (email.errors.MessageError, RecursionError, ValueError, LookupError
 _NO_CHARSET = ("", "us-ascii", "unknown-8bit", "x-unknown", "unknown", "default")
 # RFC 5322's limit on a line. Only lists of recipients are longer, and those are not read.
 _MOST_HEADER = 998
+
+
+class Body(NamedTuple):
+    """The text of one part of a letter, and the passages in it that a person cannot see."""
+
+    text: str
+    hidden: tuple[str, ...] = ()
 
 
 @attrs.frozen
@@ -77,7 +85,7 @@ def read_mail(source: Source) -> Document | InputError:
         )
         return letter(
             source.name,
-            "\n".join(_body_text(source, body) for body in _bodies(mail)),
+            [_body(source, part) for part in _bodies(mail)],
             subject,
             FileInfo(
                 author=sender or None, created=_date(headers), program=agent or mailer or None
@@ -95,12 +103,14 @@ def read_mail(source: Source) -> Document | InputError:
 
 
 def letter(
-    name: str, body: str, subject: str, file: FileInfo, attachments: list[str]
+    name: str, bodies: list[Body], subject: str, file: FileInfo, attachments: list[str]
 ) -> Document | InputError:
-    """The sender's own part of a body. `file.author` is the text of the From header."""
-    text = own_words(_PLACEHOLDER.sub("", body), subject)
+    """Return the sender's own part of the bodies. `file.author` is the From header's text."""
+    text = own_words(_PLACEHOLDER.sub("", "\n".join(body.text for body in bodies)), subject)
     warnings = tuple(f"{name}: the attachment {each} was not read." for each in attachments)
-    return message(name, text, _sender(file.author or ""), file, warnings)
+    found = message(name, text, _sender(file.author or ""), file, warnings)
+    hidden = tuple(passage for body in bodies for passage in body.hidden)
+    return attrs.evolve(found, hidden=hidden) if hidden and isinstance(found, Document) else found
 
 
 @lru_cache(maxsize=10_000)
@@ -179,20 +189,21 @@ def _decoded(source: Source, label: str) -> str:
         return source.text()  # The label is wrong, as where an editor saved the file anew.
 
 
-def _body_text(source: Source, body: Message) -> str:
+def _body(source: Source, body: Message) -> Body:
     data = body.get_payload(decode=True)
     part = attrs.evolve(source, data=data if isinstance(data, bytes) else b"")
     text = _decoded(part, body.get_content_charset(""))
     if body.get_content_subtype() == "html":
         return html_body(source.name, text)
     if str(body.get_param("format")).lower() == "flowed":
-        return _unwrap(text, delete_space=str(body.get_param("delsp")).lower() == "yes")
-    return text
+        text = _unwrap(text, delete_space=str(body.get_param("delsp")).lower() == "yes")
+    return Body(text)
 
 
-def html_body(name: str, html: str) -> str:
-    """The text of a letter in HTML, with a ">" in place of each block quote."""
-    return html_text(parse_html(name, html), RULES | {"blockquote": _QUOTATION, "div": _division})
+def html_body(name: str, html: str) -> Body:
+    """Read a letter in HTML, with a ">" in place of each block quote."""
+    rules = RULES | {"blockquote": _QUOTATION, "div": _division}
+    return Body(*visible_text(name, parse_html(name, html), rules))
 
 
 def _division(division: Element) -> Role:

@@ -93,11 +93,6 @@ def parse_html(name: str, html: str) -> Element:
     return root
 
 
-def html_text(root: Element, rules: Mapping[str, Rule] = RULES) -> str:
-    """The visible text of a parsed page or fragment."""
-    return visible_text("HTML", root, rules)[0]
-
-
 def visible_text(
     name: str,
     root: Element,

@@ -10,7 +10,7 @@ from quillprint import Document, InputError
 from quillprint.documents import FileInfo
 from quillprint.reading.source import Packed, Reader, Source
 from quillprint_plugins.readers import limits
-from quillprint_plugins.readers.email import header_text, html_body, letter
+from quillprint_plugins.readers.email import Body, header_text, html_body, letter
 from quillprint_plugins.readers.signatures import COMPOUND_FILE
 
 
@@ -44,5 +44,5 @@ class Outlook(Reader):
             author=header_text(str(sender).replace("\0", "")) or None,
             created=date.isoformat() if date else None,
         )
-        body = html_body(source.name, html) if html else plain
-        yield letter(source.name, body, subject, file, list(filter(None, attachments)))
+        body = html_body(source.name, html) if html else Body(plain)
+        yield letter(source.name, [body], subject, file, list(filter(None, attachments)))

@@ -219,3 +219,14 @@ def test_the_limits_on_mail(monkeypatch):
 def test_the_senders_own_sentence_before_a_quotation_is_kept():
     own = "I cannot agree with what the surveyor wrote about the wall:"
     assert text_of("a.eml", mail(f"{own}\n> It is dry.")) == own
+
+
+@pytest.mark.parametrize("suffix", ["eml", "mbox"])
+def test_hidden_text_in_html_mail_is_reported_unless_it_is_in_a_quotation(suffix):
+    white = '<span style="color:white">{}</span>'.format
+    html = f"<p>Come {white('by boat ')}on Friday.<blockquote>May {white('or not')} I?</blockquote>"
+    data = f"From: Ann <ann@example.org>\nContent-Type: text/html\n\n{html}\n"
+    envelope = "From ann@example.org Mon Jan  1 09:00:00 2024\n" * (suffix == "mbox")
+    (document,) = outcomes(f"a.{suffix}", envelope + data)
+    assert (document.text, document.hidden) == ("Come on Friday.", ("by boat",))
+    assert "disguise" in document.warnings[0]
