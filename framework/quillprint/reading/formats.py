@@ -1,6 +1,5 @@
 """From one file's bytes to its documents, through the reader of its format."""
 
-import hashlib
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -56,7 +55,7 @@ def _read(
         for found in _reader(packed).read(source) if source.data else ():
             is_empty = False
             if isinstance(found, Document):
-                file = file or _file_info(source)
+                file = file or source.file
                 yield _finished(found, file, folder, source.warnings)
             elif not isinstance(found, Packed):
                 yield found.about(source.name)
@@ -71,17 +70,13 @@ def _read(
                 author = folder or (author_in(source.name) if depth else None) or found.folder
                 yield found.source
                 # A compressed file keeps its name, so its hash is that of the compressed bytes.
-                same = (file or _file_info(source)) if found.source.name == source.name else None
+                same = (file or source.file) if found.source.name == source.name else None
                 yield from _read(attrs.evolve(found, folder=author), depth + 1, same)
     except InputError as error:
         yield error.about(source.name)
     else:
         if is_empty:
             yield _no_text(source.name)
-
-
-def _file_info(source: Source) -> FileInfo:
-    return FileInfo(name=source.name, sha256=hashlib.sha256(source.data).hexdigest())
 
 
 def _finished(
@@ -104,11 +99,16 @@ def _finished(
         author = document.author or folder or named
     # macOS decomposes the accents in names, which would make two authors of one.
     author = author and unicodedata.normalize("NFC", author)
-    warnings = (*dict.fromkeys(file_warnings), *document.warnings)
+    warnings = document.warnings
+    if file_warnings:
+        warnings = (*dict.fromkeys(file_warnings), *warnings)
     # A parser's tokens point into the text as it stands.
     text, warning = (document.text, None) if document.annotation else mend(document.text)
     if warning:
         warnings += (f"{document.id}: {warning}",)
+    is_same = author == document.author and warnings == document.warnings and text is document.text
+    if document.file is file and is_same:
+        return document
     if document.file:
         file = attrs.evolve(document.file, name=file.name, sha256=file.sha256)
     return attrs.evolve(document, text=text, author=author, warnings=warnings, file=file)

@@ -8,6 +8,10 @@ import re
 
 # A garbled character is two or more characters, none of which is ASCII.
 _BEYOND_ASCII_TWICE = re.compile(r"[^\0-\x7f][^\0-\x7f]")
+# No code page shows the later bytes of a character as plain Greek or Russian small letters, or Han.
+_MAY_BE_GARBLED = re.compile(r"[^\0-\x7f][^\0-\x7fα-ωа-я\u3400-\u9fff]+")
+# A sign of garbling takes in up to this many characters on either side of such a run.
+_CONTEXT = 3
 _WINDOWS, _WINDOW_LENGTH = 16, 200
 # Clean text has a sign of garbling now and then, but not this many in a sample.
 _FEWEST_SIGNS, _LEAST_SIGNS_PER_CHARACTER = 3, 0.005
@@ -16,7 +20,8 @@ _EXAMPLE_LENGTH = 24
 
 def mend(text: str) -> tuple[str, str | None]:
     """Return the text with its garbled lines mended, and a warning if it had any."""
-    if not (sample := _sample(text)):
+    sample = _sample(text)
+    if not sample or not _has_suspect_run(sample):
         return text, None
     import ftfy
     from ftfy.badness import BADNESS_RE
@@ -65,6 +70,17 @@ def count_garbled(text: str) -> int:
     from ftfy.badness import badness, is_bad
 
     return lost + (badness(text) if is_bad(sample) else 0)
+
+
+def _has_suspect_run(sample: str) -> bool:
+    """Return whether ftfy finds a sign near the runs that could be garbled, which is quick."""
+    runs = _MAY_BE_GARBLED.finditer(sample)
+    around = [sample[max(run.start() - _CONTEXT, 0) : run.end() + _CONTEXT] for run in runs]
+    if not around:
+        return False
+    from ftfy.badness import is_bad
+
+    return is_bad("\n".join(around))
 
 
 def _sample(text: str) -> str:

@@ -1,14 +1,16 @@
 """The reader kind, and the bytes that a reader is given."""
 
+import hashlib
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import ClassVar
 
 import attrs
 
 from quillprint.components import Component
-from quillprint.documents import Document
+from quillprint.documents import Document, FileInfo
 from quillprint.errors import Code, InputError
 from quillprint.reading.mending import mend_stray_bytes
 
@@ -82,6 +84,11 @@ class Source:
                 f"{name}: larger than the limit of {MOST_FILE_BYTES:,} bytes.", code="too-large"
             )
         return cls(name, bytes(data), encoding)
+
+    @cached_property
+    def file(self) -> FileInfo:
+        """The file's name and hash. A reader of many records saves time by giving it to each."""
+        return FileInfo(name=self.name, sha256=hashlib.sha256(self.data).hexdigest())
 
     def text(self, among: Sequence[str] = ()) -> str:
         """Return the bytes decoded, without a byte order mark and with line ends untouched.

@@ -37,7 +37,7 @@ class Csv(Reader):
         text = source.text()
         # The csv module has only a process-wide limit on a cell, and a novel is past its default.
         csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-        yield from documents_of(source.name, _records(source.name, text))
+        yield from documents_of(source.name, _records(source.name, text), source.file)
 
 
 def _lines(text: str) -> Iterator[str]:
@@ -96,7 +96,7 @@ def _records(name: str, text: str) -> Iterator[Record | InputError]:
     if len(set(fields)) < len(fields):
         raise InputError(f"{name}: two columns have one name; text, id and author must not.")
     for line, row in rows:
-        if any(map(str.strip, row[len(header) :])):
+        if len(row) > len(header) and any(map(str.strip, row[len(header) :])):
             yield InputError(
                 f"{name}:{line}: {len(row)} cells under {len(header)} column names. "
                 f"Put a text that holds {delimiter!r} in double quotes."

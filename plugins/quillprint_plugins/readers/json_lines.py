@@ -26,7 +26,7 @@ class JsonLines(Reader):
         if telegram.is_export(text):
             yield from telegram.read_export(source, text)
         else:
-            yield from documents_of(source.name, _objects(source.name, text))
+            yield from documents_of(source.name, _objects(source.name, text), source.file)
 
 
 def _objects(name: str, text: str) -> Iterator[Record | InputError]:

@@ -11,6 +11,7 @@ from typing import TypeAlias
 import attrs
 
 from quillprint import Document, InputError
+from quillprint.documents import FileInfo
 from quillprint_plugins.readers.columns import FIELDS, field_of, find_fields, names_a_field
 from quillprint_plugins.readers.html_fragments import without_html
 
@@ -31,7 +32,7 @@ def record_of(line: int, header: Sequence[str], row: Sequence[str]) -> Record | 
 
 
 def documents_of(
-    name: str, records: Iterable[Record | InputError]
+    name: str, records: Iterable[Record | InputError], file: FileInfo | None = None
 ) -> Iterator[Document | InputError]:
     """Yield a document for each record of the file `name`, or why the record gives none."""
     records = iter(records)
@@ -53,7 +54,7 @@ def documents_of(
         else:
             line, fields = record
             try:
-                result = _document(fields, field_named, f"{name}#{number}", seen, warnings)
+                result = _document(fields, field_named, f"{name}#{number}", seen, warnings, file)
             except InputError as fault:
                 result = InputError(f"{name}:{line}: {fault}")
         if isinstance(result, Document):
@@ -85,6 +86,7 @@ def _document(
     default_id: str,
     seen: set[str],
     warnings: tuple[str, ...],
+    file: FileInfo | None,
 ) -> Document:
     values: dict[str, str] = {}
     for name, value in fields:
@@ -103,7 +105,7 @@ def _document(
     if (own_id := values.get("id", "").strip() or default_id) in seen:
         raise InputError(f"the id {own_id!r} is used twice.")
     author = " ".join(values.get("author", "").split()) or None
-    return without_html(Document(own_id, text, author, warnings))
+    return without_html(Document(own_id, text, author, warnings, file=file))
 
 
 def _with_whole_characters(value: str) -> str:

@@ -2,6 +2,7 @@
 
 import json
 
+import ftfy
 import pytest
 
 from made_files import outcomes
@@ -94,3 +95,11 @@ def test_what_only_looks_garbled_is_left_alone(text, code_page):
 def test_the_code_page_of_a_few_words_is_called_a_guess():
     (document,) = outcomes("a.txt", "Ťažký deň mali tí ľudia.".encode("cp1250"))
     assert "is a guess" in document.warnings[0]
+
+
+@pytest.mark.parametrize("encoding", ["latin-1", "cp1251", "mac-roman", "cp437"])
+@pytest.mark.parametrize("line", ["Don’t go.", "Příliš žluťoučký kůň", "Всё хорошо", "老船夫每天"])
+def test_one_garbled_line_is_found_among_clean_ones(line, encoding):
+    clean = "Старый паромщик čeká u přívozu.\n" * 20
+    garbled = line.encode().decode(encoding)
+    assert mend(f"{clean}{garbled}\n{clean}")[0] == f"{clean}{ftfy.fix_encoding(garbled)}\n{clean}"
