@@ -63,6 +63,8 @@ class Document:
     annotation: "Annotation | None" = attrs.field(default=None, eq=False, repr=False, kw_only=True)
     # The passages that the reader left out of `text` because a person cannot see them.
     hidden: tuple[str, ...] = attrs.field(default=(), repr=False, kw_only=True)
+    # The names of any other tricks by which the file could keep its text from being checked.
+    disguises: tuple[str, ...] = attrs.field(default=(), repr=False, kw_only=True)
     # None for a text that was not read from a file.
     file: FileInfo | None = attrs.field(default=None, eq=False, repr=False, kw_only=True)
     # None unless the text is a message of a chat or an e-mail.

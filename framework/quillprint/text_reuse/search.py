@@ -182,13 +182,16 @@ class Search:
         a, b, passages = match.a, match.b, match.passages
         has_sources = self.comparison.has_sources
         # A source such as a web page hides text for honest reasons.
-        hidden = ("hidden text",) * bool(a.hidden or (b.hidden and not has_sources))
-        passages = tuple(attrs.evolve(p, disguises=p.disguises + hidden) for p in passages)
+        checked = (a,) if has_sources else (a, b)
+        of_files = ("hidden text",) * any(text.hidden for text in checked)
+        of_files += tuple(dict.fromkeys(trick for text in checked for trick in text.disguises))
+        if of_files:
+            passages = tuple(attrs.evolve(p, disguises=p.disguises + of_files) for p in passages)
         a_share, b_share = match.shares or (
             min(1.0, covered(p.a for p in passages) / max(len(a.text.strip()), 1)),
             min(1.0, covered(p.b for p in passages) / max(len(b.text.strip()), 1)),
         )
-        tricks = dict.fromkeys([*(trick for p in passages for trick in p.disguises), *hidden])
+        tricks = dict.fromkeys([*(trick for p in passages for trick in p.disguises), *of_files])
         if tricks:
             self._disguised |= {a.id, b.id}
         notes = [f"{a.id} and {b.id}: {trick} in one of them may hide a copy." for trick in tricks]

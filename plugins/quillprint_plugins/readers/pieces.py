@@ -54,13 +54,17 @@ def document_of(
     """The document that these pieces make. `collapse` is as for `lay_out`."""
     listed: Counter[bool] = Counter()
     text, hidden = separate(_without_entries(pieces, listed), collapse=collapse)
+    disguises: tuple[str, ...] = ()
     if listed[False] > max(listed[True], _STRAY_WORDS_IN_LISTS):
+        disguises = ("prose marked as a bibliography or table of contents",)
         warnings = (
             *warnings,
             f"{name}: {listed[False]:,} words of prose stand inside a table of contents or a "
             "bibliography, where checks do not look. They are read. This can be a disguise.",
         )
-    return Document(name, text, warnings=tuple(warnings), hidden=hidden, file=file)
+    return Document(
+        name, text, warnings=tuple(warnings), hidden=hidden, disguises=disguises, file=file
+    )
 
 
 def separate(pieces: Iterable[Piece], *, collapse: bool = False) -> tuple[str, tuple[str, ...]]:

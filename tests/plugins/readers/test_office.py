@@ -188,6 +188,8 @@ def test_a_bibliography_that_is_mostly_prose_is_named_as_a_disguise(entries, is_
     (document,) = outcomes("a.docx", word(body))
     assert document.text == "\n\n".join([PROSE] * 6)
     assert ["114 words of prose" in each for each in document.warnings] == [True] * is_named
+    (pair,) = qp.reuse(document, document.text)
+    assert ["bibliography" in name for name in pair.disguises] == [True] * is_named
 
 
 @pytest.mark.parametrize(
