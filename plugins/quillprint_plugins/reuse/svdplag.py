@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from quillprint import option
-from quillprint.arrays import Floats, Ints
+from quillprint.arrays import Bools, Floats, Ints
 from quillprint.documents import Document
 from quillprint.features.counting import count_ngrams
 from quillprint.features.matrix import Features, Matrix
@@ -112,26 +112,50 @@ class SvdPlag(AligningDetector):
             )
         texts = checked + sources
 
-        counts = count_ngrams(list(map(_counted, terms, texts)), self.n)
         listed = None if comparison.pairs is None else {(a, b + size) for a, b in comparison.pairs}
         copies = [(a, b + size * comparison.has_sources) for a, b in copies]
         apart = set(copies)
         scores = {
             (texts[a], texts[b]): score
-            for a, b, score in self.similar(counts, threshold, size if sources else None)
+            for (a, b), score in self._scores(terms, texts, size, threshold).items()
             if (listed is None or (a, b) in listed) and (sources or not comparison.has_sources)
             if (a, b) not in apart
         }
         return scores | {(whole[a], whole[b]): _containment(whole[a], whole[b]) for a, b in copies}
 
-    def similar(
-        self, counts: Features, threshold: float, checked: int | None = None
-    ) -> Iterator[tuple[int, int, float]]:
-        """Layers 3 to 7: the pairs of rows at or above the threshold, in order.
+    def _scores(
+        self, terms: Sequence[_Terms], texts: Sequence[Text], size: int, threshold: float
+    ) -> dict[tuple[int, int], float]:
+        """Score the first `size` texts against the rest, or against each other if that is all.
 
-        With `checked`, the rows from there on are the sources of those before.
+        Only the copy's quotation marks excuse a passage. Either of two peers may be the copy, so
+        where quotations are left out each is scored as a copy of the other, and the higher counts.
         """
-        model = counts.columns(self._reduce(counts, checked or 0))
+        rows = [
+            _kept(own, text, text.counted if number < size else text.body)
+            for number, (own, text) in enumerate(zip(terms, texts, strict=True))
+        ]
+        is_mirrored = size == len(texts) and not self.quotations
+        if is_mirrored:
+            rows += [_kept(own, text, text.body) for own, text in zip(terms, texts, strict=True)]
+        counts, first_source = count_ngrams(rows, self.n), size if len(rows) > size else None
+        scores: dict[tuple[int, int], float] = {}
+        for a, row, score in self.similar(counts, threshold, first_source, is_mirrored):
+            b = row - size * is_mirrored
+            if a != b:
+                pair = min(a, b), max(a, b)
+                scores[pair] = max(score, scores.get(pair, 0.0))
+        return dict(sorted(scores.items()))
+
+    def similar(
+        self, counts: Features, threshold: float, checked: int | None, is_mirrored: bool
+    ) -> Iterator[tuple[int, int, float]]:
+        """Apply layers 3 to 7, and yield the pairs of rows at or above the threshold.
+
+        With `checked`, the rows from there on are the sources of those before. If `is_mirrored`,
+        those sources are the checked documents again.
+        """
+        model = counts.columns(self._reduce(counts, checked or 0, is_mirrored))
         if not len(model.names):
             return
         original, reduced = (np.diff(f.sparse().indptr).astype(float) for f in (counts, model))
@@ -148,11 +172,13 @@ class SvdPlag(AligningDetector):
             kept = scores >= threshold
             yield from zip(a[kept].tolist(), b[kept].tolist(), scores[kept].tolist(), strict=True)
 
-    def _reduce(self, counts: Features, first_source: int) -> Ints:
-        """The phrases to keep. Only sources, where there are any, can make one too frequent."""
-        kept = counts.document_frequencies() >= self.least_documents
-        if self.most_documents is not None and kept.any():
+    def _reduce(self, counts: Features, first_source: int, is_mirrored: bool) -> Ints:
+        """Return the phrases to keep. Only sources, if there are any, make one too frequent."""
+        spread = everywhere = counts.document_frequencies()
+        if first_source:
             spread = counts.rows(np.arange(first_source, len(counts))).document_frequencies()
+        kept = (spread if is_mirrored else everywhere) >= self.least_documents
+        if self.most_documents is not None and kept.any():
             named = {"crowd": self.crowd, "deviation": spread[kept].mean() + spread[kept].std()}
             most = self.most_documents
             kept &= spread <= (named[most] if isinstance(most, str) else most)
@@ -184,10 +210,11 @@ def _containment(a: Text, b: Text) -> float:
     return float(np.isin(fewer, more).mean())
 
 
-def _counted(terms: _Terms, text: Text) -> Symbols:
-    if text.counted.all():
+def _kept(terms: _Terms, text: Text, words: Bools) -> Symbols:
+    """Return the terms that lie in the marked words."""
+    if words.all():
         return terms.symbols
-    return terms.symbols[text.counted[text.words.starts.searchsorted(terms.starts, "right") - 1]]
+    return terms.symbols[words[text.words.starts.searchsorted(terms.starts, "right") - 1]]
 
 
 def _cosines(model: Features, checked: int | None) -> Iterator[tuple[Ints, Ints, Floats]]:

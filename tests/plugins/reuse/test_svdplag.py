@@ -86,3 +86,19 @@ def test_lemmas_and_stop_words_come_from_the_language():
     assert qp.reuse(texts, recipe="svdplag", overrides=both)[0].score == 1
     for option in {"detector.lemmas": False}, {"detector.stop_words": True}:
         assert not qp.reuse(texts, recipe="svdplag", overrides=both | option)
+
+
+@pytest.mark.parametrize("recipe", ["svdplag", "svdplag-compressed"])
+@pytest.mark.parametrize("first", [False, True])
+@pytest.mark.parametrize("second", [False, True])
+def test_only_the_copys_own_quotation_marks_excuse_a_passage(recipe, first, second):
+    passage = " ".join(prose(5, 0, 150).split())
+    a, b = (
+        prose(seed, 0, 100) + (f"“{passage}”" if quotes else passage)
+        for seed, quotes in ((6, first), (7, second))
+    )
+    options = {"recipe": recipe, "overrides": {"detector.quotations": False}}
+    expected = [pair.score for pair in qp.reuse([a, b], recipe=recipe)]
+    among_peers = [pair.score for pair in qp.reuse([a, b], **options)]
+    assert among_peers == pytest.approx(expected * (not (first and second)), abs=0.05)
+    assert len(qp.reuse(a, b, **options)) == (not first)
