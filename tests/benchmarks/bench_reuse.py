@@ -7,6 +7,8 @@ apart. The published figures come from other texts: PAN's from its test corpus, 
 Spliced copies are passages of 50 to 300 words, a tenth of them replaced, put into a novel by
 another author; any other pair counts as false. The large corpora are drawn from the word bigrams
 of English novels, 400 words a document, and one in a hundred holds a copy.
+PAN 2014's essays answer a few prompts and quote the same books, and its Dutch essays also occur
+cut into parts. datasketch's settings were chosen on the Czech news too.
 """
 
 import csv
@@ -23,6 +25,8 @@ from quillprint.text_reuse.plagdet import plagdet, tally
 from quillprint.text_reuse.truth import read_alignments
 
 _LEMMAS = "detector.lemmas=true", "detector.stop_words=false"
+# So many words in a row are quoted or copied, and no turn of speech.
+_RUN = 10
 
 
 def measure_alignment(bench):
@@ -64,6 +68,26 @@ def measure_pairs(bench):
     pairs = qp.reuse(bench.data / "reuse/short-answers/answers")
     accused = sum(Path(pair.a).name in honest or Path(pair.b).name in honest for pair in pairs)
     yield Row(f"short answers among themselves, {len(honest)} honest", "pairs with one", accused)
+
+
+def measure_honest_essays(bench):
+    for language in "en", "nl":
+        files = sorted(bench.data.glob(f"verify/pan14-{language}-essays/*/*.txt"))
+        essays = list({essay.text: essay for essay in qp.read(*files)}.values())
+        pairs = qp.reuse(essays)
+        loose = sum(not _share_a_run(*pair.documents) for pair in pairs)
+        yield Row(
+            f"PAN 2014's {len(essays)} essays, {language}",
+            f"pairs without a common run of {_RUN} words",
+            f"{loose} of {len(pairs)}",
+        )
+
+
+def _share_a_run(*documents):
+    """Check by plain sets of words, and so without the detector, that two texts share text."""
+    texts = (re.findall(r"\w+", document.text.lower()) for document in documents)
+    a, b = ({tuple(own[n : n + _RUN]) for n in range(len(own) - _RUN + 1)} for own in texts)
+    return not a.isdisjoint(b)
 
 
 def measure_svdplag(bench):
@@ -125,8 +149,22 @@ def measure_speed(bench):
     name = "scikit-learn and a dense SVD, without passages"
     yield speed("`svdplag`, 1,500 Czech news", svdplag, dense, name, "10×")
     yield speed("`reuse`, 1,500 Czech news", default, svdplag, "our `svdplag`", "0.67×")
+    minhash = bench.peer("minhash_pairs.py", news)
+    name = f"datasketch (F1 {_f1(minhash, news.parent):.3f}, no passages)"
+    job = f"`reuse`, 1,500 Czech news (F1 {_f1(default, news.parent):.3f})"
+    yield speed(job, default, minhash, name, "2×")
     pan = bench.quillprint("reuse", "--pairs", bench.data / "reuse/pan13-alignment", "--json")
     yield Row("`reuse --pairs`, PAN's 5,185", "whole process", _cost(pan))
+
+
+def _f1(run, corpus):
+    """Score a run's pairs. Two copies of one source count neither way."""
+    with (corpus / "truth.csv").open() as file:
+        truth = {frozenset((row["a"], row["b"])): row["relation"] for row in csv.DictReader(file)}
+    found = {frozenset(Path(line[side]).name for side in "ab") for line in run.lines}
+    found = {pair for pair in found if truth.get(pair) != "shared-source"}
+    copies = {pair for pair, relation in truth.items() if relation == "copied"}
+    return 2 * len(found & copies) / (len(found) + len(copies))
 
 
 def measure_scale(bench):

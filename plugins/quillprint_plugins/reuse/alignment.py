@@ -40,6 +40,13 @@ class Aligned:
     a_matched: Ints
     b_matched: Ints
 
+    @property
+    def least_share(self) -> float:
+        """The share of its longer side that can be matched word for word with the other."""
+        _, a_start, a_end, b_start, b_end = self.block
+        matched = min(len(set(side.tolist())) for side in (self.a_matched, self.b_matched))
+        return matched / max(a_end - a_start, b_end - b_start)
+
     def turned(self) -> "Aligned":
         """The same passage, with the two documents changing places."""
         weight, a_start, a_end, b_start, b_end = self.block
@@ -75,10 +82,11 @@ def _stands_out(summary: Block, a: Words, b: Words) -> bool:
     """
     _, a_start, a_end, b_start, b_end = summary
     content = np.flatnonzero(a.flags & (CONTENT | ASIDE) == CONTENT)
-    shared = np.isin(a.stems[content], b.stems[b_start:b_end])
     inside = (content >= a_start) & (content < a_end)
     if np.count_nonzero(~inside) < _LEAST_BACKGROUND or not inside.any():
         return False
+    stems, in_source = a.stems[content], np.sort(b.stems[b_start:b_end])
+    shared = in_source.take(in_source.searchsorted(stems), mode="clip") == stems
     return bool(shared[inside].mean() >= _SUMMARY_CONTRAST * shared[~inside].mean())
 
 

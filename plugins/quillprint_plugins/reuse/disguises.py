@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import cache
 
 from quillprint.text.typography import normalize
 from quillprint.text_reuse.result import Span
@@ -68,8 +69,10 @@ def disguises(one: str, other: str, seen: tuple[str, str]) -> tuple[str, ...]:
     """Name the tricks that only one of two matching passages has. `seen` has both as seen."""
     if one == other:
         return ()
-    found = ["look-alike letters"] * (_swapped_words(*seen) >= _LEAST_SIGNS)
-    if not (one.isascii() and other.isascii()):
+    is_unusual = any(not text.isascii() and _unusual().search(text) for text in (one, other))
+    may_be_swapped = is_unusual or _has_ascii_swaps(*seen)
+    found = ["look-alike letters"] * (may_be_swapped and _swapped_words(*seen) >= _LEAST_SIGNS)
+    if is_unusual:
         for name, sign in _SIGNS.items():
             if abs(len(sign.findall(one)) - len(sign.findall(other))) >= _LEAST_SIGNS:
                 found.append(name)
@@ -109,13 +112,30 @@ def _with_whole_words(line: str) -> str:
     return joined if is_split and letters <= _LONGEST_MEAN_WORD * len(joined.split()) else line
 
 
+@cache
+def _unusual() -> re.Pattern[str]:
+    """Return a pattern for all but the Latin letters and the punctuation that no disguise uses."""
+    table = look_alikes()
+    usual = set(map(chr, [*range(0x180), *range(0x2010, 0x2028)]))
+    swapped = {"\u00ad", *table.letters, *table.before_folding, *table.symbols}
+    usual = {character for character in usual if without_accents(character) not in swapped}
+    return re.compile(f"[^{re.escape(''.join(sorted(usual)))}]")
+
+
+def _has_ascii_swaps(one: str, other: str) -> bool:
+    """Return whether "I", a digit or "rn" may stand for another letter in either passage."""
+    signs = abs(one.count("rn") - other.count("rn")), len(_ASCII_SWAP.findall(f"{one} {other}"))
+    return max(signs) >= _LEAST_SIGNS
+
+
 def _swapped_words(one: str, other: str) -> int:
     """Count the words that look like one of the other passage, but have other letters."""
-    both = f"{one} {other}"
-    has_signs = abs(one.count("rn") - other.count("rn")) >= _LEAST_SIGNS
-    if both.isascii() and not has_signs and len(_ASCII_SWAP.findall(both)) < _LEAST_SIGNS:
-        return 0
-    ours, theirs = (set(_WORD.findall(without_accents(normalize(text)))) for text in (one, other))
+    # Most words are spelt alike in both, and need not be normalized.
+    ours, theirs = set(one.split()), set(other.split())
+    ours, theirs = (
+        set(_WORD.findall(without_accents(normalize(" ".join(own)))))
+        for own in (ours - theirs, theirs - ours)
+    )
     words = sorted(ours ^ theirs)
     shapes: dict[str, dict[bool, str]] = {}
     for word, shape in zip(words, skeleton(" \n".join(words)).split(" \n"), strict=False):

@@ -24,7 +24,8 @@ _CHANCE_PHRASES = 1.5
 # Texts on one subject share words in all innocence. So peers without a run of shared phrases need
 # this share of `enough`, and cannot make up for it by being short.
 _WEAK_PEERS = 0.8
-# A passage with this share of its words matched needs only this share of `enough`.
+# A passage with this share of its words matched in both texts needs only this share of `enough`.
+# One side is not enough, as two restatements of a prompt differ in what they add to its words.
 _CLOSE, _CLOSE_ENOUGH = 0.5, 0.5
 
 
@@ -110,6 +111,6 @@ class Passages(AligningDetector):
         if not suspected:
             return weight >= max(_WEAK_PEERS * self.enough, needed)
         return weight >= needed or any(
-            aligned.similarity >= _CLOSE and aligned.block.weight >= _CLOSE_ENOUGH * self.enough
+            aligned.block.weight >= _CLOSE_ENOUGH * self.enough and aligned.least_share >= _CLOSE
             for aligned in alignment.evidence
         )

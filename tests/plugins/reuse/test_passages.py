@@ -1,6 +1,7 @@
 import random
 import re
 import tracemalloc
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -306,3 +307,18 @@ def test_essays_on_one_prompt_share_only_a_small_part(data):
     for pair in qp.reuse(sorted(essays)):
         longest = max(end - start for p in pair.passages for start, end in (p.a, p.b))
         assert pair.score > 0.9 or (longest < 2000 and max(pair.a_share, pair.b_share) < 0.15)
+
+
+@pytest.mark.parametrize(("added", "pairs"), [(0, 1), (1, 1), (5, 0)])
+def test_a_short_passage_must_be_close_in_both_texts(added, pairs):
+    """Two students restate a prompt, and one adds so many words after every third of its words."""
+    prompt, own = WORDS[3000:3036], iter(WORDS[4000:])
+    restated = [
+        word
+        for n in range(0, 36, 3)
+        for word in (*prompt[n : n + 3], *islice(own, added * (n > 6)))
+    ]
+    terse = f"{text(1, 600)} {' '.join(prompt)}."
+    wordy = f"{text(2, 600)} {' '.join(restated)}."
+    assert len(qp.align([(terse, wordy)])) == 1
+    assert len(qp.reuse(terse, wordy)) == len(qp.reuse(wordy, terse)) == pairs
