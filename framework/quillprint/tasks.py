@@ -48,7 +48,7 @@ TASKS = {
         line="attribution.result:Attribution",
         results=("Attribution",),
         evaluation="evaluation.attribution",
-        shapes=("AUTHORS",),
+        shapes=("AUTHORS", "CANDIDATES"),
         design=("folds", "words"),
     ),
     "reuse": Task(

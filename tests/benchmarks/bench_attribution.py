@@ -5,8 +5,9 @@ one work of every author who has several is held out (for the news, a third of t
 joined). "Unequal" is one round in which each author keeps one or two works at random, and two in
 five only 3,000 words. The SVM is scikit-learn's, with balanced classes, on sublinear tf-idf of
 character 3- and 4-grams of 1,000-word slices. The default's settings were chosen on these same
-sets, and these errors take the set as closed. For the open set, every other author is a candidate and
-the rest are outsiders, both ways round; with a reference, half of those are the reference instead.
+sets, and these errors take the set as closed. For the open set, every other author is a candidate
+and the rest are outsiders, both ways round; with a reference, half of those are the reference
+instead. The novels' rates are the mean of five languages.
 """
 
 import shutil
@@ -162,12 +163,11 @@ def open_rates(authors, has_reference):
 
 
 def measure_open_set(bench):
-    sets = [list(works_of(bench, name).values()) for name in SETS]
-    for job, has_reference in (("mean of six, open", False), ("the same with `--reference`", True)):
-        named, right, sure_right, sure = np.mean(
-            [open_rates(a, has_reference) for a in sets], axis=0
-        )
-        yield from open_rows(job, (named, right, sure_right / sure))
+    for job, names in (("novels", SETS[:-1]), ("en-news", SETS[-1:])):
+        for label, has_reference in ((", open", False), (", open, `--reference`", True)):
+            rates = [open_rates([*works_of(bench, name).values()], has_reference) for name in names]
+            named, right, sure_right, sure = np.mean(rates, axis=0)
+            yield from open_rows(job + label, (named, right, sure_right / sure))
 
 
 def measure_own_texts(bench):

@@ -16,7 +16,8 @@ from quillprint.attribution.candidates import check_amounts, grouped, in_order, 
 from quillprint.attribution.recipe import AttributeRecipe, FittedAttributor
 from quillprint.documents import Document
 from quillprint.errors import InputError
-from quillprint.evaluation.datasets import Dataset
+from quillprint.evaluation import attribution_problems
+from quillprint.evaluation.datasets import Dataset, Shape
 from quillprint.evaluation.intervals import FromSums
 from quillprint.evaluation.study import Outcome, Study
 from quillprint.features.sweep_cache import count_together, shared
@@ -37,6 +38,7 @@ _TOKENS_AT_A_TIME = 2_000_000
 _KNOWN_SHARE = 0.5
 # With more candidates the terminal shows the commonest confusions and not the matrix.
 _MOST_COLUMNS, _MOST_CONFUSIONS = 6, 10
+_OWN_CANDIDATES = "each PAN problem has its own candidates and questioned texts."
 
 
 @attrs.frozen
@@ -77,12 +79,22 @@ class _Trial(NamedTuple):
 
 
 def fit(recipe: AttributeRecipe, study: Study) -> FittedAttributor:
+    if study.data.shape is Shape.CANDIDATES:
+        raise InputError(f"{study.data}: {_OWN_CANDIDATES} Fit on a folder of authors.")
     return recipe.fit(study.data.documents)
 
 
 def evaluate(recipe: AttributeRecipe | FittedAttributor, study: Study) -> Outcome:
+    """Test on PAN's problems, or on a folder of authors as a closed set, since that it is."""
+    if Shape.CANDIDATES in (study.data.shape, study.test and study.test.shape):
+        if isinstance(recipe, FittedAttributor) or study.test or study.folds or study.words:
+            raise InputError(
+                f"{study.data}: {_OWN_CANDIDATES} Give no fitted recipe, "
+                "`test=`, `folds=` or `words=`."
+            )
+        return attribution_problems.evaluate(recipe, study)
     words = study.words or WORDS
-    how = f"Texts of {words:,} words (shorter works whole)"
+    how = f"A closed set: texts of {words:,} words (shorter works whole)"
     if isinstance(recipe, FittedAttributor):
         return _on_test(recipe, study, f"{how}, against the fitted candidates.")
     if study.test:

@@ -3,12 +3,13 @@
 import enum
 import os
 from collections.abc import Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 import attrs
 
+from quillprint.attribution.problems import INFO, AttributionProblem, problem_folders, read_problem
 from quillprint.documents import Document
 from quillprint.errors import InputError
 from quillprint.reading.files import OnError, read, visible
@@ -32,6 +33,7 @@ class Shape(enum.Enum):
 
     AUTHORS = "texts with their authors"
     PROBLEMS = f"PAN problem folders with {TRUTH}"
+    CANDIDATES = f"PAN attribution problems with {INFO}"
     CHANGES = "JSON Lines with `changes`"
     REUSE = "a reuse corpus with its truth"
     ANSWERS = f"a system's {ANSWERS} with its {ANSWERS_TRUTH}"
@@ -111,6 +113,12 @@ class Dataset:
             )
         return sorted(self._unless_empty(found), key=lambda problem: problem.id)
 
+    @cached_property
+    def attribution_problems(self) -> list[AttributionProblem]:
+        reader = partial(read, encoding=self.encoding, on_error=self.on_error, workers=self.workers)
+        problems = [read_problem(folder, reader) for folder in problem_folders(self.path)]
+        return self._unless_empty([problem for problem in problems if problem.questioned])
+
     def _unless_empty(self, found: list[T]) -> list[T]:
         """Refuse data of which no file could be read, so that an empty fit replaces no good one."""
         if not found:
@@ -124,6 +132,8 @@ def _shape_of(path: Path, encoding: str | None) -> Shape:
     entries = visible(path)  # An entry's own `is_dir` raises on a cycle of links.
     files = [entry.name for entry in entries if not os.path.isdir(entry)]  # noqa: PTH112
     folders = [path / entry.name for entry in entries if os.path.isdir(entry)]  # noqa: PTH112
+    if problem_folders(path):
+        return Shape.CANDIDATES
     if any(_is_problem(folder) for folder in folders):
         return Shape.PROBLEMS
     if {ANSWERS, ANSWERS_TRUTH} <= set(files):

@@ -17,6 +17,13 @@ _MEASURES = {
     "true_different": ("Rightly “different”", "of the pairs by different authors"),
     "unanswered": ("Unanswered", "the share of trials that got no answer"),
     "accuracy": ("Accuracy", "the share of texts that went to their author"),
+    "closed_macro_f1": ("Closed macro F1", "macro F1 of the first-ranked, on insiders' texts"),
+    "insiders_right": ("Insiders right", "the share of candidates' texts given to their author"),
+    "outsiders_named": ("Outsiders named", "the share of outsiders' texts given to a candidate"),
+    "confident_right": (
+        "Right at 90%",
+        "the share right of names with a probability of 90% or more",
+    ),
     "macro_f1": ("Macro F1", "F1 averaged over the classes, so that each counts the same"),
     "declined": ("Declined", "the share of texts for which nobody was named"),
     "precision": ("Precision", "the share of the findings that were right"),
