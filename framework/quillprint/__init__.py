@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from quillprint.errors import PluginError as PluginError
     from quillprint.errors import QuillprintError as QuillprintError
     from quillprint.errors import RecipeError as RecipeError
+    from quillprint.errors import UnavailableError as UnavailableError
     from quillprint.evaluation.result import Evaluation as Evaluation
     from quillprint.evaluation.task import evaluate as evaluate
     from quillprint.exploration.result import Exploration as Exploration
@@ -85,6 +86,7 @@ _HOMES = {
     "Screening": "screening.result",
     "Segmentation": "segmentation.result",
     "Tokenization": "tokenization.recipe",
+    "UnavailableError": "errors",
     "Verification": "verification.result",
     "Workers": "workers",
     "align": "text_reuse.task",

@@ -9,10 +9,15 @@ from typing import Any, ClassVar, TypeVar, get_type_hints
 import attrs
 
 from quillprint.errors import RecipeError
+from quillprint.errors import listed as listed
+from quillprint.errors import suggest as suggest
 
 T = TypeVar("T")
 
+# The default of an option named `seed`, which a recipe replaces with its own seed.
 DEFAULT_SEED = 42
+# Metadata for a field that a report needs but the JSON line does not, such as a whole text.
+NOT_IN_JSON = {"json": False}
 
 _BOUNDS = {
     "at least": operator.ge,

@@ -35,6 +35,7 @@ _File: TypeAlias = str | os.PathLike[str] | None
 
 # A longer list of names would bury the message.
 _MOST_NAMES_LISTED = 12
+_MOST_NAMES_IN_SENTENCE = 5
 _LEADING_KEY = re.compile(r"([a-z_]+): ")
 _KEYWORD = re.compile(r"`([a-z_][\w.]*)=([^`\n]*)`")
 
@@ -143,3 +144,11 @@ def suggest(name: str, valid: Iterable[str]) -> str:
     if 0 < len(names) <= _MOST_NAMES_LISTED:
         return f" Choose from: {', '.join(names)}."
     return ""
+
+
+def listed(names: Iterable[str]) -> str:
+    """Join names for a message, as in "a, b and c". A long list ends in "and 7 more"."""
+    every, most = list(names), _MOST_NAMES_IN_SENTENCE
+    if len(every) > most:
+        every[most - 1 :] = [f"{len(every) - most + 1:,} more"]
+    return " and ".join(filter(None, (", ".join(every[:-1]), *every[-1:])))

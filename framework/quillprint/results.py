@@ -10,6 +10,7 @@ from typing import Any, Literal
 import attrs
 import numpy as np
 
+from quillprint.components import NOT_IN_JSON as NOT_IN_JSON
 from quillprint.discovery import versions_of
 from quillprint.documents import Document, FileInfo
 from quillprint.recipes.language import Language
@@ -17,8 +18,6 @@ from quillprint.recipes.recipe import Recipe
 from quillprint.recipes.tables import name_of
 from quillprint.tasks import load
 
-# Metadata for a field that a report needs but the JSON line does not, such as a whole text.
-NOT_IN_JSON = {"json": False}
 # The keys of the provenance that every line repeats at its top.
 LIFTED = ("language", "tokenizer")
 _PLAIN = frozenset({str, int, bool, type(None)})

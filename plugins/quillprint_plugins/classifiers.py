@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import Any
 
 from quillprint import RecipeError
-from quillprint.errors import suggest
+from quillprint.components import suggest
 
 # Finding any other imports all of scikit-learn, which takes a second longer.
 _HOMES = {

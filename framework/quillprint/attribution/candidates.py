@@ -1,12 +1,14 @@
 """The candidates' works: put in order, passed through the guards, and checked."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from quillprint.attribution.attributor import Candidates
 from quillprint.documents import Document
 from quillprint.errors import InputError
+from quillprint.errors import listed as listed
 from quillprint.reading.texts import Texts, as_documents, by_author
 from quillprint.text.corpus import Corpus
+from quillprint.text.corpus import named_works as named_works
 from quillprint.text.shingles import fingerprint
 from quillprint.text.tokens import Tokens
 from quillprint.verification.guard import Guard, clean_corpus
@@ -15,7 +17,7 @@ from quillprint.verification.guard import Guard, clean_corpus
 _THIN_WORDS = 500
 # Below this share of the largest candidate's words the comparison is uneven, up to an ample amount.
 _THIN_SHARE, _AMPLE_WORDS = 0.1, 5000
-_MOST_NAMED, _MOST_WARNINGS = 5, 20
+_MOST_WARNINGS = 20
 
 
 def as_candidates(texts: Texts) -> list[Document]:
@@ -78,14 +80,3 @@ def check_amounts(candidates: Candidates, least: int) -> list[str]:
     thin = [f"{name} ({count:,} words)" for name, count in words.items() if count < enough]
     warning = f"There is little text by {listed(thin)}, so their own texts may go to others."
     return [warning] if thin else []
-
-
-def named_works(corpus: Corpus, places: Iterable[int]) -> str:
-    return listed(f"{corpus.ids[place]} ({corpus.authors[place]})" for place in places)
-
-
-def listed(names: Iterable[str]) -> str:
-    every = list(names)
-    if len(every) > _MOST_NAMED:
-        every[_MOST_NAMED - 1 :] = [f"{len(every) - _MOST_NAMED + 1:,} more"]
-    return " and ".join(filter(None, (", ".join(every[:-1]), *every[-1:])))

@@ -10,7 +10,7 @@ import numpy as np
 from quillprint.arrays import Ints
 from quillprint.components import Component, option
 from quillprint.errors import RecipeError
-from quillprint.features.counting import count_ngrams
+from quillprint.features.counting import count_ngrams as count_ngrams
 from quillprint.features.matrix import Features
 from quillprint.features.sweep_cache import measured_once
 from quillprint.features.transform import FittedTransform, Transform

@@ -10,9 +10,19 @@ from typing import ClassVar
 import attrs
 
 from quillprint.components import Component
-from quillprint.documents import Document, FileInfo
+from quillprint.documents import Document
+from quillprint.documents import FileInfo as FileInfo
+from quillprint.documents import Sender as Sender
+from quillprint.documents.line_ends import with_line_feeds as with_line_feeds
 from quillprint.errors import Code, InputError
+from quillprint.reading.hyphens import LINE_END_HYPHEN as LINE_END_HYPHEN
+from quillprint.reading.hyphens import rejoin_words as rejoin_words
+from quillprint.reading.mending import count_garbled as count_garbled
 from quillprint.reading.mending import mend_stray_bytes
+from quillprint.reading.names import is_hidden as is_hidden
+from quillprint.reading.names import natural_order as natural_order
+from quillprint.reading.names import suffix_of as suffix_of
+from quillprint.reading.senders import message as message
 
 # Far above any book, and any corpus that one machine can work on as a single file.
 MOST_FILE_BYTES = 2_000_000_000

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Protocol, TypeAlias, runtime_checkable
 import attrs
 
 from quillprint.documents import Document
+from quillprint.reports.destination import SIGNATURE as SIGNATURE
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -10,9 +10,9 @@ import numpy as np
 from quillprint.annotation import NOT_GIVEN, Annotation, Syntax
 from quillprint.arrays import Bools, Ints, code_points, ranges
 from quillprint.errors import PluginError
+from quillprint.reading.hyphens import soften_hyphens
 from quillprint.symbols import Symbols
 from quillprint.text import scanning
-from quillprint.text.hyphens import soften_hyphens
 from quillprint.text.tokens import Tokens
 from quillprint.text.typography import normalize, unicode_normalize, with_line_feeds
 

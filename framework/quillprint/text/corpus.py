@@ -1,6 +1,6 @@
 """Texts by named authors, as a fitted recipe keeps them: a reference, or the candidates' works."""
 
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, Self, TypeVar, overload
 
@@ -10,6 +10,7 @@ import numpy as np
 from quillprint.annotation import Annotation, Syntax
 from quillprint.arrays import Bools, Ints
 from quillprint.documents import Document
+from quillprint.errors import listed
 from quillprint.storage import stored
 from quillprint.symbols import Symbols
 from quillprint.text.tokenizer import Tokenizer
@@ -181,3 +182,8 @@ class Corpus(Sequence[Tokens]):
             self._reduced[key] = rest
         reduced: Self = rest
         return reduced
+
+
+def named_works(corpus: Corpus, places: Iterable[int]) -> str:
+    """List the texts at these positions, each with its author, for a message."""
+    return listed(f"{corpus.ids[place]} ({corpus.authors[place]})" for place in places)

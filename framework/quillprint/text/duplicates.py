@@ -14,7 +14,12 @@ import numpy as np
 
 from quillprint.arrays import Ints, ranges
 from quillprint.storage import stored
-from quillprint.text.shingles import fingerprint, sorted_shingles
+from quillprint.text.shingles import MULTIPLIER as MULTIPLIER
+from quillprint.text.shingles import SHINGLE as SHINGLE
+from quillprint.text.shingles import fingerprint as fingerprint
+from quillprint.text.shingles import shingles as shingles
+from quillprint.text.shingles import sorted_shingles as sorted_shingles
+from quillprint.text.shingles import type_hashes as type_hashes
 from quillprint.text.tokens import Tokens
 
 # The containment from which two texts are one work. Works by one author share a fiftieth or less.

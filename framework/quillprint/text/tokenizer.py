@@ -28,6 +28,9 @@ from quillprint.text.scanning import is_unspaced_letter as is_unspaced_letter
 from quillprint.text.scanning import line_wraps as line_wraps
 from quillprint.text.sentences import sentence_bounds
 from quillprint.text.tokens import Tokens
+from quillprint.text.typography import normalize as normalize
+from quillprint.text.typography import unicode_normalize as unicode_normalize
+from quillprint.text.typography import without_radicals as without_radicals
 from quillprint.text.word_lists import WordList, read_word_list
 
 # The classes of Universal Dependencies that carry a text's topic, and the one that stands for

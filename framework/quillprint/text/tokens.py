@@ -8,12 +8,15 @@ from typing import Any, TypeVar
 import attrs
 import numpy as np
 
-from quillprint.annotation import NOT_GIVEN, Annotation, Syntax
+from quillprint.annotation import NOT_GIVEN
+from quillprint.annotation import Annotation as Annotation
+from quillprint.annotation import Syntax as Syntax
 from quillprint.arrays import Bools, Ints, ranges
 from quillprint.documents import Document
 from quillprint.errors import InputError
-from quillprint.symbols import Symbols
-from quillprint.text.lexicon import Lexicon
+from quillprint.symbols import Symbols as Symbols
+from quillprint.symbols import shared_labels as shared_labels
+from quillprint.text.lexicon import Lexicon as Lexicon
 
 T = TypeVar("T")
 

@@ -3,10 +3,9 @@
 import re
 import unicodedata
 from functools import cache
-from itertools import pairwise
-from typing import Literal
 
 from quillprint.documents.line_ends import with_line_feeds as with_line_feeds
+from quillprint.documents.normal_forms import unicode_normalize as unicode_normalize
 
 _LIGATURES = {c: unicodedata.normalize("NFKC", c) for c in "ﬀﬁﬂﬃﬄﬅﬆĲĳ"}
 _VARIANTS = {
@@ -39,8 +38,6 @@ RADICALS = {
 _RADICAL = re.compile("[\u2e80-\u2fd5]")
 # Arabic stretches a word to fill a line, and Armenian sets its ? and ! on the stressed vowel.
 _WITHIN_WORD = re.compile(r"[\u0640՞՜՛](?<=[\w\u064b-\u0652].)(?=\w)")
-# A run of characters that may be combining marks, longer than any that a language has.
-_STACK = re.compile(r"(?:[^\w\x00-\u02ff]|[\uff9e\uff9f]){64}")
 # Editions of Greek write δ᾽ with any of these. Over a vowel, the combining one is a breathing.
 _ELISION_MARKS = "\u1fbd\u1fbf\u02bc\u0384\u0313"
 _ELISION = re.compile(
@@ -52,17 +49,6 @@ _ARABIC_VOWEL_SIGNS = ((0x610, 0x61A), (0x64B, 0x65F), (0x670, 0x670), (0x6D6, 0
 _COMPATIBILITY_FORMS = (0xFB50, 0xFFDC)
 _POLYTONIC_GREEK = (0x1F00, 0x1FFF)
 _RESPELT_BLOCKS = re.compile("[\u0384\u0610-\u06ed\u1f00-\u1fff\ufb50-\uffdc]")
-
-
-def unicode_normalize(form: Literal["NFC", "NFD", "NFKC", "NFKD"], text: str) -> str:
-    """Do as `unicodedata.normalize`, in linear time however many marks are stacked on a letter.
-
-    Sorting a stack of marks takes quadratic time, so a very tall one is normalized in pieces.
-    """
-    if not unicodedata.is_normalized(form, text):
-        cuts = pairwise([0, *(stack.end() for stack in _STACK.finditer(text)), len(text)])
-        return "".join(unicodedata.normalize(form, text[start:end]) for start, end in cuts)
-    return text
 
 
 def without_radicals(text: str) -> str:

@@ -11,8 +11,15 @@ from quillprint.components import Component
 from quillprint.documents import Document
 from quillprint.text.tokenizer import Tokenizer
 from quillprint.text.tokens import Tokens
-from quillprint.text_reuse.postings import Postings
-from quillprint.text_reuse.result import CommonText, Passage
+from quillprint.text_reuse.postings import Postings as Postings
+from quillprint.text_reuse.postings import distinct as distinct
+from quillprint.text_reuse.postings import shards as shards
+from quillprint.text_reuse.result import CommonText as CommonText
+from quillprint.text_reuse.result import Passage as Passage
+from quillprint.text_reuse.result import SentencePair as SentencePair
+from quillprint.text_reuse.result import Span as Span
+from quillprint.text_reuse.result import covered as covered
+from quillprint.text_reuse.result import is_common_text as is_common_text
 from quillprint.workers import Workers
 
 

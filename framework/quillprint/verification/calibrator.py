@@ -17,6 +17,12 @@ from quillprint.verification.curves import Bounded as Bounded
 from quillprint.verification.curves import Curve as Curve
 from quillprint.verification.curves import Line as Line
 from quillprint.verification.lengths import Lengths
+from quillprint.verification.trials import KNOWN_PIECE as KNOWN_PIECE
+from quillprint.verification.trials import Excerpt as Excerpt
+from quillprint.verification.trials import Trials as Trials
+from quillprint.verification.trials import TrialSample as TrialSample
+from quillprint.verification.trials import draw_groups as draw_groups
+from quillprint.verification.trials import pair_up as pair_up
 from quillprint.verification.verdicts import DECISIVE as DECISIVE
 from quillprint.verification.verifier import Case, Score
 

@@ -10,9 +10,10 @@ from typing import ClassVar, Literal, TypeVar
 import attrs
 
 from quillprint.components import Component
-from quillprint.text.corpus import Corpus
+from quillprint.text.corpus import Corpus as Corpus
+from quillprint.text.corpus import named_works as named_works
 from quillprint.text.tokens import Tokens
-from quillprint.verification.verifier import Case
+from quillprint.verification.verifier import Case as Case
 
 C = TypeVar("C", bound=Corpus)
 

@@ -10,7 +10,7 @@ import numpy as np
 from quillprint import InputError, RecipeError, option
 from quillprint.arrays import Floats, Ints
 from quillprint.attribution.attributor import Attributor, Candidates, Decision, best_first
-from quillprint.errors import suggest
+from quillprint.components import suggest
 from quillprint.features.similarity import Similarity
 from quillprint.storage import stored
 from quillprint.text.tokens import Tokens

@@ -6,8 +6,7 @@ import attrs
 
 from quillprint import option
 from quillprint.features.extractor import NgramExtractor
-from quillprint.symbols import Symbols
-from quillprint.text.tokens import Tokens
+from quillprint.text.tokens import Symbols, Tokens
 
 
 @attrs.frozen

@@ -5,8 +5,7 @@ import numpy as np
 
 from quillprint import option
 from quillprint.features.extractor import NgramExtractor
-from quillprint.symbols import Symbols
-from quillprint.text.tokens import Tokens
+from quillprint.text.tokens import Symbols, Tokens
 from quillprint_plugins.features.frames import shapes_of
 
 

@@ -11,9 +11,7 @@ import numpy as np
 
 from quillprint import option
 from quillprint.features.extractor import NgramExtractor
-from quillprint.symbols import Symbols, shared_labels
-from quillprint.text.lexicon import Lexicon
-from quillprint.text.tokens import Tokens
+from quillprint.text.tokens import Lexicon, Symbols, Tokens, shared_labels
 
 # No token is spelt like these, as a bracket is a token of its own.
 MASKS = ("[word]", "[Word]", "[number]")

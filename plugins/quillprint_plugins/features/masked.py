@@ -8,8 +8,7 @@ import attrs
 
 from quillprint import option
 from quillprint.features.extractor import NgramExtractor
-from quillprint.symbols import Symbols
-from quillprint.text.tokens import Tokens
+from quillprint.text.tokens import Symbols, Tokens
 from quillprint_plugins.features.masking import mask, widespread_words
 
 # About as many as the function words that a language uses often.

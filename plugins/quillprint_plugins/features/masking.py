@@ -4,10 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from quillprint.features.counting import count_ngrams
-from quillprint.symbols import Symbols
-from quillprint.text.lexicon import Lexicon
-from quillprint.text.tokens import Tokens
+from quillprint.features.extractor import count_ngrams
+from quillprint.text.tokens import Lexicon, Symbols, Tokens
 
 # No token is spelt like these, as a bracket is a token of its own.
 WORD, NUMBER = "<w>", "<n>"

@@ -15,7 +15,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from quillprint.errors import RecipeError, UnavailableError
+from quillprint import RecipeError, UnavailableError
 
 _WEIGHTS = "model.safetensors"
 _VOCABULARIES = (

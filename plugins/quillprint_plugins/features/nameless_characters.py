@@ -4,8 +4,7 @@ import attrs
 import numpy as np
 
 from quillprint.arrays import ranges
-from quillprint.symbols import Symbols
-from quillprint.text.tokens import Tokens
+from quillprint.text.tokens import Symbols, Tokens
 from quillprint_plugins.features.characters import Characters
 from quillprint_plugins.features.names import capitalised_names
 

@@ -6,9 +6,7 @@ import numpy as np
 from quillprint import option
 from quillprint.arrays import Bools, Ints
 from quillprint.features.extractor import NgramExtractor
-from quillprint.symbols import Symbols
-from quillprint.text.lexicon import Lexicon
-from quillprint.text.tokens import Tokens
+from quillprint.text.tokens import Lexicon, Symbols, Tokens
 
 # Of the words in a sentence, names make a few in a hundred, and German's nouns about a quarter.
 _CAPITALS_WITH_NOUNS = 0.15

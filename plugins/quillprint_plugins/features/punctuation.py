@@ -7,8 +7,7 @@ import numpy as np
 
 from quillprint.features.extractor import NgramExtractor
 from quillprint.features.matrix import Features
-from quillprint.symbols import Symbols
-from quillprint.text.tokens import Tokens
+from quillprint.text.tokens import Symbols, Tokens
 
 
 @attrs.frozen

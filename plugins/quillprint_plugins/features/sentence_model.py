@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from quillprint import RecipeError, UnavailableError
 from quillprint.arrays import Floats
-from quillprint.errors import RecipeError, UnavailableError
 from quillprint.workers import Workers, stop_if_cancelled
 from quillprint_plugins.features.model_files import copy_safe_parts, locate
 from quillprint_plugins.features.sentence_units import unit_rows

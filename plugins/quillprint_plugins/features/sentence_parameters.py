@@ -10,10 +10,8 @@ from quillprint import RecipeError, option
 from quillprint.arrays import Bools, Ints
 from quillprint.features.extractor import FeatureExtractor
 from quillprint.features.matrix import Features
-from quillprint.symbols import Symbols
-from quillprint.text.lexicon import Lexicon
 from quillprint.text.tokenizer import CONTENT_CLASSES
-from quillprint.text.tokens import Tokens
+from quillprint.text.tokens import Lexicon, Symbols, Tokens
 from quillprint_plugins.features.token_stream import TokenStream
 
 Parameter: TypeAlias = Literal[

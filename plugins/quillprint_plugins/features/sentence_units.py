@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 
 from quillprint.arrays import Floats, Ints
-from quillprint.text.lexicon import Lexicon
-from quillprint.text.tokens import Tokens
+from quillprint.text.tokens import Lexicon, Tokens
 
 # A Chinese, Japanese or Korean character says as much as about three letters.
 _FIRST_SYLLABLE, _LAST_SYLLABLE, _LETTERS_IN_SYLLABLE = "\u3040", "\ufaff", 3

@@ -11,9 +11,8 @@ from quillprint.arrays import Bools, Floats, Ints
 from quillprint.features.extractor import FeatureExtractor
 from quillprint.features.matrix import Features
 from quillprint.reading.source import Source
-from quillprint.text.lexicon import Lexicon
 from quillprint.text.tokenizer import Tokenizer
-from quillprint.text.tokens import Tokens
+from quillprint.text.tokens import Lexicon, Tokens
 from quillprint_plugins.features.sentiment_roles import Roles
 from quillprint_plugins.features.thesaurus import user_file
 from quillprint_plugins.features.token_stream import TokenStream

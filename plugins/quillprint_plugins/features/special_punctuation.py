@@ -9,8 +9,7 @@ import numpy as np
 from quillprint.arrays import Ints
 from quillprint.features.extractor import FeatureExtractor
 from quillprint.features.matrix import Features
-from quillprint.text.lexicon import Lexicon
-from quillprint.text.tokens import Tokens
+from quillprint.text.tokens import Lexicon, Tokens
 from quillprint_plugins.features.token_stream import TokenStream
 
 # As they stand once typesetting is undone and full-width forms are narrowed.

@@ -13,8 +13,7 @@ from quillprint.arrays import Ints
 from quillprint.features.extractor import FeatureExtractor
 from quillprint.features.matrix import Features
 from quillprint.reading.source import Source
-from quillprint.text.lexicon import Lexicon
-from quillprint.text.tokens import Tokens
+from quillprint.text.tokens import Lexicon, Tokens
 from quillprint_plugins.features.phrases import Phrases, folded
 from quillprint_plugins.features.thesaurus import (
     MOST_THESAURUS_BYTES,

@@ -10,8 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from quillprint.arrays import Bools, Floats, Ints
-from quillprint.symbols import Symbols, shared_labels
-from quillprint.text.tokens import Tokens
+from quillprint.text.tokens import Symbols, Tokens, shared_labels
 
 
 @attrs.frozen(eq=False)

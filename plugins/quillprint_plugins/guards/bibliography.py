@@ -5,11 +5,9 @@ from collections.abc import Sequence
 import attrs
 import numpy as np
 
-from quillprint.text.corpus import Corpus
+from quillprint.reading.source import with_line_feeds
 from quillprint.text.tokens import Tokens
-from quillprint.text.typography import with_line_feeds
-from quillprint.verification.guard import Guard
-from quillprint.verification.verifier import Case
+from quillprint.verification.guard import Case, Corpus, Guard
 from quillprint_plugins.reuse.citations import bibliographies
 
 

@@ -11,14 +11,11 @@ from functools import cache
 import attrs
 import numpy as np
 
+from quillprint import Document
 from quillprint.arrays import Bools, Ints, code_points
-from quillprint.documents import Document
-from quillprint.text.corpus import Corpus
-from quillprint.text.lexicon import Lexicon
-from quillprint.text.shingles import MULTIPLIER, type_hashes
-from quillprint.text.tokens import Tokens
-from quillprint.verification.guard import Guard
-from quillprint.verification.verifier import Case
+from quillprint.text.duplicates import MULTIPLIER, type_hashes
+from quillprint.text.tokens import Lexicon, Tokens
+from quillprint.verification.guard import Case, Corpus, Guard
 
 # Such a line stands so many times, and once in so many words at least. Lines of under three words
 # must do more, as the last lines of wrapped paragraphs recur by chance.

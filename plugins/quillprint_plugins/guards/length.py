@@ -5,9 +5,7 @@ from collections.abc import Sequence
 import attrs
 
 from quillprint import option
-from quillprint.text.corpus import Corpus
-from quillprint.verification.guard import Guard
-from quillprint.verification.verifier import Case
+from quillprint.verification.guard import Case, Corpus, Guard
 
 
 @attrs.frozen

@@ -5,10 +5,8 @@ from collections.abc import Collection, Sequence
 import attrs
 
 from quillprint import option
-from quillprint.text.corpus import Corpus
-from quillprint.verification.guard import Guard
+from quillprint.verification.guard import Case, Corpus, Guard
 from quillprint.verification.reference import Reference
-from quillprint.verification.verifier import Case
 
 
 @attrs.frozen

@@ -5,11 +5,9 @@ from collections.abc import Sequence
 import attrs
 import numpy as np
 
-from quillprint.text.corpus import Corpus
-from quillprint.text.shingles import SHINGLE, shingles, sorted_shingles
+from quillprint.text.duplicates import SHINGLE, shingles, sorted_shingles
 from quillprint.text.tokens import Tokens
-from quillprint.verification.guard import Guard
-from quillprint.verification.verifier import Case
+from quillprint.verification.guard import Case, Corpus, Guard
 
 # Prose repeats a twentieth of its shingles at most; forms and quoted replies repeat far more.
 _MOST_REPEATED = 0.25

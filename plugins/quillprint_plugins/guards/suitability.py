@@ -16,16 +16,14 @@ from scipy import sparse
 
 from quillprint import option
 from quillprint.arrays import Bools, Floats
-from quillprint.features.counting import count_ngrams
+from quillprint.features.extractor import count_ngrams
 from quillprint.features.matrix import Features
 from quillprint.storage import stored
-from quillprint.text.corpus import Corpus
 from quillprint.text.slicing import cover
 from quillprint.text.tokens import Tokens
-from quillprint.verification.guard import Guard
+from quillprint.verification.guard import Case, Corpus, Guard
 from quillprint.verification.lengths import USUAL
 from quillprint.verification.reference import Reference, SliceOrigins
-from quillprint.verification.verifier import Case
 from quillprint.workers import batched
 from quillprint_plugins.guards.wording import subject_of
 

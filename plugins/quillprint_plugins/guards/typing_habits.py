@@ -11,13 +11,10 @@ import attrs
 import numpy as np
 
 from quillprint.arrays import Bools, Floats, Ints
-from quillprint.reading.mending import count_garbled
+from quillprint.reading.source import count_garbled
 from quillprint.storage import stored
-from quillprint.text.corpus import Corpus
-from quillprint.text.lexicon import Lexicon
-from quillprint.text.tokens import Tokens
-from quillprint.verification.guard import Guard
-from quillprint.verification.verifier import Case
+from quillprint.text.tokens import Lexicon, Tokens
+from quillprint.verification.guard import Case, Corpus, Guard
 from quillprint_plugins.guards.word_order import WordOrder
 from quillprint_plugins.guards.wording import subject_of
 

@@ -7,8 +7,7 @@ import numpy as np
 
 from quillprint.arrays import Floats, Ints
 from quillprint.storage import stored
-from quillprint.text.lexicon import Lexicon
-from quillprint.text.tokens import Tokens
+from quillprint.text.tokens import Lexicon, Tokens
 
 # The commonest words are told apart, and all others count as one more.
 _COMMONEST = 100

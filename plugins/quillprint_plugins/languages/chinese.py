@@ -9,8 +9,7 @@ import numpy as np
 
 from quillprint import option
 from quillprint.arrays import Ints, code_points
-from quillprint.text.tokenizer import TextSample, Tokenizer, takes_batches
-from quillprint.text.typography import without_radicals
+from quillprint.text.tokenizer import TextSample, Tokenizer, takes_batches, without_radicals
 from quillprint_plugins.languages.dictionary import WORDS
 from quillprint_plugins.languages.unspaced import join_letters, letter_runs
 

@@ -5,8 +5,7 @@ import numpy as np
 
 from quillprint import option
 from quillprint.arrays import Ints, code_points
-from quillprint.text.tokenizer import Tokenizer, is_unspaced_letter, takes_batches
-from quillprint.text.typography import normalize
+from quillprint.text.tokenizer import Tokenizer, is_unspaced_letter, normalize, takes_batches
 from quillprint_plugins.languages.unspaced import join_letters, letter_runs
 
 

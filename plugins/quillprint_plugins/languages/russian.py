@@ -8,9 +8,8 @@ from typing import Any
 
 import attrs
 
-from quillprint.annotation import Syntax
 from quillprint.text.tokenizer import TextSample, Tokenizer
-from quillprint.text.tokens import Tokens
+from quillprint.text.tokens import Syntax, Tokens
 from quillprint_plugins.languages.dictionary import WORDS
 
 # From OpenCorpora's parts of speech to those of Universal Dependencies.

@@ -13,10 +13,8 @@ from typing import Any
 import numpy as np
 
 from quillprint import PluginError
-from quillprint.annotation import Syntax
 from quillprint.arrays import Floats, Ints
-from quillprint.symbols import Symbols
-from quillprint.text.tokens import Tokens
+from quillprint.text.tokens import Symbols, Syntax, Tokens
 from quillprint.workers import batched
 
 # The parser's cost is quadratic in a sentence's length, so a longer one is parsed in pieces.

@@ -11,7 +11,7 @@ import numpy as np
 
 from quillprint import Document, PluginError, RecipeError, option
 from quillprint.arrays import Ints
-from quillprint.errors import suggest
+from quillprint.components import suggest
 from quillprint.text.detection import installed_languages, main_language
 from quillprint.text.tokenizer import Token, Tokenizer
 from quillprint.text.tokens import Tokens

@@ -7,8 +7,14 @@ from itertools import takewhile
 import attrs
 
 from quillprint import Document, InputError
-from quillprint.reading.names import is_hidden, natural_order
-from quillprint.reading.source import MOST_FILE_BYTES, FolderReader, Packed, Source
+from quillprint.reading.source import (
+    MOST_FILE_BYTES,
+    FolderReader,
+    Packed,
+    Source,
+    is_hidden,
+    natural_order,
+)
 from quillprint_plugins.readers import limits
 from quillprint_plugins.readers.courses import with_students
 from quillprint_plugins.readers.package import Package

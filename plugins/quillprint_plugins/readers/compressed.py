@@ -8,8 +8,7 @@ from collections.abc import Iterator
 import attrs
 
 from quillprint import InputError
-from quillprint.reading.names import suffix_of
-from quillprint.reading.source import Packed, Reader, Source
+from quillprint.reading.source import Packed, Reader, Source, suffix_of
 from quillprint_plugins.readers import limits
 
 _TAR_MARK, _TAR_MARK_PLACE = b"ustar", 257

@@ -8,9 +8,8 @@ import attrs
 import numpy as np
 
 from quillprint import Document, InputError, option
-from quillprint.annotation import Annotation, Syntax
 from quillprint.reading.source import Reader, Source
-from quillprint.symbols import Symbols
+from quillprint.text.tokens import Annotation, Symbols, Syntax
 
 _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 _COMMENT = re.compile(r"#\s*(newdoc|newpar|text)\b(?:\s+id)?\s*(?:=(.*))?")

@@ -14,9 +14,7 @@ import attrs
 import webencodings
 
 from quillprint import Document, InputError
-from quillprint.documents import FileInfo, Sender
-from quillprint.reading.senders import message
-from quillprint.reading.source import Reader, Source
+from quillprint.reading.source import FileInfo, Reader, Sender, Source, message
 from quillprint_plugins.readers import limits
 from quillprint_plugins.readers.html import RULES, parse_html, visible_text
 from quillprint_plugins.readers.markup import Element, Role

@@ -3,8 +3,7 @@
 import email
 
 from quillprint import Document, InputError
-from quillprint.reading.names import suffix_of
-from quillprint.reading.source import Source
+from quillprint.reading.source import Source, suffix_of
 from quillprint_plugins.readers.html import Html
 from quillprint_plugins.readers.rtf import Rtf
 

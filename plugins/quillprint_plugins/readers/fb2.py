@@ -1,6 +1,6 @@
 """FictionBook 2, the usual format of Russian e-books."""
 
-from quillprint.documents import FileInfo
+from quillprint.reading.source import FileInfo
 from quillprint_plugins.readers.markup import Element, Role, Rule, marked_text, rules
 from quillprint_plugins.readers.metadata import file_info
 from quillprint_plugins.readers.paragraphs import lay_out

@@ -7,9 +7,8 @@ import attrs
 from lxml import etree
 
 from quillprint import Document, InputError
-from quillprint.documents import FileInfo
-from quillprint.reading.source import Reader, Source
-from quillprint.reports.destination import SIGNATURE
+from quillprint.reading.source import FileInfo, Reader, Source
+from quillprint.reports.exhibits import SIGNATURE
 from quillprint_plugins.readers import limits
 from quillprint_plugins.readers.html_styles import hidden_elements
 from quillprint_plugins.readers.markup import (

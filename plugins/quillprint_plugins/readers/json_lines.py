@@ -8,7 +8,7 @@ import attrs
 
 from quillprint import Document, InputError
 from quillprint.reading.source import Reader, Source
-from quillprint.text_reuse.result import is_common_text
+from quillprint.text_reuse.detector import is_common_text
 from quillprint_plugins.readers import telegram
 from quillprint_plugins.readers.records import Record, documents_of
 

@@ -9,8 +9,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from quillprint import Document, InputError
-from quillprint.reading.source import Reader, Source
-from quillprint.text.typography import with_line_feeds
+from quillprint.reading.source import Reader, Source, with_line_feeds
 from quillprint_plugins.readers import limits
 from quillprint_plugins.readers.html import RULES, parse_html, visible_text
 from quillprint_plugins.readers.markup import Role

@@ -6,7 +6,7 @@ from datetime import datetime
 from lxml import etree
 
 from quillprint import InputError
-from quillprint.documents import FileInfo
+from quillprint.reading.source import FileInfo
 from quillprint_plugins.readers.markup import Element, parse_part
 from quillprint_plugins.readers.package import Package
 

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 import attrs
 
 from quillprint import Document, InputError
-from quillprint.documents import FileInfo
-from quillprint.reading.source import Reader, Source
+from quillprint.reading.source import FileInfo, Reader, Source
 from quillprint_plugins.readers.markup import (
     Element,
     Role,

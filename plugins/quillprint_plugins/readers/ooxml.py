@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import TypeAlias
 from urllib.parse import unquote
 
-from quillprint.documents import FileInfo
+from quillprint.reading.source import FileInfo
 from quillprint_plugins.readers.markup import Element, attribute, local_name, parse_part
 from quillprint_plugins.readers.metadata import file_info, optional_part
 from quillprint_plugins.readers.package import Package

@@ -7,8 +7,7 @@ import attrs
 import oxmsg
 
 from quillprint import Document, InputError
-from quillprint.documents import FileInfo
-from quillprint.reading.source import Packed, Reader, Source
+from quillprint.reading.source import FileInfo, Packed, Reader, Source
 from quillprint_plugins.readers import limits
 from quillprint_plugins.readers.email import Body, header_text, html_body, letter
 from quillprint_plugins.readers.signatures import COMPOUND_FILE

@@ -2,7 +2,7 @@
 
 import re
 
-from quillprint.text.typography import with_line_feeds
+from quillprint.reading.source import with_line_feeds
 
 PARAGRAPH = "\u2029"
 LINE = "\u2028"

@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import NamedTuple, TypeAlias
 
 from quillprint import Document
-from quillprint.documents import FileInfo
+from quillprint.reading.source import FileInfo
 from quillprint_plugins.readers.generated_lists import is_entry
 from quillprint_plugins.readers.paragraphs import LINE, PARAGRAPH, UNSPACED, lay_out
 from quillprint_plugins.readers.visibility import is_invisible

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 import attrs
 
 from quillprint import Document, InputError
-from quillprint.reading.names import suffix_of
-from quillprint.reading.source import Packed, Reader, Source
+from quillprint.reading.source import Packed, Reader, Source, suffix_of
 from quillprint_plugins.readers.signatures import COMPOUND_FILE, GZIP, ZIP
 
 _SIGNATURES = (b"%PDF-", b"{\\rtf", ZIP, COMPOUND_FILE, GZIP)

@@ -11,7 +11,7 @@ from typing import TypeAlias
 import attrs
 
 from quillprint import Document, InputError
-from quillprint.documents import FileInfo
+from quillprint.reading.source import FileInfo
 from quillprint_plugins.readers.columns import FIELDS, field_of, find_fields, names_a_field
 from quillprint_plugins.readers.html_fragments import without_html
 

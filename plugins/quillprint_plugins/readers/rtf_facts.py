@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import attrs
 
-from quillprint.documents import FileInfo
+from quillprint.reading.source import FileInfo
 from quillprint_plugins.readers.metadata import file_info
 
 FACT_GROUPS = (b"author", b"operator", b"generator", b"creatim", b"revtim")

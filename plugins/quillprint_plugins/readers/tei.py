@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from quillprint import Document
-from quillprint.text.hyphens import LINE_END_HYPHEN, rejoin_words
+from quillprint.reading.source import LINE_END_HYPHEN, rejoin_words
 from quillprint_plugins.readers.markup import Element, Role, Rule, local_name, marked_text, rules
 from quillprint_plugins.readers.metadata import file_info
 from quillprint_plugins.readers.paragraphs import lay_out

@@ -10,9 +10,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from quillprint import Document, InputError
-from quillprint.documents import FileInfo, Sender
-from quillprint.reading.senders import message
-from quillprint.reading.source import Source
+from quillprint.reading.source import FileInfo, Sender, Source, message
 from quillprint_plugins.readers import limits
 
 _KEYS = frozenset({

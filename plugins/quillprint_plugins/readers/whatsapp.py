@@ -11,9 +11,7 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from quillprint import Document, InputError
-from quillprint.documents import Sender
-from quillprint.reading.senders import message
-from quillprint.reading.source import Source
+from quillprint.reading.source import Sender, Source, message
 from quillprint_plugins.readers import limits
 
 _MARKS = "\u200e\u200f\u061c\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufeff"

@@ -6,12 +6,18 @@ from typing import TypeAlias
 
 import attrs
 
-from quillprint import option
-from quillprint.documents import Document
+from quillprint import Document, option
 from quillprint.text.tokenizer import Tokenizer
-from quillprint.text_reuse.detector import Comparison, Finding, Match, Notice, ReuseDetector
-from quillprint.text_reuse.postings import Postings
-from quillprint.text_reuse.result import CommonText, Passage
+from quillprint.text_reuse.detector import (
+    CommonText,
+    Comparison,
+    Finding,
+    Match,
+    Notice,
+    Passage,
+    Postings,
+    ReuseDetector,
+)
 from quillprint.workers import batched
 from quillprint_plugins.reuse import common_text
 from quillprint_plugins.reuse.alignment import Aligned, align

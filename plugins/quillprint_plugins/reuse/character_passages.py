@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import attrs
 import numpy as np
 
+from quillprint import Document
 from quillprint.arrays import code_points, ranges
-from quillprint.documents import Document
 from quillprint.text_reuse.detector import Comparison
 from quillprint_plugins.languages.generic import Generic
 from quillprint_plugins.reuse.describing import Text

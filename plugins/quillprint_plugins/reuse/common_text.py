@@ -8,7 +8,7 @@ import attrs
 import numpy as np
 
 from quillprint.arrays import Ints
-from quillprint.text_reuse.postings import Postings, distinct
+from quillprint.text_reuse.detector import Postings, distinct
 from quillprint.workers import Workers
 from quillprint_plugins.reuse.lookup import look_up, postings_of
 from quillprint_plugins.reuse.words import ASIDE, OPENS_SENTENCE, PHRASE, Words

@@ -8,10 +8,10 @@ from functools import cached_property
 import attrs
 import numpy as np
 
+from quillprint import Document
 from quillprint.arrays import Bools, Ints
-from quillprint.documents import Document
-from quillprint.text.typography import with_line_feeds
-from quillprint.text_reuse.result import Passage, Span
+from quillprint.reading.source import with_line_feeds
+from quillprint.text_reuse.detector import Passage, Span
 from quillprint_plugins.reuse import citations
 from quillprint_plugins.reuse.alignment import Aligned
 from quillprint_plugins.reuse.disguises import as_seen, disguises, is_reversed, stored_span

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cache
 
-from quillprint.text.typography import normalize
-from quillprint.text_reuse.result import Span
+from quillprint.text.tokenizer import normalize
+from quillprint.text_reuse.detector import Span
 from quillprint_plugins.reuse.folding import skeleton, without_accents
 from quillprint_plugins.reuse.look_alikes import look_alikes
 

@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import Any
 
-from quillprint.text.typography import unicode_normalize
+from quillprint.text.tokenizer import unicode_normalize
 from quillprint_plugins.reuse.look_alikes import look_alikes
 
 _ACCENTS = re.compile("[\u0300-\u036f\u115f\u1160\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20f0]")

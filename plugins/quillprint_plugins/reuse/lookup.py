@@ -8,7 +8,7 @@ import attrs
 import numpy as np
 
 from quillprint.arrays import Ints
-from quillprint.text_reuse.postings import Postings, shards
+from quillprint.text_reuse.detector import Postings, shards
 from quillprint.workers import Workers, batched
 from quillprint_plugins.reuse.sieve import Sieve
 from quillprint_plugins.reuse.words import PHRASE, Words, phrase_keys

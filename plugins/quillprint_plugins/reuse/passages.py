@@ -10,8 +10,7 @@ from quillprint import option
 from quillprint.arrays import Ints
 from quillprint.text.tokenizer import Tokenizer
 from quillprint.text.tokens import Tokens
-from quillprint.text_reuse.detector import Comparison, Finding, Match
-from quillprint.text_reuse.postings import distinct
+from quillprint.text_reuse.detector import Comparison, Finding, Match, distinct
 from quillprint_plugins.languages.generic import Generic
 from quillprint_plugins.reuse.aligning_detector import AligningDetector, Alignment, Pair, notices
 from quillprint_plugins.reuse.describing import Text

@@ -6,7 +6,7 @@ import attrs
 import numpy as np
 
 from quillprint.arrays import Ints, ranges
-from quillprint.text_reuse.postings import distinct
+from quillprint.text_reuse.detector import distinct
 from quillprint_plugins.reuse.hashing import hash_ngrams, scramble
 from quillprint_plugins.reuse.words import CONTENT, Words
 

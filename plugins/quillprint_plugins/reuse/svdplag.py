@@ -10,14 +10,13 @@ import attrs
 import numpy as np
 from scipy import sparse
 
-from quillprint import option
+from quillprint import Document, option
 from quillprint.arrays import Bools, Floats, Ints
-from quillprint.documents import Document
-from quillprint.features.counting import count_ngrams
+from quillprint.features.extractor import count_ngrams
 from quillprint.features.matrix import Features, Matrix
 from quillprint.features.transform import Transform
-from quillprint.symbols import Symbols
 from quillprint.text.tokenizer import Tokenizer
+from quillprint.text.tokens import Symbols
 from quillprint.text_reuse.detector import Comparison, Finding, Match, Notice
 from quillprint.workers import batched
 from quillprint_plugins.reuse.aligning_detector import (

@@ -8,11 +8,10 @@ import attrs
 import numpy as np
 
 from quillprint.arrays import Bools, Ints, code_points
-from quillprint.text.lexicon import Lexicon
+from quillprint.reading.source import with_line_feeds
 from quillprint.text.tokenizer import Tokenizer
-from quillprint.text.tokens import Tokens
-from quillprint.text.typography import with_line_feeds
-from quillprint.text_reuse.postings import Postings
+from quillprint.text.tokens import Lexicon, Tokens
+from quillprint.text_reuse.detector import Postings
 from quillprint_plugins.reuse.disguises import as_seen
 from quillprint_plugins.reuse.folding import TERMINAL_MARKS, fold
 from quillprint_plugins.reuse.hashing import hash_ngrams, hash_ranges, scramble

@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from quillprint.features.counting import count_ngrams
+from quillprint.features.extractor import count_ngrams
 from quillprint.features.similarity import Similarity
 from quillprint.segmentation.segmenter import Units
 from quillprint_plugins.segmenters.blocks import Blocks

@@ -3,7 +3,7 @@
 import numpy as np
 
 from quillprint.arrays import Bools, Floats
-from quillprint.text.lexicon import Lexicon
+from quillprint.text.tokens import Lexicon
 from quillprint_plugins.segmenters.blocks import Blocks
 from quillprint_plugins.segmenters.self_similarity import SelfSimilarity
 

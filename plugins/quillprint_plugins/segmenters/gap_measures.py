@@ -10,8 +10,7 @@ from scipy import sparse
 from quillprint.arrays import Floats, Ints
 from quillprint.features.matrix import Matrix
 from quillprint.segmentation.segmenter import Units
-from quillprint.text.lexicon import Lexicon
-from quillprint.text.tokens import Tokens
+from quillprint.text.tokens import Lexicon, Tokens
 from quillprint_plugins.segmenters.predictors import chances
 
 # Pairs of units around a gap, counted from the unit before it. The nearest count one by one, and

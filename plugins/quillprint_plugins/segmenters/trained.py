@@ -6,10 +6,9 @@ import attrs
 import numpy as np
 from scipy import sparse
 
-from quillprint import option
+from quillprint import RecipeError, option
 from quillprint.arrays import Floats
 from quillprint.components import DEFAULT_SEED
-from quillprint.errors import RecipeError
 from quillprint.features.extractor import FeatureExtractor
 from quillprint.features.matrix import Features
 from quillprint.segmentation.segmenter import Changes, Segmenter, Training, Units

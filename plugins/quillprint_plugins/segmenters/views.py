@@ -7,8 +7,8 @@ import attrs
 import numpy as np
 from scipy import sparse
 
+from quillprint import RecipeError
 from quillprint.arrays import Bools, Ints, ranges
-from quillprint.errors import RecipeError
 from quillprint.features.extractor import FeatureExtractor, NgramExtractor
 from quillprint.text.tokens import Tokens
 

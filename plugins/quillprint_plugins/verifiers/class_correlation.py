@@ -17,8 +17,7 @@ from quillprint import option
 from quillprint.arrays import Floats, Ints
 from quillprint.screening.methods import ClassScores, OwnScore, Portfolio
 from quillprint.text.tokens import Tokens
-from quillprint.verification.lengths import Lengths
-from quillprint.verification.verifier import Scorer, Verifier
+from quillprint.verification.verifier import Lengths, Scorer, Verifier
 from quillprint_plugins.features.typed_marks import TypedMarks
 from quillprint_plugins.kernel.fusion import VIEWS, Kernel
 from quillprint_plugins.kernel.views import View

@@ -18,8 +18,7 @@ from quillprint.components import DEFAULT_SEED
 from quillprint.features.extractor import NgramExtractor
 from quillprint.reports.exhibits import Exhibit, Subject
 from quillprint.storage import stored
-from quillprint.symbols import Symbols, shared_labels
-from quillprint.text.tokens import Tokens
+from quillprint.text.tokens import Symbols, Tokens, shared_labels
 from quillprint.verification.reference import Reference
 from quillprint.verification.verifier import Case, Score, Verifier
 from quillprint.workers import batched

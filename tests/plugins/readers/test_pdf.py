@@ -8,7 +8,7 @@ import pytest
 from caps import passes
 from invented import prose
 from made_files import COURIER, outcomes, pdf, refusal, text_of, typeset
-from quillprint.text.hyphens import LINE_END_HYPHEN, rejoin_words
+from quillprint.reading.hyphens import LINE_END_HYPHEN, rejoin_words
 
 PARAGRAPHS = prose(2, words=1500).strip().split("\n\n")
 

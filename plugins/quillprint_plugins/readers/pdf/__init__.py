@@ -14,9 +14,7 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from quillprint import Document, InputError
-from quillprint.documents import FileInfo
-from quillprint.reading.source import Reader, Source
-from quillprint.text.hyphens import LINE_END_HYPHEN, rejoin_words
+from quillprint.reading.source import LINE_END_HYPHEN, FileInfo, Reader, Source, rejoin_words
 from quillprint_plugins.readers import limits
 from quillprint_plugins.readers.paragraphs import lay_out
 from quillprint_plugins.readers.pdf.columns import in_reading_order

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from itertools import accumulate, groupby, pairwise
 
-from quillprint.text.hyphens import LINE_END_HYPHEN
+from quillprint.reading.source import LINE_END_HYPHEN
 from quillprint_plugins.readers.pdf.layout import Line, columns_of
 
 _LEAST_ROWS = 3

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from quillprint.text.hyphens import LINE_END_HYPHEN
+from quillprint.reading.source import LINE_END_HYPHEN
 from quillprint_plugins.readers.paragraphs import PARAGRAPH
 from quillprint_plugins.readers.pdf.layout import OTHER_SIZE, Line, columns_of, line_spacing
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from quillprint.text.hyphens import LINE_END_HYPHEN
+from quillprint.reading.source import LINE_END_HYPHEN
 from quillprint_plugins.readers.pdf.accents import attach_accents
 from quillprint_plugins.readers.pdf.drawing import Drawing
 from quillprint_plugins.readers.pdf.hidden import hidden_runs

@@ -7,7 +7,7 @@ from typing import Any
 
 import pypdfium2.raw as pdfium
 
-from quillprint.documents import FileInfo
+from quillprint.reading.source import FileInfo
 
 # D:YYYYMMDDHHmmSS+HH'mm', of which any end may be missing (ISO 32000-1, section 7.9.4).
 _DATE = re.compile(r"(?:D:)?(\d{4})(\d\d)?(\d\d)?(\d{2,6})?(Z|[+-]\d\d(?:'?\d\d)?)?", re.ASCII)

@@ -8,7 +8,7 @@ from operator import and_, ne, not_
 
 import attrs
 
-from quillprint.text.hyphens import LINE_END_HYPHEN
+from quillprint.reading.source import LINE_END_HYPHEN
 from quillprint_plugins.readers.pdf.text_layer import UNPAINTED, Style, TextLayer
 
 WIDE_GAP = 0.7  # in ems: wider than a space, and narrower than the gap between two columns

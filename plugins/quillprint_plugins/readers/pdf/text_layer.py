@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import pypdfium2.raw as pdfium
 
-from quillprint.text.hyphens import LINE_END_HYPHEN
+from quillprint.reading.source import LINE_END_HYPHEN
 from quillprint_plugins.readers.pdf.layout import Box
 
 UNPAINTED = (pdfium.FPDF_TEXTRENDERMODE_INVISIBLE, pdfium.FPDF_TEXTRENDERMODE_CLIP)  # modes

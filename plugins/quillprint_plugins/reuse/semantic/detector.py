@@ -7,12 +7,12 @@ from typing import ClassVar
 import attrs
 import numpy as np
 
-from quillprint import option
+from quillprint import Document, option
 from quillprint.arrays import Bools, Floats
-from quillprint.documents import Document
 from quillprint.features.extractor import FeatureExtractor
 from quillprint.text.tokenizer import Tokenizer
 from quillprint.text_reuse.detector import (
+    CommonText,
     Comparison,
     EmbeddedArchive,
     Finding,
@@ -20,7 +20,6 @@ from quillprint.text_reuse.detector import (
     Notice,
     ReuseDetector,
 )
-from quillprint.text_reuse.result import CommonText
 from quillprint.workers import Workers
 from quillprint_plugins.features.embeddings import Embeddings
 from quillprint_plugins.features.sentence_units import sentence_bounds, spelt_out

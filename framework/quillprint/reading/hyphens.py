@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from quillprint.text.typography import unicode_normalize
+from quillprint.documents.normal_forms import unicode_normalize
 
 # Stands for a hyphen and the line end after it, as it does in PDFium's text.
 LINE_END_HYPHEN = "\ufffe"
