@@ -127,8 +127,10 @@ class Attribution(Result):
 
     @property
     def changes_hands(self) -> bool:
-        """Whether the windows name more than one candidate."""
-        return len(set(self.leaders) - {None}) > 1
+        """Whether several candidates each lead for longer than one window, which may be noise."""
+        least = min((window.end - window.start for window in self.windows), default=0)
+        lasting = (s.author for s in self.stretches if s.windows > 1 and s.end - s.start >= least)
+        return len(set(lasting) - {None}) > 1
 
     @property
     def along(self) -> str:

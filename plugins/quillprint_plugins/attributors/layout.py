@@ -14,6 +14,8 @@ from scipy import sparse
 from quillprint.arrays import Ints
 from quillprint.storage import stored
 
+# Panels cost accuracy, so there is only one up to this many slices.
+_MOST_WITHOUT_PANELS = 3000
 # A panel should have about this many slices, but never fewer candidates than this.
 _SLICES_IN_A_PANEL, _FEWEST_IN_A_PANEL = 700, 50
 # One view's regression on so many slices takes a second or two.
@@ -21,6 +23,8 @@ MOST_IN_A_PANEL = 4000
 
 
 def panels_for(candidates: int, slices: int) -> int:
+    if slices <= _MOST_WITHOUT_PANELS:
+        return 1
     return max(min(slices // _SLICES_IN_A_PANEL, candidates // _FEWEST_IN_A_PANEL), 1)
 
 

@@ -24,6 +24,8 @@ _NOISE_OF_ATYPICAL = 0.35
 # The log ratio for "a candidate" against "none": a constant, and the weights of the best score, the
 # held-out works' own score, log candidates, asinh typicality and the log of words over 1,000.
 _CONSTANT, _BEST, _OWN, _CANDIDATES, _TYPICALITY, _WORDS = -1.15, 1.83, -0.65, -0.37, 0.4, -0.29
+# With more candidates, the ratio is shared out among them as their prior is.
+_MOST_CANDIDATES_FITTED = 25
 # Beyond about this, that log ratio grows only logarithmically.
 _TAIL = 2.1
 # The log ratio between two candidates is the first times the asinh of the second times their gap.
@@ -58,9 +60,10 @@ class Background:
         scores = (
             scores / deviation / np.hypot(1, _NOISE_OF_ATYPICAL * typicality.clip(max=0))[:, None]
         )
-        best = scores.max(axis=1)
+        best, fitted = scores.max(axis=1), min(count, _MOST_CANDIDATES_FITTED)
         own = self.own_score / deviation * self.authors_tested / (self.authors_tested + 1)
-        inside = _CONSTANT + _BEST * best + _OWN * own + _CANDIDATES * np.log(count)
+        inside = _CONSTANT + _BEST * best + _OWN * own + _CANDIDATES * np.log(fitted)
+        inside -= np.log(count / fitted)
         inside += _TYPICALITY * np.arcsinh(typicality) + _WORDS * np.log(words / 1000)
         # Scores sum to about zero, so with few candidates a gap counts the same evidence twice.
         gaps = (best[:, None] - scores) * (1 - 1 / count)

@@ -2,6 +2,7 @@
 
 import math
 
+import attrs
 import numpy as np
 import pytest
 from hypothesis import given
@@ -102,6 +103,8 @@ def test_windows_may_name_nobody_and_the_report_says_who_leads_where(fitted):
     assert [stretch.author for stretch in result.stretches] == ["a0", None, "a2"]
     assert result.leaders == pytest.approx(dict.fromkeys(("a0", None, "a2"), 1 / 3), abs=0.17)
     assert "changes hands. The windows name a0 to " in qp.Report(result).html()
+    brief = attrs.evolve(result.stretches[0], end=result.windows[0].end // 2)
+    assert not attrs.evolve(result, stretches=(brief, *result.stretches[1:])).changes_hands
     page = qp.Report([result, plain]).html()
     assert "Of 2 texts, 1 changes hands" in page
     assert "Who leads where" in page

@@ -62,6 +62,7 @@ def test_leaving_a_work_out_comes_close_to_a_fit_without_it():
 
 
 def test_candidates_in_panels_are_ranked_explained_and_left_out(monkeypatch):
+    monkeypatch.setattr(layout, "_MOST_WITHOUT_PANELS", 0)
     monkeypatch.setattr(layout, "_SLICES_IN_A_PANEL", 8)
     monkeypatch.setattr(layout, "_FEWEST_IN_A_PANEL", 3)
     works = corpus(range(7), works=4)
