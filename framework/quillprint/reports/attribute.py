@@ -1,5 +1,6 @@
 """The report on attribution: the ranking, its margins, and the author along the text."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -12,9 +13,20 @@ from quillprint.attribution.result import Attribution, Stretch, percent
 from quillprint.output.labels import short_ids
 from quillprint.reports import charts
 from quillprint.reports.details import blocks_of, subject_of
-from quillprint.reports.exhibits import Figure, Table
+from quillprint.reports.exhibits import Figure, Note, Table
 from quillprint.reports.formatting import counted, written
-from quillprint.reports.sheet import Band, BandedText, Block, Heading, ShadedText, Sheet, part_link
+from quillprint.reports.sheet import (
+    AlongFigure,
+    Band,
+    BandedText,
+    Block,
+    Formatted,
+    Heading,
+    ShadedText,
+    Sheet,
+    Stop,
+    part_link,
+)
 from quillprint.reports.verify import trials_of
 
 if TYPE_CHECKING:
@@ -34,6 +46,8 @@ _MOST_PLOTTED, _MOST_LINES, _MOST_STRIPS = 12, 5, 60
 _RANKED_IN_ALL, _FEWEST_RANKED = 5000, 10
 # About so many letters fit along the rolling plot.
 _LETTERS_ACROSS = 100
+# In characters, between the places that a click on the rolling plot can lead to.
+_LEAST_STEP = 200
 _NOBODY = "nobody named"
 
 
@@ -59,39 +73,49 @@ def sheet(results: Sequence[Attribution]) -> Sheet:
     if changing := [name for name, r in zip(names, results, strict=True) if r.changes_hands]:
         verb = "changes" if len(changing) == 1 else "change"
         finding = f"Of {len(results):,} texts, {len(changing):,} {verb} hands: {listed(changing)}."
+    explanation = list(dict.fromkeys(result.assumption for result in results))
+    evidence = list(_overview(results, names))
+    return Sheet(finding=finding, explanation=explanation, evidence=evidence, parts=parts)
+
+
+def _overview(results: Sequence[Attribution], names: Sequence[str]) -> Iterator[Block]:
+    shown = sorted(zip(names, results, strict=True), key=lambda text: not text[1].changes_hands)
+    shown = shown[:_MOST_STRIPS]
+    part = f" These are {len(shown):,} of the texts." * (len(shown) < len(results))
+    height = charts.rows_height(len(shown) + 2)
+    if results[0].windows:
+        caption = "Each strip is one text from start to end; grey is nobody or any other candidate."
+        yield Figure("Who leads where", partial(_strips, shown), caption + part, height)
+    else:
+        caption = "Each text's scores with the candidates who rank highest in the batch."
+        yield Figure("The scores of all texts", partial(_scores, shown), caption + part, height)
+    # A text that changes hands has no one author, whoever leads in it as a whole.
+    whole = [None if result.changes_hands else result for result in results]
+    leaders = [(r.author or _NOBODY) if r else "changes hands" for r in whole]
     table: dict[str, Sequence[object]] = {
         "Text": [part_link(name, position) for position, name in enumerate(names)],
         "Words": [result.words for result in results],
-        "Most like": [result.author or _NOBODY for result in results],
-        "Probability": [r.author and _percent(r.ranking[0].probability) for r in results],
-        "None of them": [_percent(result.nobody or None) for result in results],
-        "Margin": [result.margin for result in results],
-        "Next": [result.ranking[result.author is not None].author for result in results],
-        "Verified": [result.verification and result.verification.verdict for result in results],
+        "Most like": leaders,
+        "Probability": [r and r.author and _cell(r.ranking[0].probability) for r in whole],
+        "None of them": [r and _cell(r.nobody or None) for r in whole],
+        "Margin": [r and r.margin for r in whole],
+        "Next": [r and r.ranking[r.author is not None].author for r in whole],
+        "Verified": [r and r.verification and r.verification.verdict for r in whole],
         "Along the text": [result.along for result in results],
     }
     table = {key: cells for key, cells in table.items() if key == "Margin" or any(cells)}
     caption = "The margin is the best score less the next. A text's name leads to its evidence."
     rows = list(zip(*table.values(), strict=True))
-    evidence: list[Block] = [Table("All texts", list(table), rows, caption, bars="Margin")]
-    if results[0].windows:
-        by_interest = sorted(zip(names, results, strict=True), key=lambda e: not e[1].changes_hands)
-        shown = by_interest[:_MOST_STRIPS]
-        caption = "Each strip is one text from start to end; grey is nobody or any other candidate."
-        caption += f" These are {len(shown):,} of the texts." * (len(shown) < len(results))
-        draw, height = partial(_strips, shown), charts.rows_height(len(shown) + 2)
-        evidence.insert(0, Figure("Who leads where", draw, caption, height, wide=True))
-    if len(tally) > 1:
-        evidence.append(Table("By candidate", ("Candidate", "Texts"), tally.most_common()))
-    explanation = list(dict.fromkeys(result.assumption for result in results))
-    return Sheet(finding=finding, explanation=explanation, evidence=evidence, parts=parts)
+    yield Table("All texts", list(table), rows, caption, bars="Margin")
+    if len(tally := Counter(leaders)) > 1:
+        yield Table("By candidate", ("Candidate", "Texts"), tally.most_common())
 
 
 def _one(result: Attribution, name: str, ranked: int) -> Sheet:
     first, second = (entry.author for entry in result.ranking[:2])
     if result.changes_hands:
         finding = f"{name} changes hands. {result.along}"
-        explanation = [f"The scores below are for the text as a whole. {result.assumption}"]
+        explanation = ["No one candidate is named for the text as a whole."]
     elif result.author is None:
         finding = f"No candidate is named for {name}."
         explanation = [result.reason or "", result.along, result.assumption * bool(result.nobody)]
@@ -124,7 +148,7 @@ def _one(result: Attribution, name: str, ranked: int) -> Sheet:
     )
 
 
-def _evidence(result: Attribution, ranked: int) -> Iterator[Block]:
+def _as_a_whole(result: Attribution, ranked: int) -> Iterator[Block]:
     ranking, plotted = result.ranking, min(len(result.ranking), _MOST_PLOTTED)
     yield Figure(
         "The leading candidates" if plotted < len(ranking) else "The candidates' scores",
@@ -132,44 +156,73 @@ def _evidence(result: Attribution, ranked: int) -> Iterator[Block]:
         "The gaps matter, not the scores themselves: a narrow lead may be chance.",
         charts.rows_height(plotted),
     )
+    has_probabilities = result.nobody is not None and not result.changes_hands
+    has_nobody = has_probabilities and bool(result.nobody)
     rows: list[tuple[object, ...]] = [
-        (place, e.author, e.score, ranking[0].score - e.score or None, _percent(e.probability))
+        (place, e.author, e.score, ranking[0].score - e.score or None, _cell(e.probability))
         for place, e in enumerate(ranking[:ranked], 1)
     ]
-    rows += [(None, "None of them", None, None, _percent(result.nobody))] * bool(result.nobody)
-    width = 4 + (result.nobody is not None)
+    rows += [(None, "None of them", None, None, _cell(result.nobody))] * has_nobody
+    width = 4 + has_probabilities
     yield Table(
         "The ranking",
         ("Place", "Candidate", "Score", "Behind the first", "Probability")[:width],
         [row[:width] for row in rows],
         f"The first {ranked:,} of {len(ranking):,}." * (len(ranking) > ranked),
     )
+
+
+def _evidence(result: Attribution, ranked: int) -> Iterator[Block]:
+    ranking = result.ranking
+    if not result.changes_hands:
+        yield from _as_a_whole(result, ranked)
     wins = Counter(window.ranking[0].author for window in result.windows)
     others = [entry.author for entry in ranking[:_MOST_LINES]]
     leaders = list(dict.fromkeys([others[0], *dict(wins.most_common()), *others]))
     if result.windows:
-        yield Figure(
+        yield AlongFigure(
             "The candidates along the text",
             partial(_rolling, result, leaders),
             f"The text was attributed anew in {counted(len(result.windows), 'window')}. The strip "
             "at the top shows who leads, in grey if it is none of these. "
-            "Short windows err more often than the whole text does.",
+            "Short windows err more often than the whole text does, and a change may lie half a "
+            "window from where it is drawn.",
             wide=True,
         )
     sides = ranking[0].author, ranking[1].author
     blocks = blocks_of(result.details, subject_of(result.document, sides, result.provenance))
+    if result.changes_hands:
+        yield Heading("The text as a whole")
+        yield Note("These figures mix its parts, so they say nothing of who wrote any one part.")
+        yield from _as_a_whole(result, ranked)
     yield from blocks
     if result.stretches:
         bands = [
             Band(s.start, s.end, _name(s), leaders.index(s.author) if s.author else None)
             for s in result.stretches
         ]
-        yield BandedText("The text, by who leads", result.document, bands)
+        yield BandedText(
+            "The text, by who leads", result.document, bands, stops=list(_stops(result))
+        )
     elif not any(isinstance(block, ShadedText) for block in blocks):
         yield ShadedText("The questioned text", result.document, omitted=result.omitted)
     if (check := result.verification) and check.log10_lr is not None:
         yield Heading(f"Is it by {sides[0]} at all?")
         yield from trials_of(check)
+
+
+def _stops(result: Attribution) -> Iterator[Stop]:
+    """Yield the start of each stretch, and the starts of words at even steps within it."""
+    text = result.document.text
+    step = max(len(text) // charts.MOST_POINTS, _LEAST_STEP)
+    piece = re.compile(rf".{{1,{step}}}\S{{0,20}}\s*", re.DOTALL)
+    for stretch in result.stretches:
+        for match in piece.finditer(text, stretch.start, stretch.end):
+            yield Stop(match.start(), round(match.start() / len(text), 5), _name(stretch))
+
+
+def _cell(probability: float | None) -> Formatted | None:
+    return None if probability is None else Formatted(percent(probability), probability)
 
 
 def _percent(probability: float | None) -> str | None:
@@ -193,7 +246,28 @@ def _strips(texts: Sequence[tuple[str, Attribution]], axes: "Axes") -> None:
     axes.set(xlim=(0, 1), ylim=(len(texts) - 0.5, -0.5), xlabel="Place in the text")
     charts.as_percent(axes, "x")
     if series:
-        charts.legend(axes, [(Patch(color=charts.colour(n)), a) for a, n in series.items()], 3)
+        charts.legend(axes, [(Patch(color=charts.colour(n)), a) for a, n in series.items()])
+
+
+def _scores(texts: Sequence[tuple[str, Attribution]], axes: "Axes") -> None:
+    """Draw a row for each text, with a marker for each of the batch's leading candidates."""
+    merits = Counter[str]()
+    for _, result in texts:
+        merits.update({e.author: 1 / n**2 for n, e in enumerate(result.ranking[:_MOST_LINES], 1)})
+    scores = [{entry.author: entry.score for entry in result.ranking} for _, result in texts]
+    leaders, entries = [author for author, _ in merits.most_common(_MOST_LINES)], []
+    for series, author in enumerate(leaders):
+        own = [score.get(author, np.nan) for score in scores]
+        entries.append((axes.plot(own, range(len(own)), **charts.point_style(series))[0], author))
+    # Without it, a text whose winner is not drawn would seem to belong to another.
+    rest = [max((s for a, s in own.items() if a not in leaders), default=np.nan) for own in scores]
+    if not np.isnan(rest).all():
+        (drawn,) = axes.plot(rest, range(len(rest)), **charts.point_style(None))
+        entries.append((drawn, "the best of the rest"))
+    axes.set_yticks(range(len(texts)), [charts.label(name) for name, _ in texts])
+    axes.set(ylim=(len(texts) - 0.5, -0.5), xlabel="Score (higher is more alike)")
+    axes.grid(axis="y")
+    charts.legend(axes, entries)
 
 
 def _name(stretch: Stretch) -> str:

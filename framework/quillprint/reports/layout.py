@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
@@ -135,6 +136,7 @@ def _environment() -> jinja2.Environment:
         "as_json": _as_json,
         "banded": banded,
         "colour": charts.colour,
+        "has_long_word": re.compile(r"\S{13}").search,
         "kind_of": lambda block: type(block).__name__,
         "lay_out": lay_out,
         "scale": _scale,

@@ -24,7 +24,7 @@ COMMANDS = {
     "attribute": (
         "attribute mixed.txt --candidates letters/others --window 200",
         "mixed.txt changes hands. The windows name clerk to ",
-        ["The candidates' scores", "The candidates along the text"],
+        ["The candidates along the text", "The candidates' scores"],
     ),
     "reuse": ("reuse essays/class", "with shared passages", []),
     "segment": (
@@ -81,7 +81,7 @@ def test_a_command_writes_its_page(name, cli, visit, examples, tmp_path, monkeyp
     assert page.locator("#limits li").count() >= 2
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     for figure in page.locator("figure.wide").all()[:1]:
-        figure.locator(".fit").click()
+        figure.locator(".fit button").click()
         assert figure.locator("svg").bounding_box()["width"] < 360
 
 

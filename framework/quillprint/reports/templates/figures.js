@@ -49,9 +49,11 @@ for (const figure of document.querySelectorAll("figure:has(svg)")) {
   caption.append(" ", element("span", { className: "save" }, "Save as", ...buttons));
   // On a phone a wide figure scrolls sideways, so that its labels can be read.
   if (figure.classList.contains("wide")) {
-    const onclick = ({ target }) => {
-      target.textContent = figure.classList.toggle("fitted") ? "Enlarge" : "Fit to the screen";
+    const button = element("button", {}, "Fit to the screen");
+    button.onclick = () => {
+      button.textContent = figure.classList.toggle("fitted") ? "Enlarge" : "Fit to the screen";
     };
-    caption.append(element("button", { className: "fit", onclick }, "Fit to the screen"));
+    const hint = element("span", {}, "It goes on sideways. ");
+    figure.querySelector(".scroll").before(element("p", { className: "fit caption" }, hint, button));
   }
 }

@@ -48,7 +48,9 @@ function showSides(bands) {
       length += texts.at(-1).length;
     }
     const whole = (by < 0 ? texts.reverse() : texts).join("").trim();
-    const cut = by < 0 ? `…${whole.slice(-SHOWN)}` : `${whole.slice(0, SHOWN)}…`;
+    const cut = by < 0
+      ? whole.slice(-SHOWN).replace(/^(\S{0,20}\s)?/, "…")
+      : whole.slice(0, SHOWN).replace(/(\s\S{0,20})?$/, "…");
     const band = pieces[from].closest(".band").cloneNode();
     const text = pieces[from].parentNode.cloneNode();
     text.append(whole.length > SHOWN ? cut.toWellFormed() : whole);
@@ -59,7 +61,11 @@ function showSides(bands) {
   function show(piece) {
     current = pieces.indexOf(piece);
     panes.replaceChildren(side(current - 1, -1), side(current, 1));
-    if (svg) for (const end of ["x1", "x2"]) cursor.setAttribute(end, across(piece));
+    if (!svg) return;
+    for (const end of ["x1", "x2"]) cursor.setAttribute(end, across(piece));
+    // On a phone the plot is wider than the screen.
+    const { scrollWidth, clientWidth } = svg.parentNode;
+    svg.parentNode.scrollLeft = (scrollWidth * across(piece)) / svg.viewBox.baseVal.width - clientWidth / 2;
   }
 
   function readOn() {
