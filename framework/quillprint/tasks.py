@@ -63,6 +63,7 @@ TASKS = {
         "Which essays of a class deserve a look?",
         recipe="screening.recipe:ScreenRecipe",
         line="screening.result:ScreenedEssay",
+        results=("Screening", "ScreenedEssay"),
     ),
     "segment": Task(
         "Where does the style change?",

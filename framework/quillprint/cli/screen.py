@@ -10,7 +10,10 @@ from quillprint.cli.options import add_options
 if TYPE_CHECKING:
     from quillprint.screening.result import Screening
 
-EXAMPLE = "quillprint screen essay-4.zip --earlier essay-1.zip essay-2.zip essay-3.zip"
+EXAMPLE = (
+    "quillprint screen essay-4.zip --earlier essay-1.zip essay-2.zip essay-3.zip \\\n"
+    "      --sources readings --report class.html --sheets sheets"
+)
 
 # A longer table would scroll the flagged essays off the screen.
 _MOST_ROWS = 50
@@ -27,6 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
             name, nargs="+", action="extend", default=[], metavar=metavar, help=text
         )
     parser.add_argument("--index", metavar="DIR", help="an index of further sources")
+    parser.add_argument("--sheets", metavar="DIR", help="write a page to print for each student")
     add_options(parser)
 
 
@@ -51,6 +55,8 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
     job.reported = [result]
     if not job.json:
         _show(result, job)
+    if arguments.sheets is not None:
+        result.save_sheets(arguments.sheets)
 
 
 def _show(result: "Screening", job: Job) -> None:

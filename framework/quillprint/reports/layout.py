@@ -19,8 +19,8 @@ from quillprint.reports.destination import SIGNATURE
 from quillprint.reports.details import failure
 from quillprint.reports.exhibits import Figure, Table
 from quillprint.reports.formatting import visible
-from quillprint.reports.shading import banded, shaded
-from quillprint.reports.sheet import BandedText, Block, ShadedText
+from quillprint.reports.shading import banded, by_source, shaded
+from quillprint.reports.sheet import BandedText, Block, ShadedText, SourcedText
 from quillprint.reports.tables import is_narrow, lay_out
 from quillprint.verification.verdicts import DECISIVE
 
@@ -49,7 +49,7 @@ class PageHelpers:
         except Exception as error:  # A plugin's fault must not cost the finding its report.
             return failure("The figure", error).text
 
-    def has_room(self, block: ShadedText | BandedText) -> bool:
+    def has_room(self, block: ShadedText | BandedText | SourcedText) -> bool:
         """Tell whether a text still fits on the page. A mark counts as 40 characters."""
         size = len(block.document.text) + 40 * len(getattr(block, "marks", ()))
         if size > self.characters:
@@ -135,6 +135,7 @@ def _environment() -> jinja2.Environment:
     environment.globals |= {
         "as_json": _as_json,
         "banded": banded,
+        "by_source": by_source,
         "colour": charts.colour,
         "has_long_word": re.compile(r"\S{13}").search,
         "kind_of": lambda block: type(block).__name__,

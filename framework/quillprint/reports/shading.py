@@ -8,7 +8,7 @@ import numpy as np
 from markupsafe import Markup, escape
 
 from quillprint.reports.line_wraps import unwrapped
-from quillprint.reports.sheet import Band, BandedText, ShadedText, Stop
+from quillprint.reports.sheet import Band, BandedText, ShadedText, SourcedText, Stop
 
 _DEPTHS = 3
 # The heaviest marks are too few to set the scale; this share of them is at the deepest shade.
@@ -28,6 +28,21 @@ def banded(block: BandedText) -> Iterator[tuple[Band, list[tuple[Stop | None, st
         pieces = [text[start:end] for start, end in pairwise(edges)]
         pieces[0] = pieces[0].lstrip()
         yield band, list(zip_longest(own, pieces))
+
+
+def by_source(block: SourcedText) -> Iterator[tuple[str, int | None, str]]:
+    """Yield each stretch of the text, its source, and the numbers of those that start there."""
+    text = unwrapped(block.document)
+    owners = np.full(len(text), -1, np.int32)
+    openings: dict[int, dict[str, None]] = {}
+    for start, end, source in reversed(block.spans):
+        owners[start:end] = source
+    for start, _, source in block.spans:
+        openings.setdefault(start, {})[str(source + 1)] = None
+    starts = sorted({*np.flatnonzero(np.diff(owners, prepend=-2)).tolist(), *openings})
+    for start, end in pairwise([*starts, len(text)]):
+        owner = int(owners[start])
+        yield text[start:end], None if owner < 0 else owner, ",".join(openings.get(start, ()))
 
 
 def _pieces(block: ShadedText) -> Iterator[str]:

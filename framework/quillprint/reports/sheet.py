@@ -93,7 +93,36 @@ class PairViewer:
     data: Mapping[str, Any]
 
 
-Block: TypeAlias = Exhibit | Heading | BandedText | ShadedText | PairViewer
+@attrs.frozen(eq=False)
+class SourcedText:
+    """A text with each shared passage in the colour of its source."""
+
+    title: str
+    document: Document
+    sources: Sequence[str]
+    # Each passage's start and end, and the position of its source.
+    spans: Sequence[tuple[int, int, int]]
+
+
+@attrs.frozen(eq=False)
+class Excerpt:
+    """A passage and its twin, each in pieces that are matched or not. The twin may be left out."""
+
+    caption: str
+    ours: Sequence[tuple[str, bool]]
+    theirs: Sequence[tuple[str, bool]]
+
+
+@attrs.frozen(eq=False)
+class Passages:
+    """The passages that a text shares with the source at this position."""
+
+    title: str
+    source: int
+    excerpts: Sequence[Excerpt]
+
+
+Block: TypeAlias = Exhibit | Heading | BandedText | ShadedText | SourcedText | Passages | PairViewer
 
 
 @attrs.frozen(eq=False, kw_only=True)

@@ -1,12 +1,14 @@
 """What screening finds: a row for each new essay, and what holds for the class."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 import attrs
 
 from quillprint.documents import Document, FileInfo
 from quillprint.results import NOT_IN_JSON, Result
+from quillprint.tasks import load
 from quillprint.text_reuse.borrowing import Source
 from quillprint.text_reuse.result import CommonText
 from quillprint.verification.verdicts import Verdict
@@ -102,3 +104,11 @@ class Screening(Result):
 
     def __getitem__(self, number: int) -> ScreenedEssay:
         return self.essays[number]
+
+    def sheets(self) -> dict[str, str]:
+        """Return each student's page for a meeting, as HTML. It names no other student."""
+        return dict(load("reports.student_sheets:sheets")(self))
+
+    def save_sheets(self, folder: str | Path) -> list[Path]:
+        """Write each student's page into the folder, and return the files."""
+        return list(load("reports.student_sheets:save_sheets")(self, Path(folder)))
