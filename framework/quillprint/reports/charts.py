@@ -1,7 +1,7 @@
 """The plots that several tasks share, and their colours."""
 
 import colorsys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 from unicodedata import east_asian_width
 
@@ -22,6 +22,8 @@ COLOURS = (FOR, "#e69f00", "#009e73", "#cc79a7", "#56b4e9", AGAINST, "#4d4d4d")
 GREY, INK, PALE = "#9aa5b1", "#1f2933", "#f0f2f5"
 _MARKERS = "os^DvPX<>*"
 _DASHES = ("-", "--", "-.", ":")
+# The widths of a legend's key with its gaps, and of an average letter.
+_KEY_INCHES, _LETTER_INCHES = 0.65, 0.078
 # A curve with more points than this looks no different.
 MOST_POINTS = 400
 
@@ -54,10 +56,19 @@ def width_of(name: str) -> int:
     return sum(1 + (east_asian_width(letter) == "W") for letter in name)
 
 
+def legend_columns(names: Iterable[str], inches: float, most: int) -> int:
+    """Return how many columns of a legend fit into a width."""
+    widest = max((width_of(label(name)) for name in names), default=0)
+    return min(max(int(inches / (_KEY_INCHES + _LETTER_INCHES * widest)), 1), most)
+
+
 def legend(axes: "Axes", entries: Sequence[tuple["Artist", str]], columns: int = 2) -> None:
     """Draw a legend under the plot, where it hides nothing."""
     blanks = [" "] * len(entries)  # matplotlib would drop a name that begins with an underscore
     artists = [artist for artist, _ in entries]
+    columns = legend_columns(
+        (name for _, name in entries), axes.figure.bbox.width / axes.figure.dpi, columns
+    )
     made = axes.figure.legend(artists, blanks, loc="outside lower center", ncols=columns)
     for text, (_, name) in zip(made.get_texts(), entries, strict=True):
         text.set_text(label(name))

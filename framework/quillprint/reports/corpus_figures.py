@@ -29,7 +29,8 @@ _MOST_POINTS_NAMED, _MOST_AUTHORS_NAMED, _MOST_COLUMNS_NUMBERED = 40, 60, 40
 _MOST_CELLS = 1000
 # A label's size on the map, as shares of the range of the points.
 _LETTER_WIDTH, _LINE_HEIGHT = 0.009, 0.026
-_MAP_INCHES, _ROW_INCHES, _LONGEST_NAME = 6.5, 0.135, 44
+_MAP_WIDTH, _MAP_HEIGHT = 9, 6.5
+_ROW_INCHES, _LONGEST_NAME = 0.135, 44
 _LEGEND_COLUMNS, _LEGEND_ROW_INCHES = 4, 0.22
 
 
@@ -60,17 +61,18 @@ class Texts:
 
     @property
     def map_inches(self) -> float:
-        rows = -(-(len(self.series) + 1) // _LEGEND_COLUMNS)
-        return _MAP_INCHES + _LEGEND_ROW_INCHES * rows * self.has_legend
+        columns = charts.legend_columns(filter(None, self.series), _MAP_WIDTH, _LEGEND_COLUMNS)
+        rows = -(-(len(self.series) + 1) // columns)
+        return _MAP_HEIGHT + _LEGEND_ROW_INCHES * rows * self.has_legend
 
     @property
     def has_legend(self) -> bool:
         return 0 < len(self.series) <= _MOST_AUTHORS_NAMED
 
     def name(self, row: int) -> str:
-        """Return a text's number and label, with a star for a stray."""
+        """Return a text's number and label, with a dagger for a stray."""
         label = shortened(self.labels[row], _LONGEST_NAME)
-        return f"{'★ ' * self.strays[row]}{label} · {self.numbers[row]}"
+        return f"{'† ' * self.strays[row]}{label} · {self.numbers[row]}"
 
     def points(self, places: Any, rows: Sequence[int] | None = None) -> list[Any]:
         """List (x, y, name, author) for places that belong to these rows, or to all in order."""
@@ -85,8 +87,8 @@ class Texts:
 
 def figures(found: Exploration, texts: Texts) -> Iterator[Block]:
     count = len(texts.labels)
-    star = " A star marks a text that lies nearest to another author's." * any(texts.strays)
-    caption = f"Texts that join further left are more alike.{star}"
+    dagger = " A dagger (†) marks a text that lies nearest to another author's." * any(texts.strays)
+    caption = f"Texts that join further left are more alike.{dagger}"
     yield _tree("The cluster tree", found.tree, texts, caption)
     if count > trees.MOST_NAMED:
         yield Note("There are too many texts to name them all, or to draw their consensus tree.")
@@ -100,7 +102,7 @@ def figures(found: Exploration, texts: Texts) -> Iterator[Block]:
     places = np.pad(found.map.coordinates, ((0, 0), (0, 1)))[:, :2]
     method = "Multidimensional scaling" if found.map.loadings is None else "Principal components"
     caption = f"{method}: texts that lie close are alike. Each axis gives its share of the "
-    caption += "variation." + " Lines join each author's texts." * bool(texts.series) + star
+    caption += "variation." + " Lines join each author's texts." * bool(texts.series) + dagger
     caption += " Numbers are those of the cluster tree." * (count <= trees.MOST_NAMED)
     draw = partial(_map, places, [*found.map.explained.tolist(), 0], texts)
     points = texts.points(places)
@@ -145,7 +147,7 @@ def _map(points: Floats, shares: Sequence[float], texts: Texts, axes: "Axes") ->
     count, authors = len(points), np.array(texts.authors)
     for author, series in texts.series.items():
         own = points[authors == author]
-        spokes = np.stack(np.broadcast_arrays(own, np.median(own, axis=0), np.nan), axis=1)
+        spokes = np.stack(np.broadcast_arrays(own, own.mean(axis=0), np.nan), axis=1)
         axes.plot(*spokes.reshape(-1, 2).T, color=charts.colour(series), linewidth=0.7, alpha=0.6)
     draw_points(axes, points, range(count), texts, size=7 if count <= trees.MOST_NAMED else 3)
     # Texts without an author and strays are the ones to look for, so they get their names first.
@@ -155,17 +157,17 @@ def _map(points: Floats, shares: Sequence[float], texts: Texts, axes: "Axes") ->
     places = points / np.where(np.ptp(points, axis=0) > 0, np.ptp(points, axis=0), 1)
     taken = np.c_[places, np.full(count, _LETTER_WIDTH / 2)]  # (boxes, x y and half a width)
     for row in rows:
-        star = "★ " * texts.strays[row]
+        dagger = "† " * texts.strays[row]
         name = charts.label(PurePath(texts.labels[row]).name.removesuffix(".txt"))
         # A name that finds no room gives way to the number, which is always written.
-        number = f"{star}{texts.numbers[row]}" * (count <= trees.MOST_NAMED)
-        for label in [star + name] * (row in named) + [number]:
+        number = f"{dagger}{texts.numbers[row]}" * (count <= trees.MOST_NAMED)
+        for label in [dagger + name] * (row in named) + [number]:
             box, is_free = _room_for(label, places[row], taken)
             if is_free:
                 break
         taken = np.vstack([taken, box])
         centre = points[row] + (box[:2] - places[row]) * np.ptp(points, axis=0)
-        weight = "bold" if star else "normal"
+        weight = "bold" if dagger else "normal"
         axes.text(*centre, label, ha="center", va="center_baseline", size=8, weight=weight)
     axes.margins(0.08)
     axes.set(xlabel=f"Axis 1 ({shares[0]:.0%})", ylabel=f"Axis 2 ({shares[1]:.0%})")

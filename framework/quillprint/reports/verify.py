@@ -213,15 +213,17 @@ def _overview(results: Sequence[Verification], names: Sequence[str]) -> Iterator
         caption = "Right of the grey band, the style points to one author; left of it, to two."
         caption += f" No ratio is given for {counted(withheld, 'text')}." * bool(withheld)
         yield Figure("The ratios of all texts", partial(_spread, ratios), caption, 2.4)
+    reasons = {result.reason for result in results if result.reason}
     table: dict[str, Sequence[object]] = {
         "Text": [part_link(name, position) for position, name in enumerate(names)],
         "Words": [result.questioned_words for result in results],
         "Score": [None if result.verdict or result.reason else result.score for result in results],
         "log10 ratio": [result.log10_lr for result in results],
         "The style points to": [
-            None if result.reason else _VERDICTS.get(result.verdict or "") for result in results
+            "no answer" if result.reason else _VERDICTS.get(result.verdict or "")
+            for result in results
         ],
-        "Why there is no answer": [result.reason for result in results],
+        "Why there is no answer": [result.reason for result in results] * (len(reasons) > 1),
     }
     table = {key: cells for key, cells in table.items() if any(c is not None for c in cells)}
     rows = list(zip(*table.values(), strict=True))

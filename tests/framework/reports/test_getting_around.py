@@ -123,12 +123,12 @@ def test_every_point_and_cell_of_a_large_corpus_can_be_identified(visit):
         page.locator(f"figure:has(h3:text-is('The {name}'))")
         for name in ("cluster tree", "map", "distances")
     )
-    rows = [re.fullmatch(r"(★ )?(.+) · (\d+)", t) for t in tree.locator("text").all_text_contents()]
+    rows = [re.fullmatch(r"(† )?(.+) · (\d+)", t) for t in tree.locator("text").all_text_contents()]
     numbers = {row[2]: row[3] for row in rows if row}
     assert set(numbers) == set(found.labels)
-    assert f"★ {found.labels[40]} · " in tree.text_content()
+    assert f"† {found.labels[40]} · " in tree.text_content()
     # On paper each point has its name or its number, and each row of the heat map both.
-    written = {text.removeprefix("★ ") for text in plane.locator("text").all_text_contents()}
+    written = {text.removeprefix("† ") for text in plane.locator("text").all_text_contents()}
     assert all(
         {n, name.split("/")[-1].removesuffix(".txt")} & written for name, n in numbers.items()
     )

@@ -53,7 +53,7 @@ for (const figure of document.querySelectorAll("figure:has(svg)")) {
     button.onclick = () => {
       button.textContent = figure.classList.toggle("fitted") ? "Enlarge" : "Fit to the screen";
     };
-    const hint = element("span", {}, "It goes on sideways. ");
+    const hint = element("span", {}, "Scroll sideways for the rest. ");
     figure.querySelector(".scroll").before(element("p", { className: "fit caption" }, hint, button));
   }
 }
