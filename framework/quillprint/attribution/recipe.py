@@ -78,7 +78,7 @@ class AttributeRecipe(Recipe):
 
     @cached_property
     def active_guards(self) -> tuple[Guard, ...]:
-        return self.guards.active(min_words=self.min_words)
+        return self.guards.active(self.language, min_words=self.min_words)
 
     def fit(self, data: Texts) -> "FittedAttributor":
         """Fit on the candidates: a folder of authors, or a mapping from each to their texts."""

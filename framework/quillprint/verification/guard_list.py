@@ -35,13 +35,16 @@ class GuardList:
         if absent := [name for name in self.skip if name not in names]:
             raise RecipeError(f'skip: "{absent[0]}" is not listed.{suggest(absent[0], names)}')
 
-    def active(self, **settings: Any) -> tuple[Guard, ...]:
+    def active(self, language: str | None = None, **settings: Any) -> tuple[Guard, ...]:
         """The guards that are turned on.
 
         The table's other keys and `settings` reach each guard that has an option of that name
-        and leaves it at its default.
+        and leaves it at its default. Where the recipe names a `language`, the user vouches for
+        it, so the guards that check the language are off.
         """
         settings |= {key: getattr(self, key) for key in keys_of(type(self)).keys() - _LISTS}
+        if language:
+            settings["same_language"] = False
         return tuple(
             _configured(guard, settings)
             for guard in (*self.add, *self.run)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from zlib import crc32
 
 import attrs
 
@@ -65,7 +66,9 @@ def joined(messages: Sequence[Document]) -> Document:
     if len(messages) == 1:
         return messages[0]
     name = f"{min(message.id for message in messages)} and {len(messages) - 1} more"
-    text = "\n\n".join(m.text for m in sorted(messages, key=lambda m: m.text.split()))
+    # Alphabetical order would fill a slice with messages that start alike.
+    texts = sorted((m.text for m in messages), key=lambda text: (_words_hash(text), text.split()))
+    text = "\n\n".join(texts)
     return Document(name, text, warnings=tuple(sorted(w for m in messages for w in m.warnings)))
 
 
@@ -115,6 +118,10 @@ def known_texts(problems: Iterable[Problem]) -> list[Document]:
 
 def has_letters(document: Document) -> bool:
     return any(map(str.isalpha, document.text))
+
+
+def _words_hash(text: str) -> int:
+    return crc32(" ".join(text.split()).encode("utf-8", "surrogatepass"))
 
 
 def _problem_or_error(folder: Path, encoding: str | None) -> list[Problem | InputError]:

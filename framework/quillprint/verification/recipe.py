@@ -90,7 +90,8 @@ class VerifyRecipe(Recipe):
 
     @cached_property
     def active_guards(self) -> tuple[Guard, ...]:
-        return tuple(g for g in self.guards.active() if self.calibrator or not g.needs_calibrator)
+        guards = self.guards.active(self.language)
+        return tuple(g for g in guards if self.calibrator or not g.needs_calibrator)
 
     def fit(self, data: Texts = (), *, sample: Sequence[Document] = ()) -> "FittedVerifier":
         """Fit on a reference. Without one, the language is that of `sample`."""
@@ -236,6 +237,8 @@ class FittedVerifier(Fitted):
             known_words=case.lengths.known,
             shared_passages=case.shared_passages,
             questioned=problem.questioned,
+            known_ids=tuple(text.id for text in problem.known),
+            known_author=next((text.author for text in problem.known if text.author), None),
             warnings=(*case.warnings, *self.warnings, *warnings),
             provenance=self._provenance.with_inputs(problem.documents),
         )

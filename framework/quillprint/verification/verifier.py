@@ -73,6 +73,9 @@ class Score:
     # An attrs instance with the method's own findings.
     details: Any = None
     warnings: tuple[str, ...] = ()
+    # Where the candidate may stand in the reference under another name: the higher score that the
+    # case might get without that. It weakens a ratio below 1, and never lifts one above 1.
+    without_alias: "Score | None" = attrs.field(default=None, kw_only=True)
 
 
 class Scorer(Protocol):

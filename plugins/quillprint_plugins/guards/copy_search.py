@@ -1,7 +1,9 @@
 """Finding the passages that a text shares with others, by a reuse detector.
 
-Aligning every pair would double the time of a case. A quick look at pairs of neighbouring words
-first rules out the texts that cannot hold a copy, which is nearly all of them.
+Aligning every pair would double the time of a case. A quick look at word pairs first rules out the
+texts that cannot hold a copy, which is nearly all of them. A pair is two neighbouring words, or two
+with one word between them. Both kinds match each other, so some pairs survive where every second
+word is replaced, inserted or dropped.
 """
 
 from collections.abc import Sequence
@@ -10,54 +12,55 @@ from typing import TypeAlias
 import attrs
 import numpy as np
 
-from quillprint.arrays import Bools, Ints, ranges
+from quillprint.arrays import Bools, Ints, code_points, ranges
 from quillprint.documents import Document
 from quillprint.storage import stored
-from quillprint.text.shingles import shingles
+from quillprint.text.shingles import MULTIPLIER, word_hashes
 from quillprint.text.tokens import Tokens
 from quillprint.text_reuse.detector import Comparison, Match, ReuseDetector
 from quillprint.workers import Workers
 
-# A bigram's hash and its position are sorted as one integer.
+# A word pair's hash and its position are sorted as one integer.
 _POSITION = np.uint64(2**32 - 1)
-# Only the first few places of a frequent bigram are tried. A passage's rare bigrams find it.
+# Only the first few places of a frequent pair are tried. A passage's rare pairs find it.
 _MOST_PLACES = 6
-# A copy has this many bigrams within a window of the text, all at about one offset from their
-# source. With 45% of the words replaced, a window keeps 45, or 15 if the changes are evenly spread.
-_BIGRAMS, _WINDOW, _OFFSET_BITS = 10, 150, 4
+# A copy has this many pairs within a window of the text, all at about one offset from their
+# source. Ten words copied exactly have 17.
+_PAIRS, _WINDOW, _OFFSET_BITS = 17, 100, 5
+_HAN = range(0x3400, 0xA000)
 
 Pair: TypeAlias = tuple[Tokens, Tokens]
 
 
-@stored("bigram index")
+@stored("word pair index")
 @attrs.frozen(eq=False)
-class BigramIndex:
-    """Where each pair of neighbouring words stands in some texts."""
+class WordPairIndex:
+    """Where each word pair stands in some texts."""
 
     entries: Ints
-    # The position after each text's last bigram.
+    # The position after each text's last word.
     ends: Ints
 
     @classmethod
-    def of(cls, texts: Sequence[Tokens]) -> "BigramIndex":
-        parts = [shingles(text, 2) for text in texts]
-        ends = np.cumsum([len(part) for part in parts])
-        return cls(_entries(np.concatenate([np.zeros(0, np.uint64), *parts])), ends)
+    def of(cls, texts: Sequence[Tokens]) -> "WordPairIndex":
+        words = list(map(_units, texts))
+        ends = np.cumsum(list(map(len, words)))
+        return cls(_entries(np.concatenate([np.zeros(0, np.uint32), *words])), ends)
 
     def suspects(self, text: Tokens) -> list[int]:
         """The positions of the texts that may share a passage with this one."""
-        own = _entries(shingles(text, 2))
+        own = _entries(_units(text))
         firsts = self.entries.searchsorted(own & ~_POSITION)
         counts = np.minimum(self.entries.searchsorted(own | _POSITION) - firsts, _MOST_PLACES)
         here = (own & _POSITION).view(np.int64).repeat(counts)
         there = (self.entries.take(ranges(firsts, counts)) & _POSITION).view(np.int64)
-        # Sorted by offset and then by position, a copy's bigrams are neighbours.
+        # Sorted by offset and then by position, a copy's pairs are neighbours.
         keys = (there - here) >> _OFFSET_BITS << 32 | here
         ordered = np.sort(keys)
-        close = ordered[_BIGRAMS - 1 :] - ordered[: 1 - _BIGRAMS] <= _WINDOW
+        close = ordered[_PAIRS - 1 :] - ordered[: 1 - _PAIRS] <= _WINDOW
         if not close.any():
             return []
-        found = there[np.isin(keys, ordered[_BIGRAMS // 2 :][: len(close)][close])]
+        found = there[np.isin(keys, ordered[_PAIRS // 2 :][: len(close)][close])]
         return sorted(set(self.ends.searchsorted(found, "right").tolist()))
 
 
@@ -94,8 +97,27 @@ def shared_tokens(
     return found
 
 
-def _entries(bigrams: Ints) -> Ints:
-    return np.sort(bigrams & ~_POSITION | np.arange(len(bigrams), dtype=np.uint64))
+def _units(text: Tokens) -> Ints:
+    """Hash each word, or each Han character, since an edit changes how those divide into words."""
+    hashes = word_hashes(text)
+    if text.lexicon.spaceless is None:
+        return hashes
+    codes, words = code_points(text.document.text), text.is_word
+    starts = text.starts[words]
+    is_han = (codes[starts] >= _HAN.start) & (codes[starts] < _HAN.stop)
+    sizes = np.where(is_han, text.ends[words] - starts, 1)
+    units = hashes.repeat(sizes)
+    units[is_han.repeat(sizes)] = codes[ranges(starts[is_han], sizes[is_han])]
+    return units
+
+
+def _entries(words: Ints) -> Ints:
+    """Hash each word with the next and with the next but one, and add its position."""
+    firsts, positions = words.astype(np.uint64) * MULTIPLIER, np.arange(len(words), dtype=np.uint64)
+    parts = [
+        (firsts[:-gap] + words[gap:]) * MULTIPLIER & ~_POSITION | positions[:-gap] for gap in (1, 2)
+    ]
+    return np.sort(np.concatenate(parts))
 
 
 def _excerpt(text: Tokens, number: int) -> Document:

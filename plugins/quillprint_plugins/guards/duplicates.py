@@ -28,6 +28,8 @@ from quillprint.verification.verifier import Case
 
 # With this share of its words new in one stretch, a text is a message above a long footer.
 _OWN_STRETCH = 0.25
+# Many people write the very same message of fewer words than this, such as "On my way".
+_STOCK_WORDS = 15
 
 
 @attrs.frozen
@@ -45,7 +47,9 @@ class ReferenceDuplicates(Guard):
     draft_share: float = option(0.12, "The same, among one author's texts.", above=0, at_most=1)
 
     def clean(self, corpus: Corpus) -> tuple[Corpus, list[str]]:
-        found = originals(corpus, self.share, self.draft_share)
+        long = [place for place, words in enumerate(corpus.word_counts) if words >= _STOCK_WORDS]
+        repeats = originals([corpus[place] for place in long], self.share, self.draft_share)
+        found = {long[a]: long[b] for a, b in repeats.items()}
         named = sorted(f"{corpus.ids[a]}, which repeats {corpus.ids[b]}" for a, b in found.items())
         return corpus.without(found), left_out_warning("that repeat another", named)
 
@@ -69,7 +73,11 @@ class ReferenceDuplicates(Guard):
         self, known: Sequence[Tokens], index: DuplicateIndex, corpus: Corpus
     ) -> tuple[set[int], list[str]]:
         """The positions of the known texts and of all else by their author, and a warning."""
-        own = {place for text in known for place in index.find(text, self.share)}
+        copies = [(text, index.find(text, self.share)) for text in known]
+        # A few stock messages show nothing, but a known side that mostly stands there does.
+        copied = sum(text.word_count for text, places in copies if places)
+        least = 0 if 2 * copied > sum(text.word_count for text in known) else _STOCK_WORDS
+        own = {place for text, places in copies if text.word_count >= least for place in places}
         named = {text.document.author for text in known if text.document.author in corpus.by_author}
         authors = sorted(filter(None, named.union(corpus.authors[place] for place in own)))
         cause = "Known texts are" if own else "The name that known texts are filed under is"

@@ -14,6 +14,8 @@ from quillprint.verification.verifier import Case
 
 # Texts that share so many of their words are in one language, which is slower to detect.
 _ONE_LANGUAGE = 0.35
+# A few stray messages in another language, up to this share of the known words, change nothing.
+_STRAY_SHARE = 0.05
 _CONFLICT = "different languages: "
 # More than one of a candidate's works is looked at, so that a stray text does not decide.
 _WORKS_FOR_LANGUAGE = 3
@@ -62,12 +64,14 @@ class SameLanguage(Guard):
 def _mixed(case: Case) -> str | None:
     questioned = case.questioned.whole
     others = [
-        text.document
+        text
         for text in case.known
         if _shared_words(questioned, text.whole) < _ONE_LANGUAGE
         and _language(questioned).differs_from(_language(text))
     ]
-    if not (others and (conflict := language_conflict(questioned.document, others))):
+    if sum(text.word_count for text in others) <= _STRAY_SHARE * case.lengths.known:
+        return None
+    if not (conflict := language_conflict(questioned.document, [t.document for t in others])):
         return None
     return (
         f"Style cannot be compared across languages: {conflict.removeprefix(_CONFLICT)} "

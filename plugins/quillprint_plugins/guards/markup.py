@@ -1,5 +1,6 @@
 """A guard against markup, which makes two strangers who share it score above any one author."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cache
 from unicodedata import category
@@ -13,6 +14,7 @@ from quillprint.storage import stored
 from quillprint.symbols import Symbols
 from quillprint.text.corpus import Corpus
 from quillprint.text.lexicon import Lexicon
+from quillprint.text.tokens import Tokens
 from quillprint.verification.guard import Guard
 from quillprint.verification.verifier import Case
 from quillprint_plugins.guards.boilerplate import line_starts
@@ -29,11 +31,24 @@ _PROSE_MARKS = frozenset(".,;:!?…'\"-¡¿،؛؟।。，、；：！？")
 _PROSE_CATEGORIES = ("Pi", "Pf", "Pd")
 # An author's shares are as if of this many tokens at least, or one short message would set them.
 _FEWEST_TOKENS = 200
+_SMILEY = re.compile(
+    r"""
+      [:;=]['^-]?(?: [()]+ | [][DPpOoSsXx3*|/@$]+ (?![\w/>]) )  # :-) =D :/
+    | (?<![\w(]) \(-?[:=](?!\w) | (?<!\w) [xX]\)+ | </?3+(?![\d>])  # (: x) <3
+    | \^[_.o-]*\^ | (?<!\w) (?: ([-=T@*;oO])(?:_+|\.)\1 | >[_.]*< (?![\w/]) ) (?!\w)  # ^_^ -.- >.<
+    | [\u2600-\u27bf\U0001f000-\U0001faff] [\ufe0f\u200d]*  # emoji
+    | (?<![\d(]) \){2,}  # ))
+    """,
+    re.VERBOSE,
+)
 
 
 @attrs.frozen
 class Markup(Guard):
-    """Cuts tags, note marks and other signs that fill both sides and that the reference lacks."""
+    """Cuts tags, note marks and other signs that fill both sides and that the reference lacks.
+
+    Smileys and emoji are style, and stay.
+    """
 
     tasks = ("verify",)
     needs_calibrator = True
@@ -86,22 +101,29 @@ class TokenShares:
 
 def _without_markup(case: Case, highest_share: Callable[[str], float]) -> Case:
     """Cut the signs that both sides are full of, and the words and numbers tied to them."""
-    questioned, known = case.questioned, case.known
-    sides, types = ([questioned], known), _types(questioned.lexicon)
-    ids = [types.ids.take(np.concatenate([text.ids for text in side])) for side in sides]
-    counts = [np.bincount(own, minlength=len(types.labels)) for own in ids]
-    shares = np.minimum(*(n / len(own) for n, own in zip(counts, ids, strict=True)))
-    shared = np.flatnonzero((np.minimum(*counts) >= _FEWEST_USES) & (shares > _LEAST_SHARE))
-    odd = {
-        n: types.labels[n]
-        for n in shared.tolist()
-        if shares[n] > _TIMES_THE_MOST * highest_share(types.labels[n])
-    }
-    if not odd:
+    texts, types = [case.questioned, *case.known], _types(case.questioned.lexicon)
+    tokens = types.ids.take(np.concatenate([text.ids for text in texts]))
+
+    def unusual(counted: Bools | bool) -> tuple[Ints, dict[int, str]]:
+        """Find the tokens that both sides often use, and those of them that the reference lacks."""
+        sides = np.split(np.where(counted, tokens + 1, 0), [len(texts[0])])
+        counts = [np.bincount(side, minlength=len(types.labels) + 1)[1:] for side in sides]
+        shared = np.flatnonzero(np.minimum(*counts) >= _FEWEST_USES)
+        shares = np.minimum(*(n[shared] / len(side) for n, side in zip(counts, sides, strict=True)))
+        shared, shares = shared[shares > _LEAST_SHARE], shares[shares > _LEAST_SHARE]
+        return shared, {
+            n: types.labels[n]
+            for n, share in zip(shared.tolist(), shares.tolist(), strict=True)
+            if share > _TIMES_THE_MOST * highest_share(types.labels[n])
+        }
+
+    if not unusual(True)[1]:
         return case
-    texts = [questioned, *known]
-    tokens, opens = np.concatenate(ids), np.concatenate(list(map(line_starts, texts)))
+    counted = ~np.concatenate(list(map(_in_smileys, texts)))
+    shared, odd = unusual(counted)
+    opens = np.concatenate(list(map(line_starts, texts)))
     is_number = np.concatenate([text.lexicon.is_number.take(text.ids) for text in texts])
+    tokens = np.where(counted, tokens, -1)
     cut = np.isin(tokens, [n for n, label in odd.items() if _is_sign(label)])
     loose = [n for n in shared.tolist() if n in odd or types.labels[n] not in _PROSE_MARKS]
     cut = _with_what_sticks(cut, tokens, opens & np.isin(tokens, list(odd)), loose)
@@ -130,6 +152,18 @@ def _with_what_sticks(cut: Bools, tokens: Ints, opens: Bools, types: Sequence[in
         if not more:
             return cut
         cut[np.concatenate(more)] = True
+
+
+def _in_smileys(text: Tokens) -> Bools:
+    """Mark the tokens that are emoji, or parts of smileys. Those are a writer's own."""
+
+    def in_whole(whole: Tokens) -> Bools:
+        inside = np.zeros(len(whole), bool)
+        for found in _SMILEY.finditer(whole.document.text):
+            inside[slice(*whole.starts.searchsorted(found.span()))] = True
+        return inside
+
+    return text.memo("smileys", in_whole)[text.positions]
 
 
 def _is_sign(label: str) -> bool:

@@ -14,7 +14,7 @@ from quillprint.text.tokens import Tokens
 from quillprint.text_reuse.detector import ReuseDetector
 from quillprint.verification.guard import Guard
 from quillprint.verification.verifier import Case, SharedPassage
-from quillprint_plugins.guards.copy_search import BigramIndex, Pair, shared_tokens
+from quillprint_plugins.guards.copy_search import Pair, WordPairIndex, shared_tokens
 
 # A text is another one, and no longer just quotes it, where this share of it is copied.
 _SAME_TEXT = 0.9
@@ -37,7 +37,7 @@ class SharedPassages(Guard):
     detector: ReuseDetector | None = option(None, _DETECTOR.format(_KNOWN_WORDS))
 
     def check(self, cases: Sequence[Case], corpus: Corpus) -> list[Case]:
-        index_of = cache(BigramIndex.of)
+        index_of = cache(WordPairIndex.of)
         pairs = [
             (case.questioned, case.known[place])
             for case in cases
@@ -60,7 +60,7 @@ class CandidatePassages(Guard):
     min_words: int = option(30, "The fewest words that must remain.", at_least=1)
 
     def check(self, cases: Sequence[Case], corpus: Corpus) -> list[Case]:
-        index = corpus.memo("bigrams", BigramIndex.of)
+        index = corpus.memo("word pairs", WordPairIndex.of)
         suspects = [[] if case.reason else index.suspects(case.questioned) for case in cases]
         works = _tokenized(corpus, sorted({place for own in suspects for place in own}))
         pairs = [

@@ -13,6 +13,7 @@ from quillprint.storage import stored
 from quillprint.text.slicing import cover
 from quillprint.text.tokens import Tokens
 from quillprint.verification.guard import by_left_out
+from quillprint.verification.lengths import SLICE_LENGTHS
 from quillprint.verification.reference import SliceOrigins
 from quillprint.verification.trials import (
     KNOWN_PIECE,
@@ -24,6 +25,7 @@ from quillprint.verification.trials import (
 )
 from quillprint.verification.verifier import Case, Lengths, Score
 from quillprint_plugins.kernel.fusion import FittedKernel, Seen
+from quillprint_plugins.verifiers.aliases import SharedNeighbours, shared_neighbours
 from quillprint_plugins.verifiers.known_works import known_scores
 from quillprint_plugins.verifiers.reasons import CorrelationDetails, reasons_of
 from quillprint_plugins.verifiers.residuals import Cohort, Comparison
@@ -42,6 +44,11 @@ _TIMES_THE_KNOWN = 4
 _Side: TypeAlias = tuple[Tokens, ...]
 
 
+def true_author_score(words: int) -> float:
+    """Return the mean score of a true author in slices of this length, as measured on prose."""
+    return float(2.6 * (words / SLICE_LENGTHS[-1]) ** 0.45)
+
+
 @stored("correlation model", revision=2)
 @attrs.frozen(eq=False)
 class CorrelationModel:
@@ -51,6 +58,8 @@ class CorrelationModel:
     kernel: FittedKernel
     gram: Floats  # (slices, slices)
     origins: SliceOrigins
+    # The id of a text by each author, for warnings.
+    text_ids: dict[int, str]
     # The verifier's options; `discount` is its `kinship`, scaled to this length.
     ridges: tuple[float, float]
     discount: float
@@ -119,6 +128,7 @@ class CorrelationModel:
         seen, ends = self.kernel.see(slices), np.cumsum(list(map(len, sides.values())))
         rows = dict(zip(sides, np.split(np.arange(len(slices)), ends[:-1]), strict=True))
         scored: list[tuple[Case, float, CorrelationDetails]] = []
+        neighbours: list[SharedNeighbours] = []
         means: list[Floats] = []
         explained, pairs = [], []
         for left_out, places in by_left_out(cases).items():
@@ -131,13 +141,18 @@ class CorrelationModel:
             scored += self._score_group(group, comparison, [slices[row] for row in group.rows])
             pairs.append(group.pairs + sum(map(len, means)))
             means.append(_widened(group.means, group.rows, len(slices)))
-            explained.append(cohort.about_whole_centre(group.means @ comparison.weights))
+            weights = group.means @ comparison.weights
+            explained.append(cohort.about_whole_centre(weights))
+            neighbours += shared_neighbours(weights, cohort.authors[cohort.members], group.pairs)
         if scored:
             stacked = np.vstack(means), np.vstack(explained), np.vstack(pairs)
             found = reasons_of(self.kernel, seen, *stacked, self.reasons)
-            for (case, score, details), (pro, contra) in zip(scored, found, strict=True):
+            usual = true_author_score(self.words)
+            for (case, score, details), (pro, contra), shared in zip(
+                scored, found, neighbours, strict=True
+            ):
                 details = attrs.evolve(details, features_for=pro, features_against=contra)
-                yield case, Score(score, details)
+                yield case, shared.allow_for(Score(score, details), usual, self.text_ids)
 
     def _compare(self, cohort: Cohort, seen: Seen, rows: Ints) -> Comparison:
         """Regress some of the new slices on a cohort."""

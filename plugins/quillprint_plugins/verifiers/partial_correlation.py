@@ -24,7 +24,11 @@ from quillprint.verification.reference import Reference
 from quillprint.verification.trials import Trials
 from quillprint.verification.verifier import Case, Lengths, Score, Verifier
 from quillprint_plugins.kernel.fusion import Kernel
-from quillprint_plugins.verifiers.correlation_model import TOO_SMALL, CorrelationModel
+from quillprint_plugins.verifiers.correlation_model import (
+    TOO_SMALL,
+    CorrelationModel,
+    true_author_score,
+)
 
 
 @attrs.frozen
@@ -91,7 +95,7 @@ class CorrelationScorer:
         if not self.method.kernel.is_linear:
             return None
         words = self.reference.slice_words(lengths.shorter)
-        return ScorePrior(different=0.0, same=2.6 * (words / SLICE_LENGTHS[-1]) ** 0.45)
+        return ScorePrior(different=0.0, same=true_author_score(words))
 
     def _model(self, lengths: Lengths) -> CorrelationModel | None:
         words = self.reference.slice_words(lengths.shorter)
@@ -107,4 +111,6 @@ class CorrelationScorer:
         # The regression weights of short slices are noisier, so their likeness counts for less.
         discount = method.kinship * math.sqrt(words / SLICE_LENGTHS[-1])
         options = (method.ridge, method.author_ridge), discount, method.case_slices, method.reasons
-        return CorrelationModel(words, *method.kernel.fit(slices), origins, *options)
+        ids = (piece.document.id for piece in slices)
+        text_ids = dict(zip(origins.authors.tolist(), ids, strict=True))
+        return CorrelationModel(words, *method.kernel.fit(slices), origins, text_ids, *options)

@@ -42,13 +42,20 @@ def test_attribute_cuts_an_edited_copy(rate):
     assert result.author == "a1" and result.words == pytest.approx(300, rel=0.25)
 
 
-@pytest.mark.parametrize("rate", [1 / 3, 0.45])
+@pytest.mark.parametrize("rate", [1 / 3, 0.45, 0.5])
 def test_a_copy_with_evenly_spread_changes_has_no_phrase_left_to_find(verifier, rate):
     known = prose(20, 1, 500)
     words = enumerate(known.split()[:300])
     copy = ["kakaka" if int((n + 1) * rate) > int(n * rate) else word for n, word in words]
     (passage,) = verifier.verify(f"{prose(21, 0, 300)} {' '.join(copy)}", known).shared_passages
     assert passage.words == pytest.approx(300, rel=0.1)
+
+
+@pytest.mark.parametrize("edit", ["{} kakaka", ""])
+def test_a_copy_with_every_second_word_inserted_or_dropped(verifier, edit):
+    known = prose(20, 1, 500)
+    copy = [edit.format(w) if edit or n % 2 else w for n, w in enumerate(known.split()[:200])]
+    assert verifier.verify(f"{prose(21, 0, 300)} {' '.join(copy)}", known).shared_passages
 
 
 @pytest.mark.parametrize("language", ["en", "ru", "zh"])

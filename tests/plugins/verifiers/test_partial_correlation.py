@@ -74,7 +74,7 @@ def test_another_measure_is_calibrated_and_saved(tmp_path):
     fitted = qp.load_recipe("verify", {"similarity": "manhattan"}).fit(corpus(range(2, 12), 3, 400))
     known = [prose(0, 1, 400), prose(0, 2, 400)]
     same, other = (fitted.verify(prose(author, 0, 400), known=known) for author in (0, 1))
-    assert same.log10_lr > 0 > other.log10_lr
+    assert same.log10_lr > max(other.log10_lr, 0) and other.verdict != "same"
     assert not same.details.features_for
     fitted.save(tmp_path / "fit")
     assert (
