@@ -55,7 +55,7 @@ def _cells(column: Sequence[Any], with_bars: bool, full_bar: float | None) -> li
     cells = []
     for cell, value in zip(column, values, strict=True):
         text = cell.text if isinstance(cell, Link | Formatted) else written(cell, decimals)
-        bar = round(100 * value / longest) if with_bars and value and longest else None
+        bar = round(100 * value / (longest or 1)) if with_bars and value is not None else None
         key = None if value is None else float(f"{value:.6g}" if abs(value) < 1e5 else value)
         cells.append(Cell(text, key, cell.target if isinstance(cell, Link) else None, bar))
     return cells

@@ -39,7 +39,7 @@ function showSides(bands) {
   const across = (piece) => frame.drawn(Number(piece.dataset.at), 0)[0];
   const cursor = shape("line", { class: "cursor", y2: "100%" });
   const panes = element("div", { className: "panes", ariaLive: "polite" });
-  let current;
+  let current = 0;
 
   function side(from, by) {
     const texts = [];
@@ -94,7 +94,7 @@ function showSides(bands) {
       panel.scrollIntoView({ block: "nearest" });
     });
   } else bands.parentNode.before(panel);
-  show(changes[0] ?? stops[0]);
+  if (changes.length) show(changes[0]);
 }
 
 // The pointer names any text of a tree, a map or a heat map, and one author can be picked out.
