@@ -28,7 +28,7 @@ class Syntax:
 class Annotation:
     """The tokens that a file came with or a library found. The label "_" means no value."""
 
-    starts: Ints
+    starts: Ints  # in code points of the document's text
     ends: Ints
     sentences: Ints  # bounds, in tokens; empty where the tokenizer is to find them
     lemmas: Symbols

@@ -5,23 +5,24 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+# NumPy arrays of integers, of floating-point numbers and of booleans.
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
 
 # 2**64 over the golden ratio: multiplying by it spreads any key over the high bits.
 _SPREAD = np.uint64(0x9E3779B97F4A7C15)
-# Work on this many numbers at a time stays in the processor's cache.
+# Blocks of this many numbers fit in the processor's cache.
 _BLOCK = 2**17
-# So few keys are sorted sooner than a hash table is set up for them.
+# Up to this many keys, sorting them is faster than building a hash table.
 _FEW = 4000
 
 
 def factorize(*columns: Ints) -> tuple[Ints, Ints]:
     """Number the distinct rows of equally long integer columns, in no particular order.
 
-    Returns each row's number, and for each number one row that has it. A hash only proposes
-    a row's twin; the keys are then compared, so two different rows are never merged.
+    Returns each row's number, and for each number one row that has it. Rows with the same hash are
+    compared in full, so two different rows are never merged.
     """
     size = len(columns[0])
     if size <= _FEW and len(columns) == 1:

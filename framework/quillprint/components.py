@@ -30,14 +30,14 @@ hints_of = cache(get_type_hints)
 
 
 class Component(ABC):
-    """The parent of each kind of component.
+    """The base class of every kind of component.
 
     A field named `seed` takes the recipe's seed. Options that cannot work together are refused
     by raising `RecipeError` in `__attrs_post_init__`.
     """
 
     kind: ClassVar[str]
-    # Raise it when a change would make the numbers in folders fitted earlier wrong.
+    # Increase it when a change would make the numbers in folders fitted earlier wrong.
     revision: ClassVar[int] = 1
     # For each option that was added later, the value that folders fitted before then get.
     former_options: ClassVar[Mapping[str, Any]] = {}

@@ -27,6 +27,13 @@ class Symbols:
         numbers = np.cumsum(firsts == np.arange(len(firsts)), dtype=np.int32) - 1
         return cls(numbers.take(firsts), list(seen))
 
+    @classmethod
+    def concatenate(cls, parts: Sequence["Symbols"]) -> "Symbols":
+        """Join sequences end to end. They need not share their labels."""
+        labels, tables = shared_labels(parts)
+        ids = [table.take(part.ids) for table, part in zip(tables, parts, strict=True)]
+        return cls(np.concatenate([np.zeros(0, np.int32), *ids]), labels)
+
     def __len__(self) -> int:
         return len(self.ids)
 

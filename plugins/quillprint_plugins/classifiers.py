@@ -6,7 +6,8 @@ from typing import Any
 from quillprint import RecipeError
 from quillprint.components import suggest
 
-# Finding any other imports all of scikit-learn, which takes a second longer.
+# The modules of the usual classifiers. Finding any other imports all of scikit-learn, which takes a
+# second longer.
 _HOMES = {
     "LinearSVC": "svm",
     "SVC": "svm",
@@ -20,7 +21,7 @@ _HOMES = {
 
 
 def classifier_named(name: str, seed: int, **parameters: Any) -> Any:
-    """A new classifier of the class with that name, such as "LinearSVC"."""
+    """Return a new classifier of the class with this name, such as "LinearSVC"."""
     try:
         classifier = _class_named(name)(**parameters)
     except TypeError as error:

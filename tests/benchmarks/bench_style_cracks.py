@@ -23,9 +23,9 @@ from quillprint.segmentation.segmenter import Labelled, Training
 from quillprint.segmentation.units import lay_out
 from quillprint_plugins.languages.chinese import Chinese
 from quillprint_plugins.segmenters.fusion import fuse
-from quillprint_plugins.segmenters.kmeans import Weights
+from quillprint_plugins.segmenters.kmeans import FamilyWeights
 
-FAMILIES = [field.name for field in attrs.fields(Weights)]
+FAMILIES = [field.name for field in attrs.fields(FamilyWeights)]
 FOLDS, SEEDS, FIRST_HAND = 3, 10, 80
 F1 = "F1, exact / within one"
 

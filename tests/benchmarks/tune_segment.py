@@ -115,7 +115,7 @@ def by_single_cuts(chosen, weights):
                 labels.append(is_true)
                 costs.append(COSTS[sample.kind] / repeats[cut] ** 0.5)
     model = LogisticRegression(C=2, solver="newton-cholesky").fit(rows, labels, costs)
-    return boundaries.Weights(*model.coef_[0], model.intercept_[0] + 1.2, -2.5, 0), np.std(
+    return boundaries.CutWeights(*model.coef_[0], model.intercept_[0] + 1.2, -2.5, 0), np.std(
         rows, axis=0
     )
 
@@ -146,11 +146,11 @@ def by_documents(chosen, start, spread):
         return 2 * step @ step - costs @ np.log(expected + 0.2), 4 * step - rows.T @ pull / scale
 
     step = minimize(loss, np.zeros(len(origin)), jac=True, method="L-BFGS-B").x
-    return boundaries.Weights(*(origin + step / scale).round(2).tolist())
+    return boundaries.CutWeights(*(origin + step / scale).round(2).tolist())
 
 
 def tune(chosen):
-    return by_documents(chosen, *by_single_cuts(chosen, boundaries.Weights()))
+    return by_documents(chosen, *by_single_cuts(chosen, boundaries.CutWeights()))
 
 
 def report(title, chosen, weights_for):

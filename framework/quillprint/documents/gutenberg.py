@@ -24,7 +24,7 @@ _FAR = 30_000
 
 
 def own_ranges(text: str) -> tuple[tuple[int, int], ...]:
-    """The (start, end) of each stretch of the text outside headers and licences."""
+    """Return the (start, end) of each stretch of the text outside headers and licences."""
     if _SIGN not in text:
         return ((0, len(text)),)
     text = with_line_feeds(text)
@@ -44,7 +44,7 @@ def own_ranges(text: str) -> tuple[tuple[int, int], ...]:
 
 
 def _header(text: str, marker: re.Match[str], earliest: int) -> tuple[int, int]:
-    """From the line that first names the project, to the transcribers' credit."""
+    """Find a header: from the first line that names the project to the transcribers' credit."""
     earliest = max(earliest, marker.start() - _FAR)
     named = _NAME.search(text, earliest, marker.start())
     start = text.rfind("\n", earliest, named.start()) + 1 if named else marker.start()
@@ -53,7 +53,7 @@ def _header(text: str, marker: re.Match[str], earliest: int) -> tuple[int, int]:
 
 
 def _licence(text: str, marker: re.Match[str], earliest: int, latest: int) -> tuple[int, int]:
-    """From the sign-off to the last paragraph that names the project, or to the file's end."""
+    """Find a licence: from the sign-off to the last paragraph that names the project."""
     sign_off = _SIGN_OFF.search(text, max(marker.start() - _NEAR, earliest), marker.start())
     start = (sign_off or marker).start()
     names = _NAME.finditer(text, marker.start(), min(latest, marker.end() + _FAR))

@@ -1,4 +1,4 @@
-"""What several runs allow one to conclude. The terminal and the report say the same."""
+"""Conclusions from comparing several runs, worded once for the terminal and the report."""
 
 from collections.abc import Callable, Sequence
 

@@ -19,13 +19,13 @@ from quillprint.recipes.recipe import Fitted, Recipe
 from quillprint.tasks import TASKS, Task, load
 
 EVALUATED_TASKS = {name: task for name, task in TASKS.items() if task.evaluation}
-# A grid beyond this is a slip of the hand, and would run for days.
+# A larger grid is almost surely a mistake, and would run for days.
 MOST_RUNS = 1000
 _ONE_RECIPE = str, Path, Mapping, Recipe, Fitted
 
 
 @attrs.frozen
-class Run:
+class PlannedRun:
     """One recipe, with the values that a sweep gave to it and to the design."""
 
     recipe: Recipe | Fitted
@@ -59,14 +59,14 @@ def plan(
     study: Study,
     overrides: Mapping[str, Any] | None,
     sweep: Mapping[str, Sequence[Any]] | None,
-) -> list[Run]:
-    """Load every recipe with every setting first, so that a slip does not end a long run."""
+) -> list[PlannedRun]:
+    """Load every recipe with every setting, so that a mistake is found before any run starts."""
     given = [recipes] if isinstance(recipes, _ONE_RECIPE) else list(recipes)
     if study.data.shape is Shape.ANSWERS and not (given or sweep or study.test):
         if unheeded := sorted(set(overrides or ()) - {"seed"}):
             raise RecipeError(f"{unheeded[0]}: {study.data} holds answers, so no recipe is run.")
         _check_design(study, (), ())
-        return [Run(_GivenAnswers(name=str(study.data)), {})]
+        return [PlannedRun(_GivenAnswers(name=str(study.data)), {})]
     given = given or list(default_recipes(study.data))
     grid = dict(sweep or {})
     for key, values in grid.items():
@@ -84,12 +84,12 @@ def plan(
 
 def _run(
     recipe: RecipeLike, settings: dict[str, Any], study: Study, overrides: Mapping[str, Any] | None
-) -> Run:
+) -> PlannedRun:
     changes = dict(overrides or {})
     if is_fitted(recipe) and changes.get("seed") == study.seed:
         del changes["seed"]  # It serves the trials; the fit keeps its own.
     changes |= {key: value for key, value in settings.items() if key not in DESIGN}
-    run = Run(resolve(recipe, None, changes), settings)
+    run = PlannedRun(resolve(recipe, None, changes), settings)
     module_for(run.unfitted, attrs.evolve(study, **run.design))
     if study.test and isinstance(run.recipe, Fitted):
         raise RecipeError(
@@ -100,7 +100,7 @@ def _run(
 
 
 def _check_design(study: Study, swept: Iterable[str], tasks: Sequence[Task]) -> None:
-    """Refuse an option that no run uses, as the user would believe in a test not made."""
+    """Refuse an option that no run uses, since the user would believe that it had been applied."""
     for name in DESIGN:
         is_given = getattr(study, name) is not None
         if is_given and name in swept:

@@ -62,7 +62,7 @@ class Copies:
 
 
 def authors_behind(problems: Sequence[Problem], copies: Copies | None = None) -> list[Document]:
-    """The problems' texts as a reference: each once, with an author.
+    """Turn the problems' texts into a reference, with each text once and its inferred author.
 
     One author stands behind many problems. Texts are grouped by the folders that they are known
     in, by copies across folders, and by the truth.

@@ -17,7 +17,7 @@ from quillprint.evaluation.intervals import (
     resample,
     widened,
 )
-from quillprint.evaluation.planning import Run, module_for
+from quillprint.evaluation.planning import PlannedRun, module_for
 from quillprint.evaluation.result import Difference, Evaluation, label_of
 from quillprint.evaluation.study import Outcome, Study
 from quillprint.features.sweep_cache import SweepCache
@@ -30,7 +30,7 @@ _RUNS_TO_SHARE_OUT = 6
 
 @attrs.define(eq=False)
 class _Measured:
-    run: Run
+    run: PlannedRun
     result: Evaluation
     # Two runs with the same groups had the same resamples, and can be compared in pairs.
     groups: frozenset[Hashable]
@@ -38,7 +38,7 @@ class _Measured:
     draws: dict[str, Floats]
 
 
-def carry_out(runs: Sequence[Run], study: Study) -> Iterator[Evaluation | QuillprintError]:
+def carry_out(runs: Sequence[PlannedRun], study: Study) -> Iterator[Evaluation | QuillprintError]:
     """Yield the error of each run that fails, at once, and then the others' results, compared."""
     done = []
     for run, answer in zip(runs, _answers(runs, study), strict=True):
@@ -57,7 +57,7 @@ def carry_out(runs: Sequence[Run], study: Study) -> Iterator[Evaluation | Quillp
     yield from (measured.result for measured in done)
 
 
-def _answers(runs: Sequence[Run], study: Study) -> Iterator[_Measured | QuillprintError]:
+def _answers(runs: Sequence[PlannedRun], study: Study) -> Iterator[_Measured | QuillprintError]:
     cache = SweepCache() if len(runs) > 1 else None
     if len(runs) < _RUNS_TO_SHARE_OUT or any(run.unfitted.task != "attribute" for run in runs):
         return (_measure((study, cache), run) for run in runs)
@@ -66,7 +66,9 @@ def _answers(runs: Sequence[Run], study: Study) -> Iterator[_Measured | Quillpri
     return study.workers.map(_measure, (alone, cache), runs)
 
 
-def _measure(given: tuple[Study, SweepCache | None], run: Run) -> _Measured | QuillprintError:
+def _measure(
+    given: tuple[Study, SweepCache | None], run: PlannedRun
+) -> _Measured | QuillprintError:
     study, cache = attrs.evolve(given[0], **run.design), given[1]
     try:
         with cache.active() if cache else nullcontext():
@@ -76,7 +78,7 @@ def _measure(given: tuple[Study, SweepCache | None], run: Run) -> _Measured | Qu
     return _summarize(run, outcome, study.seed)
 
 
-def _summarize(run: Run, outcome: Outcome, seed: int) -> _Measured:
+def _summarize(run: PlannedRun, outcome: Outcome, seed: int) -> _Measured:
     """Work out the metrics of an outcome, and their intervals."""
     items = len(outcome.groups)
     metrics = {name: float(value) for name, value in outcome.measure(np.arange(items)).items()}
@@ -129,7 +131,7 @@ def _compare_with_first(runs: Sequence[_Measured]) -> None:
 
 
 def _families(runs: Sequence[_Measured]) -> list[tuple[dict[str, int], Sequence[_Measured]]]:
-    """Group runs by their design, as a recipe would otherwise win by its longer texts.
+    """Group runs by their design, so that only runs on texts of one length are compared.
 
     Where only the design was swept, its values are what is compared.
     """

@@ -17,7 +17,7 @@ from quillprint.segmentation.examples import Examples, labels_hash, order_of, to
 from quillprint.segmentation.measures import f1, macro_f1, match_changes
 from quillprint.segmentation.recipe import BATCH, FittedSegmenter, SegmentRecipe, by_language
 from quillprint.segmentation.truth import Truth
-from quillprint.segmentation.units import Layout
+from quillprint.segmentation.units import UnitLayout
 from quillprint.verification.folds import whole_folds
 from quillprint.workers import batched
 
@@ -27,7 +27,7 @@ _TOLERANCE = 1
 
 
 @attrs.frozen
-class Kind:
+class KindResult:
     """The documents that have one value of `kind`."""
 
     kind: str
@@ -39,7 +39,7 @@ class Kind:
 @attrs.frozen
 class Breakdown:
     tolerance: int
-    kinds: tuple[Kind, ...]
+    kinds: tuple[KindResult, ...]
 
     def table(self) -> tuple[Sequence[str], list[tuple[object, ...]]]:
         return ("kind", "documents", "share cut", "F1"), list(map(attrs.astuple, self.kinds))
@@ -137,7 +137,7 @@ def _outcome(
     for kind in sorted({truth.kind for truth, _ in tested if truth.kind}):
         rows = np.flatnonzero([truth.kind == kind for truth, _ in tested])
         score = measure(rows)["f1"] if counts[rows, 2].any() else None
-        kinds.append(Kind(kind, len(rows), float(np.mean(counts[rows, 3] > 0)), score))
+        kinds.append(KindResult(kind, len(rows), float(np.mean(counts[rows, 3] > 0)), score))
     within = f" F1, precision and recall allow {tolerance} unit{'s' * (tolerance != 1)} of error."
     return Outcome(
         measure,
@@ -195,7 +195,7 @@ def _predict(
     answers: dict[int, Bools | InputError] = {}
     for language, places in by_language(model, [truth.document for truth in truths]).items():
         texts = language.tokenizer.tokenize([truths[place].document for place in places])
-        layouts: dict[int, Layout] = {}
+        layouts: dict[int, UnitLayout] = {}
         for place, text in zip(places, texts, strict=True):
             try:
                 layouts[place] = truths[place].lay_out(text)

@@ -21,9 +21,10 @@ from quillprint.verification.trials import Excerpt, TrialSample, draw_sample
 
 # Each fold's reference then has four fifths of the authors, and is fitted five times.
 FOLDS = 5
-# A long letter against three others.
+# By default a text as long as a long letter is set against three known ones.
 WORDS, KNOWN = 1000, 3
-# Trials of each kind an author. More would reuse the same works, and hardly narrow an interval.
+# Trials of each kind for each author. More would reuse the same works, and hardly narrow an
+# interval.
 TRIALS = 10
 # A side this much shorter than was asked for would no longer test that length.
 _SHORTFALL = 0.8

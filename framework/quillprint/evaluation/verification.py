@@ -1,4 +1,4 @@
-"""Evaluating and fitting a verifier. Trials go the way a user's case does, guards and all."""
+"""Evaluating and fitting a verifier. Trials pass through the same guards as a user's case."""
 
 import math
 from collections import Counter

@@ -41,8 +41,8 @@ def classical_scaling(distances: Floats, axes: int) -> Map:
     products -= products.mean(axis=1, keepdims=True)
     variances, vectors = _leading(products, axes)
     coordinates = vectors * np.sqrt(variances)
-    # Distances that no flat space can hold give negative eigenvalues, which shrink the trace; a
-    # share of the trace could then pass 1. Shares of the squared eigenvalues cannot (Mardia 1978).
+    # Non-Euclidean distances give negative eigenvalues, so a share of the trace could exceed 1.
+    # Shares of the squared eigenvalues cannot (Mardia 1978).
     explained = np.square(variances) / (float(np.vdot(products, products)) or 1)
     return Map(coordinates * _signs(coordinates), explained)
 

@@ -24,7 +24,7 @@ class ConsensusOptions:
 @attrs.frozen
 class ZetaOptions:
     segment_words: int | None = option(
-        None, "The words in a segment; 1,000 otherwise, or fewer for short texts.", at_least=1
+        None, "Words in a segment. The default is 1,000, or fewer for short texts.", at_least=1
     )
     markers: int = option(50, "The most marker words kept for each group.", at_least=1)
 

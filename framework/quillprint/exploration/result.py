@@ -26,7 +26,7 @@ class CorpusText:
     id: str
     author: str | None
     words: int
-    # Of the document that it comes from.
+    # The id and the hash of the document that it comes from.
     source: str
     sha256: str
     warnings: tuple[str, ...]

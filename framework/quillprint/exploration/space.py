@@ -11,7 +11,7 @@ from quillprint.exploration.recipe import ExploreRecipe
 from quillprint.features.extractor import FeatureExtractor, NgramExtractor
 from quillprint.features.matrix import Features
 
-# Worked out at a time, so that the table is the only array of its size.
+# Distances are computed for this many rows at a time, to avoid large temporary arrays.
 _ROWS = 1000
 
 

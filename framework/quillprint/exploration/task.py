@@ -21,7 +21,7 @@ from quillprint.text.detection import language_warnings
 from quillprint.text.tokens import Tokens
 from quillprint.workers import Workers
 
-# Two texts have no nearer and farther, and their z-scores are always exact opposites.
+# With only two texts there is no nearest to choose, and their z-scores are exact opposites.
 FEWEST_TEXTS = 3
 # The table of distances then takes 1.8 GB, and clustering as much again.
 MOST_TEXTS = 15_000

@@ -19,12 +19,15 @@ from quillprint.text.tokens import Tokens
 OTHERS = "all others"
 # Long enough for words of middling frequency, which Zeta is after, to recur.
 _SEGMENT_WORDS = 1000
-# Segments shrink until this share of the texts yields one; a few scraps do not set the size.
+# The default segment is short enough for this share of the texts to fill one, so that a few very
+# short texts do not set the size.
 _TEXTS_KEPT = 0.9
 
 
 @attrs.frozen
 class Marker:
+    """A word that one group uses in more segments than the other."""
+
     word: str
     zeta: float
     # The share of each group's segments that have the word.
@@ -40,8 +43,8 @@ class Zeta:
     # The words that the first group prefers and those that it avoids, the strongest first.
     preferred: tuple[Marker, ...]
     avoided: tuple[Marker, ...]
-    # For Craig's plot, of every text's segments, in a group or not: the text's position, and the
-    # share of the segment's distinct words that are preferred and that are avoided.
+    # For Craig's scatter plot, which shows the segments of all texts: the text that each segment is
+    # from, and the shares of its distinct words that are preferred and avoided markers.
     owners: Ints = attrs.field(repr=False, metadata=NOT_IN_JSON)  # (segments,)
     points: Floats = attrs.field(repr=False, metadata=NOT_IN_JSON)  # (segments, 2)
     warnings: tuple[str, ...] = ()

@@ -21,9 +21,10 @@ from quillprint.text.tokens import Tokens
 
 @attrs.frozen
 class FeatureExtractor(Component):
-    """The parent of feature extractors. It fits and scales what `measure` returns."""
+    """The base class of feature extractors. It fits and scales what `measure` returns."""
 
     kind: ClassVar[str] = "feature_extractor"
+    # Whether `measure` can return negative values.
     measures_negative: ClassVar[bool] = False
 
     scale: Transform | None = option(None, "One transform, applied before `transforms`.")
@@ -73,7 +74,7 @@ class FeatureExtractor(Component):
         return adapted.fit_measured(_measured(adapted, texts))
 
     def fit_measured(self, measured: Features) -> tuple["Vectorizer", Features]:
-        """Fit on rows that `measure` has already made, as folds and left-out texts need."""
+        """Fit on rows that `measure` has already returned, such as those of one fold."""
         columns = self.select(measured)
         features = measured.columns(columns)
         names, fitted = features.names, []
@@ -111,6 +112,7 @@ class Vectorizer:
 class NgramExtractor(FeatureExtractor):
     """An extractor that counts n-grams of the sequence that `symbols` returns."""
 
+    # What stands between the symbols in a column's name.
     separator: ClassVar[str] = " "
 
     n: int | tuple[int, ...] = option(1, "The n-gram's size, or several.", at_least=1, at_most=32)
@@ -145,7 +147,7 @@ class NgramExtractor(FeatureExtractor):
 
 
 def _measured(extractor: FeatureExtractor, texts: Sequence[Tokens]) -> Features:
-    """Measure texts, once for all the runs of a sweep that differ only in what comes after."""
+    """Measure texts. The runs of a sweep share the result if only later steps differ."""
     is_counts = type(extractor).measure is NgramExtractor.measure
     later = ("scale", "transforms", "top", "cull") if is_counts else ("scale", "transforms")
     options = attrs.asdict(extractor, recurse=False, filter=attrs.filters.exclude(*later))

@@ -12,6 +12,7 @@ from quillprint.errors import InputError
 from quillprint.storage import stored
 from quillprint.text.ngrams import Ngrams as Ngrams
 
+# A dense or a sparse matrix.
 Matrix: TypeAlias = Floats | sparse.csr_array
 
 # 4 GB of numbers; beyond it a dense matrix and its copies would exhaust most machines.
@@ -25,7 +26,8 @@ class Features:
 
     values: Matrix
     names: Sequence[str] = attrs.field(repr=False)
-    # Where the values are counts: what each row's are a share of. None for any other values.
+    # If the values are counts: the total by which each row is divided to give relative frequencies.
+    # It is None for any other values.
     totals: Floats | None = None
 
     def __len__(self) -> int:

@@ -12,19 +12,22 @@ from quillprint.errors import RecipeError
 if TYPE_CHECKING:  # Every recipe imports this module, and not every task needs SciPy.
     from quillprint.features.extractor import FeatureExtractor
 
-# The most numbers that `table` spreads out at a time: they then fit the processor's cache.
+# `table` works on blocks of at most this many numbers, which fit in the processor's cache.
 _BLOCK = 2**18
 
 
 class Similarity(Component):
+    """The base class of similarity measures. A subclass writes `between`."""
+
     kind: ClassVar[str] = "similarity_measure"
+    # Whether the measure is undefined on negative values, such as z-scores.
     needs_non_negative: ClassVar[bool] = False
     # The similarity of a row to itself: 1 for a ratio, 0 for a negated distance.
     identical: ClassVar[float] = 1.0
 
     @abstractmethod
     def between(self, a: Floats, b: Floats) -> Floats:
-        """Compare along the last axis; the other axes broadcast."""
+        """Return the similarity of rows. Features lie on the last axis; the others broadcast."""
 
     def table(self, a: Floats, b: Floats) -> Floats:
         """Compare every row of a (..., m, features) with every row of b (..., n, features)."""

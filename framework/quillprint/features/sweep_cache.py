@@ -1,4 +1,4 @@
-"""Work that the runs of a sweep share: above all, counting the same texts again.
+"""A cache for the runs of a parameter sweep, so that the same texts are counted only once.
 
 Outside `SweepCache.active` nothing is kept, and each function here simply does its work.
 """
@@ -24,10 +24,13 @@ _ACTIVE: ContextVar["SweepCache | None"] = ContextVar("sweep cache", default=Non
 
 @attrs.define(eq=False)
 class SweepCache:
+    """The results that the runs of one sweep share."""
+
     values: dict[Hashable, Any] = attrs.Factory(dict)
-    # For each text that every run will measure: the texts that are counted with it, and its row.
+    # For each text given to `count_together`: all the texts of that call, and its row among them.
     pools: dict[Tokens, tuple[tuple[Tokens, ...], int]] = attrs.Factory(dict)
-    # By the texts: each extractor's options, which need not be hashable, and its rows for them.
+    # For each tuple of texts: pairs of an extractor's options and its matrix. They are kept in a
+    # list because options need not be hashable.
     measured: dict[tuple[Tokens, ...], list[tuple[object, Features]]] = attrs.Factory(dict)
     size: int = 0
 
@@ -67,7 +70,7 @@ def shared(key: Hashable, work: Callable[[], T]) -> T:
 
 
 def count_together(texts: Sequence[Tokens]) -> None:
-    """Say that every run will measure these same objects, or some of them."""
+    """Declare that every run will measure these texts or a subset, so all are counted at once."""
     if (cache := _ACTIVE.get()) is not None:
         pool = tuple(texts)
         for row, text in enumerate(pool):

@@ -15,12 +15,15 @@ class FittedTransform(Protocol):
 
 
 class Transform(Component):
+    """The base class of transforms. A subclass writes `fit`."""
+
     kind: ClassVar[str] = "transform"
+    # Whether the transform is undefined on negative values.
     needs_non_negative: ClassVar[bool] = False
 
     @abstractmethod
     def fit(self, features: Features) -> FittedTransform:
-        """Learn from the reference's rows."""
+        """Learn from the reference's rows, and return an object with the method `apply`."""
 
     def gives_negative(self, given_negative: bool) -> bool:
         """Whether the output can be negative, given whether the input can."""

@@ -1,4 +1,4 @@
-"""Telling the typesetter's hyphens at line ends from the author's, by the rest of the text."""
+"""Dehyphenation: telling a typesetter's hyphens at line ends from the author's own."""
 
 import re
 from collections import Counter
@@ -21,7 +21,7 @@ _OPTIONAL = re.compile(f"¬{_AFTER_LETTER}(?={_LINE_END})")
 _WORD = re.compile(f"\\w+(?:[-{LINE_END_HYPHEN}]+\\w+)*")
 # Compounds alone end under one line in a hundred; hyphenation, one in twenty or more.
 _HYPHENATED_SHARE = 0.025
-# With fewer for each line, a text is not worth the cost of gathering its words.
+# If a smaller share of the lines end in a hyphen, the text is left as it is, to save time.
 _NEGLIGIBLE_SHARE = 0.01
 # Wrapping breaks no more than this share of a text's compounds, and this many more by chance.
 _WRAPPED_SHARE, _BY_CHANCE = 0.25, 2
@@ -63,7 +63,7 @@ def rejoin_words(text: str, lines: int) -> str:
 
 
 def _are_own(pieces: Sequence[str], most_compounds: float, known: Sequence[str] = ()) -> list[bool]:
-    """Tell for the hyphen between each two pieces of a text whether it belongs to the word.
+    """Decide for the hyphen between each two pieces of a text whether it belongs to the word.
 
     A text that breaks more distinct words than `most_compounds` is taken to be hyphenated.
     """

@@ -1,4 +1,4 @@
-"""What a file's name says: whether to read it, in which order, and whose it is."""
+"""Conventions of file names: hidden files, sort order, suffixes and stylo's author prefix."""
 
 import re
 

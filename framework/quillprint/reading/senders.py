@@ -33,14 +33,14 @@ def message(
     file: FileInfo | None = None,
     warnings: tuple[str, ...] = (),
 ) -> Document | InputError:
-    """Return what a reader yields for one message."""
+    """Return one message as a document, or an error if its sender wrote no words."""
     if not _LETTER.search(text):
         return WordlessMessageError(name + _NO_WORDS)
     return Document(name, text, sender.label or None, warnings, file=file, sender=sender)
 
 
 def author_of(document: Document, file: FileInfo, folder: str | None) -> str | None:
-    """An e-mail in an author's folder goes by the folder's name, as the texts beside it do."""
+    """Return an e-mail's author: its author folder if it lies in one, or else its sender."""
     is_filed = document.id == file.name and not _IN_MAILDIR.search(file.name)
     return (folder if is_filed else None) or document.author
 
@@ -75,7 +75,7 @@ def without_wordless(documents: Sequence[Document]) -> list[Document]:
 def of_one_author(
     documents: Sequence[Document], author: Author, role: str = "known"
 ) -> list[Document]:
-    """The documents that count as one person's: all of them, or those of `author`.
+    """Return the documents that count as one person's: all of them, or those of `author`.
 
     Several senders, or a table with several authors, are refused unless `author` picks one by
     name or address. Several names may be given for one person. Files that name no author of their
@@ -124,14 +124,14 @@ def of_one_author(
 
 
 def filed_under(author: str, documents: list[Document], role: str) -> list[Document]:
-    """Where a caller gives several senders' messages as one author's, the name must pick one."""
+    """Return the documents given under an author's name; of several senders, only theirs."""
     people = _people(document.sender for document in documents if document.sender)
     is_mixed = len(set(people.values()) - {""}) > 1
     return of_one_author(documents, author, role) if is_mixed else documents
 
 
 def _places_of(wanted: str, named: dict[int, str], documents: Sequence[Document]) -> set[int]:
-    """An exact name comes first, as two people in a chat may be "ann" and "Ann"."""
+    """Find the messages of a person. An exact name wins, as "ann" and "Ann" may be two people."""
     if exact := {place for place, name in named.items() if name == wanted}:
         return exact
     key = _key(wanted)
@@ -152,7 +152,7 @@ def _listed(names: Iterable[str]) -> str:
 
 
 def _counting(wordless: Sequence[str], documents: list[Document]) -> list[Document]:
-    """Each author's first document carries the warning, so that it outlasts `--author`."""
+    """Warn of wordless messages on each author's first document, so `--author` keeps it."""
     if not wordless:
         return documents
     warning = (
@@ -170,7 +170,7 @@ def _warned(document: Document, warning: str) -> Document:
 
 
 def _with_authors(documents: list[Document]) -> list[Document]:
-    """A folder names the author of its e-mails only if one person sent them all."""
+    """Give each message its author. A folder names it only if one person sent all its mail."""
     people = _people(document.sender for document in documents if document.sender)
     addresses: defaultdict[str, set[str]] = defaultdict(set)
     for sender, person in people.items():
@@ -195,7 +195,7 @@ def _with_authors(documents: list[Document]) -> list[Document]:
 
 
 def _people(senders: Iterable[Sender]) -> dict[Sender, str]:
-    """One name for each person: the fullest that goes with their address, in one spelling."""
+    """Map each sender to one name: the fullest that goes with their address, in one spelling."""
     distinct = sorted(set(senders), key=lambda sender: (-len(sender.name), sender.name))
     names: defaultdict[str, list[str]] = defaultdict(list)
     for sender in distinct:
@@ -219,7 +219,7 @@ def _people(senders: Iterable[Sender]) -> dict[Sender, str]:
 
 
 def _key(name: str) -> str:
-    """The same for "Lee, Ann" and "ann lee"."""
+    """Return a form of a name that is the same for "Lee, Ann" and "ann lee"."""
     words = unicodedata.normalize("NFKC", name).casefold().replace(",", " ").split()
     return " ".join(sorted(word.rstrip(".") for word in words))
 

@@ -26,11 +26,11 @@ def _is_a_code(_: object, __: object, code: str | None) -> None:
 
 @attrs.frozen(kw_only=True)
 class Recipe:
-    """The parent of each task's recipe. Its fields are the keys of the TOML file."""
+    """The base class of each task's recipe. Its fields are the keys of the TOML file."""
 
     task: ClassVar[str]
 
-    # What it was loaded by: a name or a path. It is no key of the file.
+    # The name or the path that it was loaded by. It is not a key of the file.
     name: str = attrs.field(default="recipe", eq=False, metadata={"key": False})
     # The SHA-256 of each file that an option names, as it was when the recipe was loaded.
     files: Mapping[str, str] = attrs.field(factory=dict, eq=False, metadata={"key": False})
@@ -38,12 +38,12 @@ class Recipe:
     language: str | None = attrs.field(
         default=None,
         validator=_is_a_code,
-        metadata={"help": "An ISO 639-1 code; found from the text otherwise."},
+        metadata={"help": "An ISO 639-1 code. By default it is detected from the text."},
     )
-    tokenizer: Tokenizer | None = option(None, "The language's own otherwise.")
-    seed: int = option(DEFAULT_SEED, "For every random choice.", at_least=0, below=2**32)
+    tokenizer: Tokenizer | None = option(None, "By default, the tokenizer of the language.")
+    seed: int = option(DEFAULT_SEED, "The seed of every random choice.", at_least=0, below=2**32)
     similarity: Similarity | None = option(
-        None, "For every component that compares vectors and names no measure of its own."
+        None, "The measure for every component that compares vectors and names none of its own."
     )
 
     @cached_property
@@ -83,7 +83,7 @@ class Recipe:
 
 
 class Fitted:
-    """The parent of each task's fitted recipe: a `@stored` class with the field `recipe`."""
+    """The base class of each task's fitted recipe: a `@stored` class with the field `recipe`."""
 
     recipe: Recipe
 

@@ -98,5 +98,7 @@ class Subject:
 
 @runtime_checkable
 class Exhibiting(Protocol):
+    """The optional method of a result's `details` that adds evidence to a report."""
+
     def exhibits(self, subject: Subject) -> Iterable[Exhibit]:
         """Return the notes, tables, figures and marked texts for the report, in order."""

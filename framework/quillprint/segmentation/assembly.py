@@ -1,4 +1,4 @@
-"""From a segmenter's answer to the result that the user sees."""
+"""Turning a segmenter's answer into the result that the user sees."""
 
 from itertools import pairwise
 
@@ -12,13 +12,14 @@ from quillprint.results import Provenance
 from quillprint.segmentation.differences import differences
 from quillprint.segmentation.result import Cut, Segment, Segmentation
 from quillprint.segmentation.segmenter import Changes, Segmenter
-from quillprint.segmentation.units import Layout
+from quillprint.segmentation.units import UnitLayout
 
-# A unit with most of a text's words, and this many, has room for a change that could be found.
-_ROOMY = 1000
+# A unit of this many words or more, if it is most of the text, could hide a change of style.
+_LONG_UNIT = 1000
 
 
-def undivided(layout: Layout) -> Changes | InputError:
+def undivided(layout: UnitLayout) -> Changes | InputError:
+    """Return the answer for a document with fewer than two units that have words."""
     if not len(layout.worded):
         return InputError("there are no words in this text.", code="no-text")
     finer = "sentence" if layout.unit != "file" else "paragraph"
@@ -30,10 +31,10 @@ def undivided(layout: Layout) -> Changes | InputError:
     return Changes(np.zeros(0, bool), np.zeros(0), warnings=(warning + advice,))
 
 
-def _hidden_changes(layout: Layout) -> tuple[str, ...]:
+def _hidden_changes(layout: UnitLayout) -> tuple[str, ...]:
     """Warn where one unit is most of the text, since changes within it cannot be found."""
     words, largest = layout.words, int(layout.words.argmax())
-    is_most = words[largest] >= max(_ROOMY, words.sum() / 2)
+    is_most = words[largest] >= max(_LONG_UNIT, words.sum() / 2)
     if not is_most or len(layout.worded) < 2 or layout.unit not in ("paragraph", "line"):
         return ()
     return (
@@ -42,8 +43,8 @@ def _hidden_changes(layout: Layout) -> tuple[str, ...]:
     )
 
 
-def spread(answer: Changes, layout: Layout, segmenter: Segmenter) -> Changes:
-    """Extend an answer to the units without words. A gap before such a unit is the weakest."""
+def spread(answer: Changes, layout: UnitLayout, segmenter: Segmenter) -> Changes:
+    """Extend an answer to the units without words, whose gaps get the lowest strength."""
     gaps = layout.worded[1:] - 1
     groups = np.append(0, np.cumsum(answer.found)) if answer.groups is None else answer.groups
     sizes = len(answer.found), len(answer.strengths), len(groups) - 1
@@ -60,7 +61,7 @@ def spread(answer: Changes, layout: Layout, segmenter: Segmenter) -> Changes:
 
 
 def assemble(
-    layout: Layout, changes: Changes, extractor: FeatureExtractor | None, provenance: Provenance
+    layout: UnitLayout, changes: Changes, extractor: FeatureExtractor | None, provenance: Provenance
 ) -> Segmentation:
     assert changes.groups is not None
     document, strengths = layout.tokens.document, changes.strengths.round(4).tolist()

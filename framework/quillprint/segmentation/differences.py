@@ -8,7 +8,7 @@ import numpy as np
 from quillprint.arrays import Floats, Ints
 from quillprint.features.extractor import FeatureExtractor
 from quillprint.features.matrix import Features
-from quillprint.segmentation.result import Difference
+from quillprint.segmentation.result import FeatureChange
 from quillprint.text.tokens import Tokens
 
 _NAMED = 8
@@ -18,7 +18,7 @@ _LEAST_G2 = 6.63
 
 def differences(
     extractor: FeatureExtractor, segments: Sequence[Tokens]
-) -> list[tuple[Difference, ...]]:
+) -> list[tuple[FeatureChange, ...]]:
     """Rank what differs between neighbours: counts by Dunning's G², other values by ratio."""
     if len(segments) < 2:
         return []
@@ -36,7 +36,7 @@ def differences(
 
 def _most_telling(
     features: Features, left: int, columns: Ints, values: Floats
-) -> tuple[Difference, ...]:
+) -> tuple[FeatureChange, ...]:
     if features.totals is None:
         weights = np.abs(values[0] - values[1]) / np.abs(values).sum(axis=0).clip(min=1e-12)
     else:
@@ -46,7 +46,7 @@ def _most_telling(
         weights = 2 * (values * np.log(ratios)).sum(axis=0) - _LEAST_G2
         values = 1000 * values / totals
     return tuple(
-        Difference(features.names[int(columns[i])], *values[:, i].round(3).tolist())
+        FeatureChange(features.names[int(columns[i])], *values[:, i].round(3).tolist())
         for i in np.argsort(-weights, kind="stable")[:_NAMED].tolist()
         if weights[i] > 0
     )

@@ -9,14 +9,14 @@ from quillprint.annotation import Annotation, Syntax
 from quillprint.arrays import Ints
 from quillprint.documents import Document
 from quillprint.output.labels import short_ids
-from quillprint.segmentation.units import Layout
-from quillprint.symbols import Symbols, shared_labels
+from quillprint.segmentation.units import UnitLayout
+from quillprint.symbols import Symbols
 from quillprint.text.tokens import Tokens
 
 _BETWEEN_FILES = "\n\n"
 
 
-def join(files: Sequence[Tokens], warnings: Iterable[str] = ()) -> Layout:
+def join(files: Sequence[Tokens], warnings: Iterable[str] = ()) -> UnitLayout:
     """Make one document whose units are these files, which were tokenized together."""
     documents = [file.document for file in files]
     names = tuple(document.id for document in documents)
@@ -36,7 +36,7 @@ def join(files: Sequence[Tokens], warnings: Iterable[str] = ()) -> Layout:
         _shifted([file.ends for file in files], starts),
         _annotation(files, starts, bounds) if files[0].annotation else None,
     )
-    return Layout(tokens, "file", bounds, np.c_[starts, starts + lengths], names)
+    return UnitLayout(tokens, "file", bounds, np.c_[starts, starts + lengths], names)
 
 
 def _annotation(files: Sequence[Tokens], starts: Ints, bounds: Ints) -> Annotation:
@@ -45,27 +45,21 @@ def _annotation(files: Sequence[Tokens], starts: Ints, bounds: Ints) -> Annotati
     heads = [part.syntax.heads for part in parts]
     syntax = Syntax(
         np.where(np.concatenate(heads) < 0, -1, _shifted(heads, bounds[:-1])),
-        _chained([part.syntax.relations for part in parts]),
-        _chained([part.syntax.classes for part in parts]),
-        _chained([part.syntax.morphology for part in parts]),
+        Symbols.concatenate([part.syntax.relations for part in parts]),
+        Symbols.concatenate([part.syntax.classes for part in parts]),
+        Symbols.concatenate([part.syntax.morphology for part in parts]),
     )
     return Annotation(
         _shifted([part.starts for part in parts], starts),
         _shifted([part.ends for part in parts], starts),
         np.unique(_shifted([part.sentences for part in parts], bounds[:-1])),
-        _chained([part.lemmas for part in parts]),
+        Symbols.concatenate([part.lemmas for part in parts]),
         syntax,
     )
 
 
 def _shifted(parts: Sequence[Ints], shifts: Ints) -> Ints:
     return np.concatenate([part + shift for part, shift in zip(parts, shifts, strict=True)])
-
-
-def _chained(parts: Sequence[Symbols]) -> Symbols:
-    labels, tables = shared_labels(parts)
-    ids = [table[part.ids] for table, part in zip(tables, parts, strict=True)]
-    return Symbols(np.concatenate(ids), labels)
 
 
 def _shared_name(names: Sequence[str]) -> str:

@@ -21,7 +21,7 @@ from quillprint.segmentation.examples import Examples, holds_examples, labels_ha
 from quillprint.segmentation.joining import join
 from quillprint.segmentation.result import Segmentation
 from quillprint.segmentation.segmenter import Changes, Finder, Segmenter, Training
-from quillprint.segmentation.units import Layout, Unit, check_unit, lay_out
+from quillprint.segmentation.units import Unit, UnitLayout, check_unit, lay_out
 from quillprint.storage import stored
 from quillprint.text.detection import detect_language, language_warnings
 from quillprint.workers import Workers, batched
@@ -67,7 +67,7 @@ class _Segmenting:
     def language_of(self, documents: Sequence[Document]) -> Language:
         raise NotImplementedError
 
-    def find(self, layouts: Sequence[Layout]) -> list[Changes | InputError]:
+    def find(self, layouts: Sequence[UnitLayout]) -> list[Changes | InputError]:
         """Run the segmenter, and return an answer over all units of each document."""
         asked = [layout.units for layout in layouts if len(layout.worded) > 1]
         answers = iter(self._finder.segment(asked))
@@ -92,7 +92,7 @@ class _Segmenting:
     def _finder(self) -> Finder:
         raise NotImplementedError
 
-    def _answer(self, layouts: Sequence[Layout], language: Language) -> Iterator[Answer]:
+    def _answer(self, layouts: Sequence[UnitLayout], language: Language) -> Iterator[Answer]:
         provenance = self.provenance(language)
         for layout, found in zip(layouts, self.find(layouts), strict=True):
             if isinstance(found, InputError):

@@ -11,6 +11,8 @@ from quillprint.results import NOT_IN_JSON, Result
 
 @attrs.frozen
 class Segment:
+    """A run of units in one style."""
+
     # In units, from 0; the end is exclusive.
     start: int
     end: int
@@ -22,8 +24,8 @@ class Segment:
 
 
 @attrs.frozen
-class Difference:
-    """A feature on either side of a change: a rate in a thousand, or a measure's own value."""
+class FeatureChange:
+    """A feature's value before and after a change. Counts are given per 1,000."""
 
     feature: str
     before: float
@@ -34,11 +36,11 @@ class Difference:
 class Cut:
     """The change between two neighbouring segments."""
 
-    # The first unit of the later one.
+    # The first unit of the later segment.
     at: int
     strength: float
-    # The most telling first.
-    differences: tuple[Difference, ...]
+    # The features that differ most come first.
+    differences: tuple[FeatureChange, ...]
 
 
 @attrs.frozen(kw_only=True)

@@ -26,6 +26,7 @@ class Units:
         return len(self.bounds) - 1
 
     def texts(self) -> list[Tokens]:
+        """Return the tokens of each unit."""
         return self.tokens.split(self.bounds)
 
 
@@ -45,6 +46,8 @@ class Changes:
 
 @attrs.frozen(eq=False)
 class Labelled:
+    """A training document with its true changes."""
+
     units: Units
     changes: Bools  # (gaps,): the truth
 
@@ -67,6 +70,8 @@ class Finder(Protocol):
 
 
 class Segmenter(Component):
+    """The base class of segmenters. A subclass writes `segment`, and `fit` if it learns."""
+
     kind: ClassVar[str] = "segmenter"
 
     @property

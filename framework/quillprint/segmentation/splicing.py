@@ -9,11 +9,11 @@ from quillprint.errors import InputError
 from quillprint.segmentation.truth import Truth
 from quillprint.text.tokens import Tokens
 
-# The words in a unit, unless the user says: a paragraph of ordinary prose.
+# The default number of words in a unit: about one paragraph of ordinary prose.
 UNIT_WORDS = 100
 # The least and most units in a passage, and passages in a document.
 _UNITS, _PASSAGES = (4, 12), (2, 4)
-# Of each kind, for each work; but enough to learn from a few works, and no more than is of use.
+# Documents of each kind (mixed and single-author) for each work, and the bounds on their total.
 _DOCUMENTS, _FEWEST, _MOST = 2, 30, 1000
 
 
@@ -30,7 +30,7 @@ def splice(works: Sequence[Tokens], seed: int, words: int = UNIT_WORDS) -> list[
     def passage(author: int, passages: int = 1) -> list[str]:
         lines = authors[author][random.integers(len(authors[author]))]
         size = int(random.integers(*_UNITS, passages, endpoint=True).sum())
-        # Were short works taken whole, a gap's position alone would tell the changes.
+        # If short works were taken whole, a gap's position alone would predict the changes.
         if size > len(lines):
             size = int(random.integers(min(passages, 2), len(lines), endpoint=True))
         start = int(random.integers(len(lines) - size + 1))

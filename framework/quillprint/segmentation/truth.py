@@ -14,7 +14,7 @@ from quillprint.errors import InputError
 from quillprint.reading.files import OnError, report, visible
 from quillprint.reading.source import Source
 from quillprint.segmentation.segmenter import Labelled
-from quillprint.segmentation.units import Layout, Unit, lay_out
+from quillprint.segmentation.units import Unit, UnitLayout, lay_out
 from quillprint.text.tokens import Tokens
 
 _SUFFIXES = (".jsonl", ".ndjson")
@@ -24,12 +24,15 @@ _UNITS: tuple[Unit, ...] = ("line", "paragraph", "sentence")
 
 @attrs.frozen(eq=False)
 class Truth:
+    """A document with its true changes of style, one flag for each gap."""
+
     document: Document
     changes: Bools
     # A label by which results are broken down, where the record has one.
     kind: str | None = None
 
-    def lay_out(self, tokens: Tokens) -> Layout:
+    def lay_out(self, tokens: Tokens) -> UnitLayout:
+        """Cut the document into the kind of unit that matches its number of labels."""
         counts = []
         for unit in _UNITS:
             if len(layout := lay_out(tokens, unit)) == len(self.changes) + 1:
@@ -41,7 +44,7 @@ class Truth:
             file=self.document.id,
         )
 
-    def labelled(self, layout: Layout) -> Labelled:
+    def labelled(self, layout: UnitLayout) -> Labelled:
         """Return the document with its true changes between the units that have words."""
         before = np.append(0, np.cumsum(self.changes))
         return Labelled(layout.units, np.diff(before[layout.worded]) > 0)
@@ -49,7 +52,7 @@ class Truth:
 
 def has_changes(path: Path, encoding: str | None = None) -> bool:
     """Tell whether a file is JSON Lines whose first record has `changes`."""
-    if path.suffix.lower() not in (".jsonl", ".ndjson"):
+    if path.suffix.lower() not in _SUFFIXES:
         return False
     first = Source.of(path, encoding).text().lstrip().partition("\n")[0]
     try:

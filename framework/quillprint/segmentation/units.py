@@ -18,7 +18,7 @@ _LINE_END = re.compile("\r?\n")
 
 
 @attrs.frozen(eq=False)
-class Layout:
+class UnitLayout:
     """A document's units as the user counts them, including those without words."""
 
     tokens: Tokens
@@ -52,17 +52,17 @@ def check_unit(unit: str) -> None:
         raise InputError(f'unit: there is no unit "{unit}".{suggest(str(unit), get_args(Unit))}')
 
 
-def lay_out(tokens: Tokens, unit: Unit) -> Layout:
+def lay_out(tokens: Tokens, unit: Unit) -> UnitLayout:
     """Cut a document into paragraphs, sentences or lines."""
     if not len(tokens):
-        return Layout(tokens, unit, np.zeros(2, int), np.zeros((1, 2), int))
+        return UnitLayout(tokens, unit, np.zeros(2, int), np.zeros((1, 2), int))
     if unit == "line":
         # Line feeds at the very end close the last line and open none.
         text = tokens.document.text.rstrip()
         ends = [offset for match in _LINE_END.finditer(text) for offset in match.span()]
         spans = np.array([0, *ends, len(text)]).reshape(-1, 2)
         bounds = np.append(np.searchsorted(tokens.starts, spans[:, 0]), len(tokens))
-        return Layout(tokens, unit, bounds, spans)
+        return UnitLayout(tokens, unit, bounds, spans)
     bounds = tokens.paragraphs if unit == "paragraph" else tokens.sentences
     spans = np.c_[tokens.starts[bounds[:-1]], tokens.ends[bounds[1:] - 1]]
-    return Layout(tokens, unit, bounds, spans)
+    return UnitLayout(tokens, unit, bounds, spans)

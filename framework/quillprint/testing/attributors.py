@@ -1,4 +1,4 @@
-"""What an attributor must do."""
+"""The conformance checks for attributors."""
 
 import json
 from collections.abc import Sequence
@@ -59,7 +59,7 @@ def check_can_be_saved(attributor: Attributor) -> None:
 
 @samples.once
 def _fitted(attributor: Attributor) -> tuple[Candidates, Ranker, list[Tokens]]:
-    """The candidates, the fit on them, and one more work by each."""
+    """Return the candidates, the fitted attributor, and one further work by each candidate."""
     documents = samples.corpus(_AUTHORS, 4, _WORDS, samples.vocabulary_for(attributor))
     questioned = documents[::4]
     candidates = grouped(

@@ -1,4 +1,4 @@
-"""What a calibrator must do."""
+"""The conformance checks for calibrators."""
 
 import numpy as np
 
@@ -7,17 +7,17 @@ from quillprint.testing.contract import close, require
 from quillprint.testing.samples import reloaded
 from quillprint.verification.calibrator import Calibrator
 
-# In log10; sampling alone moves a ratio by about a tenth at these numbers of trials.
+# The tolerance in log10. Sampling error alone is about 0.1 with these numbers of trials.
 _SLACK = 0.3
 _SCORES = np.linspace(-1, 1, 21)
 
 
 def check_finds_a_known_ratio_whatever_the_prior(calibrator: Calibrator) -> None:
-    # Unit normals about +1/2 and -1/2 have the likelihood ratio e to the score.
+    # For normal scores with means ±1/2 and variance 1, the likelihood ratio is exp(score).
     for same, different in ((4000, 4000), (1000, 9000)):
         ratios = calibrator.fit(*_trials(same, different, 1)).log10_lr(_SCORES)
         error = np.abs(ratios - _SCORES / np.log(10)).max()
-        require(error < _SLACK, "the ratio must not hold the share of same-author trials")
+        require(error < _SLACK, "the ratio must not depend on the share of same-author trials")
 
 
 def check_noise_is_no_evidence(calibrator: Calibrator) -> None:

@@ -1,4 +1,4 @@
-"""What a component of any kind must do."""
+"""The conformance checks that apply to every kind of component."""
 
 import pickle
 
@@ -44,7 +44,7 @@ def check_options_fit_in_a_recipe(component: Component) -> None:
 
 
 def check_can_be_sent_to_workers(component: Component) -> None:
-    # Only a class that a plugin offers need be importable by name.
+    # Only the classes of installed plugins have to be importable by name.
     if catalogue().entry_of(component):
         require(pickle.loads(pickle.dumps(component)) == component, "a copy must equal it")
 

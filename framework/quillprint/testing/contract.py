@@ -1,14 +1,14 @@
-"""How a check says that a component breaks its contract."""
+"""The error that a failed conformance check raises, and helpers for writing checks."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-# Sums in another order differ in their last digits, and in more of them in single precision.
+# Adding in another order changes the last digits, especially in single precision.
 _TOLERANCE = 1e-5
 
 
 class ContractError(AssertionError):
-    """A component does not do what its kind must."""
+    """A component breaks the contract of its kind."""
 
 
 def require(condition: object, duty: str) -> None:
@@ -18,5 +18,5 @@ def require(condition: object, duty: str) -> None:
 
 
 def close(a: ArrayLike, b: ArrayLike) -> bool:
-    """Whether two arrays have one shape and, but for rounding, the same numbers."""
+    """Return whether two arrays have the same shape and, up to rounding, the same numbers."""
     return np.shape(a) == np.shape(b) and np.allclose(a, b, rtol=_TOLERANCE, atol=_TOLERANCE / 10)

@@ -1,4 +1,4 @@
-"""What a feature extractor must do."""
+"""The conformance checks for feature extractors."""
 
 import numpy as np
 
@@ -13,7 +13,10 @@ def check_gives_named_numbers(extractor: FeatureExtractor) -> None:
     texts = _texts(extractor)
     measured = extractor.adapt(texts).measure(texts)
     names, values = list(measured.names), measured.dense()
-    require(values.shape == (len(texts), len(names)), "give a row a text, and a column a name")
+    require(
+        values.shape == (len(texts), len(names)),
+        "give one row for each text and one name for each column",
+    )
     require(all(isinstance(name, str) for name in names), "each column's name must be a str")
     require(len(set(names)) == len(names), "no two columns may share a name")
     require(np.isfinite(values).all(), "values must be finite")

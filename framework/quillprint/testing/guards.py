@@ -1,4 +1,4 @@
-"""What a guard must do."""
+"""The conformance checks for guards."""
 
 from collections.abc import Iterator, Sequence
 
@@ -61,7 +61,7 @@ def check_can_be_saved(guard: Guard) -> None:
 
 
 def _jobs(guard: Guard) -> Iterator[tuple[list[Case], Corpus]]:
-    """For each of its tasks, plain, copied, odd and emptied cases, and a cleaned corpus."""
+    """Yield sample cases (plain, copied, odd and empty) and a cleaned corpus for each task."""
     vocabulary = samples.vocabulary_for(guard)
     others = samples.corpus(range(2, 2 + _AUTHORS), 2, _WORDS, vocabulary)
     known, own, _, stranger = samples.corpus(2, 2, _WORDS, vocabulary)

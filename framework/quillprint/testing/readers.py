@@ -1,4 +1,4 @@
-"""What a reader must do with files that are not what their name says."""
+"""The conformance checks for readers, which are given damaged files and files of other formats."""
 
 import numpy as np
 

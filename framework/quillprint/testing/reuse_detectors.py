@@ -1,4 +1,4 @@
-"""What a reuse detector must do."""
+"""The conformance checks for reuse detectors."""
 
 import math
 from collections.abc import Sequence

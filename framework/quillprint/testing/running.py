@@ -18,7 +18,10 @@ from quillprint.testing.contract import ContractError, require
 
 
 def check(component: Component | type[Component]) -> None:
-    """Raise `ContractError`, listing each duty that the component fails. A class gets defaults."""
+    """Check a component, and raise `ContractError` with a list of all the checks that it fails.
+
+    A class is instantiated with its default options.
+    """
     instance = component() if isinstance(component, type) else component
     name, kind = type(instance).__name__, getattr(instance, "kind", None)
     require(
@@ -61,7 +64,7 @@ def check_plugin(name: str) -> list[str]:
 
 
 def check_entry(entry: Entry) -> None:
-    """Check one thing that a plugin offers."""
+    """Check one component or recipe of a plugin."""
     if entry.kind == RECIPE:
         require(load_recipe(Path(entry.target)).description, "a recipe must have a description")
         return
@@ -86,7 +89,7 @@ def _as_a_recipe_uses_it(cls: type[Component], plugin: str) -> Component | None:
 
 
 def _checks(module_name: str) -> Iterator[Callable[[Any], None]]:
-    """Each function `check_...` in the module that is named for a kind is one duty of that kind."""
+    """Yield the functions `check_...` of a module in this package. There is one for each kind."""
     module = import_module(f"{__package__}.{module_name}")
     for name, value in vars(module).items():
         if name.startswith("check_") and value.__module__ == module.__name__:

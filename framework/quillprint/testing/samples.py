@@ -1,4 +1,4 @@
-"""Made-up texts to check components on. They are random words, by authors with known habits."""
+"""Made-up texts for the conformance checks: random words, with a distribution for each author."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
@@ -21,10 +21,10 @@ C = TypeVar("C", bound=Component)
 _SYLLABLES = [consonant + vowel for consonant in "bdfgklmprvz" for vowel in "aeiou"]
 _WORDS = [first + second for second in ("", *_SYLLABLES[:30]) for first in _SYLLABLES]
 _MARKS = {" ": 0.85, ", ": 0.06, "; ": 0.01, ". ": 0.05, "? ": 0.01, ".\n\n": 0.02}
-# How far, on a log scale, an author's rate of a word lies from the language's.
+# The standard deviation of an author's log word frequencies around those of the language.
 _HABIT = 0.8
 
-# What a component may meet in real files.
+# Unusual texts that a component may meet in real files.
 AWKWARD = (
     "a",
     "1984 ... ?! --",
@@ -36,7 +36,10 @@ AWKWARD = (
 
 
 def prose(author: int, work: int = 0, words: int = 1000, vocabulary: Sequence[str] = ()) -> str:
-    """Zipf's law, bent by the author's habits. `vocabulary` gives the most frequent words."""
+    """Generate text from a Zipf distribution that is perturbed for each author.
+
+    The words in `vocabulary` become the most frequent ones.
+    """
     known = [*vocabulary, *_WORDS]
     habits = np.random.default_rng([1, author])
     weights = np.exp(_HABIT * habits.normal(size=len(known))) / np.arange(2, len(known) + 2)
@@ -54,7 +57,7 @@ def prose(author: int, work: int = 0, words: int = 1000, vocabulary: Sequence[st
 def corpus(
     authors: int | Iterable[int], works: int = 3, words: int = 1000, vocabulary: Sequence[str] = ()
 ) -> list[Document]:
-    """Works by the authors with these numbers, or by that many."""
+    """Generate works by several authors. `authors` gives their numbers, or how many there are."""
     return [
         Document(f"a{author}/{work}.txt", prose(author, work, words, vocabulary), f"a{author}")
         for author in (range(authors) if isinstance(authors, int) else authors)
@@ -63,7 +66,7 @@ def corpus(
 
 
 def tokenizer_for(component: Component) -> Tokenizer:
-    """The generic tokenizer, or else the first installed one that has what the component needs."""
+    """Return a tokenizer that offers what the component needs, preferring the generic one."""
     needs = _needs(component)
     for entry in sorted(catalogue().of_kind(Tokenizer.kind), key=lambda e: e.name != "generic"):
         try:
@@ -76,7 +79,7 @@ def tokenizer_for(component: Component) -> Tokenizer:
 
 
 def vocabulary_for(component: Component) -> list[str]:
-    """Real words for the texts, so that a component that looks in word lists finds something."""
+    """Return words from the lists that the component needs, so that it finds some in the texts."""
     tokenizer = tokenizer_for(component)
     needs = _needs(component)
     lists = (needs | {"function_words"} if needs else needs) & word_lists(tokenizer)
@@ -97,7 +100,7 @@ def tokenized(component: Component, documents: Sequence[Document]) -> list[Token
 
 
 def once(make: Callable[[C], T]) -> Callable[[C], T]:
-    """Keep the last component's samples for its other checks. A component need not be hashable."""
+    """Cache a function's result for the latest component, which need not be hashable."""
     last: list[tuple[C, T]] = []
 
     def kept(component: C) -> T:
@@ -109,10 +112,10 @@ def once(make: Callable[[C], T]) -> Callable[[C], T]:
 
 
 def reloaded(state: T) -> T:
-    """A fitted state as it comes back from a fitted folder.
+    """Return a fitted state after saving it and loading it again.
 
-    Components are stored by their plugin's name for them, so a state that holds one of no
-    installed plugin is only checked to consist of things that can be stored.
+    Components are stored by their registered names. A state that holds an unregistered one cannot
+    be loaded, so it is only checked to be storable.
     """
     freezer = Freezer()
     freezer.freeze(state)

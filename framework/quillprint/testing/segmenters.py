@@ -1,4 +1,4 @@
-"""What a segmenter must do."""
+"""The conformance checks for segmenters."""
 
 from collections.abc import Sequence
 
@@ -58,7 +58,7 @@ def check_can_be_saved(segmenter: Segmenter) -> None:
 
 @samples.once
 def _fitted(segmenter: Segmenter) -> tuple[Finder, list[Units]]:
-    """The fit, and two documents by authors whom it has not seen."""
+    """Return the fitted segmenter, and two documents by authors that it has not seen."""
     vocabulary = samples.vocabulary_for(segmenter)
 
     def text(number: int, first: int) -> str:
@@ -79,7 +79,7 @@ def _fitted(segmenter: Segmenter) -> tuple[Finder, list[Units]]:
 
 
 def _own(author: int, vocabulary: Sequence[str]) -> list[str]:
-    """An author's commonest words: some that nobody else uses, so that the change is plain."""
+    """Return an author's commonest words. Some are unique to them, so that a change is obvious."""
     letters = np.random.default_rng(author).choice(
         list("chjnstwy"), (_OWN_WORDS, 3 + author % 2 * 4)
     )

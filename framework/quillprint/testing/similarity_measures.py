@@ -1,4 +1,4 @@
-"""What a similarity measure must do."""
+"""The conformance checks for similarity measures."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""What a transform must do."""
+"""The conformance checks for transforms."""
 
 import numpy as np
 from scipy import sparse

@@ -1,4 +1,4 @@
-"""What a verifier must do."""
+"""The conformance checks for verifiers."""
 
 import math
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Finding the tokens of many documents at once, numbered by their spelling."""
+"""Tokenizing many documents at once, and numbering the tokens by their spelling."""
 
 import re
 from collections.abc import Sequence

@@ -18,7 +18,7 @@ from quillprint.text.tokens import Tokens
 
 T = TypeVar("T")
 
-# Each reduced corpus may come to hold as much learnt data as the whole.
+# How many results of `Corpus.without` are cached. Each may grow as large as the whole corpus.
 _MOST_REDUCED = 2
 # An update keeps statistics of the whole corpus, such as each feature's variance. They stand for
 # the rest while at most this share of the authors lose texts, and at least so many lose none.
@@ -54,6 +54,7 @@ class Corpus(Sequence[Tokens]):
     """A sequence of `Tokens` that can be saved. Once loaded, it tokenizes its texts on demand."""
 
     tokenizer: Tokenizer | None
+    # Each of these five has one entry for each text.
     ids: tuple[str, ...]
     texts: tuple[str, ...]
     authors: tuple[str | None, ...]
@@ -125,7 +126,7 @@ class Corpus(Sequence[Tokens]):
 
     @cached_property
     def by_author(self) -> dict[str | int, list[int]]:
-        """The positions of each author's texts. A text with no author is filed under its own."""
+        """The positions of each author's texts. A text without an author is keyed by position."""
         places: dict[str | int, list[int]] = {}
         for place, author in enumerate(self.authors):
             places.setdefault(place if author is None else author, []).append(place)
@@ -156,7 +157,7 @@ class Corpus(Sequence[Tokens]):
         return bool(affected <= _MOST_AFFECTED * authors and authors - affected >= _FEWEST_OTHERS)
 
     def memo(self, key: Hashable, work: Callable[[Self], T], *, save: bool = True) -> T:
-        """Learn something from the texts once. With `save`, it must be storable in a folder."""
+        """Compute `work(self)` once for a key. With `save`, fitted folders store the result."""
         table = self.learnt if save else self._unsaved
         if key not in table:
             table.setdefault(key, work(self))
@@ -164,7 +165,7 @@ class Corpus(Sequence[Tokens]):
         return found
 
     def without(self, places: Collection[int]) -> Self:
-        """The corpus as if the texts at these positions had never been in it."""
+        """Return the corpus without the texts at these positions."""
         if not (key := frozenset(places)):
             return self
         if (rest := self._reduced.get(key)) is None:

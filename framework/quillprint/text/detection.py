@@ -13,16 +13,17 @@ from quillprint.errors import PluginError
 from quillprint.text.language_profiles import TextSample
 from quillprint.text.tokenizer import Tokenizer
 
-# Characters in a first, a second and a last look at a text; the first settles most.
-_LOOKS = (400, 1600, 6000)
-# A look suffices where one language has this many times its least share of function words.
+# The sample sizes, in characters, that are tried in turn. The first decides for most texts.
+_SAMPLE_SIZES = (400, 1600, 6000)
+# A sample decides if its share of a language's function words is this many times that language's
+# `least_function_share`.
 _CLEAR = 1.6
-# The letters that it takes to be sure of a script, of a language, and that it is none installed.
+# The letters needed to be sure of a script, of a language, and that no installed language fits.
 _LETTERS_FOR_SCRIPT, _LETTERS_FOR_LANGUAGE, _LETTERS_FOR_NONE = 30, 120, 400
-# So many texts decide for a whole corpus, or fewer if they all agree.
+# A corpus's language is a vote among this many texts, or among the first few if they agree.
 _VOTERS, _UNANIMOUS = 48, 8
-# A text with this part of a language's least share of function words may still be in it, as
-# text messages are, or text that is typed without its accents.
+# A text that reaches this fraction of `least_function_share` may still be in the language. Text
+# messages and text typed without accents often score that low.
 _POSSIBLE = 0.5
 
 
@@ -32,7 +33,7 @@ class Guess:
 
     code: str | None
     script: str
-    # Whether there was text enough to say that it is in no other language.
+    # Whether the text was long enough to rule out other languages.
     sure: bool
     _sample: TextSample = attrs.field(eq=False, repr=False)
     # The installed languages that the text may be in: `code` alone, if there is one.
@@ -59,13 +60,13 @@ class Guess:
 
 
 def detect_language(document: Document) -> Guess:
-    """Tell a text's language from a sample of it, at a cost that does not grow with its length."""
+    """Detect a text's language from a sample, so the cost does not grow with its length."""
     start, end = max(document.own_ranges, key=lambda span: span[1] - span[0])
-    for size in _LOOKS:
+    for size in _SAMPLE_SIZES:
         sample = TextSample.of(document.text, start, end, size)
         fits = _fits(sample)
         code, fit = next(((code, fit) for code, fit in fits.items() if fit >= 1), (None, 0.0))
-        if fit >= _CLEAR or size >= end - start or (not fits and size > _LOOKS[0]):
+        if fit >= _CLEAR or size >= end - start or (not fits and size > _SAMPLE_SIZES[0]):
             break
     sure = sample.letters >= (_LETTERS_FOR_LANGUAGE if code else _LETTERS_FOR_NONE)
     return Guess(code, sample.script, sure, sample, frozenset([code] if code else fits))
@@ -132,7 +133,7 @@ def installed_languages() -> dict[str, Tokenizer]:
 
 
 def _fits(sample: TextSample) -> dict[str, float]:
-    """Return each possible language's share of function words over its least, the best first."""
+    """Score each possible language, best first, by its share of function words over its minimum."""
     found = []
     for code, tokenizer in installed_languages().items():
         try:

@@ -22,7 +22,8 @@ from quillprint.text.shingles import sorted_shingles as sorted_shingles
 from quillprint.text.shingles import type_hashes as type_hashes
 from quillprint.text.tokens import Tokens
 
-# The containment from which two texts are one work. Works by one author share a fiftieth or less.
+# Two texts with this containment or more are one work. Different works by one author have 0.02 or
+# less.
 SAME_WORK = 0.3
 # Fewer shared shingles than this in the sample may be chance.
 FEWEST_SHINGLES = 5
@@ -51,6 +52,7 @@ class DuplicateIndex:
 
     @classmethod
     def of(cls, texts: Sequence[Tokens]) -> "DuplicateIndex":
+        """Build the index of these texts."""
         ids = tuple(text.document.id for text in texts)
         authors = tuple(text.document.author for text in texts)
         sketches = list(map(sketch, texts))
@@ -63,7 +65,7 @@ class DuplicateIndex:
     def find(
         self, text: Tokens, share: float = SAME_WORK, most_holders: int = _MOST_HOLDERS
     ) -> list[int]:
-        """The positions of the texts that are this one, a part of it, or contain it."""
+        """Return the positions of the texts that equal this one, are part of it, or contain it."""
         if not self.ids:
             return []
         places = self._places.get(fingerprint(text), [])
@@ -86,7 +88,7 @@ class DuplicateIndex:
 
 
 def sketch(text: Tokens) -> Ints:
-    """The sample of a document's distinct shingles, sorted."""
+    """Return a sorted sample of the document's distinct shingles."""
 
     def sample(whole: Tokens) -> Ints:
         keys = sorted_shingles(whole)
@@ -97,7 +99,7 @@ def sketch(text: Tokens) -> Ints:
 
 
 def containment(a: Tokens, b: Tokens) -> float:
-    """The share of the shorter document's shingles that the longer has too, counted in full."""
+    """Return the exact share of the shorter document's shingles that are in the longer too."""
     shorter, longer = sorted((sorted_shingles(a), sorted_shingles(b)), key=len)
     if not len(shorter):
         return 0.0

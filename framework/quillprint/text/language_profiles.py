@@ -17,14 +17,14 @@ _AROUND_WORDS = string.punctuation + string.digits + "…¿¡•·§°।॥،؛
 _UNSPACED = ("HAN", "KANA", *scanning.UNSPACED_SCRIPTS)
 # A sample is taken in this many places, so that a preface or a quotation does not decide.
 _WINDOWS = 4
-# A language's own text has a foreign word now and then; a neighbour's has one for every few
-# function words that the two share.
+# The most foreign words for each of the language's function words. Its own texts have few, while a
+# related language has one for every few function words that the two share.
 _MOST_FOREIGN = 0.12
-# Letters enough to tell the main script by.
+# The main script is judged from about this many letters.
 _SCRIPT_LETTERS = 60
 # Japanese has a kana for every second character; Chinese quotes one now and then.
 _MOST_KANA = 0.1
-# Two languages without tokenizers are compared only on so many words of each.
+# Texts in languages without a tokenizer are compared only if each has this many words.
 _WORDS_TO_COMPARE = 120
 # Cosines of word counts. One language gives about 0.75, German and Dutch 0.1.
 _ALIKE_WORDS, _UNLIKE_WORDS, _UNRELATED_WORDS = 0.6, 0.25, 0.1
@@ -32,7 +32,7 @@ _ALIKE_WORDS, _UNLIKE_WORDS, _UNRELATED_WORDS = 0.6, 0.25, 0.1
 _LEAST_REPETITION = 0.0055
 # The cosine of pairs of letters is over 0.9 in one language, and 0.6 between unrelated ones.
 _ALIKE_PAIRS, _UNLIKE_PAIRS = 0.9, 0.72
-# That was measured for these scripts. In those that write syllables or no vowels it is lower.
+# Those limits hold for these scripts. Syllabaries and abjads give lower cosines.
 _ALPHABETS = ("LATIN", "CYRILLIC")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 

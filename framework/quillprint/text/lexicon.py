@@ -20,7 +20,7 @@ _WIDE_MARK = re.compile("[\u3001-\u303f\uff01-\uff65]")
 
 @attrs.frozen(eq=False)
 class Spelling:
-    """The characters of every type, each after one space."""
+    """The characters of all types in one sequence, with a space before each type."""
 
     characters: Symbols
     starts: Ints  # (types,): where the space is
@@ -33,7 +33,7 @@ class Lexicon:
 
     # The `Tokenizer` that made it. That class imports this one, so it is not named here.
     tokenizer: Any
-    # Cased, with typesetting undone.
+    # The spelling of each type, with its case kept and its typography normalized.
     forms: Sequence[str] = attrs.field(repr=False)
     _memo: dict[Hashable, Any] = attrs.field(factory=dict, init=False, repr=False)
 

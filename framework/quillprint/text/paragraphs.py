@@ -11,7 +11,8 @@ from quillprint.text.tokens import Tokens
 _FULL_LINE = 0.6
 # Nobody wraps text at more characters than this.
 _WIDEST_WRAP = 250
-# Blank lines are wraps where so many cut a sentence, after lines that are so alike in width.
+# A text is double-spaced if this many blank lines, and this share of them, fall inside a sentence,
+# and the lines before them are this even in width.
 _LEAST_CUTS, _LEAST_SHARE_CUT, _EVEN_MARGIN = 8, 0.25, 0.8
 
 
@@ -51,7 +52,7 @@ def _is_double_spaced(
 
 
 def _meant(tokens: Tokens, firsts: Ints, lasts: Ints, margins: Ints, blank: Bools) -> Bools:
-    """Tell for each line but the last whether the writer ended it, and not a line wrap."""
+    """Decide for each line but the last whether the writer ended it, or wrapping did."""
     roles = token_roles(tokens)
     before, after = roles[lasts[:-1]], roles[firsts[1:]]
     widths, indents = tokens.ends[lasts] - margins, tokens.starts[firsts] - margins

@@ -35,12 +35,13 @@ _TITLE = re.compile("[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,3}")
 _LONGEST_ORDINAL = 2
 # Quotes, brackets and dashes that may stand before a sentence's first word.
 _MOST_OPENERS = 3
-# Whether a writer begins sentences in lower case is judged from this many on either side.
+# Whether a writer begins sentences in lower case is judged from this many sentence ends on either
+# side.
 _HABIT_REACH = 4
 
 
 @attrs.frozen(eq=False)
-class _Types:
+class _StopClues:
     """What a full stop after a type may mean. Each array has one entry for each type."""
 
     leads_on: Bools  # Mr.
@@ -137,6 +138,7 @@ def _closes(tokens: Tokens, quotes: Ints, spaced: Bools) -> Bools:
 
 
 def _near(found: Bools) -> Bools:
+    """Mark the entries that lie within `_HABIT_REACH` of a true one."""
     if not found.any():
         return found
     sums = np.append(0, np.cumsum(found))
@@ -147,7 +149,7 @@ def _near(found: Bools) -> Bools:
     return near
 
 
-def _types(lexicon: Lexicon) -> _Types:
+def _types(lexicon: Lexicon) -> _StopClues:
     tokenizer, lengths, roles = lexicon.tokenizer, lexicon.lengths, type_roles(lexicon)
 
     def listed(name: str) -> Bools:
@@ -161,7 +163,7 @@ def _types(lexicon: Lexicon) -> _Types:
 
     has_list = "abbreviations" in tokenizer.offers
     function_word = listed("function_words")
-    return _Types(
+    return _StopClues(
         leads_on=listed("abbreviations") if has_list else matching(_TITLE),
         before_number=listed("number_abbreviations"),
         abbreviated=listed("final_abbreviations"),

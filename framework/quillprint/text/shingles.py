@@ -1,4 +1,4 @@
-"""Hashes of words and of shingles (runs of five words), the same in whatever batch a text is."""
+"""Hashes of words and of shingles (word 5-grams), which do not depend on a text's batch."""
 
 import hashlib
 from zlib import crc32
@@ -9,14 +9,14 @@ from quillprint.arrays import Ints
 from quillprint.text.lexicon import Lexicon
 from quillprint.text.tokens import Tokens
 
-# Short enough to survive light editing of a copy.
+# The words in a shingle: few enough for shingles to survive light editing of a copy.
 SHINGLE = 5
 # 2**64 over the golden ratio: odd, so that multiplying by it loses nothing.
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def type_hashes(lexicon: Lexicon) -> Ints:
-    """A hash of each type in lower case."""
+    """Return a hash of each type in lower case."""
 
     def of_types(_: Lexicon) -> Ints:
         lower = lexicon.layer("lower")
@@ -26,11 +26,12 @@ def type_hashes(lexicon: Lexicon) -> Ints:
 
 
 def word_hashes(text: Tokens) -> Ints:
+    """Return a hash of each word of the text in lower case."""
     return type_hashes(text.lexicon).take(text.ids.compress(text.is_word))
 
 
 def shingles(text: Tokens, length: int = SHINGLE) -> Ints:
-    """A hash of the `length` words that start at each word. Its high bits are the best."""
+    """Hash the n-gram of `length` words at each position. The high bits are the most uniform."""
     words = word_hashes(text).astype(np.uint64)
     size = max(len(words) - length + 1, 0)
     keys = words[:size] * MULTIPLIER
@@ -41,10 +42,10 @@ def shingles(text: Tokens, length: int = SHINGLE) -> Ints:
 
 
 def sorted_shingles(text: Tokens) -> Ints:
-    """The shingles of the text's whole document, sorted."""
+    """Return the sorted shingles of the text's whole document."""
     return text.memo("sorted shingles", lambda whole: np.sort(shingles(whole)))
 
 
 def fingerprint(text: Tokens) -> str:
-    """A hash that is equal for documents with the same words, however they are typeset."""
+    """Return a hash that is equal for documents with the same words, however they are typeset."""
     return text.memo("fingerprint", lambda t: hashlib.sha256(word_hashes(t).tobytes()).hexdigest())

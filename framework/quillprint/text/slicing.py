@@ -1,4 +1,4 @@
-"""Slices of equal length: how many features a text shows depends on how long it is."""
+"""Cutting and joining texts to slices of equal length, since most measures depend on length."""
 
 import math
 from collections.abc import Sequence
@@ -33,7 +33,7 @@ def join(texts: Sequence[Tokens]) -> Tokens:
 
 
 def pack(texts: Sequence[Tokens], words: int) -> list[Tokens]:
-    """Join the shorter texts, in order, until each part has that many words, where they can."""
+    """Join short texts, in order, into parts of at least `words` words. Longer texts stay whole."""
     parts = packing([text.word_count for text in texts], words)
     return [join([texts[place] for place in part]) for part in parts]
 
@@ -56,14 +56,14 @@ def packing(word_counts: Sequence[int], words: int) -> list[list[int]]:
 
 
 def stretches(text: Tokens, firsts: Sequence[int], words: int) -> list[Tokens]:
-    """The ranges of that many words that begin at the given words."""
+    """Return the slices of `words` words that begin at the word positions `firsts`."""
     bounds = np.append(np.flatnonzero(text.is_word), len(text))
     bounds[0] = 0
     return [text[bounds[first] : bounds[min(first + words, len(bounds) - 1)]] for first in firsts]
 
 
 def windows(text: Tokens, words: int, most: int | None = None) -> list[Tokens]:
-    """Cover a text with ranges of exactly that many words, which overlap as they must.
+    """Cover a text with slices of exactly `words` words, overlapping where needed.
 
     With `most`, a long text is sampled at even steps. A shorter text is its own only window.
     """
@@ -75,7 +75,7 @@ def windows(text: Tokens, words: int, most: int | None = None) -> list[Tokens]:
 
 
 def cover(texts: Sequence[Tokens], words: int, most: int) -> list[Tokens]:
-    """Cut one author's texts into at most about `most` windows, shared out by length."""
+    """Cut one author's texts into about `most` slices at most, in proportion to their lengths."""
     parts = pack(texts, words)
     parts = parts[:: math.ceil(len(parts) / most)]
     total = max(sum(part.word_count for part in parts), 1)

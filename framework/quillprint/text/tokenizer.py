@@ -36,7 +36,7 @@ from quillprint.text.word_lists import WordList, read_word_list
 # The classes of Universal Dependencies that carry a text's topic, and the one that stands for
 # all of them in a language that cannot tell them apart.
 CONTENT_CLASSES = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV", "X", "CONTENT"})
-# What `analyze` yields for this text shows which annotations it gives.
+# A sample in several scripts, which is analyzed once to see which annotations `analyze` gives.
 _TRIAL_TEXT = "She reads two books. Она читает книгу. 彼女は本を読んだ。她看书。เธออ่านหนังสือ"
 _INNER_SPACE = re.compile(r"[^\S\n]+")
 
@@ -51,9 +51,9 @@ class Tokenizer(Component):
     language: ClassVar[str | None] = None
     # A folder of word lists, each NAME.txt. With "function_words" the language is found from text.
     word_lists: ClassVar[Path | None] = None
-    # Its lower-case letters. Words with other letters of the script point to a neighbour.
+    # Its lower-case letters. Words with other letters of the script suggest a related language.
     alphabet: ClassVar[str] = ""
-    # Frequent letters that its neighbours lack; they count for it as function words do.
+    # Frequent letters that related languages lack. They count as evidence, like function words.
     own_letters: ClassVar[str] = ""
     # Text with a smaller share of its function words is not taken for this language.
     least_function_share: ClassVar[float] = 0.15
@@ -63,12 +63,13 @@ class Tokenizer(Component):
     ordinal_stop: ClassVar[bool] = True
     # A word up to this long, between a full stop and lower case, is taken for an abbreviation.
     longest_abbreviation: ClassVar[int] = 6
+    # Whether the language puts spaces between words.
     writes_spaces: ClassVar[bool] = True
 
     annotated: bool | None = option(
         None,
         "Take tokens, sentences, lemmas, classes and syntax from CoNLL-U files. "
-        "Unless it is set, that is done where every text is such a file.",
+        "By default that is done if every text is such a file.",
     )
     keep_gutenberg: bool = option(False, "Count Project Gutenberg's header and licence as text.")
     edition: int = option(

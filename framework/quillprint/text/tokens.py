@@ -30,8 +30,8 @@ class Tokens:
 
     document: Document
     lexicon: Lexicon
-    ids: Ints
-    starts: Ints
+    ids: Ints  # each token's type in `lexicon`
+    starts: Ints  # in code points of `document.text`
     ends: Ints
     # What a file or `Tokenizer.analyze` says of the tokens. Only a whole document has it.
     annotation: Annotation | None = None
@@ -46,7 +46,7 @@ class Tokens:
         return f"<Tokens of {self.document.id!r}: {len(self)}>"
 
     def __getitem__(self, where: slice | Ints | Bools) -> "Tokens":
-        """A range, which shares these arrays, or the tokens that an index array picks."""
+        """Return a slice, which shares these arrays, or the tokens that an index array selects."""
         picked = self._part_of[1] if self._part_of else range(len(self))
         picked = picked[where] if isinstance(where, slice) else self.positions[where]
         arrays = self.ids[where], self.starts[where], self.ends[where]
@@ -89,7 +89,7 @@ class Tokens:
         return "".join(parts), np.concatenate(offsets)
 
     def memo(self, key: Hashable, work: Callable[["Tokens"], T]) -> T:
-        """Work something out on the whole document once, however many parts ask for it."""
+        """Compute `work(whole)` once for a key, however many parts of the document ask for it."""
         whole = self.whole
         if key not in whole._memo:
             whole._memo.setdefault(key, work(whole))
@@ -97,7 +97,7 @@ class Tokens:
         return found
 
     def layer(self, name: str) -> Symbols:
-        """Each token's "form" (cased), "lower", "lemma" or "class"."""
+        """Return each token's "form" (cased), "lower", "lemma" or "class"."""
         if name in ("lemma", "class") and self.whole.annotation:
             return self.memo(("layer", name), lambda whole: whole._given(name))[self._picked]
         types = self.lexicon.layer(name)
@@ -114,7 +114,7 @@ class Tokens:
         return int(np.count_nonzero(self.is_word))
 
     def words(self, layer: str = "lower") -> Symbols:
-        """A layer without the numbers and the punctuation."""
+        """Return a layer without the numbers and the punctuation."""
         if self.whole.annotation:
             return self.layer(layer)[self.is_word]
         types = self.lexicon.layer(layer)
@@ -143,7 +143,7 @@ class Tokens:
         return spaced
 
     def characters(self, layer: str = "form") -> Symbols:
-        """The text with typesetting undone and each run of white space as one space."""
+        """Return the characters, with typography normalized and white space as single spaces."""
         if ("characters", layer) not in self._memo:
             self._memo["characters", layer] = self._spelt_out(layer)
         found: Symbols = self._memo["characters", layer]
@@ -151,14 +151,14 @@ class Tokens:
 
     @property
     def sentences(self) -> Ints:
-        """Bounds: sentence i is `tokens[bounds[i] : bounds[i + 1]]`."""
+        """The sentence boundaries: sentence i is `tokens[bounds[i] : bounds[i + 1]]`."""
         if (given := self.whole.annotation) and len(given.sentences):
             return self._within(given.sentences)
         return self._within(self.memo("sentences", self.lexicon.tokenizer.sentences))
 
     @property
     def paragraphs(self) -> Ints:
-        """Bounds, as for `sentences`."""
+        """The paragraph boundaries, in the same form as `sentences`."""
         return self._within(self.memo("paragraphs", self.lexicon.tokenizer.paragraphs))
 
     def split(self, bounds: Ints) -> list["Tokens"]:
@@ -166,7 +166,7 @@ class Tokens:
         return [self[start:end] for start, end in pairwise(bounds.tolist())]
 
     def chunks(self, words: int) -> list["Tokens"]:
-        """Consecutive ranges of exactly that many words; a shorter rest is left out."""
+        """Cut the text into consecutive chunks of exactly `words` words, and drop the remainder."""
         bounds = np.append(np.flatnonzero(self.is_word), len(self))[::words]
         bounds[0] = 0
         return self.split(bounds)
@@ -185,7 +185,7 @@ class Tokens:
         return Symbols(np.concatenate(parts), spelling.characters.labels)
 
     def _given(self, layer: str) -> Symbols:
-        """The annotation's lemmas or classes. Where `analyze` gave none, the type's stands in."""
+        """Return the annotation's lemmas or classes, filling gaps with those of the type."""
         assert self.annotation is not None
         column = self.annotation.lemmas if layer == "lemma" else self.annotation.syntax.classes
         self._has(column, "LEMMA" if layer == "lemma" else "UPOS")

@@ -34,7 +34,7 @@ _of_task: ContextVar["Workers | None"] = ContextVar("workers", default=None)
 class Workers:
     """Where a task's batches run, and who watches them. The answers are the same anywhere."""
 
-    # Processes on this machine. None: every core, once the work proves long enough to gain.
+    # The number of processes on this machine. None means every core, if the work is long enough.
     jobs: int | None = None
     # A Dask scheduler's address, or a `distributed.Client`.
     scheduler: Any = None
@@ -167,7 +167,7 @@ def running_workers() -> Workers | None:
 
 
 def batched(items: Sequence[Item], size: Callable[[Item], int], most: int) -> list[list[Item]]:
-    """Group consecutive items until their sizes reach `most`. It does not depend on the workers."""
+    """Split items, in order, into batches whose total `size` just reaches `most`."""
     batches: list[list[Item]] = []
     filled = most
     for item in items:
@@ -202,7 +202,7 @@ def _on_processes(
     batches: Iterator[Batch],
     warn: Callable[[str], None],
 ) -> Iterator[Answer]:
-    """When a process is lost, memory is likely short, so warn and go on with half as many."""
+    """Run batches on a pool. If a process is lost, warn and go on with half as many."""
     while jobs > 1 and (first := list(islice(batches, jobs))):
         batches = chain(first, batches)
         try:

@@ -1,7 +1,7 @@
-"""Keeping linear algebra to one thread.
+"""Limiting BLAS to one thread.
 
-Its threads would fight the workers for the cores. And a sum split among threads is rounded
-differently, so a result's last digit would depend on `--jobs`.
+Its threads would compete with the workers for the cores. A sum that is split among threads is also
+rounded differently, so a result's last digit would depend on `--jobs`.
 """
 
 import os

@@ -72,7 +72,7 @@ class _Process:
 class Pool:
     """Processes that are started when they are first needed, and wait for further work."""
 
-    # By the caller's process, as a fork must not speak on its parent's pipes.
+    # They are keyed by the caller's process id, as a fork must not use its parent's pipes.
     _waiting: dict[int, list[_Process]] = attrs.Factory(dict)
     _is_closed: bool = False
 

@@ -22,11 +22,11 @@ from quillprint_plugins.classifiers import classifier_named
 from quillprint_plugins.features.words import Words
 from quillprint_plugins.transforms.zscore import ZScore
 
-# A matrix product's last digits depend on the rows that come with it.
+# Scores are rounded, since their last digits depend on the other rows in a matrix product.
 _DECIMALS = 9
 # Python keeps one list of warning filters for all threads.
 _LISTENING = Lock()
-# Nearest centroids says this of any word that no candidate varies in, and copes with it.
+# `NearestCentroid` warns of features without variance within classes, but handles them well.
 _HARMLESS = "self.within_class_std_dev_"
 
 
@@ -39,11 +39,18 @@ class Classifier(Attributor):
 
     name: str = option("LinearSVC", 'The class, such as "LogisticRegression".')
     parameters: dict[str, Any] = attrs.field(
-        factory=dict, hash=False, kw_only=True, metadata={"help": "Given to the class."}
+        factory=dict,
+        hash=False,
+        kw_only=True,
+        metadata={"help": "Keyword arguments for the class."},
     )
-    features: FeatureExtractor = option(Words(top=1000, scale=ZScore()), "A row for each slice.")
-    slice_words: int | None = option(1000, "Or none, to keep each work whole.", at_least=1)
-    seed: int = option(DEFAULT_SEED, "For the classifier; the recipe's otherwise.", at_least=0)
+    features: FeatureExtractor = option(
+        Words(top=1000, scale=ZScore()), "The features of each slice."
+    )
+    slice_words: int | None = option(
+        1000, 'The words in a slice; "none" keeps each work whole.', at_least=1
+    )
+    seed: int = option(DEFAULT_SEED, "The classifier's seed; by default the recipe's.", at_least=0)
 
     def fit(self, candidates: Candidates) -> "ClassifierRanker":
         cut = [[p for work in own for p in self.cut(work)] for own in candidates.values()]
@@ -65,7 +72,7 @@ class Classifier(Attributor):
 @stored("classifier ranker")
 @attrs.frozen(eq=False)
 class ClassifierRanker:
-    """A trained classifier could be saved only by pickle, so its rows are, to train it anew."""
+    """The training data. The classifier is retrained on loading, as it could only be pickled."""
 
     options: Classifier
     vectorizer: Vectorizer
@@ -107,7 +114,8 @@ class ClassifierRanker:
 def _scores(classifier: Any, features: Features) -> Floats:
     matrix = _matrix(features, classifier)
     if hasattr(classifier, "centroids_") and classifier.priors == "uniform":
-        # As it predicts. Its decision function divides by spreads that may be rounding error.
+        # Use the distances that `predict` uses. `decision_function` divides by standard deviations
+        # that may be mere rounding error.
         from sklearn.metrics import pairwise_distances
 
         return -np.asarray(pairwise_distances(matrix, classifier.centroids_, classifier.metric))

@@ -29,13 +29,13 @@ from quillprint_plugins.features.words import Words
 from quillprint_plugins.similarity.cosine import Cosine
 from quillprint_plugins.transforms.zscore import ZScore
 
-# A matrix product's last digits depend on the rows that come with it.
+# Scores are rounded, since their last digits depend on the other rows in a matrix product.
 _DECIMALS = 10
 
 
 @attrs.frozen
 class DeltaDetails:
-    # From the text to the best candidate.
+    # The distance from the text to the best candidate.
     distance: float
     # A weight is how much nearer the text's value is to the best candidate's than to the next's.
     evidence: tuple[Evidence, ...]
@@ -49,14 +49,20 @@ class DeltaDetails:
 
 @attrs.frozen
 class Delta(Attributor):
-    """The nearest candidate by any similarity measure; on z-scored words, Burrows's Delta."""
+    """The nearest candidate by a similarity measure. On z-scores of frequent words it is Delta."""
 
-    similarity: Similarity = option(Cosine(), 'Such as "burrows", "eder" or "quadratic".')
-    features: FeatureExtractor = option(Words(top=1000, scale=ZScore()), "A row for each work.")
+    similarity: Similarity = option(
+        Cosine(), 'The measure, such as "burrows", "eder" or "quadratic".'
+    )
+    features: FeatureExtractor = option(
+        Words(top=1000, scale=ZScore()), "The features of each work."
+    )
     compare: Literal["centroid", "nearest"] = option(
         "centroid", "Compare with the mean of a candidate's works, or with the nearest of them."
     )
-    evidence: int = option(10, "The features listed for the choice.", at_least=0, at_most=1000)
+    evidence: int = option(
+        10, "How many features are listed as evidence.", at_least=0, at_most=1000
+    )
 
     def __attrs_post_init__(self) -> None:
         self.similarity.check(self.features)
@@ -99,7 +105,7 @@ class DeltaRanker:
     def rank_without(
         self, texts: Sequence[Tokens], works: Sequence[Sequence[int]]
     ) -> list[Decision | None]:
-        """The words and their scaling stay as they are; they use no author's name."""
+        """Rank without some works. The vocabulary and scaling are kept, as they use no labels."""
         features = self.vectorizer.transform(texts).relative()
         decisions: list[Decision | None] = []
         for place, copied in enumerate(works):

@@ -21,9 +21,10 @@ from quillprint_plugins.attributors import decision_rules as rules
 from quillprint_plugins.attributors.marusenko_details import MarusenkoDetails, Rows
 from quillprint_plugins.features.sentence_parameters import SentenceParameters
 
-# Every result holds five tables of them, and Fisher's rule inverts a matrix of their square.
+# Every result holds five tables with a column for each parameter, and Fisher's rule inverts a
+# square matrix of this size.
 MOST_PARAMETERS = 2000
-# A variance needs two.
+# A sample variance needs two units.
 _FEWEST_UNITS = 2
 # With fewer units hardly any difference is significant, and any mean is mostly chance.
 _FEW_UNITS = 30
@@ -34,14 +35,18 @@ class Marusenko(Attributor):
     """Marusenko's method: the t-criterion, two rules by distance, or Fisher's discriminant."""
 
     rule: Literal["t-test", "euclidean", "probabilistic", "fisher"] = option(
-        "t-test", "The rule of decision."
+        "t-test", "The decision rule."
     )
-    features: FeatureExtractor = option(SentenceParameters(), "Measured on each unit.")
+    features: FeatureExtractor = option(
+        SentenceParameters(), "The parameters that are measured on each unit."
+    )
     unit: Literal["sentence", "paragraph"] | int = option(
-        "sentence", "What a text is a sample of; a number means that many words.", at_least=1
+        "sentence", "The sampling unit. A number means chunks of that many words.", at_least=1
     )
-    significance: float = option(0.05, "Of the t-criterion, two-sided.", above=0, below=1)
-    critical: float | None = option(None, "A fixed critical t instead, such as 1.96.", above=0)
+    significance: float = option(0.05, "The two-sided level of the t-test.", above=0, below=1)
+    critical: float | None = option(
+        None, "A fixed critical t, such as 1.96, in its place.", above=0
+    )
 
     def fit(self, candidates: Candidates) -> "MarusenkoRanker":
         cut = [[unit for work in own for unit in self.units(work)] for own in candidates.values()]
@@ -64,6 +69,7 @@ class Marusenko(Attributor):
         )
 
     def units(self, text: Tokens) -> list[Tokens]:
+        """Cut a text into its sentences, paragraphs or chunks, leaving out those without words."""
         if isinstance(self.unit, int):
             return text.chunks(self.unit)
         bounds = text.sentences if self.unit == "sentence" else text.paragraphs
@@ -138,6 +144,7 @@ class MarusenkoRanker:
         return Decision(scores, declined, details, (few,) * (len(units) < _FEW_UNITS))
 
     def _undecided(self, passed: list[int]) -> str | None:
+        """Return why no candidate is named, or None if exactly one passed the t-test."""
         if len(passed) == 1:
             return None
         if not passed:
@@ -146,6 +153,7 @@ class MarusenkoRanker:
 
 
 def _objects(features: Features, cut: Sequence[Sequence[Tokens]]) -> list[Floats]:
+    """Split the units' rows into one matrix (units, parameters) for each text or candidate."""
     return np.split(features.relative().dense(), np.cumsum([len(units) for units in cut])[:-1])
 
 

@@ -9,7 +9,7 @@ from quillprint.reports.exhibits import Exhibit, Subject, Table
 from quillprint_plugins.attributors import findings
 
 Rows = tuple[tuple[float, ...], ...]
-# Larger tables are for the JSON line and the report.
+# Larger tables are not printed in the terminal, only in the JSON line and the report.
 _MOST_CELLS_SHOWN = 60
 
 
@@ -46,7 +46,7 @@ class MarusenkoDetails:
 
 
 def marusenko_exhibits(details: MarusenkoDetails) -> Iterator[Exhibit]:
-    """The tables of Marusenko's method."""
+    """Yield the tables of Marusenko's method for a report."""
     t, critical = np.array(details.t), np.array(details.critical)
     failed = (t >= critical).sum(axis=1).tolist()
     figures = details.units, failed, details.distances, details.probabilities
@@ -59,7 +59,7 @@ def marusenko_exhibits(details: MarusenkoDetails) -> Iterator[Exhibit]:
     )
 
     def table(title: str, rows: Sequence[Sequence[object]], caption: str = "") -> Table:
-        """Whichever are more, the texts or the parameters, run down the page."""
+        """Make a table with the texts or the parameters as its rows, whichever are more."""
         names = (*details.classes, "Questioned text")[: len(rows)]
         lines = [
             ("", *details.parameters),

@@ -1,4 +1,4 @@
-"""The run of punctuation marks, and how the stretches of words between them begin."""
+"""Clause shapes: punctuation marks, with each run of words between them as one symbol."""
 
 import attrs
 import numpy as np

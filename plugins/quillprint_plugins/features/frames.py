@@ -13,7 +13,7 @@ from quillprint import option
 from quillprint.features.extractor import NgramExtractor
 from quillprint.text.tokens import Lexicon, Symbols, Tokens, shared_labels
 
-# No token is spelt like these, as a bracket is a token of its own.
+# The masks cannot clash with a token, since a bracket is always a token of its own.
 MASKS = ("[word]", "[Word]", "[number]")
 
 
@@ -22,8 +22,12 @@ class Frames(NgramExtractor):
     """Counts of n-grams such as "of the [word]", in which marks and common words are spelt out."""
 
     n: int | tuple[int, ...] = option(2, "The n-gram's size, or several.", at_least=1, at_most=32)
-    keep: int = option(200, "How many tokens are spelt out: those in the most texts.", at_least=1)
-    vocabulary: tuple[str, ...] | None = option(None, "These tokens instead, in lower case.")
+    keep: int = option(
+        200, "How many tokens stay unmasked; those in the most texts do.", at_least=1
+    )
+    vocabulary: tuple[str, ...] | None = option(
+        None, "The unmasked tokens, in lower case, in place of `keep`."
+    )
 
     def adapt(self, texts: Sequence[Tokens]) -> Self:
         if self.vocabulary is not None:
@@ -54,7 +58,7 @@ class Frames(NgramExtractor):
 
 
 def shapes_of(lexicon: Lexicon) -> Symbols:
-    """Each type as its mask; a punctuation mark as itself."""
+    """Map each type to its mask, and each punctuation mark to itself."""
 
     def classify(_: Lexicon) -> Symbols:
         capitals = np.fromiter((form[:1].isupper() for form in lexicon.forms), bool)

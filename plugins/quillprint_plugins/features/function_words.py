@@ -15,7 +15,7 @@ from quillprint.text.tokens import Symbols, Tokens
 class FunctionWords(NgramExtractor):
     """Counts of the language's function words, or of n-grams of them with the rest left out."""
 
-    list: str = option("function_words", "Which of the language's word lists.")
+    list: str = option("function_words", "The name of the language's word list to count.")
 
     @property
     def needs(self) -> frozenset[str]:
@@ -25,6 +25,6 @@ class FunctionWords(NgramExtractor):
         return text.layer("lower")[text.lexicon.listed(self.list).take(text.ids)]
 
     def measure(self, texts: Sequence[Tokens]) -> Features:
-        """A relative frequency is one among all words, not among those listed."""
+        """Count the listed words. Relative frequencies are taken among all words of the text."""
         words = np.array([text.word_count for text in texts], np.float64)
         return attrs.evolve(super().measure(texts), totals=words)

@@ -19,7 +19,7 @@ _LENGTHS = [*(f"{length}-character words" for length in (1, 2, 3, 4)), "longer w
 class Lexical(FeatureExtractor):
     """The shares of words of 1, 2, 3, 4 and more characters; richness; hapaxes; and density.
 
-    Richness is distinct words over words, and hapaxes are the words used once. Density, the share
+    Richness is the type-token ratio, and hapaxes are the words used once. Density, the share
     of words that are not function words, is given where the language lists its function words.
     """
 
@@ -46,7 +46,11 @@ class Lexical(FeatureExtractor):
         return Features(np.column_stack(list(columns.values())), list(columns))
 
     def _variety(self, types: Ints, owners: Ints, words: Ints) -> tuple[Floats, Floats]:
-        """Count for each word the windows in which it is the first of its type, or the only one."""
+        """Return each text's type-token ratio and share of hapaxes, averaged over moving windows.
+
+        Instead of visiting each window, it counts for each word the windows in which that word is
+        the first of its type, and those in which it is the only one.
+        """
         places, ends = np.arange(len(types)), np.cumsum(words)
         widths = np.minimum(words, self.window or words)  # (texts,)
         order = np.argsort(types, kind="stable")

@@ -1,4 +1,4 @@
-"""Telling a report's reader what the masks in features' names stand for."""
+"""The legend on a report that explains the masks in the names of features."""
 
 from collections.abc import Iterable, Iterator
 
@@ -13,7 +13,7 @@ _MEANINGS = {
 
 
 def key_to_masks(features: Iterable[str]) -> Iterator[Note]:
-    """One sentence on the masks that occur, or nothing."""
+    """Yield a note that explains the masks in these features, if they have any."""
     used = " ".join(features)
     if parts := [f"{mask} is {meaning}" for mask, meaning in _MEANINGS.items() if mask in used]:
         yield Note(f"In these tables, {'; '.join(parts)}.")

@@ -11,7 +11,8 @@ from quillprint.features.extractor import NgramExtractor
 from quillprint.text.tokens import Symbols, Tokens
 from quillprint_plugins.features.masking import mask, widespread_words
 
-# About as many as the function words that a language uses often.
+# How many frequent words replace a missing list of function words. A language uses about this many
+# often.
 _STAND_INS = 150
 
 

@@ -1,4 +1,4 @@
-"""Text with its content words masked, so that grammar and punctuation are left without topic."""
+"""Masking content words, which removes a text's topic and leaves its grammar and punctuation."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ import numpy as np
 from quillprint.features.extractor import count_ngrams
 from quillprint.text.tokens import Lexicon, Symbols, Tokens
 
-# No token is spelt like these, as a bracket is a token of its own.
+# The masks cannot clash with a token, since a bracket is always a token of its own.
 WORD, NUMBER = "<w>", "<n>"
 
 
@@ -22,7 +22,7 @@ def mask(text: Tokens, keep: frozenset[str] | None = None, classes: bool = False
     if not classes:
         return Symbols(ids, types.labels)
     tags = text.layer("class")
-    # The tags are kept alive with the labels, so that no other list can come to have their id.
+    # The cache holds on to `tags.labels`, so that Python cannot give its id to another list.
     labels, _ = text.lexicon.memo(
         ("masked classes", keep, id(tags.labels)),
         lambda _: ([*types.labels, *(f"<{tag}>" for tag in tags.labels)], tags.labels),

@@ -15,7 +15,7 @@ _MASK = "[Name]"
 class NamelessCharacters(Characters):
     """Counts of character n-grams in which each name is one symbol.
 
-    Names, told by their capitals, show what a text is about rather than who wrote it.
+    Names, recognized by their capitals, show what a text is about rather than who wrote it.
     """
 
     def symbols(self, text: Tokens) -> Symbols:

@@ -1,4 +1,4 @@
-"""Names, told by their capitals, so that no list of them is needed."""
+"""Proper names, recognized by their capitals, so that no list of them is needed."""
 
 import attrs
 import numpy as np
@@ -8,11 +8,12 @@ from quillprint.arrays import Bools, Ints
 from quillprint.features.extractor import NgramExtractor
 from quillprint.text.tokens import Lexicon, Symbols, Tokens
 
-# Of the words in a sentence, names make a few in a hundred, and German's nouns about a quarter.
+# If more of the words inside sentences are capitalised, the language capitalises nouns. Names make
+# up a few per cent, and German nouns about a quarter.
 _CAPITALS_WITH_NOUNS = 0.15
-# An article is used this often, with a capital after this share of its uses.
+# A word counts as an article if it occurs this often, and this share of its uses precede a capital.
 _ARTICLE_USES, _ARTICLE_SHARE = 4, 0.45
-# A noun follows an article this often; a name seldom does.
+# A word counts as a common noun if this share of its uses follow an article, as names seldom do.
 _NOUN_SHARE = 0.2
 
 
@@ -24,7 +25,7 @@ class Names(NgramExtractor):
     those that follow articles are left out. In Chinese they are the tokenizer's proper nouns.
     """
 
-    letters: int = option(5, "Keep this many letters, so that inflected forms meet.", at_least=1)
+    letters: int = option(5, "Keep this many letters, so that inflected forms match.", at_least=1)
 
     def symbols(self, text: Tokens) -> Symbols:
         stems = text.lexicon.memo(("name stems", self.letters), self._stems)
@@ -60,7 +61,7 @@ def _names(whole: Tokens) -> Bools:
 
 
 def _after_articles(lower: Ints, capital: Bools, is_word: Bools) -> Bools:
-    """Common nouns: words that often follow a frequent word which mostly has a capital after it."""
+    """Mark the common nouns: the words that often follow an article."""
     uses = np.bincount(lower)
     announcing = np.bincount(lower[:-1], capital[1:], len(uses)) >= _ARTICLE_SHARE * uses
     articles = (announcing & (uses >= _ARTICLE_USES))[lower] & is_word & ~capital
@@ -69,6 +70,6 @@ def _after_articles(lower: Ints, capital: Bools, is_word: Bools) -> Bools:
 
 
 def _capitals(lexicon: Lexicon) -> Bools:
-    """Initials do not count, nor do "I" and "I'll"."""
+    """Mark the capitalised types, except initials, "I" and "I'll"."""
     capitals = [form[:1].isupper() and form[1:2].isalpha() for form in lexicon.forms]
     return np.array(capitals, bool)

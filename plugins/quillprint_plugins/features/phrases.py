@@ -1,4 +1,4 @@
-"""Finding the entries of a word list in texts, be they one token long or several."""
+"""Finding the entries of a word list in texts. An entry may be several tokens long."""
 
 from collections.abc import Iterable, Sequence
 from itertools import count, repeat
@@ -30,11 +30,11 @@ class Found:
 
 @attrs.frozen(eq=False)
 class Phrases:
-    """Folded entries, sorted, and the number of each."""
+    """An index of case-folded entries, numbered in sorted order."""
 
     entries: Sequence[str] = attrs.field(repr=False)
     numbers: dict[str, int] = attrs.field(repr=False)
-    # What a longer entry starts with, and which of these it follows with a space.
+    # All proper prefixes of the entries, and those that a space follows in some entry.
     beginnings: frozenset[str] = attrs.field(repr=False)
     spaced_beginnings: frozenset[str] = attrs.field(repr=False)
 
@@ -64,18 +64,19 @@ class Phrases:
         return Found(starts, entries[starts])
 
     def by_lemma(self, stream: TokenStream) -> Ints:
-        """For each token, the entry that its lemma is, or -1."""
+        """Return for each token the number of the entry that equals its lemma, or -1."""
         lemmas = stream.layer("lemma")
         return self._look_up(folded(lemmas.labels, stream.pieces[0].lexicon.tokenizer))[lemmas.ids]
 
     def _longest(self, stream: TokenStream) -> tuple[Ints, Ints]:
-        """For each token, the longest entry that starts there (or -1), and its size in tokens."""
+        """Return for each token the longest entry that starts there (or -1), and its length."""
         words = stream.lower
         spaced = np.append(stream.gather(lambda piece: piece.spaced), False)
         closed = np.append(stream.opens_text, True)
         entries = self._look_up(words.labels)[words.ids]
         lengths = np.ones(len(words), np.int32)
-        # The runs of `length` tokens that may yet grow into an entry, each distinct one spelt once.
+        # The runs of `length` tokens that may be the prefix of an entry. Each distinct run is
+        # converted to a string only once.
         starts: Ints = np.arange(len(words))
         runs, spellings, length = words.ids, words.labels, 1
         while len(starts):

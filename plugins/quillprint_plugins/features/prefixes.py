@@ -1,4 +1,4 @@
-"""The beginnings of words: stems of a kind, in any language that inflects by endings."""
+"""Word prefixes, which approximate stems in any language that inflects by endings."""
 
 import attrs
 

@@ -21,6 +21,6 @@ class Punctuation(NgramExtractor):
         return text.layer("form")[text.lexicon.is_punctuation.take(text.ids)]
 
     def measure(self, texts: Sequence[Tokens]) -> Features:
-        """A relative frequency is one among all tokens, so that sparse punctuation shows."""
+        """Count the marks. Relative frequencies are taken among all tokens of the text."""
         tokens = np.array([len(text) for text in texts], np.float64)
         return attrs.evolve(super().measure(texts), totals=tokens)

@@ -39,7 +39,7 @@ class SentenceParameters(FeatureExtractor):
         "(the first two need no word classes either)."
     )
 
-    parameters: tuple[Parameter, ...] = option(get_args(Parameter), "Which of them to measure.")
+    parameters: tuple[Parameter, ...] = option(get_args(Parameter), "The parameters to measure.")
 
     def __attrs_post_init__(self) -> None:
         super().__attrs_post_init__()

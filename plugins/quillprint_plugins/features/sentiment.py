@@ -45,12 +45,16 @@ class Sentiment(FeatureExtractor):
         'A file of lines such as "good 1", or those lines, in place of the language\'s own.',
         path=True,
     )
-    degree_words: WordList = option(None, 'The same for factors, such as "very 1.5".', path=True)
+    degree_words: WordList = option(
+        None, 'The same for degree words, such as "very 1.5".', path=True
+    )
     negations: WordList = option(None, "The same for negations, one on each line.", path=True)
     exclamation: float = option(2.0, "What an exclamation mark adds to the strength.", at_least=0)
     lemmas: bool = option(False, "Look up inflected words by their lemmas.")
     parts: bool = option(False, "Give the positive and the negative mean as columns too.")
-    required: bool = option(True, "Refuse a language without a lexicon, not give no columns.")
+    required: bool = option(
+        True, "Refuse a language without a lexicon. If false, it gets no columns."
+    )
 
     @property
     def needs(self) -> frozenset[str]:
@@ -62,7 +66,7 @@ class Sentiment(FeatureExtractor):
         return [user_file(given, MOST_LEXICON_BYTES) for given in lists if isinstance(given, str)]
 
     def adapt(self, texts: Sequence[Tokens]) -> Self:
-        """Hold the lists themselves, so that a fitted recipe outlives the files."""
+        """Copy the word lists into the options, so that a fitted recipe does not need the files."""
         if not texts or self._lacks_lexicon(texts[0].lexicon.tokenizer):
             return self
         lexicon, degree_words, negations = self._lists(texts[0].lexicon)

@@ -1,4 +1,4 @@
-"""What each word does to sentiment: it has a value, scales the next one, or reverses it."""
+"""The roles of words in sentiment analysis: sentiment words, degree words and negations."""
 
 import math
 from collections import defaultdict
@@ -14,11 +14,13 @@ from quillprint_plugins.features.phrases import Phrases, folded
 from quillprint_plugins.features.token_stream import TokenStream
 from quillprint_plugins.features.valued_words import parse_valued_words
 
-# Segmenters fuse a modifier with its word only into short tokens, such as 很不高兴.
+# Chinese word segmenters join a modifier to its word only in short tokens, such as 很不高兴.
 _LONGEST_COMPOUND = 6
 
 
-class Role(NamedTuple):
+class SentimentRole(NamedTuple):
+    """A word's sentiment value, its factor as a degree word, and the negations in it."""
+
     value: float = 0.0
     factor: float = math.nan
     negations: int = 0
@@ -26,8 +28,10 @@ class Role(NamedTuple):
 
 @attrs.frozen(eq=False)
 class Roles:
+    """The role of each entry of the three word lists."""
+
     phrases: Phrases
-    table: Floats  # (entries, 3): the `Role` of each
+    table: Floats  # (entries, 3): the `SentimentRole` of each
     modifier_initials: frozenset[str]
 
     @classmethod
@@ -38,13 +42,13 @@ class Roles:
         degree_words: Sequence[str],
         negations: Sequence[str],
     ) -> "Roles":
-        """Lexicons learnt from corpora give "not" and "very" a value too; they stay modifiers."""
+        """Combine the lists. A degree word or a negation stays one even if the lexicon has it."""
         values = _by_word(lexicon, "lexicon", tokenizer)
-        roles = {word: Role(value) for word, value in values.items() if value}
+        roles = {word: SentimentRole(value) for word, value in values.items() if value}
         factors = _by_word(degree_words, "degree_words", tokenizer)
-        roles |= {word: Role(factor=factor) for word, factor in factors.items()}
+        roles |= {word: SentimentRole(factor=factor) for word, factor in factors.items()}
         listed = [line.strip(' \t,;"') for line in negations if not line.startswith("#")]
-        roles |= dict.fromkeys(filter(None, folded(listed, tokenizer)), Role(negations=1))
+        roles |= dict.fromkeys(filter(None, folded(listed, tokenizer)), SentimentRole(negations=1))
         phrases = Phrases.of(roles)
         table = np.array([roles[word] for word in phrases.entries]).reshape(-1, 3)
         return cls(phrases, table, frozenset(w[:1] for w, role in roles.items() if not role.value))
@@ -53,7 +57,7 @@ class Roles:
         """Return the places of the words that have a role, then the three parts of their roles."""
         words = stream.lower
         unspaced = stream.gather(lambda piece: piece.lexicon.is_unspaced.take(piece.ids))
-        numbers, compounds = np.full(len(words.labels), -1), list[Role]()
+        numbers, compounds = np.full(len(words.labels), -1), list[SentimentRole]()
         for word in np.flatnonzero(np.bincount(words.ids[unspaced])).tolist():
             label = words.labels[word]
             may_be = 1 < len(label) <= _LONGEST_COMPOUND and label[0] in self.modifier_initials
@@ -67,24 +71,24 @@ class Roles:
         roles = np.vstack([self.table, np.reshape(compounds, (-1, 3))])[found.entries]
         return found.starts, roles[:, 0], roles[:, 1], roles[:, 2]
 
-    def _compound(self, word: str) -> Role | None:
-        """The role of modifiers and a listed word that came as one token, as 不好 does."""
+    def _compound(self, word: str) -> SentimentRole | None:
+        """Return the role of a token that consists of modifiers and a listed word, such as 不好."""
         for cut in range(len(word) - 1, 0, -1):
             head = self._listed(word[:cut])
             if head is None or head.value:
                 continue
             if rest := self._listed(word[cut:]) or self._compound(word[cut:]):
                 factor = head.factor if math.isnan(rest.factor) else rest.factor
-                return Role(rest.value, factor, head.negations + rest.negations)
+                return SentimentRole(rest.value, factor, head.negations + rest.negations)
         return None
 
-    def _listed(self, word: str) -> Role | None:
+    def _listed(self, word: str) -> SentimentRole | None:
         number = self.phrases.numbers.get(word)
-        return None if number is None else Role(*self.table[number].tolist())
+        return None if number is None else SentimentRole(*self.table[number].tolist())
 
 
 def _by_word(lines: Sequence[str], name: str, tokenizer: Tokenizer) -> dict[str, float]:
-    """A word that is listed twice, perhaps in two cases, takes the mean of its values."""
+    """Map each case-folded word to its value, or to the mean if it is listed several times."""
     entries = parse_valued_words(lines, name)
     values = defaultdict(list)
     words = folded((word for word, _ in entries), tokenizer)

@@ -12,7 +12,7 @@ from quillprint.features.matrix import Features
 from quillprint.text.tokens import Lexicon, Tokens
 from quillprint_plugins.features.token_stream import TokenStream
 
-# As they stand once typesetting is undone and full-width forms are narrowed.
+# The marks of each kind, after typography and full-width forms are normalized.
 _MARKS = {
     "colon": ":",
     "semicolon": ";؛",
@@ -54,7 +54,7 @@ class SpecialPunctuation(FeatureExtractor):
 
 def _kinds(tokens: Tokens) -> Ints:
     kinds = tokens.lexicon.memo("special punctuation", _kinds_of_types).take(tokens.ids)
-    # Tokens spell a hyphen as they do a dash. A hyphen is a single one that clings to a word.
+    # Hyphens and dashes share one type. A hyphen is a single short one directly after a word.
     text, dashes = tokens.document.text, np.flatnonzero(kinds == _DASH)
     spans = zip(tokens.starts[dashes].tolist(), tokens.ends[dashes].tolist(), strict=True)
     hyphens = [text[a:b] in _HYPHENS and text[a - 1 : a].isalnum() for a, b in spans]

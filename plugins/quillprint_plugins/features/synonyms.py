@@ -44,7 +44,9 @@ class Synonyms(FeatureExtractor):
     )
     top: int | None = option(2200, "Keep this many groups, the most used first.", at_least=1)
     lemmas: bool = option(True, "Find inflected words too, where the language has lemmas.")
-    required: bool = option(True, "Refuse a language without a thesaurus, not give no columns.")
+    required: bool = option(
+        True, "Refuse a language without a thesaurus. If false, it gets no columns."
+    )
     groups: tuple[tuple[str, ...], ...] | None = option(
         None, "The groups themselves, in place of a thesaurus. Fitting sets them."
     )
@@ -68,7 +70,7 @@ class Synonyms(FeatureExtractor):
         return [user_file(self.thesaurus, MOST_THESAURUS_BYTES)]
 
     def adapt(self, texts: Sequence[Tokens]) -> Self:
-        """Prune to the words that occur, and to the groups in which that leaves a choice."""
+        """Keep the words that occur in the texts, and the groups that still have two of them."""
         if not texts:
             return self
         thesaurus = self._thesaurus(texts[0].lexicon)
@@ -146,7 +148,7 @@ class _Thesaurus:
         return cls(phrases, entries, owners, np.append(0, np.cumsum(sizes)))
 
     def names(self) -> list[str]:
-        """Such as "whilst (while/whilst)": a word with several senses is in several groups."""
+        """Name each column with its group, as in "whilst (while/whilst)"."""
         words = [self.phrases.entries[entry] for entry in self.entries.tolist()]
         groups = [words[start:end] for start, end in pairwise(self.bounds.tolist())]
         return [f"{word} ({'/'.join(group)})" for group in groups for word in group]

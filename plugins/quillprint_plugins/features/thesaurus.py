@@ -34,13 +34,13 @@ _SEPARATORS = str.maketrans(dict.fromkeys("\t;，、；", ","))
 
 
 def user_file(written: str, most_bytes: int) -> Source:
-    """A word list by the path that a recipe gives. No shell has expanded its `~`."""
+    """Read a word list from the path that a recipe gives, expanding `~`."""
     path = Path(os.path.expanduser(written))  # noqa: PTH111, as `Path`'s raises for an unknown user
     return attrs.evolve(Source.of(path, most_bytes=most_bytes), name=written)
 
 
 def parse_thesaurus(source: Source) -> list[Group]:
-    """Return the groups of two words or more. The content tells the format."""
+    """Return the groups of two words or more. The format is detected from the content."""
     if start := _MYTHES_START.match(source.data):
         source = attrs.evolve(source, encoding=start[1].decode().removeprefix("microsoft-"))
     lines = _LINE_END.split(source.text())
@@ -60,7 +60,7 @@ def parse_thesaurus(source: Source) -> list[Group]:
 
 
 def plain_groups(lines: Iterable[str], name: str) -> list[Group]:
-    """A group on each line. Spaces separate the words only where no line has another separator."""
+    """Parse one group from each line. Spaces separate words only if no line has a comma or tab."""
     rows = [line.translate(_SEPARATORS) for line in lines if not line.lstrip().startswith("#")]
     if not any("," in row for row in rows):
         return _distinct(row.split() for row in rows)
@@ -80,7 +80,7 @@ def _cilin(lines: Sequence[tuple[int, str]], name: str) -> Iterator[list[str]]:
 
 
 def _mythes(lines: Sequence[tuple[int, str]], name: str) -> Iterator[list[str]]:
-    """After the encoding's name come entries: "word|senses", then "label|word|..." for each."""
+    """Parse MyThes entries: a line "word|senses", then a line "label|word|..." for each sense."""
     place = 0 if "|" in lines[0][1] else 1
     while place < len(lines):
         number, line = lines[place]

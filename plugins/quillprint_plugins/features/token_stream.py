@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from quillprint.arrays import Bools, Floats, Ints
-from quillprint.text.tokens import Symbols, Tokens, shared_labels
+from quillprint.text.tokens import Symbols, Tokens
 
 
 @attrs.frozen(eq=False)
 class TokenStream:
-    """The arrays that it gives have one entry for each token of each text, in order."""
+    """Concatenated texts. Its arrays have one entry for each token of each text, in order."""
 
     # Neighbouring texts that are parts of one document are held as one piece.
     pieces: Sequence[Tokens]
@@ -38,12 +38,13 @@ class TokenStream:
 
     @cached_property
     def opens_text(self) -> Bools:
+        """Whether each token is the first of its text."""
         opens: Bools = np.diff(self.owners, prepend=-1) > 0
         return opens
 
     @cached_property
     def opens_sentence(self) -> Bools:
-        """A text that starts inside a sentence counts what it has of it as one."""
+        """Whether each token is the first of a sentence, or of a text that starts inside one."""
 
         def mark(piece: Tokens) -> Bools:
             opens = np.zeros(len(piece), bool)
@@ -63,10 +64,11 @@ class TokenStream:
 
     @cached_property
     def lengths(self) -> Ints:
-        """The characters in each token."""
+        """The number of characters in each token."""
         return self.gather(lambda piece: piece.lexicon.lengths.take(piece.ids))
 
     def gather(self, per_token: Callable[[Tokens], NDArray[Any]]) -> NDArray[Any]:
+        """Apply a function that gives a value for each token to all texts, and join the results."""
         return np.concatenate([np.zeros(0, bool), *map(per_token, self.pieces)])
 
     @cached_property
@@ -74,17 +76,14 @@ class TokenStream:
         return self.layer("lower")
 
     def layer(self, name: str) -> Symbols:
-        layers = [piece.layer(name) for piece in self.pieces]
-        labels, tables = shared_labels(layers)
-        ids = [table.take(layer.ids) for table, layer in zip(tables, layers, strict=True)]
-        return Symbols(np.concatenate([np.zeros(0, np.int32), *ids]), labels)
+        return Symbols.concatenate([piece.layer(name) for piece in self.pieces])
 
     def sums(self, values: NDArray[Any], at: Ints | Bools | slice = slice(None)) -> Floats:
         """Add up, for each text, values that belong to the tokens `at`."""
         return np.bincount(self.owners[at], values, len(self.sizes)).astype(np.float64)
 
     def sentence_counts(self) -> Floats:
-        """The sentences in each text, but for those of marks alone, such as a row of stars."""
+        """Count each text's sentences, except those of punctuation alone, such as "* * *"."""
         spoken = np.flatnonzero(~self.is_punctuation)
         sentences = np.cumsum(self.opens_sentence)[spoken]
         return self.sums(np.diff(sentences, prepend=0) > 0, spoken)

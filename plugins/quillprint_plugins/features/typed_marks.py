@@ -11,7 +11,7 @@ from quillprint.features.extractor import NgramExtractor
 from quillprint.text.tokens import Symbols, Tokens
 from quillprint_plugins.features.frames import MASKS, shapes_of
 
-# The marks that the tokenizer spells in one way, however they were typed.
+# The marks that the tokenizer normalizes, so that their typed form must be read from the text.
 _FOLDED = frozenset("\"'-…")
 # Word processors curl quotation marks unasked, so that says nothing of the writer.
 _STRAIGHT = str.maketrans(dict.fromkeys("“”„‟", '"') | dict.fromkeys("‘’‚‛", "'"))
@@ -38,7 +38,7 @@ class TypedMarks(NgramExtractor):
 
 
 def _typed(whole: Tokens) -> Symbols:
-    """Return each token's symbol. The next label after it is the same with a space before."""
+    """Return each token's symbol. Adding 1 to an id gives the same symbol after a space."""
     shapes = shapes_of(whole.lexicon)
     ids = shapes.ids.take(whole.ids)
     places = np.flatnonzero(np.array([label in _FOLDED for label in shapes.labels]).take(ids))

@@ -21,7 +21,7 @@ _SUFFIXES = {
     "delimited:Csv": "csv tsv",
     "workbook:Workbook": "xlsx xlsm xlsb xls ods",
     "json_lines:JsonLines": "jsonl ndjson json",
-    "archive:Archive": "zip",
+    "archive:ZipArchive": "zip",
     "compressed:Gzip": "gz",
     "conllu:Conllu": "conllu",
 }

@@ -27,7 +27,7 @@ _NAME_ENCODINGS += ("gb18030", "big5")
 
 
 @attrs.frozen
-class Archive(FolderReader):
+class ZipArchive(FolderReader):
     """A ZIP archive of files in any of these formats. It is read like a folder.
 
     In a download from Moodle, Canvas or Blackboard, each student is an author.
@@ -79,7 +79,7 @@ class Archive(FolderReader):
 def _without_attachments(
     package: Package, files: list[tuple[tuple[str, ...], zipfile.ZipInfo]]
 ) -> list[tuple[tuple[str, ...], zipfile.ZipInfo]]:
-    """WhatsApp packs a chat with the pictures and files sent in it, which are nobody's messages."""
+    """Leave out the files that WhatsApp packs with a chat, which are not messages."""
     chats = [file for file in files if is_named_as_a_chat(file[0][-1])]
     if len(chats) != 1:
         return files

@@ -132,14 +132,14 @@ def _numbers_per_name(download: Sequence[_Submission]) -> Counter[str]:
 
 
 def _usual_count(numbers: Counter[str]) -> int:
-    """Return the most numbers that many names have. Namesakes are never that common."""
+    """Estimate how many assignments a folder holds, from how many numbers most names have."""
     counts = sorted(numbers.values(), reverse=True)
     place = max(int(_SHARE_THAT_REPEATS * len(counts)), 1)
     return counts[place] if place < len(counts) else 1
 
 
 def _name_moodle_students(download: Sequence[_Submission]) -> None:
-    """A name with two numbers in one assignment belongs to two students."""
+    """Name Moodle's students. A name with two numbers in one assignment is two students."""
     numbers = _numbers_per_name(download)
     assignments = _usual_count(numbers)
     first = download[0]
@@ -152,7 +152,7 @@ def _name_moodle_students(download: Sequence[_Submission]) -> None:
 
 
 def _keep_namesakes_apart(submissions: Sequence[_Submission]) -> None:
-    """A name that two students share in one assignment identifies neither in any other."""
+    """Keep namesakes apart: a name that two students share identifies neither elsewhere."""
     shared = {each.name for each in submissions if each.student != each.name}
     for each in submissions:
         if each.name in shared:
@@ -203,7 +203,7 @@ def _name_canvas_students(download: Sequence[_Submission]) -> None:
 
 
 def _name_blackboard_students(download: Sequence[_Submission]) -> None:
-    """Part the user name from the assignment's title, though both may hold underscores."""
+    """Split the user name from the assignment's title, though both may hold underscores."""
     names = sorted({each.name for each in download})
     title = _shared_start(names, "_")
     users = {name: name[len(title) + 1 :] if title else name.rpartition("_")[2] for name in names}
@@ -217,7 +217,7 @@ def _name_blackboard_students(download: Sequence[_Submission]) -> None:
 
 
 def _keep_own_folders(submissions: Sequence[_Submission]) -> None:
-    """A folder with one student's work keeps naming its author, as for the other files in it."""
+    """Let a folder with one student's work keep naming the author of its files."""
     folders = _grouped(submissions, lambda each: each.folder)
     places = Counter(student for student, _ in {(s.student, s.folder) for s in submissions})
     alone = {folder for folder, own in folders.items() if len({s.student for s in own}) == 1}

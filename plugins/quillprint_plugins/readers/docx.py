@@ -8,7 +8,7 @@ import attrs
 
 from quillprint import Document, InputError
 from quillprint.reading.source import Reader, Source
-from quillprint_plugins.readers.docx_styles import OFF, Styles
+from quillprint_plugins.readers.docx_styles import OFF, DocxStyles
 from quillprint_plugins.readers.generated_lists import LIST_FIELD
 from quillprint_plugins.readers.markup import (
     Element,
@@ -31,7 +31,7 @@ _CODE_POINT = re.compile(r"0*(?![dD][89a-fA-F]..$)(?:10|[0-9a-fA-F])?[0-9a-fA-F]
 
 
 def _content_control(control: Element) -> Role:
-    """Word, not the author, writes a table of contents and the prompt in an unfilled field."""
+    """Skip a table of contents and the prompt in an unfilled field, which Word wrote."""
     if control.find("{*}sdtPr/{*}showingPlcHdr") is not None:
         length = sum(len(text.text or "") for text in control.iter("{*}t"))
         return Role.SKIP if length <= _LONGEST_PROMPT else Role.INLINE
@@ -49,7 +49,7 @@ def _emoji(symbol: Element) -> str:
 
 
 def _fallback(fallback: Element) -> Role:
-    """It repeats a text box or an emoji for old programs, unless it is all that we can read."""
+    """Skip content that is repeated for old programs, unless it is the only readable form."""
     choice = fallback.getprevious()
     is_repeat = choice is not None and next(choice.iter("{*}t", "{*}symEx"), None) is not None
     return Role.SKIP if is_repeat else Role.INLINE
@@ -112,7 +112,7 @@ class _Body:
         if body is None:
             raise self.package.broken("it is not a text document")
         own = Links(self.package, path)
-        hidden = Styles(own).hidden(body)
+        hidden = DocxStyles(own).hidden(body)
         for symbol in body.iter("{*}symEx", "{*}Fallback") if hidden else ():
             size = next(
                 (hidden[up] for up in islice(symbol.iterancestors(), 2) if up in hidden), None
@@ -130,7 +130,7 @@ class _Body:
         return pieces_of(body, all_rules, hidden, only_in="t")
 
     def _embedded(self, path: str) -> list[Piece]:
-        """A file in another format, which Word converts when it opens the document."""
+        """Read a file in another format, which Word converts when it opens the document."""
         from quillprint_plugins.readers.embedded import embedded_document
 
         if self.outer or path not in self.package:

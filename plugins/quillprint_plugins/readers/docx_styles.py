@@ -67,7 +67,7 @@ class _Setting:
     sizes: dict[object, float | None] = attrs.Factory(dict)
 
 
-class Styles:
+class DocxStyles:
     """The styles and the theme of one document."""
 
     def __init__(self, links: Links) -> None:
@@ -91,7 +91,7 @@ class Styles:
         return theme_of(self._links.parsed("theme", "word/theme/theme1.xml"))
 
     def hidden(self, body: Element) -> dict[Element, float]:
-        """The children of each unseen run, with the size at which they take room."""
+        """Return the children of each invisible run, with the size at which they take up room."""
         hidden: dict[Element, float] = {}
         page = self._page_colour(body)
         pictures = set(_paragraphs_with_backdrops(body))
@@ -138,7 +138,7 @@ class Styles:
         return hidden
 
     def _run_size(self, run: Element, setting: _Setting) -> float | None:
-        """A run's `Look.hidden_size`."""
+        """Return a run's `Look.hidden_size`."""
         properties = _child(run, "{*}rPr")
         parts = () if properties is None else properties
         key = tuple([part if len(part) else (part.tag, *part.items()) for part in parts])
@@ -152,7 +152,7 @@ class Styles:
         return setting.sizes[key]
 
     def _style(self, kind: str, name: str, part: str = "") -> _Format:
-        """A style with those that it is based on; of a table's style, also just one part."""
+        """Return a style merged with those that it is based on, or one part of a table's style."""
         if (kind, name, part) not in self._resolved:
             found: _Format = {}
             style = self._by_id.get(name if name in self._by_id else self._default_ids.get(kind))
@@ -197,7 +197,7 @@ class Styles:
         return found
 
     def _colour(self, values: Mapping[str, str], own: str, named: str, stem: str) -> Colour | None:
-        """A theme's colour overrides the plain one that is given beside it."""
+        """Return a colour. A theme's colour overrides the plain one that is given beside it."""
         name = values.get(named)
         colour = name and self._theme.get(_THEME_NAMES.get(name, name))
         if not colour:
@@ -208,7 +208,7 @@ class Styles:
         return with_lightness(colour, shade[0] / 255, 0) if shade else colour
 
     def _shading(self, shading: Element | None, level: str) -> _Format:
-        """Shading is a pattern in one colour over a fill in another."""
+        """Return the colour of shading, which is a pattern in one colour over a fill in another."""
         if shading is None:
             return {}
         values = attributes(shading)
@@ -273,19 +273,19 @@ def _ground(found: _Format, under: Colour | None) -> Colour | None:
 
 
 def _paragraphs_with_backdrops(body: Element) -> Iterator[Element]:
-    """Those that anchor a picture or a shape which lies behind the text."""
+    """Return the paragraphs that anchor a picture or a shape behind the text."""
     for drawing in body.iter("{*}anchor", "{*}shape", "{*}rect", "{*}roundrect", "{*}group"):
         if drawing.get("behindDoc", "0") not in OFF or "z-index:-" in drawing.get("style", ""):
             yield from drawing.iterancestors("{*}p")
 
 
 def _child(parent: Element | None, tag: str) -> Element | None:
-    """Like `find`, which takes several times as long."""
+    """Return a child element as `find` does, but several times as fast."""
     return None if parent is None else next(parent.iterchildren(tag), None)
 
 
 def _own(parent: Element, name: str) -> list[Element]:
-    """A table's rows or a row's cells, which may stand in content controls."""
+    """Return a table's rows or a row's cells, including those inside content controls."""
     found: list[Element] = []
     walker = etree.iterwalk(parent, events=("start",), tag=f"{{*}}{name}")
     for _, element in walker:

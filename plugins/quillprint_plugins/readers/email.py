@@ -113,7 +113,7 @@ def letter(
 
 @lru_cache(maxsize=10_000)
 def _sender(header: str) -> Sender:
-    """Unlike `parseaddr`, this takes a name with a bare comma, and a name without an address."""
+    """Parse a From header. Unlike `parseaddr`, it accepts a bare comma and a missing address."""
     if found := re.match(r"([^<]*)<([^<>]*)>", header):
         name, address = found.groups()
     elif found := re.match(r"(\S+(?:@| at )\S+)(?: \((.*)\))?$", header):
@@ -133,7 +133,7 @@ def _date(headers: dict[str, str]) -> str | None:
 
 
 def header_text(header: str, charset: str = "") -> str:
-    """Decode a header's raw bytes and encoded words. A damaged one must not cost the letter."""
+    """Decode a header's raw bytes and encoded words, tolerating damage."""
     header = header[:_MOST_HEADER]
     try:
         if not header.isascii():

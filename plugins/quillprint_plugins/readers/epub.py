@@ -84,7 +84,7 @@ def _chapters(book: Element, path: str) -> list[str]:
 
 
 def _encrypted(package: Package) -> set[str]:
-    """Encrypted parts. Books without DRM list their fonts here."""
+    """Return the encrypted parts. In a book without DRM these are only fonts."""
     if _ENCRYPTION not in package:
         return set()
     references = parse_part(package.part(_ENCRYPTION)).iter("{*}CipherReference")

@@ -1,8 +1,8 @@
-"""Knowing a format by its content, where a file has lost its suffix or has the wrong one."""
+"""Detecting a file's format from its content, where its suffix is missing or wrong."""
 
 from quillprint import InputError
 from quillprint.reading.source import Reader, Source
-from quillprint_plugins.readers.archive import Archive
+from quillprint_plugins.readers.archive import ZipArchive
 from quillprint_plugins.readers.compressed import Gzip
 from quillprint_plugins.readers.docx import Docx
 from quillprint_plugins.readers.epub import Epub
@@ -43,7 +43,7 @@ def reader_for(source: Source) -> Reader:
 
         return Outlook()
     package = Package(source, "ZIP")
-    found = next((found for part, found in _PACKAGES.items() if part in package), Archive())
+    found = next((found for part, found in _PACKAGES.items() if part in package), ZipArchive())
     if isinstance(found, str):
         raise InputError(f"{source.name}: this is {found}")
     return found

@@ -1,4 +1,4 @@
-"""Knowing the entries of a table of contents, an index or a bibliography by their shape."""
+"""Recognizing the entries of a table of contents, an index or a bibliography by their shape."""
 
 import re
 

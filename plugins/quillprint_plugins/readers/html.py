@@ -50,7 +50,7 @@ _COMMENTS = re.compile(
 
 
 def _unless_page_frame(element: Element) -> Role:
-    """A header or footer belongs to the text only inside an article or a quotation."""
+    """Keep a header or a footer only if it lies inside an article or a quotation."""
     inside = element.iterancestors("article", "main", "section", "blockquote")
     return Role.SKIP if next(inside, None) is None else Role.BLOCK
 

@@ -42,7 +42,7 @@ _PROSE = frozenset(["p", "span", "font", "b", "i", "u", "em", "strong", "small",
 
 
 class _State(NamedTuple):
-    """What an element hands down."""
+    """The style properties that an element passes on to its children."""
 
     look: Look
     is_visible: bool = True
@@ -182,7 +182,7 @@ def _styled(outer: _State, values: dict[str, str], *, is_root: bool) -> _State:
     clip = values.get("background-clip") or values.get("-webkit-background-clip")
     if clip == "text" or values.get("text-shadow", "none") != "none":
         colour, is_clear = None, False
-    # What is animated fades in.
+    # An animated element is taken to fade in, so its opacity does not hide it.
     if values.keys().isdisjoint(("animation", "animation-name", "transition")):
         share, unit = measure(values.get("opacity"), 1)
         opacity *= share / 100 if unit == "%" else share

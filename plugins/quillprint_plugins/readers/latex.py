@@ -104,7 +104,7 @@ class _Input:
 
 
 @attrs.define
-class _Parser:
+class _LatexParser:
     name: str
     ligatures: dict[str, str]
     # A file that another includes has no `document` environment, and is read whole.
@@ -361,11 +361,11 @@ class Latex(Reader):
         limits.check_size(source, limits.MOST_LATEX_BYTES, "LaTeX")
         text = source.text().replace("\r\n", "\n").replace("\r", "\n")
         ligatures = (_GERMAN_LIGATURES if _GERMAN.search(text) else {}) | _LIGATURES
-        parser = _Parser(source.name, ligatures)
+        parser = _LatexParser(source.name, ligatures)
         parser.read(text)
         if parser.has_begun and not parser.has_ended:
             raise InputError(f"{source.name}: broken LaTeX: \\end{{document}} is missing.")
-        author = _Parser(source.name, ligatures, commands=parser.commands)
+        author = _LatexParser(source.name, ligatures, commands=parser.commands)
         author.read(re.sub(r"\s*\\and\b", r",\\ ", "\\and ".join(parser.authors)))
         facts = file_info(author=document_of("", author.pieces).text)
         names = ", ".join(parser.included)[:200]

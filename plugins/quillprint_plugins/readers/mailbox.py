@@ -35,7 +35,7 @@ class Mailbox(Reader):
 
 
 def _message(name: str, mailbox: Source, start: int, end: int) -> Document | InputError:
-    """A doubt about one message's encoding is no warning on the others."""
+    """Read one message, so that a warning about its encoding applies to it alone."""
     source = Source(name, mailbox.data[start:end], mailbox.encoding)
     found = read_mail(source)
     if source.warnings and isinstance(found, Document):

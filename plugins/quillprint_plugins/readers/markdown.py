@@ -64,7 +64,7 @@ class Markdown(Reader):
 
 
 def _tag(token: Token, closed: set[str]) -> str:
-    """A tag that is only mentioned, such as <title>, would hide all the text after it."""
+    """Escape a tag that is only mentioned, such as <title>, which would hide the text after it."""
     start = _START_TAG.match(token.content)
     name = start[1].lower() if start else ""
     is_mention = name not in closed and name != "br" and name in RULES

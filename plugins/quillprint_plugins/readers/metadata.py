@@ -1,4 +1,4 @@
-"""What a file says of itself, in one form whatever the format."""
+"""A file's metadata, such as its author and dates, in one form for all formats."""
 
 from contextlib import suppress
 from datetime import datetime
@@ -24,7 +24,7 @@ def file_info(
     program: str | None = None,
     editing_seconds: float | None = None,
 ) -> FileInfo:
-    """The facts as a file spells them. Those that are empty or make no sense become None."""
+    """Make a `FileInfo` from raw metadata. Values that are empty or invalid become None."""
     return FileInfo(
         author=_name(author),
         last_editor=_name(last_editor),
@@ -36,7 +36,7 @@ def file_info(
 
 
 def optional_part(package: Package, path: str) -> Element:
-    """A part that holds facts. It is empty if missing or damaged, as the text does not need it."""
+    """Parse a part with metadata. A missing or damaged one counts as empty."""
     with suppress(InputError):
         return parse_part(package.part(path))
     return etree.Element("empty")

@@ -108,7 +108,7 @@ def hidden_elements(body: Element, roots: Iterable[Element]) -> dict[Element, fl
 
 
 def _is_switched_off(element: Element, values: dict[str, str]) -> bool:
-    """Sections, and paragraphs with a certain field, record whether their condition holds."""
+    """Return whether a section or a paragraph is hidden by a condition that it records."""
     field = next(element.iterchildren("{*}hidden-paragraph"), None) if len(element) else None
     states = (values.get("is-hidden"), attribute(field, "is-hidden"))
     return values.get("display") == "none" or "true" in states

@@ -165,7 +165,7 @@ def _kind(mark: Element | None) -> str:
 
 
 def _box(shape: Element) -> _Box:
-    """A group has coordinates of its own, so the places of its shapes count as not known."""
+    """Return a shape's box. It is unknown inside a group, which has coordinates of its own."""
     frame = next(iter([*shape.iterfind("{*}spPr/{*}xfrm"), *shape.iterfind("{*}xfrm")]), None)
     if frame is None or next(shape.iterancestors("{*}grpSp"), None) is not None:
         return None

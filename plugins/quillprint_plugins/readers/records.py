@@ -70,7 +70,7 @@ def documents_of(
 
 
 def _with_one_spelling(document: Document, authors: dict[str, str]) -> Document:
-    """Spell each author as at first, or one person would be two rival candidates."""
+    """Give each author the spelling that occurs first, so that one person is one candidate."""
     if document.author is None:
         return document
     key = unicodedata.normalize("NFKC", document.author).casefold().rstrip(".")

@@ -145,7 +145,7 @@ def _introduction(kept: Sequence[str]) -> list[str]:
 
 
 def _introduces_unmarked_quote(kept: Sequence[str], lines: Sequence[str], index: int) -> bool:
-    """A person who cites somebody gives no address and time, or uses quotation marks."""
+    """Return whether a line introduces quoted mail, as opposed to citing somebody in prose."""
     text = " ".join(_introduction(kept))
     following = next((line.strip() for line in lines[index + 1 : index + 5] if line.strip()), "")
     return (
@@ -183,7 +183,7 @@ def _without_signature(kept: list[str]) -> list[str]:
 
 
 def _is_prose(line: str) -> bool:
-    """Unlike a name, a title or an address, prose is in sentences or mostly in lower case."""
+    """Return whether text is prose, as opposed to a name, a title or an address."""
     lower = sum(word.isalpha() and word.islower() for word in re.split(r"[\s,;]+|[.!?]$", line))
     is_sentence = line.endswith(_SENTENCE_END) and (lower > 0 or not line[-1].isascii())
     return lower >= 4 or is_sentence or bool(re.match(r"P\.? ?S\b", line))

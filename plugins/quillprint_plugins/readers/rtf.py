@@ -12,7 +12,7 @@ from quillprint_plugins.readers.generated_lists import LIST_FIELD
 from quillprint_plugins.readers.paragraphs import LINE, PARAGRAPH
 from quillprint_plugins.readers.pieces import Generated, Hidden, Piece, document_of
 from quillprint_plugins.readers.rtf_facts import FACT_GROUPS, FACT_WORDS, Facts
-from quillprint_plugins.readers.rtf_styles import FORMAT_WORDS, Format, Styles
+from quillprint_plugins.readers.rtf_styles import FORMAT_WORDS, Format, RtfStyles
 
 _TOKEN = re.compile(
     rb"\\(?P<word>[a-zA-Z]{1,32})(?P<number>-?\d{1,10})? ?"
@@ -81,7 +81,7 @@ _LONGEST_NOTE = 500
 
 
 def _code_unit(number: bytes | int) -> str:
-    """Numbers are signed 16-bit ones."""
+    """Convert the signed 16-bit number of a Unicode escape to a UTF-16 code unit."""
     return chr(int(number) % 0x10000)
 
 
@@ -97,7 +97,7 @@ class _Escapes(dict[bytes, str]):
 
 
 @attrs.define
-class _Group:
+class _RtfGroup:
     font: int | None = None
     fallback_length: int = 1  # characters after each \u that are for readers without Unicode
     body: bool = True
@@ -108,29 +108,29 @@ class _Group:
     # It holds the result of a field that writes a list. Inner groups do not inherit this.
     is_list: bool = False
 
-    def copy(self) -> "_Group":
-        return _Group(
+    def copy(self) -> "_RtfGroup":
+        return _RtfGroup(
             self.font, self.fallback_length, self.body, self.deleted, self.format, self.noted
         )
 
 
 @attrs.define
-class _Parser:
+class _RtfParser:
     source: Source
     # The format has no such thing, but scripts and converters put UTF-8 into it unescaped.
     has_raw_utf8: bool
     # It replaces an unknown page, and Windows-1252, which programs declare whatever they write.
     given_page: str | None
     escapes: dict[int, _Escapes] = attrs.Factory(lambda: {n: _Escapes(n) for n in _STRETCHES})
-    group: _Group = attrs.Factory(_Group)
-    outer: list[_Group] = attrs.Factory(list)
+    group: _RtfGroup = attrs.Factory(_RtfGroup)
+    outer: list[_RtfGroup] = attrs.Factory(list)
     pieces: list[Piece] = attrs.Factory(list)
-    styles: Styles = attrs.Factory(Styles)
+    styles: RtfStyles = attrs.Factory(RtfStyles)
     facts: Facts = attrs.Factory(Facts)
     # The start of the text of the latest group of each kind in `_NOTED`.
     notes: dict[bytes, str] = attrs.Factory(dict)
     # The state before a pair of groups that give one text, without Unicode and with it.
-    before_pair: _Group | None = None
+    before_pair: _RtfGroup | None = None
     is_drop_cap: bool = False
     code_page: str = "cp1252"
     font_pages: dict[int | None, str] = attrs.Factory(dict)
@@ -277,7 +277,7 @@ class _Parser:
 
 
 def _whole(text: str) -> str:
-    """Unicode escapes give UTF-16 code units, so a character may arrive in two halves."""
+    """Join surrogate pairs, since Unicode escapes give UTF-16 code units."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
@@ -300,5 +300,5 @@ class Rtf(Reader):
         if not source.data.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{\\rtf"):
             raise InputError(f"{source.name}: not an RTF file: it does not begin with {{\\rtf.")
         page = None if (source.encoding or "").lower().startswith("utf") else source.encoding
-        parser = _Parser(source, not source.data.isascii() and source.is_utf8(), page)
+        parser = _RtfParser(source, not source.data.isascii() and source.is_utf8(), page)
         yield parser.read()

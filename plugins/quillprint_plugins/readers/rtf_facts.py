@@ -1,4 +1,4 @@
-"""What the information group of an RTF file says of it."""
+"""The metadata in the information group of an RTF file."""
 
 from collections.abc import Mapping
 

@@ -30,7 +30,7 @@ _LONGEST_CHAIN = 100
 
 
 @attrs.define
-class Styles:
+class RtfStyles:
     """The tables in a file's header, and the grounds that the parser has met since."""
 
     _colours: list[Colour | None] = attrs.Factory(list)
@@ -81,7 +81,7 @@ class Styles:
             self._styles.setdefault(format.get(b"cs", format.get(b"s", 0)), format)
 
     def set_shape_property(self, name: str, value: str) -> None:
-        """The colour of the page is given as that of a shape."""
+        """Record a shape's property, since the page's colour is given as that of a shape."""
         if self._is_in_background and name == "fillColor" and value.strip().isdecimal():
             red, green, blue, _ = (int(value.strip()[:10]) % 2**32).to_bytes(4, "little")
             self._page = red, green, blue
@@ -117,7 +117,7 @@ class Styles:
         return Look(colour, highlight or ground, points, is_off=bool(format.get(b"v")))
 
     def _style(self, number: int | None) -> Format:
-        """Word repeats a style's properties wherever it is used, but other programs do not."""
+        """Return a style's properties. Word repeats them at each use, but other programs do not."""
         found: Format = {}
         for _ in range(_LONGEST_CHAIN):
             if number not in self._styles:

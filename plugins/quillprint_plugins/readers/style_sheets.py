@@ -112,7 +112,7 @@ def _rules(nodes: Any, depth: int) -> Iterator[tuple[Any, Declarations]]:
 
 
 def _selectors(prelude: Any) -> Iterator[Any]:
-    """Each is compiled alone, so that one which the library does not know spoils no other."""
+    """Compile selectors one by one, so that an unsupported one does not affect the others."""
     parts: list[list[Any]] = [[]]
     for token in prelude:
         if token == ",":

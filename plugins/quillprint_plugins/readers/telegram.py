@@ -80,7 +80,7 @@ def _senders(sent: list[dict[str, Any]]) -> dict[str, Sender]:
 
 
 def _text(text: str | list[Any]) -> str:
-    """Formatted text is a list of strings and entities."""
+    """Return a message's text, which is a list of strings and entities if it is formatted."""
     pieces = (
         piece if isinstance(piece, str) else "" if piece["type"] == "blockquote" else piece["text"]
         for piece in ([text] if isinstance(text, str) else text)
@@ -89,5 +89,5 @@ def _text(text: str | list[Any]) -> str:
 
 
 def _whole(text: str) -> str:
-    """JSON can spell half a character, which could not be written out again."""
+    """Replace lone surrogates, which JSON can spell but UTF-8 cannot encode."""
     return text.encode(errors="replace").decode()

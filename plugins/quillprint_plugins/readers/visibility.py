@@ -1,4 +1,7 @@
-"""Whether a person can see a piece of text, judged by its colour, its ground and its size."""
+"""Whether a person can see a piece of text, judged by its colour, background and size.
+
+The readers call the background colour the ground.
+"""
 
 import re
 from typing import NamedTuple, TypeAlias

@@ -186,7 +186,7 @@ def _entries(text: str) -> Iterator[_Entry]:
 
 
 def _headings(text: str) -> Iterator[re.Match[str]]:
-    """Somebody may type a date at the start of a line, but seldom just as the phone does."""
+    """Find the lines that start messages, by the format of dates that the phone uses."""
     shapes: set[str] = set()
     style = None
     for heading in _LINE.finditer(text):
@@ -199,7 +199,7 @@ def _headings(text: str) -> Iterator[re.Match[str]]:
 
 
 def _typed(entry: _Entry) -> str:
-    """What the sender typed."""
+    """Return the text that the sender typed, without WhatsApp's notes."""
     text = entry.text
     if _style(entry.heading) != "android":
         if _IOS_NOTICE.match(text):

@@ -1,4 +1,4 @@
-"""Blocks: runs of tokens of about one size, whatever the size of a document's units."""
+"""Blocks: runs of tokens of about equal size, whatever the size of a document's units."""
 
 from itertools import pairwise
 
@@ -19,7 +19,7 @@ class Blocks:
 
     @classmethod
     def of(cls, units: Units, least: int, piece: int | None = None) -> "Blocks":
-        """Gather units until they have `least` words; cut long ones into pieces of `piece`."""
+        """Join units until they have `least` words, and cut long ones into pieces of `piece`."""
         words = np.flatnonzero(units.tokens.is_word)
         before = np.searchsorted(words, units.bounds)
         following = np.searchsorted(before, before + least).tolist()

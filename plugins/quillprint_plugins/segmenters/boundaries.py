@@ -1,7 +1,8 @@
 """Breaks in lexical cohesion: boundaries where wording, names and punctuation all change.
 
-Many cuts are proposed, and a linear model over `Window.measure` scores each. Backward elimination
-then drops the weakest cut repeatedly, and the best of the resulting sets is kept, or none.
+Many cuts are proposed, and a linear model over `BlockWindow.measure` scores each. Backward
+elimination then drops the weakest cut repeatedly, and the best of the resulting sets is kept, or
+none.
 """
 
 import math
@@ -13,33 +14,36 @@ import attrs
 import numpy as np
 
 from quillprint.arrays import Bools, Floats
-from quillprint_plugins.segmenters.cut_measures import BlockFeatures, Window
+from quillprint_plugins.segmenters.cut_measures import BlockFeatures, BlockWindow
 
 # The penalty for each proposed segment. It is low, so that nearly every true cut is proposed.
 _PENALTY = 3.0
 SHORTEST = 2
-# Up to this many blocks, some 16,000 words, are one window. Its counts must fit in a byte.
+# A document of up to this many blocks, about 16,000 words, is one window. Counts of a window's
+# blocks must fit in a byte.
 _WHOLE = 160
 # Longer documents go through windows of this size. Only cuts in a window's middle count. The
 # margins hold the other end of an insertion.
 _WINDOW, _MARGIN = 128, 24
 # The threshold rises by this much times the log of the number of windows.
 _BY_WINDOWS = 2.5
-# The measures of punctuation. It may be an editor's, so it adds at most this share to the rest.
+# The positions of the punctuation measures. Punctuation may be an editor's, so it adds at most this
+# share to the other evidence.
 _HABITS, _MARKS_ADD = slice(10, 12), 0.5
-# Punctuation shows in other views too, so the evidence is at most this times the word contrast.
+# Punctuation also affects the character views, so the evidence is capped at this multiple of the
+# contrast in words, which is the measure at this position.
 _WORDS, _BY_WORDS = 2, 20.0
-# The length, in blocks, at which `Weights.first` holds as it stands.
+# The length in blocks at which `first_by_length` adds nothing to the threshold.
 USUAL = 40
 # The blocks on either side over which the contrast at a bound is taken.
 _SIDE = 6
 
 
 @attrs.frozen
-class Weights:
+class CutWeights:
     """The linear model of a cut, fitted by tests/benchmarks/tune_segment.py in five languages."""
 
-    # Of the measures of a cut.
+    # The coefficient of each measure that `BlockWindow.measure` returns.
     smaller_size: float = 2.02
     window_size: float = -2.23
     word_contrast: float = 4.84
@@ -54,9 +58,9 @@ class Weights:
     habit_peaks: float = 0.83
     wording_shared: float = -0.6
     letter_pairs_shared: float = 4.79
-    # Added to each cut.
+    # The intercept, which is added to each cut's evidence.
     each: float = -2.99
-    # Added once where there is any cut, and again for each factor e in the document's length.
+    # Added once to a document with any cut; the second is multiplied by the log of its length.
     first: float = -3.49
     first_by_length: float = -0.08
 
@@ -65,16 +69,17 @@ class Weights:
         return attrs.astuple(self)
 
     def evidence(self, measures: tuple[float, ...]) -> float:
+        """Return the evidence for a cut with these measures."""
         terms = list(map(operator.mul, self._values, measures))
         marks = sum(terms[_HABITS])
         rest = sum(terms) - marks + self.each
         return min(rest + min(marks, _MARKS_ADD * max(rest, 0)), _BY_WORDS * measures[_WORDS])
 
-    def of_cut(self, window: Window, start: int, cut: int, end: int) -> float:
+    def of_cut(self, window: BlockWindow, start: int, cut: int, end: int) -> float:
         return self.evidence(window.measure(start, cut, end))
 
     def threshold(self, blocks: int) -> float:
-        """Return the evidence that a window's cuts need in all. More windows need more."""
+        """Return the total evidence that a window's cuts need. It rises with the windows."""
         more_windows = _BY_WINDOWS * math.log(max(blocks / _WHOLE, 1))
         return more_windows - self.first - self.first_by_length * math.log(blocks / USUAL)
 
@@ -91,11 +96,13 @@ def eliminate(
 
 
 def best(sets: Iterable[dict[int, float]], threshold: float) -> dict[int, float]:
+    """Return the set of cuts with the most total evidence, or none if that is too little."""
     cuts = max(sets, key=lambda cuts: sum(cuts.values()), default={})
     return cuts if sum(cuts.values()) > threshold else {}
 
 
-def propose(window: Window, allowed: Bools) -> list[int]:
+def propose(window: BlockWindow, allowed: Bools) -> list[int]:
+    """Return candidate boundaries, from a segmentation with a low penalty."""
     return window.joint.partition(allowed, _PENALTY, SHORTEST)
 
 
@@ -112,7 +119,7 @@ def windows(blocks: int) -> Iterator[tuple[range, range]]:
 
 
 def find_boundaries(
-    profile: BlockFeatures, weights: Weights, caution: float
+    profile: BlockFeatures, weights: CutWeights, caution: float
 ) -> tuple[dict[int, float], Floats]:
     """Return the evidence for each boundary found, and the contrast at every block's bound."""
     blocks = profile.blocks

@@ -1,4 +1,4 @@
-"""Change points: lasting changes in the most frequent words, while the story may well go on.
+"""Change points: lasting changes in the most frequent words, even where the topic stays.
 
 Punctuation serves only to discount dialogue, so an editor's marks cannot make a change point.
 """
@@ -18,13 +18,13 @@ from quillprint_plugins.segmenters.self_similarity import SelfSimilarity
 
 # Smaller blocks hold too few of these words. Blocks grow with the text, so the time stays linear.
 _LEAST_WORDS, _MOST_BLOCKS, _FEWEST_BLOCKS = 500, 256, 12
-# With many more, words of the subject come in.
+# The number of most frequent words. With many more, topic words would be among them.
 _WORDS = 150
 _PENALTY, _SHORTEST = 4.0, 4
 # The contrast, times the root of the segments' effective size, that a change point needs. It
 # is set above the drift within novels by one author.
 _THRESHOLD = 5.0
-# Brings the excess over the threshold to the scale of a boundary's evidence.
+# This factor puts the excess over the threshold on the scale of a boundary's evidence.
 _SCALE = 3.0
 
 

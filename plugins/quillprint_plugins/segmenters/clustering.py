@@ -10,7 +10,7 @@ from scipy import sparse
 
 from quillprint.arrays import Floats, Ints
 
-# Lloyd's steps settle within a few dozen; the cap only ends the slow creep of a huge input.
+# Lloyd's algorithm usually converges within a few dozen steps. The cap bounds it on huge input.
 _MOST_STEPS = 50
 # Squared distances below this share of a row's squared length are rounding errors.
 _ROUNDING = 1e-12
@@ -25,7 +25,7 @@ class Clusters:
 
 
 def kmeans(rows: sparse.csr_array, k: int, restarts: int, rng: np.random.Generator) -> Clusters:
-    """Return the tightest of several runs. Fewer than `k` distinct rows leave clusters empty."""
+    """Return the best of several runs. With fewer than `k` distinct rows, clusters stay empty."""
     count = rows.shape[0]
     norms = np.asarray(rows.multiply(rows).sum(axis=1))  # (rows,)
     centres = _spread_seeds(rows, norms, k, restarts, rng)  # (restarts * k, columns)
@@ -51,10 +51,10 @@ def kmeans(rows: sparse.csr_array, k: int, restarts: int, rng: np.random.Generat
 
 
 def contiguity(labels: Ints) -> tuple[float, float]:
-    """How far equal labels stand together: the test of runs of Wald and Wolfowitz.
+    """Measure how contiguous the clusters are, by the Wald-Wolfowitz runs test.
 
-    Returns by how many standard deviations the label changes less often than in a shuffled order,
-    and what share of the shuffled order's changes it saves.
+    Returns the z-score by which the label changes less often than in a shuffled order, and the
+    share of the shuffled order's changes that are avoided.
     """
     n, sizes = len(labels), np.bincount(labels).astype(np.float64)
     squares, cubes = (sizes**2).sum(), (sizes**3).sum()

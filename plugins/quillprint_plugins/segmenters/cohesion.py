@@ -15,7 +15,7 @@ from quillprint_plugins.features.clause_shapes import ClauseShapes
 from quillprint_plugins.features.names import Names
 from quillprint_plugins.features.words import Words
 from quillprint_plugins.segmenters.blocks import Blocks
-from quillprint_plugins.segmenters.boundaries import Weights, find_boundaries
+from quillprint_plugins.segmenters.boundaries import CutWeights, find_boundaries
 from quillprint_plugins.segmenters.change_points import find_change_points
 from quillprint_plugins.segmenters.cut_measures import BlockFeatures, Views
 from quillprint_plugins.segmenters.grouping import group
@@ -24,18 +24,18 @@ from quillprint_plugins.segmenters.self_similarity import FEWEST_BLOCKS
 from quillprint_plugins.segmenters.views import presence_in_each, require_unscaled
 from quillprint_plugins.similarity.cosine import Cosine
 
-# A short text gets smaller blocks, down to this, so as to have about this many.
+# A short text gets smaller blocks, down to this many words, so that it has about this many.
 _SMALLEST_BLOCK, _BLOCKS_WANTED = 40, 14
-# A change point this many of its large blocks from a boundary is the same change.
+# A change point within this many of its own blocks of a cohesion break is the same change.
 _SAME_CHANGE = 2
-# In placing a cut a name counts for several words, as it is seldom there by chance.
+# When a cut is placed, a name counts for several words, as it seldom recurs by chance.
 _NAME_WEIGHT = 3.0
 # The evidence that adds 1 to a cut's strength.
 _EVIDENCE_UNIT = 4.0
 
 
 @attrs.frozen
-class Details:
+class CohesionDetails:
     # Every cut's strength is at least this, and every other gap's is less.
     threshold: float = 1.0
     # The first unit after each break in cohesion, and after each change point in frequent words.
@@ -48,21 +48,29 @@ class Cohesion(Segmenter):
     """Finds how many changes there are, and where, in anything from an essay to a novel.
 
     It looks for breaks in cohesion, where wording, names and punctuation change together, and in
-    long texts for change points in the most frequent words. The weights suit the default views.
+    long texts for change points in the most frequent words. The weights suit the default features.
     """
 
     caution: float = option(
         0.0, "Above 0, a document needs more evidence to be cut at all; try 5, or -2."
     )
-    block: int = option(70, "Short units are gathered until they have these words.", at_least=10)
+    block: int = option(
+        70, "Short units are joined into blocks of at least this many words.", at_least=10
+    )
     shifts: bool = option(True, "Also look for change points in the most frequent words.")
-    letter_pairs: FeatureExtractor = option(Characters(n=2), "The view of spelling.")
-    wording: FeatureExtractor = option(Characters(n=4), "The view of stems and endings.")
-    words: FeatureExtractor = option(Words(), "The view of vocabulary.")
-    habits: FeatureExtractor = option(ClauseShapes(n=(1, 2, 3)), "The view of punctuation.")
-    names: FeatureExtractor = option(Names(), "The view of who and what the text is about.")
-    weights: Weights = option(Weights(), "Of the measures that decide on a break in cohesion.")
-    similarity: Similarity | None = option(None, "How blocks are compared; the cosine otherwise.")
+    letter_pairs: FeatureExtractor = option(Characters(n=2), "The features that show spelling.")
+    wording: FeatureExtractor = option(Characters(n=4), "The features that show stems and endings.")
+    words: FeatureExtractor = option(Words(), "The features that show vocabulary.")
+    habits: FeatureExtractor = option(
+        ClauseShapes(n=(1, 2, 3)), "The features that show punctuation."
+    )
+    names: FeatureExtractor = option(Names(), "The features that show whom the text is about.")
+    weights: CutWeights = option(
+        CutWeights(), "The coefficients of the model that scores a break in cohesion."
+    )
+    similarity: Similarity | None = option(
+        None, "The measure that compares blocks; by default the cosine."
+    )
 
     def __attrs_post_init__(self) -> None:
         require_unscaled({view.name: getattr(self, view.name) for view in attrs.fields(Views)})
@@ -110,7 +118,7 @@ class Cohesion(Segmenter):
         if len(cuts) > len(breaks):
             nearest = np.interp(units.bounds[firsts], blocks.bounds, np.arange(len(blocks) + 1))
             groups = group(profile, nearest.round().astype(int).tolist(), self.weights)
-        details = Details(seams=tuple(places), shifts=tuple(points))
+        details = CohesionDetails(seams=tuple(places), shifts=tuple(points))
         return Changes(found, strengths, np.array(groups)[np.append(0, found.cumsum())], details)
 
     def _with_change_points(
@@ -135,7 +143,7 @@ def _too_short(units: Units) -> Changes:
         "units are too few to show a change of style, so finding none says nothing."
     )
     gaps = len(units) - 1
-    return Changes(np.zeros(gaps, bool), np.zeros(gaps), None, Details(), (warning,))
+    return Changes(np.zeros(gaps, bool), np.zeros(gaps), None, CohesionDetails(), (warning,))
 
 
 def _below_one(contrasts: Floats) -> Floats:

@@ -24,7 +24,7 @@ _NEAR = 3
 # Few shared letter pairs count against a cut, since a script with many characters shares little
 # anyway. Less sharing than this means two different scripts, which must not count against it.
 _ANOTHER_SCRIPT = -1.3
-# At this many mentions of names, the measure of their scarcity is a half.
+# With this many mentions of names, the measure `few_names` is one half.
 _FEW_NAMES = 10
 
 
@@ -58,25 +58,25 @@ class BlockFeatures:
     ) -> "BlockFeatures":
         return cls(blocks, features, dialogue_marks(blocks), measure)
 
-    def window(self, rows: Ints) -> "Window":
-        """Compare these blocks among themselves, so that a long book is judged as an essay is."""
+    def window(self, rows: Ints) -> "BlockWindow":
+        """Compare these blocks with one another, ignoring the rest of the document."""
         lengths = self.blocks.bounds[rows + 1] - self.blocks.bounds[rows]
         present = Views(*(view.repeated(rows) for view in self.features.all()))
         each = Views(*SelfSimilarity.of_presence(present.all(), lengths, self.measure))
         joint = SelfSimilarity.of(np.tensordot(_MIX, [view.values for view in each.all()], 1))
         adjusted = without_dialogue(joint, self.dialogue[rows])
         spreads = Views(*(view.sum(axis=0, dtype=np.int16) for view in present.all()))
-        return Window(present, spreads, joint, adjusted, each.words)
+        return BlockWindow(present, spreads, joint, adjusted, each.words)
 
 
 @attrs.frozen(eq=False)
-class Window:
+class BlockWindow:
     """Consecutive blocks, with their features and their self-similarity matrices."""
 
     present: Views[Bools]  # (blocks, features that are in two blocks or more)
     spreads: Views[Ints]  # (features,): in how many blocks each is
     joint: SelfSimilarity
-    # The same, without what comes of both blocks being dialogue or both narration.
+    # The joint similarity, with the effect of dialogue against narration regressed out.
     adjusted: SelfSimilarity
     words: SelfSimilarity
 
@@ -84,7 +84,7 @@ class Window:
         return len(self.joint)
 
     def measure(self, start: int, cut: int, end: int) -> tuple[float, ...]:
-        """Return the measures of a cut between two segments, in the order of `Weights`."""
+        """Return the measures of a cut between two segments, in the order of `CutWeights`."""
         small, large = sorted((range(start, cut), range(cut, end)), key=len)
         middle = (large.start + large.stop) // 2
         share, part = len(small) / (end - start), len(small) / len(self)
@@ -132,7 +132,11 @@ class Window:
 
 
 def _sharing(one: Ints, other: Ints, share: float, by_spread: bool = False) -> float:
-    """Return the log ratio of the features on both sides to those expected in a random order."""
+    """Return the log ratio of the observed to the expected number of features on both sides.
+
+    `one` and `other` count the blocks on each side that have each feature. The expectation is for a
+    random order of blocks, of which `share` are on the first side.
+    """
     spread, both = one + other, np.minimum(one, other) > 0
     having = np.bincount(spread)  # the number of features with each spread
     spreads = np.arange(len(having))
@@ -151,7 +155,7 @@ def _names_elsewhere(inside: Ints, outside: Ints) -> float:
 
 
 def _peaks(one: Ints, other: Ints, share: float, blocks: int) -> float:
-    """Return the log of the chi-squares' mean excess over 6, which chance seldom passes."""
+    """Return the log of the mean excess of the features' chi-squares over 6 (p about 0.01)."""
     repeated = one + other > 1
     one, spread = one[repeated], (one + other)[repeated]
     variance = spread * share * (1 - share) * (1 - spread / (blocks + 1))

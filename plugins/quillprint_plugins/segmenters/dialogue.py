@@ -1,4 +1,4 @@
-"""Discounting dialogue against narration, the largest difference within one author's novel."""
+"""Discounting the difference between dialogue and narration, the largest within a novel."""
 
 import numpy as np
 

@@ -13,7 +13,7 @@ from scipy import sparse
 from quillprint.features.similarity import Similarity
 
 _MOST_LANDMARKS = 200
-# The features that a measure gets, those that vary most first.
+# The measure is given this many features, in order of decreasing variance.
 _MOST_FEATURES = 1000
 # An axis with less than this share of the first one's variance is rounding error.
 _ROUNDING = 1e-9

@@ -9,7 +9,7 @@ from scipy import sparse
 from quillprint.arrays import Bools, Floats
 from quillprint.features.matrix import Features
 
-# A variance this small beside the mean square is the rounding of equal values.
+# A variance this small relative to the mean square is rounding error in a constant column.
 _ROUNDING = 1e-12
 # A family's scale is taken from this many evenly spaced rows at most, as its cost is quadratic.
 _MOST_SAMPLED = 500

@@ -13,8 +13,8 @@ from quillprint.segmentation.segmenter import Units
 from quillprint.text.tokens import Lexicon, Tokens
 from quillprint_plugins.segmenters.predictors import chances
 
-# Pairs of units around a gap, counted from the unit before it. The nearest count one by one, and
-# the others by their mean across the gap and their mean beside it.
+# Pairs of units around a gap, as offsets from the unit before it. Each of the nearest pairs is a
+# measure. The others give two means: one across the gap and one beside it.
 _NEAREST = ((0, 1), (-1, 1), (0, 2), (-1, 2), (-1, 0), (1, 2))
 _ACROSS = ((-2, 1), (0, 3), (-2, 2), (-1, 3), (-3, 1), (0, 4))
 _BESIDE = ((-2, 0), (-2, -1), (-3, 0), (1, 3), (2, 3), (1, 4))
@@ -25,7 +25,7 @@ _KEYS = ("’‘", "'", "“”", '"', "…", "—–")
 
 @attrs.frozen(eq=False)
 class Gaps:
-    """The gaps of several documents, whose units are numbered through."""
+    """The gaps of several documents, whose units are numbered consecutively."""
 
     documents: Sequence[Units]
 
@@ -59,6 +59,7 @@ class Gaps:
         return before, self.sizes[self.owners] - 2 - before
 
     def positions(self) -> Floats:
+        """Return measures of each gap's position in its document, and of the document's length."""
         before, after = self.room
         ends = [side == steps for side in (before, after) for steps in (0, 1)]
         return np.column_stack([*ends, np.log1p(before + after), 1 / (1 + before + after)])
@@ -74,7 +75,7 @@ class Gaps:
         return np.column_stack([values - level[self.owners] for level in levels])
 
     def cosines(self, rows: Matrix) -> Floats:
-        """Given rows of length 1, return the cosines around each gap and its own in context."""
+        """Return the cosines of the units around each gap. The rows must have length 1."""
         count, (before, after) = rows.shape[0], self.room
         by_lag = [
             np.asarray((rows[: max(count - lag, 0)] * rows[lag:]).sum(axis=1))
@@ -99,7 +100,7 @@ class Gaps:
         curly = keys[:, [0, 2]] - keys[:, [1, 3]]
         left, right = (np.sign(curly[self.left + side].sum(axis=1)) for side in (0, 1))
         earlier, later = self.shifted(left, -1), self.shifted(right, 1)
-        # A unit without quotes takes after its neighbour.
+        # A unit without quotation marks takes the kind that its neighbour uses.
         known = np.where(left, left, earlier) * np.where(right, right, later)
         agreement = np.column_stack(
             [curly[self.left] * curly[self.left + 1], left * right, known, earlier * later]

@@ -1,4 +1,4 @@
-"""Grouping like segments, such as an author who returns or the text around an insertion."""
+"""Grouping similar segments, such as an author who returns or the text around an insertion."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -7,17 +7,18 @@ import numpy as np
 from scipy import sparse
 
 from quillprint.arrays import Ints
-from quillprint_plugins.segmenters.boundaries import SHORTEST, Weights
+from quillprint_plugins.segmenters.boundaries import SHORTEST, CutWeights
 from quillprint_plugins.segmenters.cut_measures import BlockFeatures
 from quillprint_plugins.segmenters.self_similarity import FEWEST_BLOCKS
 
-# The blocks of a segment that stand for it, and the earlier segments that it is compared with.
+# The blocks sampled from a segment, and the number of earlier segments that it is compared with.
 _SAMPLE, _LOOK_BACK = 48, 64
-# Two passages of one text that lie apart share less than neighbours do, so this is above 0.
+# Two segments are alike if the evidence for a boundary between them is below this. It is above 0
+# because distant passages of one text share less than neighbouring ones do.
 _ALIKE = 1.0
 
 
-def group(profile: BlockFeatures, cuts: Sequence[int], weights: Weights) -> list[int]:
+def group(profile: BlockFeatures, cuts: Sequence[int], weights: CutWeights) -> list[int]:
     """Return a group for each segment between these cuts. Neighbours never share one.
 
     A segment joins the earlier one whose wording is nearest, if that is nearer to it than the
@@ -57,7 +58,7 @@ def _wording(profile: BlockFeatures, samples: Sequence[Ints]) -> sparse.csr_arra
     return shares
 
 
-def _alike(profile: BlockFeatures, one: Ints, other: Ints, weights: Weights) -> bool:
+def _alike(profile: BlockFeatures, one: Ints, other: Ints, weights: CutWeights) -> bool:
     size = len(one) + len(other)
     if size < FEWEST_BLOCKS or min(len(one), len(other)) < SHORTEST:
         return False

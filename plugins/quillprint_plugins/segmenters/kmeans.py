@@ -32,15 +32,16 @@ from quillprint_plugins.transforms.tfidf import TfIdf
 from quillprint_plugins.transforms.tfidf_pruning import TfIdfPruning
 from quillprint_plugins.transforms.zscore import ZScore
 
-# A chosen K must give clusters that stand together: beyond chance, by the usual three standard
-# deviations; and by a good margin, since in a long text any scene of dialogue is beyond chance.
+# A K is chosen only if its clusters are contiguous: three standard deviations beyond chance, and
+# with at most half the changes of a shuffled order. In a long text, scenes of dialogue alone would
+# pass the first test.
 _LEAST_DEVIATIONS = 3.0
 _LEAST_SAVED = 0.5
 
 
 @attrs.frozen
-class Weights:
-    """What each family counts for in the distance between two units; 0 leaves it out."""
+class FamilyWeights:
+    """Each family's weight in the distance between two units. A weight of 0 leaves it out."""
 
     word_length: float = option(START, "The weight of word length.", at_least=0)
     sentence_length: float = option(START, "The weight of sentence length.", at_least=0)
@@ -78,14 +79,16 @@ class KMeans(Segmenter):
     function_words: FeatureExtractor | None = option(
         FunctionWords(transforms=(TfIdfPruning(), TfIdf())), "Function words."
     )
-    weights: Weights = option(Weights(), "The families' weights, unless fitting searches for them.")
-    similarity: Similarity | None = option(
-        None, "How fused rows are compared; the Euclidean distance otherwise."
+    weights: FamilyWeights = option(
+        FamilyWeights(), "The families' weights, unless fitting searches for them."
     )
-    search: bool = option(True, "Let it be fitted; `evaluate` then cross-validates.")
+    similarity: Similarity | None = option(
+        None, "The measure that compares units; by default the Euclidean distance."
+    )
+    search: bool = option(True, "Learn the weights on fitting; `evaluate` then cross-validates.")
     k: int | None = option(
         None,
-        "The number of clusters; otherwise the one whose clusters stand together best, or 1.",
+        "The number of clusters. By default, the one with the most contiguous clusters, or 1.",
         at_least=1,
         at_most=100,
     )
@@ -93,7 +96,9 @@ class KMeans(Segmenter):
     window: int | None = option(
         None, "Cluster windows of this many sentences, not the units.", at_least=1, at_most=100
     )
-    restarts: int = option(10, "Runs of K-means; the tightest counts.", at_least=1, at_most=1000)
+    restarts: int = option(
+        10, "Runs of K-means, of which the best is kept.", at_least=1, at_most=1000
+    )
     seed: int = option(DEFAULT_SEED, "The seed of the first centres.", at_least=0)
 
     def __attrs_post_init__(self) -> None:

@@ -111,6 +111,7 @@ def _logistic(rows: Matrix, labels: Bools, penalty: float) -> tuple[Floats, floa
     from sklearn.linear_model import LogisticRegression
 
     model = LogisticRegression(solver="newton-cg" if sparse.issparse(rows) else "newton-cholesky")
-    # Lighter rows are a heavier penalty, whose own name varies with scikit-learn's release.
+    # The penalty is set through sample weights, since its parameter's name varies with
+    # scikit-learn's release.
     model.fit(rows, labels, sample_weight=np.full(len(labels), 1 / penalty))
     return model.coef_[0], float(model.intercept_[0])

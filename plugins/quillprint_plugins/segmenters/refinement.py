@@ -11,7 +11,7 @@ from quillprint_plugins.segmenters.views import counts_in
 
 WeightedViews: TypeAlias = Sequence[tuple[FeatureExtractor, float]]
 
-# In blocks: how far a cut may move, and how much of a segment shows how it is written.
+# How many blocks a cut may move, and how many blocks of each side serve as its training data.
 _REACH, _CONTEXT = 2, 24
 # The blocks next to the cut count double, as do those where the same author resumes.
 _NEAR, _RESUMED = 4, 8
@@ -43,7 +43,7 @@ def _best_gap(
     sides: tuple[list[tuple[int, int]], list[tuple[int, int]]],
     views: WeightedViews,
 ) -> int:
-    """Give the units in the zone to the sides that explain them best, by naive Bayes."""
+    """Return the gap in the zone that best divides its units between the sides, by naive Bayes."""
     units, (first, last) = blocks.units, blocks.bounds[list(zone)]
     choices = np.arange(*np.searchsorted(units.bounds, [first + 1, last]))
     if len(choices) == 1:

@@ -1,4 +1,4 @@
-"""Windows of a few sentences, moved by one, and the way back from them to a document's units."""
+"""Sliding windows of a few sentences, and mapping their clusters back to a document's units."""
 
 import attrs
 import numpy as np
@@ -25,7 +25,7 @@ class Windows:
         return [self.units.tokens[start:end] for start, end in spans]
 
     def vote(self, labels: Ints) -> Ints:
-        """Each sentence takes the cluster of the window centred on it; each unit, the commonest."""
+        """Give each unit the commonest cluster among the windows centred on its sentences."""
         centred = labels.take(np.arange(len(self.sentences) - 1) - self.size // 2, mode="clip")
         owners = np.searchsorted(self.units.bounds, self.sentences[:-1], "right") - 1
         tokens = np.zeros((len(self.units), labels.max() + 1))

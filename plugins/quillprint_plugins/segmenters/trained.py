@@ -30,7 +30,8 @@ _VIEWS = (
     ClauseShapes(n=(1, 2, 3)),
     Names(),
 )
-# Of the first view: the commonest features, whose rates are compared, and the broadest subjects.
+# From the first view: the commonest features, whose rates are compared, and the leading LSA
+# dimensions, which are also compared alone.
 _COMMONEST, _BROAD = 30, 30
 _FOLDS = 5
 # The first regression has some two hundred measures and needs the stronger penalty.
@@ -38,8 +39,8 @@ _PENALTIES = 30.0, 1.0
 
 
 @attrs.frozen
-class Details:
-    # A strength is the chance of a change, and a gap is cut above this.
+class TrainedDetails:
+    # A gap's strength is the probability of a change, and it is cut above this value.
     threshold: float
 
 
@@ -51,15 +52,15 @@ class Trained(Segmenter):
     """
 
     views: tuple[FeatureExtractor, ...] = option(
-        _VIEWS, "Units are compared in each. Subjects and word weights are learnt in the first."
+        _VIEWS, "The feature sets. Topics and word weights are learnt from the first."
     )
-    subjects: int = option(150, "The dimensions of the space of subjects.", at_least=0)
+    subjects: int = option(150, "The dimensions of the LSA topic space.", at_least=0)
     trees: int = option(200, "The number of boosted trees.", at_least=1)
     keyboard: bool = option(
         True, "Use curly against straight quotes. Turn it off for texts that were typeset."
     )
     threshold: float = option(0.5, "The chance above which a gap is cut.", above=0, below=1)
-    seed: int = option(DEFAULT_SEED, "For the subjects and the trees.")
+    seed: int = option(DEFAULT_SEED, "The seed of the LSA and the trees.")
 
     def __attrs_post_init__(self) -> None:
         if not self.views:
@@ -74,7 +75,7 @@ class Trained(Segmenter):
             code="not-fitted",
         )
 
-    def fit(self, training: Training) -> "Model":
+    def fit(self, training: Training) -> "TrainedModel":
         gaps = Gaps([document.units for document in training.documents])
         labels = np.concatenate([document.changes for document in training.documents])
         vocabularies, counts = zip(
@@ -91,7 +92,7 @@ class Trained(Segmenter):
         second = Regression.fit(rivals, labels, _PENALTIES[1])
         everything = np.column_stack([measures, rivals, second.odds(rivals)])
         trees = Trees.fit(everything, labels, self.trees, self.seed)
-        return Model(gauge, telling, first, second, trees, self.threshold)
+        return TrainedModel(gauge, telling, first, second, trees, self.threshold)
 
 
 @stored("gap gauge")
@@ -125,11 +126,11 @@ class GapMeasurer:
 
 @stored("trained segmenter")
 @attrs.frozen(eq=False)
-class Model:
+class TrainedModel:
     gauge: GapMeasurer
     telling: Floats  # a weight for each column of `Gaps.wording`
     first: Regression
-    # Weighs a gap against the others of its document.
+    # The second regression weighs a gap against the others of its document.
     second: Regression
     trees: Trees
     threshold: float
@@ -145,7 +146,7 @@ class Model:
         linear = self.second.odds(rivals)
         odds = (linear + self.trees.odds(np.column_stack([measures, rivals, linear]))) / 2
         strengths = np.split(chances(odds), gaps.firsts[1:])
-        details = Details(self.threshold)
+        details = TrainedDetails(self.threshold)
         return [Changes(own > self.threshold, own, details=details) for own in strengths]
 
 

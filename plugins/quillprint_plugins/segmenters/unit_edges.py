@@ -1,4 +1,4 @@
-"""How units open and close. "Exactly." answers another writer; "Also," carries on."""
+"""The first and last tokens of units, as features. "Exactly." often opens a new writer's turn."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ from quillprint_plugins.segmenters.vocabulary import Vocabulary
 _PHRASES = Words(n=(1, 2), punctuation=True)
 # In tokens. The openings overlap, so that a word counts for more the earlier it stands.
 _EDGES = (slice(1), slice(3), slice(6), slice(-2, None))
-# Gives a unit's dozen or so phrases about the length, 1, of its row of words.
+# This weight gives a unit's dozen or so phrases a norm of about 1, like that of its words.
 _WEIGHT = 0.3
 
 

@@ -33,7 +33,7 @@ def counts_in(view: FeatureExtractor, texts: Sequence[Tokens]) -> sparse.csr_arr
 
 @attrs.frozen(eq=False)
 class Presence:
-    """Which features each text has. On short texts, slicing SciPy's arrays would cost more."""
+    """The features that each text has, in CSR form. SciPy's slicing is slower on short texts."""
 
     features: Ints
     bounds: Ints  # (texts + 1,) into `features`

@@ -40,7 +40,7 @@ class Vocabulary:
         return cls(adapted, row.columns(order[spreads[order] > 1]), len(texts), is_closed), counts
 
     def weigh(self, counts: Features) -> Features:
-        """Return tf-idf rows of length 1. Unseen features stay, since rare ones say most."""
+        """Return tf-idf rows of length 1. Unseen features are kept, as rare ones say the most."""
         counts = counts.aligned(self.spreads.names) if self.is_closed else counts
         spreads = self.spreads.aligned(counts.names).sparse().toarray()[0].clip(min=1)
         rows = counts.sparse().astype(np.float64)

@@ -28,7 +28,7 @@ def search_weights(same: Floats, different: Floats) -> Floats:
         separations: Floats = trials @ gap / np.sqrt(np.maximum(variances, np.finfo(float).eps))
         return separations
 
-    # A family that never varies has nothing to say, and would keep its starting weight.
+    # A constant family is left out, or it would keep its starting weight.
     varying = np.flatnonzero(same.any(axis=0) | different.any(axis=0))
     weights = np.zeros(len(gap))
     weights[varying] = START

@@ -11,7 +11,7 @@ from quillprint.features.similarity import Similarity
 
 @attrs.frozen
 class MinMax(Similarity):
-    """The sum of the smaller values over the sum of the larger; it takes no negative values."""
+    """The sum of the minima divided by the sum of the maxima. Values must not be negative."""
 
     needs_non_negative: ClassVar[bool] = True
 

@@ -56,7 +56,7 @@ def _eigenpairs(rows: Matrix, rank: int) -> tuple[Floats, Floats]:
 @stored("lsa")
 @attrs.frozen(eq=False)
 class Directions:
-    """Each direction is a weighted sum of the rows that were fitted."""
+    """A fitted LSA. Each direction is a weighted sum of the rows that it was fitted on."""
 
     rows: Matrix  # (texts, features)
     weights: Floats  # (texts, directions)
@@ -64,7 +64,7 @@ class Directions:
     def apply(self, features: Features) -> Features:
         texts, columns = self.rows.shape
         rank = self.weights.shape[1]
-        # Whichever order of multiplying has the smaller matrix in between.
+        # Multiply in the order that gives the smaller intermediate matrix.
         if columns * rank < len(features) * texts:
             values = features.values @ (self.rows.T @ self.weights)
         else:

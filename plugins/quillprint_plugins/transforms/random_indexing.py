@@ -1,4 +1,4 @@
-"""Random indexing (Kanerva, Kristoferson and Holst 2000): fewer columns, nearly the same angles."""
+"""Random indexing (Kanerva, Kristoferson and Holst 2000): a sparse random projection."""
 
 import attrs
 import numpy as np
@@ -16,23 +16,25 @@ _DENSE = 0.1
 
 @attrs.frozen
 class RandomIndexing(Transform):
-    """Gives each feature a sparse random vector of +1 and -1, and a text the sum of its own."""
+    """Gives each feature a sparse random vector of +1 and -1, and sums them for each text."""
 
-    ratio: float = option(10.0, "Features for each column that is left.", at_least=1)
-    ones: int = option(10, "Entries of +1 in each vector, and of -1.", at_least=1, at_most=1000)
+    ratio: float = option(10.0, "The factor by which the number of columns is reduced.", at_least=1)
+    ones: int = option(
+        10, "The number of +1 entries in each vector, and of -1 entries.", at_least=1, at_most=1000
+    )
     least_columns: int = option(
         2000,
-        "Never fewer columns than this: the error of a cosine is one over their square root.",
+        "The fewest columns. The error of a cosine is about one over their square root.",
         at_least=1,
         at_most=10**7,
     )
-    seed: int = option(DEFAULT_SEED, "For the vectors.", at_least=0)
+    seed: int = option(DEFAULT_SEED, "The seed of the random vectors.", at_least=0)
 
     def fit(self, features: Features) -> "IndexVectors":
         size, entries = len(features.names), 2 * self.ones
         columns = max(round(size / self.ratio), self.least_columns, entries)
         random = np.random.default_rng(self.seed)
-        # One entry in each of as many bands of columns, so that no two fall together.
+        # The columns are split into one band for each entry, so that no two entries collide.
         bands = np.arange(entries + 1) * columns // entries
         places = random.integers(bands[:-1], bands[1:], (size, entries), np.int32)
         signs = np.tile(np.repeat(np.array([1, -1], np.int8), self.ones), (size, 1))

@@ -1,4 +1,4 @@
-"""Scalings that look at one row alone, and so have nothing to learn."""
+"""Scalings that depend on one row alone, and so need no fitting."""
 
 from typing import ClassVar, Self
 
@@ -19,12 +19,12 @@ class _RowScaling(Transform):
 
 @attrs.frozen
 class Relative(_RowScaling):
-    """Each count as a share of all that was counted in the text."""
+    """Relative frequencies: each count divided by the text's total."""
 
 
 @attrs.frozen
 class Root(_RowScaling):
-    """The square root of the relative frequency, which evens out the variance of counts."""
+    """The square root of the relative frequency, which stabilises the variance of counts."""
 
     needs_non_negative: ClassVar[bool] = True
 

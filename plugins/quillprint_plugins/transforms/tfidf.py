@@ -22,16 +22,16 @@ class TfIdf(Transform):
         True, "Weigh by 1 + ln((1 + N) / (1 + df)), as scikit-learn does, and not by ln(N / df)."
     )
 
-    def fit(self, features: Features) -> "Weights":
+    def fit(self, features: Features) -> "IdfWeights":
         texts, holding = len(features), features.document_frequencies()
         if self.smooth:
-            return Weights(1 + np.log((1 + texts) / (1 + holding)))
-        return Weights(np.log(max(texts, 1) / np.maximum(holding, 1)))
+            return IdfWeights(1 + np.log((1 + texts) / (1 + holding)))
+        return IdfWeights(np.log(max(texts, 1) / np.maximum(holding, 1)))
 
 
 @stored("tfidf")
 @attrs.frozen(eq=False)
-class Weights:
+class IdfWeights:
     idf: Floats
 
     def apply(self, features: Features) -> Features:

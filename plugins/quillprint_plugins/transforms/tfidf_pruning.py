@@ -20,11 +20,11 @@ class TfIdfPruning(Transform):
 
     top: int = option(230, "How many features to keep.", at_least=1)
     smooth: bool = option(
-        True, "As for `tfidf`. Without it, a word that every text has is the first to go."
+        True, "Smooth the idf as `tfidf` does. If false, words in every text are dropped first."
     )
 
     def fit(self, features: Features) -> Selection:
         scores = TfIdf(smooth=self.smooth).fit(features).apply(features).column_sums()
-        # Sums differ in their last digits with the order of the texts, and must still tie.
+        # Rounding to single precision keeps ties from depending on the order of the texts.
         best = np.argsort(-scores.astype(np.float32), kind="stable")[: self.top]
         return Selection(np.sort(best[scores[best] > 0]))

@@ -9,13 +9,13 @@ from quillprint.features.matrix import Features
 from quillprint.features.transform import Transform
 from quillprint.storage import stored
 
-# A spread this small beside the mean is the rounding of equal values.
+# A standard deviation this small relative to the mean is rounding error in a constant column.
 _ROUNDING = 1e-12
 
 
 @attrs.frozen
 class ZScore(Transform):
-    """Relative frequencies less their mean, over their standard deviation.
+    """Z-scores: relative frequencies minus their mean, divided by their standard deviation.
 
     A feature that is the same in every text is dropped.
     """

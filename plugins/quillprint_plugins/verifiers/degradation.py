@@ -1,4 +1,4 @@
-"""The curve of unmasking: how a linear classifier's accuracy falls as its best features go."""
+"""The degradation curve of unmasking: a classifier's accuracy as its best features are removed."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
@@ -20,25 +20,30 @@ _CHANCE = 0.5
 
 
 class SeparatingModel(Protocol):
-    """A linear classifier on each of several runs of chunks, as their features are taken away."""
+    """A linear classifier for each of several runs, retrained as features are removed."""
 
     def train(self, left: Bools) -> tuple[Floats, Floats]:
-        """On the features that are left: each run's accuracy, and its weights (runs, features)."""
+        """Train on the remaining features. Return each run's accuracy and feature weights."""
 
 
-# From chunks (runs, chunks, features), their labels ±1, and the chunks that each fold holds out.
+# Makes a model from the chunks (runs, chunks, features), their labels ±1, and the chunks that each
+# fold holds out.
 Trainer: TypeAlias = Callable[[Floats, Floats, list[Ints]], SeparatingModel]
 
 
 @attrs.frozen
 class Unmasker(Verifier):
-    """What both kinds of unmasking share: a classifier, and each case worked out on its own."""
+    """The base class of both kinds of unmasking, which train a classifier for each case."""
 
     needs_reference: ClassVar[bool] = False
 
-    classifier: str = option(RIDGE, 'Or a linear one of scikit-learn, such as "LinearSVC".')
-    penalty: float = option(3.0, "For ridge, relative to the chunks' total variance.", above=0)
-    seed: int = option(DEFAULT_SEED, "For the draws; the recipe's otherwise.", at_least=0)
+    classifier: str = option(
+        RIDGE, '"ridge", or a linear classifier of scikit-learn such as "LinearSVC".'
+    )
+    penalty: float = option(
+        3.0, "The ridge penalty, relative to the chunks' total variance.", above=0
+    )
+    seed: int = option(DEFAULT_SEED, "The random seed; by default the recipe's.", at_least=0)
 
     def __attrs_post_init__(self) -> None:
         _ = self.trainer
@@ -59,7 +64,7 @@ class Unmasker(Verifier):
 
 def trainer_named(name: str, penalty: float, seed: int) -> Trainer:
     if name == RIDGE:
-        return partial(Ridge, penalty)
+        return partial(UpdatedRidge, penalty)
     classifier = classifier_named(name, seed)
     try:
         linear = hasattr(classifier.fit(np.eye(8), [0, 1] * 4), "coef_")
@@ -101,11 +106,11 @@ def degrade(
     return curve, dropped
 
 
-class Ridge:
-    """Ridge regression with a free intercept.
+class UpdatedRidge:
+    """Ridge regression with an unpenalised intercept, updated as features are removed.
 
     One inverse of the chunks' Gram matrix gives every fold's predictions, and Woodbury's identity
-    keeps it up to date as features go.
+    updates it in each round.
     """
 
     def __init__(self, penalty: float, x: Floats, y: Floats, folds: list[Ints]) -> None:

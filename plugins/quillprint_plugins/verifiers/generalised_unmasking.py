@@ -21,16 +21,16 @@ from quillprint_plugins.transforms.zscore import ZScore
 from quillprint_plugins.verifiers.degradation import Unmasker, degrade
 from quillprint_plugins.verifiers.exhibits import curve_exhibits
 
-# Without `top` every word of a book would be a feature, and a round would go to each ten of them.
+# A limit for recipes without `top`, where a whole book's vocabulary would take thousands of rounds.
 MOST_FEATURES = 10_000
 
 
 @attrs.frozen
 class GeneralisedUnmaskingDetails:
-    # The mean over the runs.
+    # The accuracy in each round, averaged over the runs.
     accuracy_curve: tuple[float, ...]
     accuracy_drop: float
-    # In the first run.
+    # The features that the first run dropped in each round.
     eliminated_per_round: tuple[tuple[str, ...], ...]
     runs: int
     features: int
@@ -43,7 +43,7 @@ class GeneralisedUnmaskingDetails:
 class GeneralisedUnmasking(Unmasker):
     """Generalised unmasking: how soon a classifier fails on chunks drawn from two bags of words.
 
-    The score needs no reference, but it rises with the texts' length, so it takes one to read it.
+    The score needs no reference. It rises with the texts' length, so interpreting it needs one.
     """
 
     chunks: int = option(30, "The chunks drawn from each side.", at_least=2, at_most=500)
@@ -51,11 +51,18 @@ class GeneralisedUnmasking(Unmasker):
     runs: int = option(10, "How many curves are averaged.", at_least=1, at_most=100)
     eliminate: int = option(5, "Features dropped for each side in a round.", at_least=1)
     rounds: int | None = option(
-        None, "Until the features run out otherwise.", at_least=2, at_most=1000
+        None,
+        "The number of rounds. By default, until no features are left.",
+        at_least=2,
+        at_most=1000,
     )
-    folds: int = option(10, "For cross-validation.", at_least=2)
-    penalty: float = option(0.1, "For ridge, relative to the chunks' total variance.", above=0)
-    features: NgramExtractor = option(Words(top=250, scale=ZScore()), "Chosen on both sides alike.")
+    folds: int = option(10, "The number of cross-validation folds.", at_least=2)
+    penalty: float = option(
+        0.1, "The ridge penalty, relative to the chunks' total variance.", above=0
+    )
+    features: NgramExtractor = option(
+        Words(top=250, scale=ZScore()), "The features, selected with both sides weighted equally."
+    )
 
     def unmask(self, case: Case) -> Score | InputError:
         texts = (case.questioned, *case.known)

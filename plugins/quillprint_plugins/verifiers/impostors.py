@@ -1,7 +1,7 @@
 """General Impostors (Koppel and Winter 2014).
 
-In each round, on a random part of the features, is the questioned text nearer to the candidate
-than to each of a few impostors drawn at random? The score is the share of rounds that it is.
+Each round draws a random subset of the features and a few impostors. The candidate wins it if the
+questioned text is nearer to them than to each impostor. The score is the share of rounds won.
 """
 
 import math
@@ -20,14 +20,15 @@ from quillprint.features.matrix import Features
 from quillprint.features.similarity import Similarity
 from quillprint.storage import stored
 from quillprint.text.tokens import Tokens
+from quillprint.verification.guard import by_left_out
 from quillprint.verification.verifier import Case, Score, Verifier
 from quillprint_plugins.features.words import Words
 from quillprint_plugins.similarity.cosine import Cosine
 from quillprint_plugins.transforms.zscore import ZScore
 
-# A tie is a loss, and so is a lead no larger than the rounding of equal similarities.
+# The candidate must lead by more than this rounding error, so a tie is a loss.
 _ROUNDING = 1e-12
-# The most numbers gathered for a block of rounds: they then fit the processor's cache.
+# Rounds are computed in blocks of at most this many numbers, which fit in the processor's cache.
 _BLOCK = 2**18
 
 
@@ -51,14 +52,16 @@ class Impostors(Verifier):
     iterations: int = option(100, "The number of rounds.", at_least=1, at_most=100_000)
     feature_share: float = option(0.5, "The share of the features in a round.", above=0, at_most=1)
     impostors: int | None = option(
-        None, "Impostors in a round; the root of their number otherwise.", at_least=1
+        None, "Impostors in a round. By default, the square root of their number.", at_least=1
     )
-    similarity: Similarity = option(Cosine(), "How texts are compared.")
+    similarity: Similarity = option(Cosine(), "The similarity measure.")
     aggregate: Literal["centroid", "nearest"] = option(
         "centroid", "Compare with the known texts' mean, or with the nearest of them."
     )
-    features: FeatureExtractor = option(Words(top=200, scale=ZScore()), "What is compared.")
-    seed: int = option(DEFAULT_SEED, "For the draws; the recipe's otherwise.", at_least=0)
+    features: FeatureExtractor = option(
+        Words(top=200, scale=ZScore()), "The features that are compared."
+    )
+    seed: int = option(DEFAULT_SEED, "The random seed; by default the recipe's.", at_least=0)
 
     def __attrs_post_init__(self) -> None:
         self.similarity.check(self.features)
@@ -70,7 +73,7 @@ class Impostors(Verifier):
 
 @attrs.frozen(eq=False)
 class _Rounds:
-    """The impostors that a case may meet, and what each round draws."""
+    """The impostors' feature rows, and the features and impostors drawn for each round."""
 
     vectorizer: Vectorizer
     pool: Floats  # (impostors, features)
@@ -81,7 +84,7 @@ class _Rounds:
 @stored("impostor pool")
 @attrs.frozen(eq=False)
 class ImpostorPool:
-    """The reference as measured, so that it can be scaled again without a case's own texts."""
+    """The reference's raw counts, which can be rescaled when a case leaves some texts out."""
 
     method: Impostors
     extractor: FeatureExtractor
@@ -91,11 +94,9 @@ class ImpostorPool:
         texts = list(dict.fromkeys(t for case in cases for t in (case.questioned, *case.known)))
         measured = self.extractor.measure(texts).aligned(self.measured.names) if texts else None
         row_of = {text: row for row, text in enumerate(texts)}
-        groups: dict[frozenset[int], list[Case]] = {}
-        for case in cases:
-            groups.setdefault(case.left_out, []).append(case)
         scores: dict[Case, Score | InputError] = {}
-        for left_out, group in groups.items():
+        for left_out, places in by_left_out(cases).items():
+            group = [cases[place] for place in places]
             assert measured is not None
             rows = [row_of[t] for case in group for t in (case.questioned, *case.known)]
             try:
@@ -130,7 +131,7 @@ class ImpostorPool:
         return _Rounds(vectorizer, pool.dense(), columns, rivals)
 
     def _wins(self, rounds: _Rounds, values: Floats, known_counts: Ints) -> Ints:
-        """`values` holds, case after case, the questioned text's row and then the known texts'."""
+        """Count each case's wins. `values` has each case's questioned row, then its known rows."""
         similarity = self.method.similarity
         firsts = np.cumsum(known_counts + 1) - known_counts - 1
         questioned, known = values[firsts], np.delete(values, firsts, axis=0)

@@ -1,8 +1,9 @@
-"""Interpolated Kneser-Ney probabilities of one text under many small models at once.
+"""Interpolated Kneser-Ney probabilities of one text under many small language models at once.
 
-Chen and Goodman 1999, with one discount. No model is ever built. The models' sentences are read
-once, each with a bit for every model that holds it. Order by order, only those positions are kept
-whose context occurs both in them and in the scored text, so the work shrinks as contexts grow.
+It follows Chen and Goodman 1999, with a single discount. The models are never built. Their training
+sentences are read once, each with a bit mask of the models that include it. At each order only the
+positions whose context also occurs in the scored text are kept, so the work shrinks as contexts
+grow.
 """
 
 from collections.abc import Iterator, Sequence
@@ -19,9 +20,10 @@ from quillprint.workers import batched
 START, END = 0, 1
 RESERVED = 2  # symbols of the text follow the two marks
 
-# Models that share a pass: one for each bit of a mask.
+# The most models in one pass: one for each bit of a mask.
 _MODELS = 32
-# Fewer share it where they and the text, once for each, have more symbols than this.
+# The most symbols in one pass, counting each model's sentences and the scored text once for each
+# model.
 _BATCH = 1 << 21
 # Sorting a key and a position as one integer is several times quicker than an argsort.
 _PACKED_BITS = 63
@@ -30,7 +32,7 @@ _EXACT_COUNT = 1 << 24
 
 
 @attrs.frozen(eq=False)
-class Sentences:
+class SentenceStream:
     """Sentences as one stream of symbols, each between a start mark and an end mark."""
 
     stream: Ints
@@ -49,25 +51,32 @@ class Sentences:
     def __len__(self) -> int:
         return len(self.bounds) - 1
 
-    def __getitem__(self, chosen: Ints) -> "Sentences":
+    def __getitem__(self, chosen: Ints) -> "SentenceStream":
         first = self.bounds[chosen]
         sizes = self.bounds[chosen + 1] - first
-        return Sentences(self.stream[ranges(first, sizes)], np.append(0, np.cumsum(sizes)))
+        return SentenceStream(self.stream[ranges(first, sizes)], np.append(0, np.cumsum(sizes)))
 
-    def __add__(self, other: "Sentences") -> "Sentences":
+    def __add__(self, other: "SentenceStream") -> "SentenceStream":
         bounds = np.append(self.bounds[:-1], other.bounds + len(self.stream))
-        return Sentences(np.append(self.stream, other.stream), bounds)
+        return SentenceStream(np.append(self.stream, other.stream), bounds)
 
     @property
     def predicted(self) -> Ints:
-        """Where the predicted symbols stand: all but the start marks."""
+        """The positions of the symbols that a model predicts: all but the start marks."""
         return np.flatnonzero(self.stream != START)
 
 
 def log10_probabilities(
-    text: Sentences, training: Sentences, models: Sequence[Ints], order: int, discount: float
+    text: SentenceStream,
+    training: SentenceStream,
+    models: Sequence[Ints],
+    order: int,
+    discount: float,
 ) -> Iterator[Floats]:
-    """For each model, given as distinct numbers of `training` sentences, a value a position."""
+    """Yield each model's log10 probability of every predicted symbol of the text.
+
+    A model is given as the distinct numbers of its sentences in `training`.
+    """
 
     def weight(model: Ints) -> int:
         symbols = int((training.bounds[model + 1] - training.bounds[model]).sum())
@@ -85,7 +94,7 @@ def log10_probabilities(
 
 @attrs.frozen(eq=False)
 class _Runs:
-    """Positions in groups, each in rising order, so that those of the scored text come first."""
+    """Groups of positions. Each is sorted, so that positions in the scored text come first."""
 
     at: Ints
     bounds: Ints  # (groups + 1,) into `at`
@@ -106,7 +115,7 @@ class _Runs:
         return _Runs(self.at[np.repeat(kept, self.sizes)], np.append(0, self.sizes[kept].cumsum()))
 
     def split(self, symbols: Ints) -> "_Runs":
-        """Each group in parts, by the symbol that `symbols` has for a position."""
+        """Split each group by the symbol that `symbols` has at each position."""
         keys = self.numbers * (int(symbols.max()) + 1) + symbols.take(self.at)
         bits = len(symbols).bit_length()
         if int(keys.max()).bit_length() + bits <= _PACKED_BITS:
@@ -124,13 +133,17 @@ class _Level:
 
     grams: _Runs
     contexts: Ints  # (n-grams,)
-    # What counts towards an n-gram: for each event, the mask of the models that have it.
+    # The events that are counted for the n-grams, each as a bit mask of the models that have it.
     events: Ints
     event_bounds: Ints  # (n-grams + 1,)
 
 
-def _levels(both: Sentences, boundary: int, holders: Ints, order: int) -> Iterator[_Level]:
-    """The training follows the text from `boundary` on; `holders` has each position's models."""
+def _levels(both: SentenceStream, boundary: int, holders: Ints, order: int) -> Iterator[_Level]:
+    """Yield the n-grams of each order, from unigrams up.
+
+    `both` is the scored text followed, from `boundary` on, by the training sentences. `holders` has
+    the bit mask of the models for each position.
+    """
     starts, predicted = both.bounds[:-1], both.predicted
     before = both.stream.astype(np.int32)
     grams = _Runs(predicted, np.array([0, len(predicted)])).split(before)
@@ -154,8 +167,10 @@ def _levels(both: Sentences, boundary: int, holders: Ints, order: int) -> Iterat
     yield _Level(grams, contexts, holders.take(grams.at), grams.bounds)
 
 
-def _interpolate(text: Sentences, levels: Iterator[_Level], models: int, discount: float) -> Floats:
-    """The probabilities (positions, models), worked out once for each distinct n-gram."""
+def _interpolate(
+    text: SentenceStream, levels: Iterator[_Level], models: int, discount: float
+) -> Floats:
+    """Return the probabilities (positions, models), computed once for each distinct n-gram."""
     tables: list[Floats] = []  # for each order: (n-grams of the text, models)
     rows = np.zeros(len(text.stream), np.intp)  # each position's longest n-gram in all the tables
     done = 0

@@ -1,4 +1,4 @@
-"""What can be said with no reference: is the questioned text within the known texts' own spread?"""
+"""Verification without a reference, by comparing distances with those among the known texts."""
 
 from collections.abc import Sequence
 from typing import ClassVar, Self
@@ -20,12 +20,12 @@ _MOST_TEXTS, _MOST_SLICES = 50, 10
 
 @attrs.frozen
 class SpreadDetails:
-    """Distances between slices. Hellinger's is 0 for equal shares, and 1 for nothing in common."""
+    """Mean distances between slices. Hellinger's is 0 for equal distributions and at most 1."""
 
     questioned_to_known: float
     among_known: float
     among_known_range: tuple[float, float]
-    # With one known text, "among" is between its halves, which lie closer than two works would.
+    # If this is 1, `among_known` compares its halves, which lie closer than two works would.
     known_texts: int
     slice_words: int
 
@@ -46,7 +46,7 @@ class SpreadDetails:
 
 @attrs.frozen
 class KnownSpread(Verifier):
-    """The known texts' distance from each other, less the questioned text's from them.
+    """The mean distance among the known texts, minus the questioned text's distance from them.
 
     It needs no reference, and so cannot tell a personal style from a common one.
     """
@@ -56,7 +56,7 @@ class KnownSpread(Verifier):
     features: FeatureExtractor = option(Characters(n=3), "Counts, or other values not below 0.")
     slice_words: int = option(1000, "The most words in a slice.", at_least=1)
     similarity: Similarity | None = option(
-        None, "How slices are compared, with their mean distance as the unit; else Hellinger's."
+        None, "A measure in place of Hellinger's distance. Its distances are divided by their mean."
     )
 
     def __attrs_post_init__(self) -> None:
@@ -70,7 +70,8 @@ class KnownSpread(Verifier):
         return [self._score(case) for case in cases]
 
     def _score(self, case: Case) -> Score | InputError:
-        # Distances shrink as texts grow, so all slices have one length, which two known fill.
+        # Distances shrink as texts grow, so all slices have one length. It is short enough for the
+        # known side to give two.
         sizes = sorted(text.word_count for text in case.known)
         second = max(sizes[-2], sum(sizes[:-1]) // 4) if len(sizes) > 1 else sizes[0] // 2
         if not (words := min(self.slice_words, case.questioned.word_count, second)):

@@ -24,9 +24,9 @@ from quillprint.verification.verifier import Case, Score, Verifier
 from quillprint.workers import batched
 from quillprint_plugins.features.masked import Masked
 from quillprint_plugins.verifiers.exhibits import token_exhibits
-from quillprint_plugins.verifiers.kneser_ney import END, Sentences, log10_probabilities
+from quillprint_plugins.verifiers.kneser_ney import END, SentenceStream, log10_probabilities
 
-# Questioned tokens that share one pass over the models; with more, little is left to save.
+# The most questioned tokens scored in one pass over the models. Larger batches gain little.
 _TOKENS_TOGETHER = 20_000
 
 
@@ -43,7 +43,8 @@ class TokenValues:
 @attrs.frozen(eq=False)
 class LambdaGDetails:
     tokens: TokenValues = attrs.field(repr=False)
-    # In each model, the candidate's and the reference's alike.
+    # The number of training sentences, which is the same for the candidate and each reference
+    # model.
     sentences_per_model: int
     known_sentences: int
     reference_sentences: int
@@ -69,7 +70,7 @@ class LambdaG(Verifier):
     masking: NgramExtractor = option(
         Masked(), "An extractor with a symbol for each token; only its symbols are used."
     )
-    seed: int = option(DEFAULT_SEED, "For the draws; the recipe's otherwise.", at_least=0)
+    seed: int = option(DEFAULT_SEED, "The random seed; by default the recipe's.", at_least=0)
 
     def fit(self, reference: Sequence[Tokens]) -> "Population":
         return Population(self, Reference.of(reference))
@@ -81,7 +82,7 @@ class _Grammar:
 
     masking: NgramExtractor
     numbers: dict[str, int]
-    sentences: Sentences
+    sentences: SentenceStream
 
     @classmethod
     def of(cls, masking: NgramExtractor, texts: Sequence[Tokens]) -> Self:
@@ -95,7 +96,7 @@ class _Grammar:
 @stored("lambdag population")
 @attrs.frozen(eq=False)
 class Population:
-    """The reference as text, since what is masked must be learnt anew when some is left out."""
+    """The reference's texts. The masking is learnt from them again when a case leaves some out."""
 
     method: LambdaG
     reference: Reference
@@ -129,7 +130,7 @@ class Population:
         questioned = _sentences(texts[:count], ids[:count])
         known = _sentences(texts[count:], ids[count:])
 
-        # A model of more text predicts any text better, so both sides get the same number.
+        # A model trained on more text predicts any text better, so all get equally many sentences.
         size, random = min(len(known), len(reference.sentences)), np.random.default_rng(method.seed)
         own = np.arange(size) * len(known) // size
         draws = [
@@ -172,5 +173,7 @@ def _symbols(masking: NgramExtractor, text: Tokens) -> Symbols:
     return symbols
 
 
-def _sentences(texts: Sequence[Tokens], ids: Sequence[Ints]) -> Sentences:
-    return Sentences.of(np.concatenate(ids), np.concatenate([np.diff(t.sentences) for t in texts]))
+def _sentences(texts: Sequence[Tokens], ids: Sequence[Ints]) -> SentenceStream:
+    return SentenceStream.of(
+        np.concatenate(ids), np.concatenate([np.diff(t.sentences) for t in texts])
+    )

@@ -58,17 +58,19 @@ class RankImpostors(Verifier):
     nearest: int = option(300, "The impostors kept for each known text.", at_least=1)
     impostors: int = option(30, "How many of those are drawn in a round.", at_least=1)
     slice_words: int = option(
-        1000, "Known and reference texts are cut to this, or less.", at_least=1
+        1000, "The most words in a slice of a known or a reference text.", at_least=1
     )
-    aggregate: Literal["mean", "min", "max"] = option("mean", "Over the known texts' slices.")
-    similarity: Similarity = option(MinMax(), "How texts are compared.")
+    aggregate: Literal["mean", "min", "max"] = option(
+        "mean", "How the scores of the known texts' slices are combined."
+    )
+    similarity: Similarity = option(MinMax(), "The similarity measure.")
     features: FeatureExtractor = option(
-        Characters(n=5, top=1500, scale=Relative()), "What is compared."
+        Characters(n=5, top=1500, scale=Relative()), "The features that are compared."
     )
     unspaced_n: int | tuple[int, ...] | None = option(
         (1, 2), "The size of character n-grams in a script without spaces.", at_least=1, at_most=32
     )
-    seed: int = option(DEFAULT_SEED, "For the draws; the recipe's otherwise.", at_least=0)
+    seed: int = option(DEFAULT_SEED, "The random seed; by default the recipe's.", at_least=0)
 
     def __attrs_post_init__(self) -> None:
         self.similarity.check(self.features)
@@ -77,7 +79,7 @@ class RankImpostors(Verifier):
         return RankedPool(self, Reference.of(reference))
 
     def features_for(self, texts: Sequence[Tokens]) -> FeatureExtractor:
-        """Choose the features. Five Han characters are a phrase, which hardly ever recurs."""
+        """Choose the features, with shorter n-grams for scripts such as Chinese."""
         unspaced = sum(int(text.lexicon.is_unspaced[text.ids].sum()) for text in texts)
         mostly = 2 * unspaced > sum(text.word_count for text in texts)
         if mostly and self.unspaced_n and isinstance(self.features, Characters):
@@ -86,7 +88,9 @@ class RankImpostors(Verifier):
 
 
 @attrs.frozen(eq=False)
-class _Rounds:
+class _RankingRounds:
+    """The impostors' feature rows, and the features and impostors drawn for each round."""
+
     vectorizer: Vectorizer
     pool: Floats  # (impostors, features)
     masks: Bools  # (rounds, features)
@@ -97,7 +101,7 @@ class _Rounds:
 @stored("ranked pool")
 @attrs.frozen(eq=False)
 class RankedPool:
-    """The reference, cut to suit each case: a longer text is more like any other."""
+    """The reference, sliced to each case's length, since longer texts score as more similar."""
 
     method: RankImpostors
     reference: Reference
@@ -105,7 +109,7 @@ class RankedPool:
     _measured: dict[int, tuple[FeatureExtractor, Features, Ints]] = attrs.field(
         factory=dict, init=False
     )
-    _with_everyone: dict[int, _Rounds] = attrs.field(factory=dict, init=False)
+    _with_everyone: dict[int, _RankingRounds] = attrs.field(factory=dict, init=False)
 
     def score(self, cases: Sequence[Case]) -> list[Score | InputError]:
         groups: dict[tuple[int, frozenset[int]], list[Case]] = {}
@@ -127,14 +131,14 @@ class RankedPool:
         words = min(case.lengths.known, np.median(counts) if len(counts) else 0)
         return min(round_down(words), self.method.slice_words)
 
-    def _rounds(self, words: int, left_out: frozenset[int]) -> _Rounds:
+    def _rounds(self, words: int, left_out: frozenset[int]) -> _RankingRounds:
         if left_out:
             return self._draw(words, left_out)
         if words not in self._with_everyone:
             self._with_everyone[words] = self._draw(words, left_out)
         return self._with_everyone[words]
 
-    def _draw(self, words: int, left_out: frozenset[int]) -> _Rounds:
+    def _draw(self, words: int, left_out: frozenset[int]) -> _RankingRounds:
         if (texts := len(self.reference) - len(left_out)) < 2:
             raise InputError(
                 "rank-based impostors needs at least 2 reference texts by other authors, and has "
@@ -158,10 +162,12 @@ class RankedPool:
 
         masks = shuffles(width) < max(round(method.feature_share * width), 1)
         rivals = shuffles(min(method.nearest, len(kept)))[:, : method.impostors]
-        return _Rounds(vectorizer, pool.dense(), masks, rivals)
+        return _RankingRounds(vectorizer, pool.dense(), masks, rivals)
 
-    def _score(self, cases: Sequence[Case], words: int, rounds: _Rounds) -> dict[Case, Score]:
-        """Cases often share a side, which is then measured and set against the pool once."""
+    def _score(
+        self, cases: Sequence[Case], words: int, rounds: _RankingRounds
+    ) -> dict[Case, Score]:
+        """Score cases. A side that several of them share is measured and compared only once."""
         method, each_round = self.method, np.arange(self.method.iterations)[:, None]
         cut = {known: _slices(known, words) for known in {case.known for case in cases}}
         asking: dict[Tokens, list[Case]] = {}
@@ -194,7 +200,7 @@ class RankedPool:
         return found
 
     def _in_rounds(self, questioned: Floats, rows: Floats, masks: Bools) -> Floats:
-        """The similarity of each row to the questioned text in each round: (rows, rounds)."""
+        """Return each row's similarity to the questioned text in each round: (rows, rounds)."""
         similarity = self.method.similarity
         if type(similarity) is not MinMax:
             return np.column_stack([similarity.compare(questioned[m], rows[:, m]) for m in masks])
@@ -206,6 +212,6 @@ class RankedPool:
 
 
 def _slices(texts: Sequence[Tokens], words: int) -> list[Tokens]:
-    """Cut a text into slices, giving none to a rest of under half a slice."""
+    """Cut texts into slices. A remainder of under half a slice does not get one of its own."""
     wanted = round(sum(text.word_count for text in texts) / words)
     return cover(texts, words, min(max(wanted, 1), _MOST_SLICES))

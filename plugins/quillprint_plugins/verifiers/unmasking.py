@@ -27,7 +27,7 @@ class UnmaskingDetails:
     eliminated_per_round: tuple[tuple[str, ...], ...]
     questioned_chunks: int
     known_chunks: int
-    # Of each side: as many as the smaller has, or accuracy would measure only the imbalance.
+    # The chunks used of each side. The classes are balanced, or accuracy would reflect their sizes.
     chunks_used: int
     folds: int
 
@@ -43,14 +43,20 @@ class Unmasking(Unmasker):
     """
 
     chunk_words: int = option(500, "The words in a chunk.", at_least=1)
-    rounds: int = option(10, "How often a classifier is trained.", at_least=2, at_most=1000)
+    rounds: int = option(
+        10, "The number of rounds of training and elimination.", at_least=2, at_most=1000
+    )
     eliminate: int = option(3, "Features dropped for each side in a round.", at_least=1)
-    folds: int = option(10, "For cross-validation; fewer with fewer chunks.", at_least=2)
+    folds: int = option(
+        10, "Cross-validation folds, at most one for each chunk of a side.", at_least=2
+    )
     min_chunks: int = option(3, "The fewest chunks on a side.", at_least=2)
     max_chunks: int = option(
         250, "The most chunks used of a side, evenly spaced.", at_least=2, at_most=5000
     )
-    features: FeatureExtractor = option(Words(top=200, scale=ZScore()), "Fitted on the chunks.")
+    features: FeatureExtractor = option(
+        Words(top=200, scale=ZScore()), "The features, which are fitted on the chunks."
+    )
 
     def __attrs_post_init__(self) -> None:
         super().__attrs_post_init__()

@@ -11,14 +11,14 @@ from invented import prose, tokenize
 from quillprint.verification.verifier import Case
 from quillprint_plugins.features.words import Words
 from quillprint_plugins.verifiers import kneser_ney
-from quillprint_plugins.verifiers.kneser_ney import Sentences, log10_probabilities
+from quillprint_plugins.verifiers.kneser_ney import SentenceStream, log10_probabilities
 from quillprint_plugins.verifiers.lambdag import LambdaG
 
 SENTENCES = st.lists(st.lists(st.integers(0, 3), min_size=1, max_size=7), min_size=1, max_size=6)
 
 
 def stream(sentences):
-    return Sentences.of(np.concatenate(sentences), np.array(list(map(len, sentences))))
+    return SentenceStream.of(np.concatenate(sentences), np.array(list(map(len, sentences))))
 
 
 def plain_kneser_ney(training, text, order, discount=0.75):

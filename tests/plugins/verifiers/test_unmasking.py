@@ -21,7 +21,7 @@ def test_the_closed_form_is_scikit_learns_ridge_classifier(side):
         np.append(part, part + side) for part in np.array_split(np.arange(side), min(side, 10))
     ]
     oracle = RidgeClassifier(alpha=0.1 * x.var(axis=0).sum())
-    ours = degradation.Ridge(0.1, x[None], y, folds)
+    ours = degradation.UpdatedRidge(0.1, x[None], y, folds)
     theirs = degradation.ScikitLearn(oracle, x[None], y, folds)
     for gone in (0, 6, 12, 39):
         left = np.arange(40)[None] >= gone

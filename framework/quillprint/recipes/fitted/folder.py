@@ -18,7 +18,7 @@ from quillprint.recipes.tables import name_of
 
 FORMAT = 1
 MANIFEST, STATE, ARRAYS = "fitted.json", "state.json", "arrays.npz"
-# What a file manager leaves in any folder that it has shown.
+# Files that a file manager leaves in any folder that it has shown.
 _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
 
 
@@ -125,7 +125,7 @@ def _read_files(folder: Path, *, migrate: bool = True) -> object:
 
 
 def _revision(key: str) -> int | None:
-    """The revision of the installed component "KIND NAME", or None if there is none."""
+    """Return the revision of the installed component "KIND NAME", or None if there is none."""
     try:
         return catalogue().find(*key.split(" ", 1)).load().revision
     except RecipeError:

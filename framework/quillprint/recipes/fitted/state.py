@@ -22,10 +22,10 @@ _SPARSE = {"csr": sparse.csr_array, "csc": sparse.csc_array}
 _PLAIN = (str, int, float, bool, NoneType)
 # Real states are about ten deep. Hashing tuples that nest by the thousand ends the interpreter.
 _MOST_DEPTH = 100
-# Nodes that each hold the last one twice would stand for more values than any machine can visit.
+# Shared nodes can expand exponentially. A state may expand to this many times its written size.
 _MOST_SHARING = 1000
-# A sparse array's width costs nothing on disk, but a sum over it takes memory for each column.
-# Columns have names or weights elsewhere in the state, but for a few that an option asks for.
+# A sparse array's width takes no space on disk, but summing over it takes memory for each column.
+# So it may exceed the number of values in the state by this many columns at most.
 _MOST_UNNAMED_COLUMNS = 10_000_000
 
 
@@ -42,7 +42,7 @@ class Freezer:
     nodes: list[dict[str, Any]] = attrs.Factory(list)
     arrays: dict[str, NDArray[Any]] = attrs.Factory(dict)
     components: list[Component] = attrs.Factory(list)
-    # The objects are kept so that their ids stay theirs.
+    # Holding each object keeps Python from giving its id to another.
     _done: dict[int, tuple[int, object]] = attrs.Factory(dict)
 
     def freeze(self, value: Any) -> Any:
@@ -148,9 +148,9 @@ def _check_growth(nodes: list[dict[str, Any]]) -> int:
 
 
 def _sparse(kind: str, parts: list[NDArray[Any]], shape: list[int], widest: int) -> Any:
-    """SciPy's C code trusts the indices, and ends the process where one is out of range.
+    """Build a sparse array after checking its indices, as a bad one crashes SciPy's C code.
 
-    `check_format` passes row bounds that end at zero, and those whose differences overflow.
+    SciPy's own `check_format` accepts row bounds that end at zero, or whose differences overflow.
     """
     values, indices, bounds = parts
     lines, width = shape if kind == "csr" else reversed(shape)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from quillprint_plugins.readers.pdf.runs import Run
+from quillprint_plugins.readers.pdf.runs import TextRun
 from quillprint_plugins.readers.pdf.text_layer import TextLayer
 
 _COMBINING = {
@@ -33,7 +33,7 @@ _NEAR = 3
 _SPACE = 0.12  # ems
 
 
-def attach_accents(layer: TextLayer, runs: list[Run], characters: list[str]) -> None:
+def attach_accents(layer: TextLayer, runs: list[TextRun], characters: list[str]) -> None:
     """Move each accent that stands over or under a letter into that letter's character."""
     text = layer.text
     for run in runs if any(accent in text for accent in _COMBINING) else ():

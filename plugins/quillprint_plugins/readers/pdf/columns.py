@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import accumulate, groupby, pairwise
 
 from quillprint.reading.source import LINE_END_HYPHEN
-from quillprint_plugins.readers.pdf.layout import Line, columns_of
+from quillprint_plugins.readers.pdf.layout import TextLine, columns_of
 
 _LEAST_ROWS = 3
 _NARROWEST = 9  # ems; a newspaper's column has 14
@@ -16,12 +16,12 @@ _STOP = re.compile("[,.;](?: |$)")  # set off by a mark that has been taken out
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 
 
-def in_reading_order(page: list[Line]) -> list[Line]:
+def in_reading_order(page: list[TextLine]) -> list[TextLine]:
     """The lines with each column whole, and with the parts of each printed line joined.
 
     Otherwise the stored order stays, since most programs store text in the order it was written.
     """
-    ordered: list[Line] = []
+    ordered: list[TextLine] = []
     for stretch in columns_of(page):
         for line in _untangled(stretch, _MOST_COLUMNS):
             if ordered and _share_a_row(ordered[-1], line):
@@ -30,7 +30,7 @@ def in_reading_order(page: list[Line]) -> list[Line]:
     return ordered
 
 
-def _untangled(lines: list[Line], most_columns: int) -> list[Line]:
+def _untangled(lines: list[TextLine], most_columns: int) -> list[TextLine]:
     gutter = _gutter(lines) if most_columns > 1 else None
     if gutter is None:
         return lines
@@ -48,7 +48,7 @@ def _untangled(lines: list[Line], most_columns: int) -> list[Line]:
     return ordered
 
 
-def _gutter(lines: list[Line]) -> float | None:
+def _gutter(lines: list[TextLine]) -> float | None:
     """The place across the page that the stored order jumps over most often."""
     edges: list[tuple[float, int]] = []
     for one, other in pairwise(lines):
@@ -64,7 +64,7 @@ def _gutter(lines: list[Line]) -> float | None:
     return (edges[best][0] + edges[best + 1][0]) / 2
 
 
-def _is_prose(lines: list[Line]) -> bool:
+def _is_prose(lines: list[TextLine]) -> bool:
     """Whether the lines make columns of running text, rather than of a table or of chance gaps."""
     for column in columns_of(lines) if lines else [[]]:
         rows = [list(row) for _, row in groupby(column, lambda line: round(line.baseline))]
@@ -84,17 +84,17 @@ def _is_prose(lines: list[Line]) -> bool:
     return True
 
 
-def _reads_leftwards(lines: list[Line]) -> bool:
+def _reads_leftwards(lines: list[TextLine]) -> bool:
     return 2 * sum(bool(_RIGHT_TO_LEFT.search(line.text)) for line in lines) > len(lines)
 
 
-def _share_a_row(one: Line, other: Line) -> bool:
+def _share_a_row(one: TextLine, other: TextLine) -> bool:
     return abs(one.baseline - other.baseline) < max(one.size, other.size) / 2
 
 
-def _joined(one: Line, other: Line) -> Line:
+def _joined(one: TextLine, other: TextLine) -> TextLine:
     main = max(one, other, key=lambda line: len(line.text))
     space = "" if one.text.endswith(LINE_END_HYPHEN) or _STOP.match(other.text) else " "
     left, right = min(one.left, other.left), max(one.right, other.right)
     text = one.text + space + other.text
-    return Line(text, left, right, main.baseline, main.size, one.marks + other.marks)
+    return TextLine(text, left, right, main.baseline, main.size, one.marks + other.marks)

@@ -33,7 +33,7 @@ _count_segments = unchecked(pdfium.FPDFPath_CountSegments)
 Order: TypeAlias = tuple[int, ...]
 
 
-class Shape(NamedTuple):
+class PaintedShape(NamedTuple):
     """A picture or a filled path."""
 
     box: Box
@@ -50,7 +50,7 @@ class Drawing:
         self.has_picture, self.is_empty = False, True
         self.opacity: dict[int, float] = {}  # of the objects that are in a translucent form
         self._places: dict[int, tuple[Order, int]] = {}
-        self.bands: defaultdict[int, list[Shape]] = defaultdict(list)
+        self.bands: defaultdict[int, list[PaintedShape]] = defaultdict(list)
         self._layer, self._text_objects = layer, text_objects
         self._bounds, self._numbers = (ctypes.c_float * 4)(), (ctypes.c_uint * 4)()
         self._sides = [ctypes.byref(self._bounds, 4 * n) for n in range(4)]
@@ -59,11 +59,11 @@ class Drawing:
         self._add_all(addresses, None, 1.0, ())
 
     def place_of(self, address: int) -> Order:
-        """When an object is drawn."""
+        """Return an object's position in the order of drawing."""
         form, number = self._places.get(address, ((), 0))
         return (*form, number)
 
-    def shapes_at(self, x: float, y: float) -> Iterator[Shape]:
+    def shapes_at(self, x: float, y: float) -> Iterator[PaintedShape]:
         """The shapes whose boxes hold a point, from the uppermost down."""
         for shape in self.bands.get(_band(y), [])[: -_MOST_SHAPES_IN_BAND - 1 : -1]:
             left, bottom, right, top = shape.box
@@ -114,7 +114,7 @@ class Drawing:
                 colour = blend(colour, WHITE, alpha / 255)
             fills_box = alpha == 255 and _count_segments(item) <= _RECTANGLE_SEGMENTS
         self.has_picture |= kind == pdfium.FPDF_PAGEOBJ_IMAGE
-        shape = Shape(box, colour, fills_box, self.place_of(item.value))
+        shape = PaintedShape(box, colour, fills_box, self.place_of(item.value))
         for band in range(_band(box.bottom), _band(box.top) + 1):
             self.bands[band].append(shape)
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import cache
 
-from quillprint_plugins.readers.pdf.layout import Line
+from quillprint_plugins.readers.pdf.layout import TextLine
 
 _INITIAL = re.compile(r"[\"'“‘„‚«»(¿¡]?([^\W\d_])['’]?")
 _WORD = re.compile(r"\w+")
@@ -14,7 +14,7 @@ _SPACE, _INDENT = 0.15, 0.7  # ems
 _MOST_ON_A_PAGE = 20
 
 
-def with_drop_caps_joined(pages: list[list[Line]]) -> list[list[Line]]:
+def with_drop_caps_joined(pages: list[list[TextLine]]) -> list[list[TextLine]]:
     """The pages with each drop cap at the start of the first line beside it."""
 
     @cache
@@ -31,7 +31,9 @@ def with_drop_caps_joined(pages: list[list[Line]]) -> list[list[Line]]:
     return joined
 
 
-def _joined(page: list[Line], initial: Line, words: Callable[[], Counter[str]]) -> list[Line]:
+def _joined(
+    page: list[TextLine], initial: TextLine, words: Callable[[], Counter[str]]
+) -> list[TextLine]:
     beside = [
         line
         for line in page

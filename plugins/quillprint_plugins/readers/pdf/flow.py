@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from quillprint.reading.source import LINE_END_HYPHEN
 from quillprint_plugins.readers.paragraphs import PARAGRAPH
-from quillprint_plugins.readers.pdf.layout import OTHER_SIZE, Line, columns_of, line_spacing
+from quillprint_plugins.readers.pdf.layout import OTHER_SIZE, TextLine, columns_of, line_spacing
 
 _PARAGRAPH_GAP = 1.2  # in line spacings; Word's smallest usual space after a paragraph gives 1.3
 _INDENT = 0.6  # in ems; the smallest in use is 1
@@ -15,7 +15,7 @@ _FIRST_WORD = re.compile(r"[^\s\u2e80-\u9fff]+(?:\s\S+)?|.{1,3}")
 _SENTENCE_END = re.compile(r"[.!?…:。！？：][\"'”“’»«)）」』]*$")
 
 
-def flow(pages: list[list[Line]]) -> str:
+def flow(pages: list[list[TextLine]]) -> str:
     """All lines in order, with a PARAGRAPH mark or a line end after each."""
     spacing = line_spacing(pages)
     columns = [(column, _margins(column)) for page in pages for column in columns_of(page)]
@@ -36,7 +36,7 @@ def flow(pages: list[list[Line]]) -> str:
     return "".join(pieces)
 
 
-def _looks_ended(above: Line, below: Line, indent: float, room: float) -> bool:
+def _looks_ended(above: TextLine, below: TextLine, indent: float, room: float) -> bool:
     if abs(above.size - below.size) > OTHER_SIZE * above.size and not below.text[:1].islower():
         return True
     ends_sentence = _SENTENCE_END.search(above.text[-8:]) is not None
@@ -50,7 +50,7 @@ def _looks_ended(above: Line, below: Line, indent: float, room: float) -> bool:
     return room > _WIDE_WORD * characters * (below.right - below.left) / max(len(below.text), 1)
 
 
-def _margins(column: list[Line]) -> tuple[float, float]:
+def _margins(column: list[TextLine]) -> tuple[float, float]:
     rights = sorted(line.right for line in column)
     # Not the very widest line: a title may span both columns.
     return min(line.left for line in column), rights[len(rights) * 9 // 10]

@@ -4,7 +4,7 @@ import math
 import re
 from itertools import pairwise
 
-from quillprint_plugins.readers.pdf.layout import OTHER_SIZE, Box, Line, body_size, columns_of
+from quillprint_plugins.readers.pdf.layout import OTHER_SIZE, Box, TextLine, body_size, columns_of
 from quillprint_plugins.readers.pdf.marks import labels
 
 _NOTE_START = re.compile(r"\d{1,3}(?![\d.,)])|[*∗†⁰¹²³⁴-⁹]")
@@ -15,8 +15,8 @@ _MOST_RULES = 8  # the lowest on a page
 
 
 def without_footnotes(
-    pages: list[list[Line]], rules: list[list[Box]]
-) -> tuple[list[list[Line]], int]:
+    pages: list[list[TextLine]], rules: list[list[Box]]
+) -> tuple[list[list[TextLine]], int]:
     """The pages without their footnotes, and the number of lines that those had."""
     size = body_size(pages)
     kept = [
@@ -30,7 +30,7 @@ def without_footnotes(
     return kept, sum(map(len, pages)) - sum(map(len, kept))
 
 
-def _above_small_print(column: list[Line], small: float) -> list[Line]:
+def _above_small_print(column: list[TextLine], small: float) -> list[TextLine]:
     if all(line.size >= small for line in column):
         return column
     floor = min((line.baseline for line in column if line.size >= small), default=-math.inf)
@@ -39,7 +39,7 @@ def _above_small_print(column: list[Line], small: float) -> list[Line]:
     return [line for line in column if line.baseline > top or line.size >= small]
 
 
-def _above_rules(page: list[Line], rules: list[Box], size: float) -> list[Line]:
+def _above_rules(page: list[TextLine], rules: list[Box], size: float) -> list[TextLine]:
     for rule in sorted(rules, key=lambda rule: rule.bottom)[:_MOST_RULES]:
         column = [line for line in page if line.left < rule.right and line.right > rule.left]
         above = [line for line in column if line.baseline > rule.bottom]
@@ -53,7 +53,7 @@ def _above_rules(page: list[Line], rules: list[Box], size: float) -> list[Line]:
     return page
 
 
-def _parts_off_notes(rule: Box, above: list[Line], below: list[Line], size: float) -> bool:
+def _parts_off_notes(rule: Box, above: list[TextLine], below: list[TextLine], size: float) -> bool:
     """Whether the rule starts at the margin, with one block of lines from it to the foot."""
     levels = [rule.bottom, *(line.baseline for line in below)]
     return (
@@ -64,7 +64,7 @@ def _parts_off_notes(rule: Box, above: list[Line], below: list[Line], size: floa
     )
 
 
-def _are_notes(lines: list[Line], marks: set[str], size: float) -> bool:
+def _are_notes(lines: list[TextLine], marks: set[str], size: float) -> bool:
     """Whether a mark on the page points to the first line.
 
     In small print it may point to any, since the first may go on from the page before.

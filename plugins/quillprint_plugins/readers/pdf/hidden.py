@@ -14,8 +14,8 @@ import pypdfium2.raw as pdfium
 
 from quillprint_plugins.readers.pdf.drawing import Drawing, Order
 from quillprint_plugins.readers.pdf.layout import Box
-from quillprint_plugins.readers.pdf.runs import Run
-from quillprint_plugins.readers.pdf.text_layer import Style
+from quillprint_plugins.readers.pdf.runs import TextRun
+from quillprint_plugins.readers.pdf.text_layer import TextStyle
 from quillprint_plugins.readers.visibility import BLACK, WHITE, Colour, blend, is_invisible
 
 _SMALLEST_PAGE = 400  # points along the longer side; a smaller page is enlarged to be read
@@ -26,7 +26,7 @@ _PIXEL_BYTES = 4
 _MIDDLE = 0.3  # ems from the baseline to the middle of a small letter
 
 
-def hidden_runs(page: Any, frame: Box, runs: list[Run], drawing: Drawing) -> set[int]:
+def hidden_runs(page: Any, frame: Box, runs: list[TextRun], drawing: Drawing) -> set[int]:
     """The `start` of each run that cannot be seen on a page whose edges are `frame`."""
     longer_side = max(frame.right - frame.left, frame.top - frame.bottom, 1.0)
     zoom = max(1.0, _SMALLEST_PAGE / longer_side)
@@ -54,21 +54,21 @@ def hidden_runs(page: Any, frame: Box, runs: list[Run], drawing: Drawing) -> set
     return hidden
 
 
-def _blends_into(style: Style, ground: Colour) -> bool:
+def _blends_into(style: TextStyle, ground: Colour) -> bool:
     colour = style.colour if style.opacity == 1 else blend(style.colour, ground, style.opacity)
     return is_invisible(colour, ground, None)
 
 
-def _middle(run: Run) -> tuple[float, float]:
+def _middle(run: TextRun) -> tuple[float, float]:
     return (run.left + run.right) / 2, run.baseline + _MIDDLE * run.style.size
 
 
-def _read_from_pictures(runs: list[Run], drawing: Drawing) -> set[int]:
+def _read_from_pictures(runs: list[TextRun], drawing: Drawing) -> set[int]:
     """The `start` of each unpainted run that gives the words of a picture, as OCR does.
 
     A picture that mostly carries painted text is a background instead.
     """
-    carried: defaultdict[Order, list[Run]] = defaultdict(list)
+    carried: defaultdict[Order, list[TextRun]] = defaultdict(list)
     for run in runs:
         for shape in drawing.shapes_at(*_middle(run)):
             if shape.colour is None:
@@ -82,7 +82,7 @@ def _read_from_pictures(runs: list[Run], drawing: Drawing) -> set[int]:
     return found
 
 
-def _is_suspect(run: Run, drawing: Drawing, is_pale: bool) -> bool:
+def _is_suspect(run: TextRun, drawing: Drawing, is_pale: bool) -> bool:
     """Whether the run may be covered by a shape, or be of the colour of its ground."""
     for shape in drawing.shapes_at(*_middle(run)):
         if shape.colour is None:  # some scans lie on top of their words
@@ -97,7 +97,7 @@ def _is_suspect(run: Run, drawing: Drawing, is_pale: bool) -> bool:
     return is_pale
 
 
-def _without_effect(page: Any, frame: Box, scale: float, runs: list[Run]) -> list[int]:
+def _without_effect(page: Any, frame: Box, scale: float, runs: list[TextRun]) -> list[int]:
     """The `start` of each run whose place looks the same when these runs are not painted."""
     if min(page.get_size()) * scale < 1:
         return []
@@ -117,7 +117,7 @@ def _without_effect(page: Any, frame: Box, scale: float, runs: list[Run]) -> lis
     def pixels(start: float, end: float, count: int) -> range:
         return range(count)[max(0, int(start * scale)) : max(0, int(end * scale)) + 1]
 
-    def looks_the_same(run: Run) -> bool:
+    def looks_the_same(run: TextRun) -> bool:
         depth = frame.top - run.baseline
         across = pixels(run.left - frame.left, run.right - frame.left, stride // _PIXEL_BYTES)
         for row in pixels(depth - 2 * _MIDDLE * run.style.size, depth, len(before) // stride):

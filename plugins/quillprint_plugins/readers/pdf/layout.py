@@ -9,7 +9,7 @@ from typing import NamedTuple
 OTHER_SIZE = 0.1  # headings and notes differ from the text by at least a point in ten
 
 
-class Line(NamedTuple):
+class TextLine(NamedTuple):
     """A printed line, or a part of one that a wide gap sets off.
 
     Distances are in points, on a page that is turned so that its text is upright.
@@ -32,7 +32,7 @@ class Box(NamedTuple):
     top: float
 
 
-def body_size(pages: list[list[Line]]) -> float:
+def body_size(pages: list[list[TextLine]]) -> float:
     """The size of type in which most of the text is set."""
     sizes: Counter[float] = Counter({1.0: 0})
     for size, lines in groupby(chain.from_iterable(pages), attrgetter("size")):
@@ -40,7 +40,7 @@ def body_size(pages: list[list[Line]]) -> float:
     return sizes.most_common(1)[0][0]
 
 
-def line_spacing(pages: list[list[Line]]) -> float:
+def line_spacing(pages: list[list[TextLine]]) -> float:
     """The usual distance between the lines of a paragraph."""
     steps = sorted(
         step
@@ -52,7 +52,7 @@ def line_spacing(pages: list[list[Line]]) -> float:
     return steps[len(steps) // 4] if steps else body_size(pages)
 
 
-def columns_of(page: list[Line]) -> Iterator[list[Line]]:
+def columns_of(page: list[TextLine]) -> Iterator[list[TextLine]]:
     """Split a page's lines wherever the next one stands higher up."""
     starts = [
         index

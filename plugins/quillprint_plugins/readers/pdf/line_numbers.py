@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from itertools import pairwise
 
-from quillprint_plugins.readers.pdf.layout import Line
+from quillprint_plugins.readers.pdf.layout import TextLine
 
 _LEAST_NUMBERS = 3
 _MOST_DIGITS = 5
@@ -15,7 +15,7 @@ _LEAST_OPENED = 0.7  # of the lines; the others are heads, page numbers and titl
 _MOST_CROSSING = 0.15  # of the lines; a title, a head or a footer may reach into the margin
 
 
-def without_line_numbers(pages: list[list[Line]]) -> list[list[Line]]:
+def without_line_numbers(pages: list[list[TextLine]]) -> list[list[TextLine]]:
     """The pages without the numbers that count their lines."""
     pages = [_without_opening_numbers(page) for page in pages]
     found = [_in_margins(page) for page in pages]
@@ -30,7 +30,7 @@ def without_line_numbers(pages: list[list[Line]]) -> list[list[Line]]:
     return [[line for line in page if id(line) not in gone] for page in pages]
 
 
-def _without_opening_numbers(page: list[Line]) -> list[Line]:
+def _without_opening_numbers(page: list[TextLine]) -> list[TextLine]:
     """Cut the numbers that are stored as the first word of each line of running text."""
     matches = [_OPENING_NUMBER.match(line.text) for line in page]
     opened = list(filter(None, matches))
@@ -43,7 +43,7 @@ def _without_opening_numbers(page: list[Line]) -> list[Line]:
     ]
 
 
-def _in_margins(page: list[Line]) -> list[Line]:
+def _in_margins(page: list[TextLine]) -> list[TextLine]:
     """The bare numbers that have next to no text above or below them."""
     numbers = [line for line in page if line.text.isdecimal() and len(line.text) <= _MOST_DIGITS]
     if not numbers:

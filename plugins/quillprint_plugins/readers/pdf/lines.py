@@ -9,10 +9,10 @@ from quillprint.reading.source import LINE_END_HYPHEN
 from quillprint_plugins.readers.pdf.accents import attach_accents
 from quillprint_plugins.readers.pdf.drawing import Drawing
 from quillprint_plugins.readers.pdf.hidden import hidden_runs
-from quillprint_plugins.readers.pdf.layout import Box, Line
+from quillprint_plugins.readers.pdf.layout import Box, TextLine
 from quillprint_plugins.readers.pdf.marks import take_marks, without_stray_marks
-from quillprint_plugins.readers.pdf.runs import WIDE_GAP, Run, runs_of
-from quillprint_plugins.readers.pdf.text_layer import Style, TextLayer
+from quillprint_plugins.readers.pdf.runs import WIDE_GAP, TextRun, runs_of
+from quillprint_plugins.readers.pdf.text_layer import TextLayer, TextStyle
 from quillprint_plugins.readers.pdf.word_gaps import add_missed_spaces
 from quillprint_plugins.readers.visibility import WHITE
 
@@ -27,7 +27,7 @@ _WATERMARK_SHADE = 120  # of 255; a colour is pale if even its darkest channel i
 class Page(NamedTuple):
     """What was found on a page."""
 
-    lines: list[Line]
+    lines: list[TextLine]
     rules: list[Box]
     hidden: list[str]
     stamps: list[str]  # watermarks, and other text that runs across the page's own
@@ -75,7 +75,7 @@ def _read(page: Any, layer: TextLayer) -> tuple[Page, list[int]]:
     return Page(lines, drawing.rules, hidden, stamps, *flags, layer.letter_turns), others
 
 
-def _watermarks(runs: list[Run]) -> set[int]:
+def _watermarks(runs: list[TextRun]) -> set[int]:
     """The `start` of each run that is large, pale and in the way of the text."""
     sizes: Counter[float] = Counter({0.0: 0})
     for run in runs:
@@ -89,12 +89,12 @@ def _watermarks(runs: list[Run]) -> set[int]:
     return {run.start for run in large if run.baseline < top and _is_pale(run.style)}
 
 
-def _is_pale(style: Style) -> bool:
-    """White is not pale: it is the colour of a heading on a dark ground."""
+def _is_pale(style: TextStyle) -> bool:
+    """Return whether text is pale. White does not count, as headings on dark grounds use it."""
     return 0 < style.opacity < 1 or _WATERMARK_SHADE < min(style.colour) < max(WHITE)
 
 
-def _take(runs: list[Run], chosen: set[int], characters: list[str]) -> list[str]:
+def _take(runs: list[TextRun], chosen: set[int], characters: list[str]) -> list[str]:
     """Blank the chosen runs, and return their text with each unbroken stretch as one passage."""
     spans: list[tuple[int, int]] = []
     follows = False
@@ -109,9 +109,9 @@ def _take(runs: list[Run], chosen: set[int], characters: list[str]) -> list[str]
     return [passage for passage in passages if any(map(str.isprintable, passage.replace(" ", "")))]
 
 
-def _rows(text: str, runs: list[Run], characters: list[str]) -> list[list[Run]]:
+def _rows(text: str, runs: list[TextRun], characters: list[str]) -> list[list[TextRun]]:
     """Group the runs that follow one another closely, and settle the spaces between them."""
-    rows: list[list[Run]] = []
+    rows: list[list[TextRun]] = []
     last, left, right = None, 0.0, 0.0
     for run in runs:
         if run.end - run.start < 3 and not "".join(characters[run.start : run.end]).strip():
@@ -132,7 +132,7 @@ def _rows(text: str, runs: list[Run], characters: list[str]) -> list[list[Run]]:
     return rows
 
 
-def _runs_on(text: str, last: Run, run: Run, gap: float) -> bool:
+def _runs_on(text: str, last: TextRun, run: TextRun, gap: float) -> bool:
     """Whether `run` continues the line that `last` ends, across a gap of so many points."""
     small, large = (last, run) if last.style.size < run.style.size else (run, last)
     em = large.style.size
@@ -144,7 +144,7 @@ def _runs_on(text: str, last: Run, run: Run, gap: float) -> bool:
     return abs(run.baseline - last.baseline) < em * _SAME_ROW and gap < WIDE_GAP * em
 
 
-def _line(layer: TextLayer, row: list[Run], characters: list[str]) -> Line:
+def _line(layer: TextLayer, row: list[TextRun], characters: list[str]) -> TextLine:
     main = row[0]
     start, end, left, right = main.start, row[-1].end, main.left, main.right
     if len(row) > 1:
@@ -152,4 +152,4 @@ def _line(layer: TextLayer, row: list[Run], characters: list[str]) -> Line:
         left, right = min(run.left for run in row), max(run.right for run in row)
     size = max(main.style.size, 1.0)
     marks = take_marks(layer, characters, start, end, size)
-    return Line("".join(characters[start:end]).strip(), left, right, main.baseline, size, marks)
+    return TextLine("".join(characters[start:end]).strip(), left, right, main.baseline, size, marks)

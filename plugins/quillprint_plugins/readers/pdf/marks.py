@@ -5,7 +5,7 @@ import unicodedata
 from bisect import bisect
 from operator import attrgetter
 
-from quillprint_plugins.readers.pdf.layout import OTHER_SIZE, Line
+from quillprint_plugins.readers.pdf.layout import OTHER_SIZE, TextLine
 from quillprint_plugins.readers.pdf.text_layer import TextLayer
 
 _SUPERSCRIPTS = "⁰¹²³⁴-⁹"
@@ -72,7 +72,7 @@ def _is_raised(layer: TextLayer, index: int, level: float, size: float) -> bool:
     return _RAISED * size < height - level < size
 
 
-def without_stray_marks(page: list[Line]) -> list[Line]:
+def without_stray_marks(page: list[TextLine]) -> list[TextLine]:
     """Take out the marks that are stored apart from their lines, as browsers may store them."""
     strays = [
         line for line in page if len(line.text) < _LONGEST and _ONLY_MARK.fullmatch(line.text)

@@ -1,4 +1,4 @@
-"""What a PDF says of itself: its author, its dates and the program that made it."""
+"""A PDF's metadata: its author, its dates and the program that made it."""
 
 import ctypes
 import re

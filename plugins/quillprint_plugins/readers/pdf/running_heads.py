@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from operator import attrgetter
 
-from quillprint_plugins.readers.pdf.layout import Line, body_size, line_spacing
+from quillprint_plugins.readers.pdf.layout import TextLine, body_size, line_spacing
 
 _MOST_ROWS = 3  # a letterhead or a journal's footer runs to three lines
 _SAME_PLACE = 2.0  # points
@@ -21,7 +21,7 @@ _PAGE_NUMBER = re.compile(
 _ROMAN = re.compile(r"(?=.)x{0,3}(?:ix|iv|v?i{0,3})")
 
 
-def without_running_heads(pages: list[list[Line]]) -> list[list[Line]]:
+def without_running_heads(pages: list[list[TextLine]]) -> list[list[TextLine]]:
     """The pages without their headers, footers and numbers."""
     spacing, size = line_spacing(pages), body_size(pages)
     for from_top in (True, False):
@@ -37,18 +37,18 @@ def without_running_heads(pages: list[list[Line]]) -> list[list[Line]]:
     return pages
 
 
-def _without(page: list[Line], row: set[int]) -> list[Line]:
+def _without(page: list[TextLine], row: set[int]) -> list[TextLine]:
     return [line for line in page if id(line) not in row]
 
 
-def _outer_row(page: list[Line], from_top: bool) -> list[Line]:
+def _outer_row(page: list[TextLine], from_top: bool) -> list[TextLine]:
     edge = (max if from_top else min)(page, key=attrgetter("baseline"))
     level, reach = edge.baseline, edge.size / 2
     return [line for line in page if abs(line.baseline - level) < reach]
 
 
 def _furniture(
-    rows: dict[int, list[Line]], pages: list[list[Line]], spacing: float, size: float
+    rows: dict[int, list[TextLine]], pages: list[list[TextLine]], spacing: float, size: float
 ) -> set[int]:
     """The pages whose outer row is not the author's text."""
     texts = {index: " ".join(line.text for line in row) for index, row in rows.items()}
@@ -74,7 +74,7 @@ def _furniture(
             found |= recurring
             if len(recurring) >= _SETTLED * len(place):  # the head of a one-page chapter
                 found |= apart.intersection(place)
-    # What is all that a page holds is its text, as on slides or two copies of one note.
+    # A row that is alone on its page is the page's text, as on slides or two copies of one note.
     return {
         index
         for index in found
@@ -82,7 +82,7 @@ def _furniture(
     }
 
 
-def _places(rows: dict[int, list[Line]], size: float) -> list[list[int]]:
+def _places(rows: dict[int, list[TextLine]], size: float) -> list[list[int]]:
     """Pages, grouped by how high their outer row stands."""
     places: defaultdict[float, list[int]] = defaultdict(list)
     level = float("-inf")
@@ -94,7 +94,7 @@ def _places(rows: dict[int, list[Line]], size: float) -> list[list[int]]:
     return list(places.values())
 
 
-def _is_set_apart(row: list[Line], page: list[Line], spacing: float) -> bool:
+def _is_set_apart(row: list[TextLine], page: list[TextLine], spacing: float) -> bool:
     level, near, far = row[0].baseline, row[0].size / 2, _SET_APART * spacing
     return not any(near <= abs(line.baseline - level) <= far for line in page)
 

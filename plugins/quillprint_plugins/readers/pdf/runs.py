@@ -9,7 +9,7 @@ from operator import and_, ne, not_
 import attrs
 
 from quillprint.reading.source import LINE_END_HYPHEN
-from quillprint_plugins.readers.pdf.text_layer import UNPAINTED, Style, TextLayer
+from quillprint_plugins.readers.pdf.text_layer import UNPAINTED, TextLayer, TextStyle
 
 WIDE_GAP = 0.7  # in ems: wider than a space, and narrower than the gap between two columns
 _LINE = re.compile(f"[^\\s{LINE_END_HYPHEN}][^\r\n{LINE_END_HYPHEN}]*{LINE_END_HYPHEN}?")
@@ -19,19 +19,19 @@ _MEASURED = 12  # characters, among which one is nearly always as tall as a capi
 
 
 @attrs.define
-class Run:
+class TextRun:
     """The characters from `start` to `end`, without white space at either end."""
 
     start: int
     end: int
-    style: Style
+    style: TextStyle
     left: float
     right: float
     baseline: float
     owners: list[int]  # the text objects that draw it
 
 
-def runs_of(layer: TextLayer) -> list[Run]:
+def runs_of(layer: TextLayer) -> list[TextRun]:
     """The runs of a page, in PDFium's order."""
     starts, owners, line_starts = _text_objects(layer)
     keys, xs, ys = layer.settings(starts, owners)
@@ -55,7 +55,9 @@ def runs_of(layer: TextLayer) -> list[Run]:
         # Text that reads from right to left starts at its right.
         sides = layer.sides(start) + layer.sides(end - 1)
         style = style_of(keys[middle])
-        run = Run(start, end, style, min(sides), max(sides), ys[middle], owners[first:following])
+        run = TextRun(
+            start, end, style, min(sides), max(sides), ys[middle], owners[first:following]
+        )
         if style.size < _DOUBTFUL_SIZE:
             run.style = _sized_by_ink(layer, run)
         if math.isfinite(run.left + run.right + run.baseline + run.style.size):
@@ -88,8 +90,8 @@ def _gap(layer: TextLayer, first: int, second: int) -> float:
     return max(next_left - right, left - next_right)
 
 
-def _sized_by_ink(layer: TextLayer, run: Run) -> Style:
-    """A Type 3 font, as older TeX systems use, has a scale of its own that its size leaves out."""
+def _sized_by_ink(layer: TextLayer, run: TextRun) -> TextStyle:
+    """Measure a Type 3 font by its glyphs, since its nominal size leaves out its own scale."""
     boxes = [layer.ink(index) for index in range(run.start, run.end)[:_MEASURED]]
     height = max(box.top for box in boxes) - min(box.bottom for box in boxes)
     if run.style.turns == layer.turns and height > 2 * run.style.size:

@@ -54,7 +54,7 @@ _each_channel = [[ctypes.byref(_colours, 16 * n + 4 * k) for n in range(_BATCH)]
 _each_number = [ctypes.byref(_numbers, 8 * n) for n in range(4)]
 
 
-class Style(NamedTuple):
+class TextStyle(NamedTuple):
     """How a character is drawn."""
 
     size: float  # as printed, in points
@@ -162,11 +162,11 @@ class TextLayer:
             xs, ys = ys, [-x for x in xs]
         return list(zip(*fields, sizes, modes, strict=True)), xs, ys
 
-    def style(self, key: StyleKey) -> Style:
+    def style(self, key: StyleKey) -> TextStyle:
         """The style that a key from `settings` stands for."""
         a, b, c, d, red, green, blue, alpha, size, mode = key
         turns = _turns_of(complex(a, b) * (size or 1))
-        return Style(
+        return TextStyle(
             abs(size) * math.hypot(c, d),
             abs(size) * math.hypot(a, b),
             (int(red), int(green), int(blue)),

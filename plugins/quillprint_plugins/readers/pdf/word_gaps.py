@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 from statistics import median
 
-from quillprint_plugins.readers.pdf.runs import Run
+from quillprint_plugins.readers.pdf.runs import TextRun
 from quillprint_plugins.readers.pdf.text_layer import TextLayer
 
 # Scripts that are written without spaces, or in which letters are not set one after another.
@@ -16,7 +16,7 @@ _LONG_RUN = 20  # characters
 _LEAST_MISSED = 2
 
 
-def add_missed_spaces(layer: TextLayer, runs: list[Run], characters: list[str]) -> None:
+def add_missed_spaces(layer: TextLayer, runs: list[TextRun], characters: list[str]) -> None:
     """Add a space to each character that a word gap follows.
 
     Measuring every letter is slow, so it is done only if the run with the fewest spaces lacks some.
@@ -34,7 +34,7 @@ def add_missed_spaces(layer: TextLayer, runs: list[Run], characters: list[str]) 
                 characters[index] += " "
 
 
-def _missed_gaps(layer: TextLayer, run: Run) -> list[int]:
+def _missed_gaps(layer: TextLayer, run: TextRun) -> list[int]:
     text, em = layer.text, run.style.width
     space = text.find(" ", run.start, run.end)
     # A program that writes one space as a character writes them all.
