@@ -4,6 +4,8 @@ import argparse
 import ast
 import json
 import tomllib
+from copy import deepcopy
+from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from itertools import takewhile
@@ -110,43 +112,77 @@ def comment_above(node, lines):
     return " ".join(line.lstrip(" #") for line in reversed(list(above)))
 
 
-def members(parent, lines):
-    """A table row for each public name that a module or a class defines."""
-    for node in parent.body:
-        if isinstance(node, ast.FunctionDef):
-            is_property = any("property" in ast.unparse(mark) for mark in node.decorator_list)
-            given = (*node.args.args, *node.args.kwonlyargs)
-            names = ", ".join(a.arg for a in given if a.arg not in ("self", "cls"))
-            name = node.name if is_property else f"{node.name}({names})"
-            meaning = (ast.get_docstring(node) or "").partition("\n")[0]
-        elif isinstance(node, ast.AnnAssign):
-            name = ast.unparse(node.target)
-            meaning = f"`{ast.unparse(node.annotation)}` {comment_above(node, lines)}".strip()
-        elif isinstance(node, ast.Assign) and "TypeVar" not in ast.unparse(node.value):
-            name = ast.unparse(node.targets[0]).strip("()")
-            meaning = comment_above(node, lines) or "A constant."
-        elif isinstance(node, ast.ImportFrom) and node.names[0].asname == node.names[0].name:
-            name = node.names[0].name
-            value = getattr(import_module(node.module), name)
-            meaning = (value.__doc__ or "").partition("\n")[0] if callable(value) else "A constant."
-        else:
-            continue
-        if not name.startswith("_"):
-            yield f"| `{name}` | " + escaped(meaning).replace("|", "\\|") + " |"
+@cache
+def parsed(module):
+    source = Path(find_spec(module).origin).read_text("utf-8")
+    return ast.parse(source), source.split("\n")
+
+
+def name_of(node):
+    """The name that a statement defines, or the empty string."""
+    if isinstance(node, ast.FunctionDef | ast.ClassDef):
+        return node.name
+    if isinstance(node, ast.AnnAssign):
+        return ast.unparse(node.target)
+    if isinstance(node, ast.Assign) and "TypeVar" not in ast.unparse(node.value):
+        return ast.unparse(node.targets[0]).strip("()")
+    return ""
+
+
+def offered(module):
+    """Yield the definition and the home of each public name, following `import X as X`."""
+    for node in parsed(module)[0].body:
+        if isinstance(node, ast.ImportFrom):
+            for name in (alias.name for alias in node.names if alias.asname == alias.name):
+                yield next(d for d in offered(node.module) if name in name_of(d[0]).split(", "))
+        elif name_of(node)[:1] not in ("", "_"):
+            yield node, module
+
+
+def row(node, module):
+    """The table row of a function, a field or a constant."""
+    name, lines = name_of(node), parsed(module)[1]
+    if isinstance(node, ast.FunctionDef):
+        if not any("property" in ast.unparse(mark) for mark in node.decorator_list):
+            arguments = deepcopy(node.args)
+            arguments.args = [a for a in arguments.args if a.arg not in ("self", "cls")]
+            for part in ast.walk(arguments):
+                part.annotation = None
+            name += f"({ast.unparse(arguments)})"
+        meaning = " ".join((ast.get_docstring(node) or "").split())
+    else:
+        hint = ast.unparse(node.annotation) if isinstance(node, ast.AnnAssign) else "TypeAlias"
+        beside = lines[node.end_lineno - 1].partition("  # ")[2]
+        meaning = f"{comment_above(node, lines)} {beside}".strip()
+        meaning = meaning if hint == "TypeAlias" else f"`{hint}` {meaning}".strip()
+    return f"| `{name}` | " + escaped(meaning).replace("|", "\\|") + " |"
+
+
+def section(heading, node, rows):
+    yield f"{heading}\n"
+    if text := ast.get_docstring(node):
+        yield f"{escaped(text)}\n"
+    if rows:
+        yield from ("| name | what it is |\n| --- | --- |", *rows, "")
 
 
 def api():
     yield "# Modules for plugins\n\n[The plugin API](../guides/plugin-api.md) explains their use.\n"
-    for name in plugin_modules():
-        source = Path(find_spec(name).origin).read_text("utf-8")
-        module = ast.parse(source)
-        classes = [n for n in module.body if isinstance(n, ast.ClassDef) and n.name[0] != "_"]
-        for node in (module, *classes):
-            yield f"## `{name}`\n" if node is module else f"### `{node.name}`\n"
-            if text := ast.get_docstring(node):
-                yield f"{escaped(text)}\n"
-            if rows := list(members(node, source.split("\n"))):
-                yield from ("| name | what it is |\n| --- | --- |", *rows, "")
+    modules = plugin_modules()
+    for module in modules:
+        rows, classes = [], []
+        # A module's own names come before those that it passes on.
+        for node, home in sorted(offered(module), key=lambda found: found[1] != module):
+            if not isinstance(node, ast.ClassDef):
+                rows.append(row(node, home))
+            elif home != module and home in modules:
+                rows.append(f"| `{node.name}` | See `{home}`. |")
+            else:
+                classes.append((node, home))
+        yield from section(f"## `{module}`", parsed(module)[0], rows)
+        for node, home in classes:
+            members = [m for m in node.body if name_of(m)[:1] not in ("", "_")]
+            yield from section(f"### `{node.name}`", node, [row(m, home) for m in members])
 
 
 def pages():

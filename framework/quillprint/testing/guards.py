@@ -9,6 +9,7 @@ from quillprint.documents import Document
 from quillprint.testing import samples
 from quillprint.testing.contract import require
 from quillprint.text.corpus import Corpus
+from quillprint.text.tokens import Tokens
 from quillprint.verification.guard import Guard, clean_corpus
 from quillprint.verification.reference import Reference
 from quillprint.verification.verifier import Case
@@ -29,6 +30,19 @@ def check_only_cuts_and_explains(guard: Guard) -> None:
             is_whole = (case.lengths, case.left_out) == (given.lengths, given.left_out)
             is_explained = is_whole or case.warnings or (case.task == "attribute" and case.left_out)
             require(is_explained, "say in a warning what was cut or left out")
+
+
+def check_cleaning_only_cuts(guard: Guard) -> None:
+    documents = samples.corpus(_AUTHORS, 2, _WORDS, samples.vocabulary_for(guard))
+    corpus = (Reference if "verify" in guard.tasks else Corpus).of(
+        samples.tokenized(guard, documents)
+    )
+    cleaned = guard.clean(corpus)
+    require(len(cleaned) == 2, "`clean` must return two lists: the texts, and warnings")
+    texts, warnings = cleaned
+    are_parts = all(isinstance(text, Tokens) and text.whole in corpus for text in texts)
+    require(are_parts, "`clean` must return the corpus's texts, or parts such as `text[keep]`")
+    require(not isinstance(warnings, str), "`clean` must return its warnings as a list")
 
 
 def check_keeps_what_earlier_guards_found(guard: Guard) -> None:

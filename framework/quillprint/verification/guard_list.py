@@ -21,19 +21,25 @@ def default_guards(*names: str) -> Any:
 
 @attrs.frozen(kw_only=True)
 class GuardList:
+    """The keys under `guards` that all tasks share. Each task adds its own."""
+
     task: ClassVar[str]
 
     run: tuple[Guard, ...] = default_guards()
-    add: tuple[Guard, ...] = option((), "Further guards, to run before those.")
+    add: Guard | tuple[Guard, ...] = option((), "One further guard or several, which run first.")
     skip: tuple[str, ...] = option((), "The names of guards to turn off.")
 
     def __attrs_post_init__(self) -> None:
-        for key, guards in (("run", self.run), ("add", self.add)):
+        for key, guards in (("run", self.run), ("add", self._added)):
             if unfit := [guard for guard in guards if self.task not in guard.tasks]:
                 raise RecipeError(f'{key}: "{name_of(unfit[0])}" is no guard for {self.task}.')
-        names = [name_of(guard) for guard in (*self.add, *self.run)] if self.skip else []
+        names = [name_of(guard) for guard in (*self._added, *self.run)] if self.skip else []
         if absent := [name for name in self.skip if name not in names]:
             raise RecipeError(f'skip: "{absent[0]}" is not listed.{suggest(absent[0], names)}')
+
+    @property
+    def _added(self) -> tuple[Guard, ...]:
+        return (self.add,) if isinstance(self.add, Guard) else self.add
 
     def active(self, language: str | None = None, **settings: Any) -> tuple[Guard, ...]:
         """The guards that are turned on.
@@ -47,7 +53,7 @@ class GuardList:
             settings["same_language"] = False
         return tuple(
             _configured(guard, settings)
-            for guard in (*self.add, *self.run)
+            for guard in (*self._added, *self.run)
             if settings.get(guard.switch or "", True)
             and not (self.skip and name_of(guard) in self.skip)
         )

@@ -37,6 +37,22 @@ def test_an_added_guard_serves_every_task():
     assert result.metrics["declined"] == 1
 
 
+def test_one_added_guard_needs_no_list():
+    assert names(qp.load_recipe("attribute", {"guards.add": "repeats"}))[0] == "repeats"
+
+
+def test_the_kit_catches_a_guard_that_cleans_to_strings():
+    @attrs.frozen
+    class Strings(Guard):
+        """Returns strings in place of tokens."""
+
+        def clean(self, corpus):
+            return [text.text for text in corpus], []
+
+    with pytest.raises(ContractError, match="`clean` must return the corpus's texts"):
+        check(Strings())
+
+
 def test_a_list_in_a_file_and_the_settings_work_together(tmp_path):
     (tmp_path / "a.toml").write_text('extends = "verify"\nguards = ["length", "shared-passages"]')
     (tmp_path / "b.toml").write_text('extends = "a.toml"\nguards.min_words = 500')
