@@ -21,7 +21,7 @@ class NamelessCharacters(Characters):
     def symbols(self, text: Tokens) -> Symbols:
         layer = "lower" if self.lowercase else "form"
         characters = text.characters(layer)
-        names = np.flatnonzero(text.memo("capitalised names", capitalised_names)[text.positions])
+        names = np.flatnonzero(capitalised_names(text))
         letters = text.lexicon.spelling(layer).lengths.take(text.ids) - 1
         firsts = np.cumsum(letters + text.spaced)[names] - letters[names]
         ids = characters.ids.astype(np.min_scalar_type(len(characters.labels)))
