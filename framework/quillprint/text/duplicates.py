@@ -20,6 +20,7 @@ from quillprint.text.shingles import fingerprint as fingerprint
 from quillprint.text.shingles import shingles as shingles
 from quillprint.text.shingles import sorted_shingles as sorted_shingles
 from quillprint.text.shingles import type_hashes as type_hashes
+from quillprint.text.shingles import word_hashes as word_hashes
 from quillprint.text.tokens import Tokens
 
 # Two texts with this containment or more are one work. Different works by one author have 0.02 or

@@ -9,7 +9,13 @@ import attrs
 from quillprint.components import Component
 from quillprint.errors import InputError
 from quillprint.text.tokens import Tokens
+from quillprint.verification.lengths import SLICE_LENGTHS as SLICE_LENGTHS
+from quillprint.verification.lengths import USUAL as USUAL
 from quillprint.verification.lengths import Lengths as Lengths
+from quillprint.verification.lengths import round_down as round_down
+from quillprint.verification.reference import Reference as Reference
+from quillprint.verification.reference import SliceOrigins as SliceOrigins
+from quillprint.verification.reference import left_out_warning as left_out_warning
 
 
 @attrs.frozen

@@ -11,20 +11,19 @@ import attrs
 import numpy as np
 
 from quillprint import option
-from quillprint.attribution.candidates import listed
-from quillprint.text.corpus import Corpus
+from quillprint.components import listed
 from quillprint.text.duplicates import (
     FEWEST_SHINGLES,
     SAME_WORK,
     DuplicateIndex,
     containment,
+    fingerprint,
+    shingles,
     sketch,
 )
-from quillprint.text.shingles import fingerprint, shingles
 from quillprint.text.tokens import Tokens
-from quillprint.verification.guard import Guard
-from quillprint.verification.reference import left_out_warning
-from quillprint.verification.verifier import Case
+from quillprint.verification.guard import Case, Corpus, Guard
+from quillprint.verification.verifier import left_out_warning
 
 # With this share of its words new in one stretch, a text is a message above a long footer.
 _OWN_STRETCH = 0.25

@@ -5,12 +5,10 @@ from collections.abc import Sequence
 import attrs
 import numpy as np
 
-from quillprint.text.corpus import Corpus
 from quillprint.text.detection import Guess, detect_language, language_conflict, language_warnings
 from quillprint.text.tokens import Tokens
-from quillprint.verification.guard import Guard
-from quillprint.verification.reference import Reference, left_out_warning
-from quillprint.verification.verifier import Case
+from quillprint.verification.guard import Case, Corpus, Guard
+from quillprint.verification.verifier import Reference, left_out_warning
 
 # Texts that share so many of their words are in one language, which is slower to detect.
 _ONE_LANGUAGE = 0.35

@@ -6,7 +6,7 @@ import attrs
 
 from quillprint import option
 from quillprint.verification.guard import Case, Corpus, Guard
-from quillprint.verification.reference import Reference
+from quillprint.verification.verifier import Reference
 
 
 @attrs.frozen

@@ -8,12 +8,10 @@ import numpy as np
 
 from quillprint import option
 from quillprint.arrays import Bools
-from quillprint.attribution.candidates import named_works
-from quillprint.text.corpus import Corpus
 from quillprint.text.tokens import Tokens
 from quillprint.text_reuse.detector import ReuseDetector
-from quillprint.verification.guard import Guard
-from quillprint.verification.verifier import Case, SharedPassage
+from quillprint.verification.guard import Case, Corpus, Guard, named_works
+from quillprint.verification.verifier import SharedPassage
 from quillprint_plugins.guards.copy_search import Pair, WordPairIndex, shared_tokens
 
 # A text is another one, and no longer just quotes it, where this share of it is copied.

@@ -22,8 +22,7 @@ from quillprint.storage import stored
 from quillprint.text.slicing import cover
 from quillprint.text.tokens import Tokens
 from quillprint.verification.guard import Case, Corpus, Guard
-from quillprint.verification.lengths import USUAL
-from quillprint.verification.reference import Reference, SliceOrigins
+from quillprint.verification.verifier import USUAL, Reference, SliceOrigins
 from quillprint.workers import batched
 from quillprint_plugins.guards.wording import subject_of
 

@@ -19,8 +19,7 @@ from quillprint.features.extractor import NgramExtractor
 from quillprint.reports.exhibits import Exhibit, Subject
 from quillprint.storage import stored
 from quillprint.text.tokens import Symbols, Tokens, shared_labels
-from quillprint.verification.reference import Reference
-from quillprint.verification.verifier import Case, Score, Verifier
+from quillprint.verification.verifier import Case, Reference, Score, Verifier
 from quillprint.workers import batched
 from quillprint_plugins.features.masked import Masked
 from quillprint_plugins.verifiers.exhibits import token_exhibits

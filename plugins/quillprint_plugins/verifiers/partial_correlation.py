@@ -17,12 +17,16 @@ import numpy as np
 from quillprint import InputError, option
 from quillprint.storage import stored
 from quillprint.text.tokens import Tokens
-from quillprint.verification.calibrator import ScorePrior
+from quillprint.verification.calibrator import ScorePrior, Trials
 from quillprint.verification.guard import by_left_out
-from quillprint.verification.lengths import SLICE_LENGTHS
-from quillprint.verification.reference import Reference
-from quillprint.verification.trials import Trials
-from quillprint.verification.verifier import Case, Lengths, Score, Verifier
+from quillprint.verification.verifier import (
+    SLICE_LENGTHS,
+    Case,
+    Lengths,
+    Reference,
+    Score,
+    Verifier,
+)
 from quillprint_plugins.kernel.fusion import Kernel
 from quillprint_plugins.verifiers.correlation_model import (
     TOO_SMALL,

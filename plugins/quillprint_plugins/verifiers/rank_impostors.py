@@ -21,9 +21,7 @@ from quillprint.features.similarity import Similarity
 from quillprint.storage import stored
 from quillprint.text.slicing import cover
 from quillprint.text.tokens import Tokens
-from quillprint.verification.lengths import round_down
-from quillprint.verification.reference import Reference
-from quillprint.verification.verifier import Case, Score, Verifier
+from quillprint.verification.verifier import Case, Reference, Score, Verifier, round_down
 from quillprint_plugins.features.characters import Characters
 from quillprint_plugins.similarity.minmax import MinMax
 from quillprint_plugins.transforms.scaling import Relative

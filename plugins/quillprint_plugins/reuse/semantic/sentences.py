@@ -8,13 +8,12 @@ from itertools import chain
 import attrs
 import numpy as np
 
+from quillprint import Document, UnavailableError
 from quillprint.arrays import Bools, Floats, Ints
-from quillprint.documents import Document
-from quillprint.errors import UnavailableError
 from quillprint.features.extractor import FeatureExtractor
 from quillprint.text.tokenizer import Tokenizer
 from quillprint.text.tokens import Tokens
-from quillprint.text_reuse.result import Span
+from quillprint.text_reuse.detector import Span
 from quillprint.workers import Workers
 from quillprint_plugins.features.embeddings import Embeddings
 from quillprint_plugins.features.sentence_model import HOW_TO_INSTALL, SentenceModel
