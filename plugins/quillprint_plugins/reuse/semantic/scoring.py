@@ -20,6 +20,8 @@ _RUNNERS_UP, _USUAL_MEANING, _USUAL_WORDING = 3, 0.4, 0.1
 _USUAL_STEMS = 0.5
 # Two sentences are linked only if they are this much closer to each other than to any template.
 _BEYOND_TEMPLATE = 0.1
+# A unit of fewer letters, such as a heading or a table's cell, counts for next to nothing.
+_SHORTEST_SENTENCE = 25
 # A chain skips at most this many sentences of the copy, and of the source.
 _LONGEST_SKIPS = 6, 12
 # The letters up to which a longer text needs more evidence: about 1,000 words.
@@ -126,9 +128,9 @@ def links(a: Window, b: Window, scoring: Scoring) -> Iterator[Link]:
         background = np.add.outer(excess[0][runs[0]].mean(axis=1), excess[1][runs[1]].mean(axis=1))
         evidence -= scoring.contrast * background / 2
         evidence -= scoring.unequal_length * np.abs(np.log(np.divide.outer(*sizes)))
-        evidence *= (
-            np.minimum(np.minimum.outer(*sizes) / scoring.full_size, 1) ** scoring.size_power
-        )
+        shorter = np.minimum.outer(*sizes)
+        evidence *= np.minimum(shorter / scoring.full_size, 1) ** scoring.size_power
+        evidence *= np.minimum(shorter / _SHORTEST_SENTENCE, 1) ** 2
         templated = a.templated[runs[0]].max(axis=1), b.templated[runs[1]].max(axis=1)
         is_own = cosines > np.maximum.outer(*templated) + _BEYOND_TEMPLATE
         rows, columns = np.nonzero((evidence > 0) & is_own)
