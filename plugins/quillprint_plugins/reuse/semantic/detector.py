@@ -31,7 +31,7 @@ from quillprint_plugins.reuse.semantic.growing import (
     best_seeds,
     discount_commonplaces,
 )
-from quillprint_plugins.reuse.semantic.merging import merge, turned
+from quillprint_plugins.reuse.semantic.merging import merge, new_evidence, turned
 from quillprint_plugins.reuse.semantic.seeds import RoughSources, seeds_in_index
 from quillprint_plugins.reuse.semantic.sentences import Sentences, Vectors, model_of, tokenized
 
@@ -112,13 +112,18 @@ class Semantic(Passages):
         is_turned = not has_sources and key not in matches
         is_turned = is_turned and (key[::-1] in matches or key[0].id > key[1].id)
         by_words = matches.get(key[::-1] if is_turned else key)
+        if by_words and is_turned:
+            by_words = turned(by_words)
         needed = self.evidence * (1 if has_sources else _AMONG_PEERS)
-        chains = [chain for chain in lead.chains if chain.evidence >= _FURTHER * needed]
+        chains = [
+            chain
+            for chain in lead.chains
+            if new_evidence(lead, chain, by_words) >= _FURTHER * needed
+        ]
         if not chains or (by_words is None and max(chain.evidence for chain in chains) < needed):
             return None
-        if is_turned:
-            return turned(merge(lead, chains, by_words and turned(by_words)))
-        return merge(lead, chains, by_words)
+        match = merge(lead, chains, by_words)
+        return turned(match) if is_turned else match
 
 
 class _Search:

@@ -20,6 +20,16 @@ _COVERED = 0.8
 _LONGEST_GAP = 2
 
 
+def new_evidence(lead: Lead, chain: Chain, by_words: Match | None) -> float:
+    """Return a chain's evidence outside the passages that are copied almost word for word.
+
+    Their own evidence is so strong that it would carry any honest sentences around them.
+    """
+    copied = [passage.a for passage in by_words.passages if _is_close(passage)] if by_words else []
+    new = sum(link.evidence for link in chain.links if not _is_taken(lead, link, copied))
+    return chain.evidence * new / sum(link.evidence for link in chain.links)
+
+
 def merge(lead: Lead, chains: Sequence[Chain], by_words: Match | None) -> Match:
     """Return the match, whose `a` is the lead's. `by_words` must have the same `a`."""
     runs = [run for chain in chains for run in _runs(lead, chain.links, ())]
@@ -27,9 +37,7 @@ def merge(lead: Lead, chains: Sequence[Chain], by_words: Match | None) -> Match:
     passages = [
         passage
         for passage in (by_words.passages if by_words else ())
-        if (passage.similarity or 0) >= _CLOSE
-        or passage.disguises
-        or _share_within(passage.a, spans) < _COVERED
+        if _is_close(passage) or _share_within(passage.a, spans) < _COVERED
     ]
     taken = [passage.a for passage in passages]
     passages += [_passage(lead, free) for run in runs for free in _runs(lead, run, taken)]
@@ -69,13 +77,21 @@ def _runs(lead: Lead, links: Iterable[Link], taken: Sequence[Span]) -> list[list
     runs: list[list[Link]] = []
     last = None
     for link in links:
-        if _share_within(lead.a.span(link.a_first, link.a_end), taken) > 0.5:
+        if _is_taken(lead, link, taken):
             last = None
             continue
         if last is None or link.a_first - last.a_end > _LONGEST_GAP:
             runs.append([])
         runs[-1].append(last := link)
     return runs
+
+
+def _is_close(passage: Passage) -> bool:
+    return (passage.similarity or 0) >= _CLOSE or bool(passage.disguises)
+
+
+def _is_taken(lead: Lead, link: Link, taken: Iterable[Span]) -> bool:
+    return _share_within(lead.a.span(link.a_first, link.a_end), taken) > 0.5
 
 
 def _share_within(span: Span, others: Iterable[Span]) -> float:

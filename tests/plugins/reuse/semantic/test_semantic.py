@@ -74,6 +74,12 @@ def test_words_and_meaning_give_one_pair(model, say):
     assert pair.a_share == pytest.approx(11 / 16)
 
 
+def test_a_verbatim_copy_does_not_carry_a_faintly_similar_neighbour(model, say):
+    half_alike = " ".join(say([6], OTHER_WORDS).split()[:19]) + " " + say([99], OTHER_WORDS).lower()
+    (pair,) = found(f"{say(range(6))} {half_alike}", say(range(30)))
+    assert not any(passage.sentences for passage in pair.passages)
+
+
 @pytest.mark.parametrize("names", ["ab", "ba"])
 def test_peers_are_named_in_the_order_of_their_ids(model, say, names):
     texts = dict(zip(names, (say(range(6), GERMAN), say(range(30))), strict=True))
