@@ -146,7 +146,8 @@ class CorrelationModel:
             neighbours += shared_neighbours(weights, cohort.authors[cohort.members], group.pairs)
         if scored:
             stacked = np.vstack(means), np.vstack(explained), np.vstack(pairs)
-            found = reasons_of(self.kernel, seen, *stacked, self.reasons)
+            asked = [case for case, _, _ in scored]
+            found = reasons_of(self.kernel, seen, *stacked, asked, self.words, self.reasons)
             usual = true_author_score(self.words)
             for (case, score, details), (pro, contra), shared in zip(
                 scored, found, neighbours, strict=True

@@ -27,7 +27,7 @@ class Reason:
     feature: str
     # Its part of the covariance: positive where both sides depart from the reference one way.
     weight: float
-    # Uses in 1,000 tokens; for a feature that is no count, its mean.
+    # Uses in 1,000 words; for a feature that is no count, its mean.
     questioned: float
     known: float
     reference: float
@@ -35,6 +35,8 @@ class Reason:
     extractor: FeatureExtractor | None = attrs.field(
         default=None, eq=False, repr=False, kw_only=True, metadata=NOT_IN_JSON
     )
+    # False where the evidence is that the questioned text has it rarely, or not at all.
+    is_frequent: bool = attrs.field(default=True, repr=False, kw_only=True, metadata=NOT_IN_JSON)
 
     @property
     def summary(self) -> str:
@@ -77,13 +79,14 @@ def reason_exhibits(
             (r.feature, r.questioned, r.known, r.reference, round(100 * r.weight / heaviest))
             for r in own
         ]
-        caption = "Uses in 1,000 words and marks. The heaviest feature of all counts as 100."
+        caption = "Uses in 1,000 words. The heaviest feature of all counts as 100."
         yield Table(f"What speaks most for {side}", columns, rows, caption, "Weight", full_bar=100)
     yield from key_to_masks(reason.feature for reason in reasons)
     yield MarkedText(
         "These features in the questioned text",
-        list(_occurrences(subject.tokens, reasons)),
-        "The score rests on many more features than these, and on what the text lacks.",
+        list(_occurrences(subject.tokens, [r for r in reasons if r.is_frequent])),
+        "A feature that weighs because the text has it rarely is not shaded. The score rests on "
+        "many more features than these.",
     )
 
 

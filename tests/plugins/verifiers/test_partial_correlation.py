@@ -61,7 +61,7 @@ def test_a_habit_is_named_for_or_against():
     questioned, known = (with_habit(prose(20, work, 500), "whilst") for work in (0, 1))
     found = fitted.verify(questioned, known).details
     whilst = next(reason for reason in found.features_for if reason.feature == "whilst")
-    assert whilst.questioned == pytest.approx(17, abs=2) and whilst.reference == 0
+    assert whilst.questioned == pytest.approx(1000 * 10 / 510, abs=0.01) and whilst.reference == 0
     assert all(r.weight > 0 for r in found.features_for) and len(found.features_for) == 10
     against = fitted.verify(prose(21, 0, 500), known).details.features_against
     assert all(reason.weight < 0 for reason in against)

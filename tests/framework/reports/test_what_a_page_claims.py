@@ -1,0 +1,103 @@
+"""A page says no more and no less than its results do."""
+
+import re
+
+import attrs
+import pytest
+
+import quillprint as qp
+from invented import corpus, prose
+
+
+def rows(page, title):
+    found = page.locator(f'h3:text-is("{title}") ~ .scroll tbody tr')
+    return [row.split("\t") for row in found.all_inner_texts()]
+
+
+@pytest.fixture(scope="module")
+def attributor():
+    return qp.load_recipe("attribute").fit(corpus(range(3), words=800))
+
+
+def test_a_rate_is_the_texts_own_and_rarity_is_not_shaded(visit):
+    text = prose(0, 7, 1300, habit=1)  # Its two slices overlap.
+    verified = qp.verify(text, corpus([0], habit=1), corpus(range(1, 7), habit=1))
+    page = visit(verified)
+    shaded = set(page.eval_on_selector_all(".sheet mark", "marks => marks.map(m => m.title)"))
+    listed = [
+        row
+        for side in ("one author", "different authors")
+        for row in rows(page, f"What speaks most for {side}")
+    ]
+    words = [
+        (word, float(own), float(others)) for word, own, _, others, _ in listed if word.isalpha()
+    ]
+    for word, rate, _ in words:
+        uses = len(re.findall(rf"\b{word}\b", text, re.IGNORECASE))
+        assert rate == pytest.approx(1000 * uses / verified.questioned_words, abs=0.06)
+    rare = {word for word, rate, others in words if 0 < rate < others}
+    assert rare and shaded and not rare & shaded
+
+
+def test_a_withheld_ratio_gives_its_reason_and_no_weighing(letters, visit):
+    known = [attrs.evolve(text, author="Miss Pym") for text in qp.read(letters / "known")]
+    result = qp.verify(letters / "questioned.txt", known, qp.read(letters / "others")[:6])
+    assert result.reason and result.details.features_for
+    page = visit(result)
+    assert "Miss Pym" in page.inner_text("h1")
+    assert result.reason in page.locator(".lead").first.inner_text()
+    assert page.locator(".bar, mark, figure").count() == 0
+    assert "Score" not in page.inner_text("main")
+    page = visit([result, attrs.evolve(result, id="second")])
+    assert page.inner_text("h1") == "No answer can be given for any of the 2 texts."
+    assert result.reason in page.locator(".lead").first.inner_text()
+
+
+@pytest.mark.parametrize(
+    ("ids", "named"),
+    [
+        (("class/ann/1.txt", "class/ann/2.txt"), "the texts in “ann”"),
+        (("class/will.docx",), "will.docx"),
+        (("ann/1.txt", "bob/2.txt"), "the known texts"),
+    ],
+)
+def test_known_texts_without_an_author_go_by_their_place(ids, named, verified):
+    result = attrs.evolve(verified, known_ids=ids, calibration=None, details=None)
+    assert f"questioned.txt and {named} point to" in qp.Report(result).html()
+
+
+def test_the_winner_is_explained_against_each_close_rival(attributor, visit):
+    page = visit(attributor.attribute(prose(0, 7, 800)))
+    assert rows(page, "For a0 rather than a1") and rows(page, "For a0 rather than a2")
+
+
+def test_a_batch_shows_who_leads_where(visit):
+    texts = {"mixed": f"{prose(0, 7, 1200)}\n{prose(1, 7, 900)}", "plain": prose(2, 7, 1500)}
+    candidates = corpus(range(3), words=800)
+    results = [qp.attribute(qp.Document(*text), candidates, window=400) for text in texts.items()]
+    page = visit(results)
+    assert page.inner_text("h1") == "Of 2 texts, 1 changes hands: mixed."
+    assert [row[2] for row in rows(page, "All texts")] == ["changes hands", "a2"]
+    assert set(texts) <= set(page.locator("#evidence svg text").all_text_contents())
+    page.click("a:text-is('mixed')")
+    part = page.locator(".part[open]")
+    assert re.search("a0 .* then a1", part.locator("> summary").inner_text())
+    assert "robability" not in part.inner_text()
+    plot = part.locator(".along svg")
+    plot.click(position={"x": 0.85 * plot.bounding_box()["width"], "y": 100})
+    assert part.locator(".sides h4").all_inner_texts() == ["Before: a1", "After: a1"]
+    before, after = (text.strip("…") for text in part.locator(".sides .text").all_text_contents())
+    place = re.search(rf"{re.escape(before)}\s*(){re.escape(after)}", texts["mixed"]).start(1)
+    assert place / len(texts["mixed"]) == pytest.approx(0.85, abs=0.04)
+
+
+def test_a_batch_has_all_its_texts_in_one_figure(attributor, visit):
+    texts = [qp.Document(f"t{n}", prose(n, 7, 400)) for n in range(3)]
+    page = visit([attributor.attribute(text) for text in texts])
+    labels = set(page.locator("#evidence svg text").all_text_contents())
+    assert labels >= {"t0", "t1", "t2", "a0", "a1", "a2"}
+
+
+def test_no_recipe_wins_where_the_difference_may_be_chance(letters, visit):
+    page = visit(qp.evaluate(letters / "others", ["burrows-delta", "cosine-delta"]))
+    assert page.inner_text("h1").startswith("No winner")
