@@ -19,6 +19,8 @@ from quillprint_plugins.reuse.words import ASIDE, CONTENT, OPENS_SENTENCE, Words
 _SHARE_OF_LONGER, _SHARE_OF_SHORTER, _LIGHTEST_IN_LONG = 0.6, 0.7, 8
 # A passage is its exact run, where that is this much of it and leaves out only so many words.
 _EXACT_SHARE, _EXACT_REST = 0.8, 16
+# But a copy with this many matched words for each word of its source repeats that source.
+_REPEATED = 1.5
 # An exact run may go on this far past its seeds, through words that repeat too often to be seeds.
 _EXACT_MARGIN = 30
 # A reworded passage grows or shrinks by up to this many words to end with a sentence.
@@ -101,14 +103,15 @@ def _finish(block: Block, a: Words, b: Words, in_a: Ints, in_b: Ints) -> Aligned
     shift = int(np.bincount(shifts - lowest).argmax()) + lowest
     start, end = _longest_run(a, b, a_start, a_end, shift)
     shorter = min(a_end - a_start, b_end - b_start)
-    if end - start >= max(_EXACT_SHARE * shorter, shorter - _EXACT_REST):
+    matched = 1 + np.count_nonzero(in_a[1:] != in_a[:-1])
+    is_repeated = matched >= _REPEATED * (b_end - b_start)
+    if end - start >= max(_EXACT_SHARE * shorter, shorter - _EXACT_REST) and not is_repeated:
         same = a.spellings[start:end] == b.spellings[start + shift : end + shift]
         # A word at either end may share only its stem, by chance.
         start, end = start + (not same[0]), end - (not same[-1] and len(same) > 2)
         exact = Block(weight, start, end, start + shift, end + shift)
         run = np.arange(start, end)
         return Aligned(exact, bool(same[1:-1].all()), 1.0, run, run + shift)
-    matched = 1 + np.count_nonzero(in_a[1:] != in_a[:-1])
     whole = Block(weight, *_to_sentences(a, a_start, a_end), *_to_sentences(b, b_start, b_end))
     similarity = int(matched) / max(a_end - a_start, whole.a_end - whole.a_start)
     return Aligned(whole, False, similarity, in_a, in_b)

@@ -5,6 +5,8 @@ from bisect import bisect
 
 _MARK = re.compile("""["“”„‟«»‹›「」『』＂'‘’‚]""")
 _SINGLE = "'‘’‚"
+# What follows an apostrophe that starts a word, as in "the '90s", "'tis" and Dutch "'s avonds".
+_ELIDED = re.compile(r"(?<=['’])\d|(?:tis|twas|twere|em|til|[snt])\b", re.IGNORECASE)
 # Used only where the spacing does not tell: in Chinese, and in French with its inner spaces.
 _OPENING, _CLOSING = "“„‟«‹「『‘‚", "”»›」』’"
 # About a page. Marks further apart are strays, or were put around an essay to hide it.
@@ -39,7 +41,7 @@ def quotations(text: str) -> list[tuple[int, int]]:
         stack = opened[mark in _SINGLE]
         if mark in "'’" and before.isalnum() and after.isalnum():
             continue
-        if mark in "'’" and after.isdigit() and before.isspace():  # as in "the '90s"
+        if mark in _SINGLE and not before.isalnum() and _ELIDED.match(text, place + 1):
             continue
         if stack and place - stack[-1] > _LONGEST_QUOTATION:
             stack.clear()

@@ -23,9 +23,9 @@ _SENTENCE = 12
 _COPY_SHARE = 0.5
 # Of a template, five words in a row are enough.
 _LEAST_TEMPLATE_PHRASES = 2
-# So they are of what most documents hold, where such lines are this share of a document. Turns
-# of speech stay far below it.
-_FORM_SHARE = 0.04
+# Four words are enough of what most documents hold, where such lines are this share of a document.
+# Turns of speech stay far below it.
+_LEAST_LINE_PHRASES, _FORM_SHARE = 1, 0.04
 # A run goes on across a changed word or two, each of which spoils four phrases.
 _LONGEST_STEP = 2 * PHRASE + 1
 # A document holds a passage if it has this share of the phrases: a fifth of the words changed.
@@ -89,7 +89,7 @@ def without_common(
     lines = _lines_of_forms(documents, frequent.held_by(majority), workers)
     passages = list(_list_once([*long, *lines], documents, frequent, least))
     runs: list[Run] = []
-    for in_a_row in _LEAST_PHRASES, _LEAST_TEMPLATE_PHRASES:
+    for in_a_row in _LEAST_PHRASES, _LEAST_LINE_PHRASES:
         own = [run for run, _ in passages if run.is_line == (in_a_row < _LEAST_PHRASES)]
         runs += _runs(documents, _postings(own), in_a_row, workers)
     aside = _postings(runs)
@@ -121,7 +121,7 @@ def _lines_of_forms(
     documents: Sequence[Words], postings: Postings, workers: Workers
 ) -> Iterator[Run]:
     """Short runs, such as a worksheet's questions, in documents that have many of them."""
-    runs = _runs(documents, postings, _LEAST_TEMPLATE_PHRASES, workers)
+    runs = _runs(documents, postings, _LEAST_LINE_PHRASES, workers)
     for number, own in groupby(runs, lambda run: run.document):
         lines = [attrs.evolve(run, is_line=True) for run in own if not run.has_row(_LEAST_PHRASES)]
         words = sum(end - start for start, end in (line.words for line in lines))

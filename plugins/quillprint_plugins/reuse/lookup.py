@@ -27,6 +27,11 @@ _GAP = 20
 STRONG = 8
 # Weaker partners are aligned only where they are among a document's best few.
 _BEST = 3
+# A document may be one of many reworded copies if a crowd holds this share of its phrases, each
+# with the next. But if several holders each have nearly all of those, they are the lines of a form.
+_CROWDED_SHARE, _SEVERAL, _NEARLY_ALL = 0.02, 5, 0.75
+# Only so many holders of each such phrase are looked at, so that the time grows linearly.
+_HOLDERS_OF_CROWDED = 20
 # A holder and a place are sorted as one integer.
 _LINE_BITS = 63 - Postings.HOLDER_BITS
 
@@ -130,6 +135,27 @@ def candidates(
         key = (b, a) if among_themselves and b < a else (a, b)
         chosen[key] = is_strong or chosen.get(key, False)
     return chosen
+
+
+def crowd_partners(
+    documents: Sequence[Words], postings: Postings, workers: Workers, crowd: int
+) -> Iterator[tuple[int, list[int]]]:
+    """Yield each document with many of a crowd's phrases, and some holders, the fullest first."""
+
+    def partners(hits: Hits) -> Iterator[tuple[int, list[int]]]:
+        numbers, firsts, sizes = np.unique(hits.documents, return_index=True, return_counts=True)
+        for number, first, size in np.column_stack([numbers, firsts, sizes]).tolist():
+            own = slice(first, first + size)
+            in_a_row = np.count_nonzero(np.diff(hits.places[own]) == 1)
+            if in_a_row < max(_CROWDED_SHARE * len(documents[number]), PHRASE):
+                continue
+            some = hits.counts[own].clip(max=_HOLDERS_OF_CROWDED)
+            holders, held = np.unique(postings.holders(hits.starts[own], some), return_counts=True)
+            if np.count_nonzero(held >= _NEARLY_ALL * size) < _SEVERAL:
+                yield number, holders[np.argsort(-held, kind="stable")].tolist()
+
+    postings = postings.held_by(crowd + 1)
+    return chain.from_iterable(look_up(documents, postings, workers, partners))
 
 
 def _blocks(documents: Sequence[Words], size: int) -> list[_Block]:

@@ -1,7 +1,9 @@
 """The default detector: look up shared phrases, align the likely pairs, weigh their passages."""
 
+import enum
 import math
 from collections.abc import Generator, Iterator, Sequence
+from itertools import islice
 
 import attrs
 import numpy as np
@@ -14,7 +16,7 @@ from quillprint.text_reuse.detector import Comparison, Finding, Match, distinct
 from quillprint_plugins.languages.generic import Generic
 from quillprint_plugins.reuse.aligning_detector import AligningDetector, Alignment, Pair, notices
 from quillprint_plugins.reuse.describing import Text
-from quillprint_plugins.reuse.lookup import candidates, postings_of
+from quillprint_plugins.reuse.lookup import candidates, crowd_partners, postings_of
 from quillprint_plugins.reuse.words import words_of
 
 # A document's best sources are aligned for one shared phrase, since they were given as suspects.
@@ -26,6 +28,18 @@ _WEAK_PEERS = 0.8
 # A passage with this share of its words matched in both texts needs only this share of `enough`.
 # One side is not enough, as two restatements of a prompt differ in what they add to its words.
 _CLOSE, _CLOSE_ENOUGH = 0.5, 0.5
+# A text that is rich in a crowd's phrases is aligned with so many of that crowd. It is a reworded
+# copy if this share of its words outside the common text are matched.
+_CROWD_PARTNERS, _REWORDED_SHARE = 3, 1 / 3
+
+
+class _Lead(enum.Enum):
+    """Why a pair is aligned, which decides how much it must share to be reported."""
+
+    GIVEN = enum.auto()
+    MANY_PHRASES = enum.auto()
+    FEW_PHRASES = enum.auto()
+    PHRASES_OF_A_CROWD = enum.auto()
 
 
 @attrs.frozen
@@ -67,19 +81,18 @@ class Passages(AligningDetector):
         if comparison.pairs is None:
             chosen = yield from self._choose(texts, sources, comparison)
         else:
-            chosen = {(texts[a], sources[b]): True for a, b in comparison.pairs}
+            chosen = {(texts[a], sources[b]): _Lead.GIVEN for a, b in comparison.pairs}
         pairs = sorted(chosen, key=lambda pair: (pair[0].document.id, pair[1].document.id))
         for pair, alignment in zip(pairs, self.align(pairs, comparison), strict=True):
             if not alignment.evidence or alignment.score < self.threshold:
                 continue
-            suspected = chosen[pair] or comparison.has_sources
-            if comparison.pairs is not None or self._is_enough(pair, alignment, suspected):
+            if self._is_enough(pair, alignment, chosen[pair], comparison.has_sources):
                 yield alignment.match(pair, alignment.score)
 
     def _choose(
         self, texts: list[Text], sources: list[Text], comparison: Comparison
-    ) -> Generator[Finding, None, dict[Pair, bool]]:
-        """Yield the common text; return the pairs to align, and whether each shares much."""
+    ) -> Generator[Finding, None, dict[Pair, _Lead]]:
+        """Yield the common text, and return the pairs to align, each with the reason."""
         archive, alone, workers = comparison.archive, not comparison.has_sources, comparison.workers
         whole, holders = texts, texts if alone else sources
         if archive is None:
@@ -93,8 +106,19 @@ class Passages(AligningDetector):
         texts, copies = yield from self.without_common(texts, postings, count, id_of, comparison)
         weakest = 1 + int(_CHANCE_PHRASES * math.log10(len(texts))) if alone else 1
         words = [text.words for text in texts]
-        chosen = candidates(words, postings, workers, self.crowd, weakest, alone)
-        chosen |= dict.fromkeys(copies, True)
+        found = candidates(words, postings, workers, self.crowd, weakest, alone)
+        chosen = {
+            pair: _Lead.MANY_PHRASES if is_strong or not alone else _Lead.FEW_PHRASES
+            for pair, is_strong in (found | dict.fromkeys(copies, True)).items()
+        }
+        crowded, paired = [], {number for pair in copies for number in pair[: 1 + alone]}
+        for a, others in crowd_partners(words, postings, workers, self.crowd):
+            possible = [(min(a, b), max(a, b)) if alone else (a, b) for b in others]
+            new = (
+                pair for pair in possible if pair not in chosen and not (alone and pair == (a, a))
+            )
+            crowded += islice(new, _CROWD_PARTNERS * (a not in paired))
+        chosen |= dict.fromkeys(crowded, _Lead.PHRASES_OF_A_CROWD)
         partners = dict(enumerate(texts if alone else sources))
         if archive is not None:
             numbers = sorted({number for _, number in chosen})
@@ -102,14 +126,27 @@ class Passages(AligningDetector):
             partners = dict(zip(numbers, self.read(documents, comparison), strict=True))
         pairs = {(a, b): (texts[a], partners[b]) for a, b in chosen}
         pairs |= {(a, b): (whole[a], whole[b] if alone else partners[b]) for a, b in copies}
+        for a, b in crowded:
+            source = _unmasked(partners[b], whole[b]) if alone else partners[b]
+            pairs[a, b] = _unmasked(texts[a], whole[a]), source
         return {pair: chosen[numbers] for numbers, pair in pairs.items()}
 
-    def _is_enough(self, pair: Pair, alignment: Alignment, suspected: bool) -> bool:
+    def _is_enough(self, pair: Pair, alignment: Alignment, lead: _Lead, has_sources: bool) -> bool:
+        if lead is _Lead.GIVEN:
+            return True
+        if lead is _Lead.PHRASES_OF_A_CROWD:
+            copy = pair[0] if has_sources else min(pair, key=lambda text: len(text.words))
+            return alignment.score >= _REWORDED_SHARE * float(copy.body.mean())
         weight = sum(aligned.block.weight for aligned in alignment.evidence)
         needed = min(self.enough, self.enough_share * min(len(text.words) for text in pair))
-        if not suspected:
+        if lead is _Lead.FEW_PHRASES:
             return weight >= max(_WEAK_PEERS * self.enough, needed)
         return weight >= needed or any(
             aligned.block.weight >= _CLOSE_ENOUGH * self.enough and aligned.least_share >= _CLOSE
             for aligned in alignment.evidence
         )
+
+
+def _unmasked(text: Text, whole: Text) -> Text:
+    """Return a text whose common text can be matched again, but still counts towards no score."""
+    return attrs.evolve(text, words=attrs.evolve(text.words, stems=whole.words.stems))

@@ -115,3 +115,14 @@ def test_each_mass_copy_is_in_a_pair(recipe, copies, size, edits):
     assert len(result) < 2 * copies
     assert not qp.reuse(texts, ignore=essay, recipe=recipe)
     assert qp.reuse(essay, sources=texts, recipe=recipe)[0].score > 0.7
+
+
+def test_questions_of_four_words_are_common_text():
+    questions = [" ".join(prose(99, n, 4).split()) for n in range(15)]
+    sheets = [
+        "\n".join(f"{question} {prose(pupil, n, 12)}" for n, question in enumerate(questions))
+        for pupil in range(20)
+    ]
+    result = qp.reuse(sheets)
+    assert not result.pairs
+    assert [len(common.documents) for common in result.common] == [20] * 15

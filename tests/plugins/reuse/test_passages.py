@@ -322,3 +322,33 @@ def test_a_short_passage_must_be_close_in_both_texts(added, pairs):
     wordy = f"{text(2, 600)} {' '.join(restated)}."
     assert len(qp.align([(terse, wordy)])) == 1
     assert len(qp.reuse(terse, wordy)) == len(qp.reuse(wordy, terse)) == pairs
+
+
+@pytest.mark.parametrize("opening", ["'Tis so.", "'s Avonds.", "In the ’90s.", "Ask ‘em."])
+def test_apostrophes_make_no_quotation(opening):
+    passage = text(1, 60).replace("\n", " ")
+    assert not only(f"{opening} {passage} The boys' caps.", passage).passages[0].a_quoted
+
+
+def test_a_passage_that_is_pasted_again_and_again_counts_each_time():
+    passage = text(1, 150)
+    pair = only(" ".join([passage] * 3), f"{text(2, 150)} {passage}")
+    assert (pair.a_share, pair.b_share) == pytest.approx((1, 0.5), abs=0.05)
+
+
+@pytest.mark.parametrize(("share", "most_missed"), [(0.15, 0), (0.25, 9)])
+def test_hundreds_of_reworded_copies_are_paired_in_linear_output(share, most_missed):
+    original = text(1, 400)
+    copies = [qp.Document(f"copy {n}", changed(original, share, n)) for n in range(300)]
+    pairs = qp.reuse([*copies, *(text(seed) for seed in range(2, 12))])
+    paired = {id for pair in pairs for id in (pair.a, pair.b)}
+    assert all(id.startswith("copy") for id in paired)
+    assert len(paired) >= len(copies) - most_missed
+    assert len(pairs) < 10 * len(copies)
+
+
+def test_a_reworded_prompt_among_many_exact_ones_makes_no_pair():
+    prompt = text(1, 120)
+    essays = [f"{changed(prompt, 0.3 * (n % 5 == 0), n)} {text(n + 2, 250)}" for n in range(100)]
+    reworded = {f"text-{n + 1}" for n in range(0, 100, 5)}
+    assert all({pair.a, pair.b} <= reworded for pair in qp.reuse(essays))
