@@ -40,7 +40,7 @@ def check_cleaning_only_cuts(guard: Guard) -> None:
     cleaned = guard.clean(corpus)
     require(len(cleaned) == 2, "`clean` must return two lists: the texts, and warnings")
     texts, warnings = cleaned
-    are_parts = all(isinstance(text, Tokens) and text.whole in corpus for text in texts)
+    are_parts = all(isinstance(text, Tokens) and text.document.id in corpus.ids for text in texts)
     require(are_parts, "`clean` must return the corpus's texts, or parts such as `text[keep]`")
     require(not isinstance(warnings, str), "`clean` must return its warnings as a list")
 

@@ -17,8 +17,15 @@ _BETWEEN = "\n\n"
 def join(texts: Sequence[Tokens]) -> Tokens:
     """Join texts that were tokenized together as the paragraphs of one, without tokenizing."""
     texts = [text for text in texts if len(text)] or texts[:1]
-    if len(texts) == 1:
-        return texts[0]
+    return texts[0] if len(texts) == 1 else _as_one_document(texts)
+
+
+def detached(text: Tokens) -> Tokens:
+    """Make a part of a document a document of its own, from which the rest cannot be reached."""
+    return text if text.whole is text else _as_one_document([text])
+
+
+def _as_one_document(texts: Sequence[Tokens]) -> Tokens:
     first = texts[0]
     if any(text.lexicon is not first.lexicon for text in texts):
         raise ValueError("only texts from one call of `tokenize` can be joined")

@@ -12,6 +12,7 @@ import attrs
 from quillprint.components import Component
 from quillprint.text.corpus import Corpus as Corpus
 from quillprint.text.corpus import named_works as named_works
+from quillprint.text.slicing import detached
 from quillprint.text.tokens import Tokens
 from quillprint.verification.verifier import Case as Case
 
@@ -60,7 +61,8 @@ def clean_corpus(guards: Iterable[Guard], corpus: C) -> tuple[C, list[str]]:
     warnings: list[str] = []
     for guard in guards:
         texts, notes = guard.clean(corpus) if corpus else (corpus, ())
-        corpus = corpus.of(texts)
+        # A later guard may read the documents, and must not find in them what this one has cut.
+        corpus = corpus.of(texts if isinstance(texts, Corpus) else list(map(detached, texts)))
         warnings += notes
     return corpus, warnings
 

@@ -10,7 +10,8 @@ from quillprint.features.extractor import FeatureExtractor
 from quillprint.features.matrix import Features
 from quillprint.recipes.tables import name_of
 from quillprint.testing import ContractError, check
-from quillprint.verification.guard import Guard
+from quillprint.text.tokenizer import Tokenizer
+from quillprint.verification.guard import Corpus, Guard, clean_corpus
 from quillprint.verification.verifier import Case
 
 REFERENCE = corpus(range(8), works=2, words=400, habit=0.8)
@@ -51,6 +52,21 @@ def test_the_kit_catches_a_guard_that_cleans_to_strings():
 
     with pytest.raises(ContractError, match="`clean` must return the corpus's texts"):
         check(Strings())
+
+
+def test_what_one_guard_cleans_away_stays_away_after_the_next():
+    @attrs.frozen
+    class FirstWordless(Guard):
+        """Cuts the first token of each text."""
+
+        def clean(self, corpus):
+            return [text[1:] for text in corpus], []
+
+    signed = [attrs.evolve(d, text=f"xyzzy {d.text}\nSent from my phone\n") for d in REFERENCE]
+    recipe = qp.load_recipe("verify", {"guards": [FirstWordless(), "boilerplate"]})
+    cleaned, _ = clean_corpus(recipe.active_guards, Corpus.of(Tokenizer().tokenize(signed)))
+    assert len(cleaned) == len(signed)
+    assert not any("xyzzy" in text.text or "phone" in text.text for text in cleaned)
 
 
 def test_a_list_in_a_file_and_the_settings_work_together(tmp_path):
