@@ -168,7 +168,9 @@ def _map(points: Floats, shares: Sequence[float], texts: Texts, axes: "Axes") ->
         taken = np.vstack([taken, box])
         centre = points[row] + (box[:2] - places[row]) * np.ptp(points, axis=0)
         weight = "bold" if dagger else "normal"
-        axes.text(*centre, label, ha="center", va="center_baseline", size=8, weight=weight)
+        axes.text(
+            centre[0], centre[1], label, ha="center", va="center_baseline", size=8, weight=weight
+        )
     axes.margins(0.08)
     axes.set(xlabel=f"Axis 1 ({shares[0]:.0%})", ylabel=f"Axis 2 ({shares[1]:.0%})")
 
