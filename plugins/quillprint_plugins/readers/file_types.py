@@ -7,12 +7,12 @@ from quillprint_plugins.readers.compressed import Gzip
 from quillprint_plugins.readers.docx import Docx
 from quillprint_plugins.readers.epub import Epub
 from quillprint_plugins.readers.html import Html
+from quillprint_plugins.readers.magic_numbers import COMPOUND_FILE, GZIP
 from quillprint_plugins.readers.odt import Odt
 from quillprint_plugins.readers.package import Package
 from quillprint_plugins.readers.pdf import Pdf
 from quillprint_plugins.readers.pptx import Pptx
 from quillprint_plugins.readers.rtf import Rtf
-from quillprint_plugins.readers.signatures import COMPOUND_FILE, GZIP
 from quillprint_plugins.readers.workbook import Workbook
 from quillprint_plugins.readers.xml import Xml
 

@@ -10,7 +10,7 @@ from quillprint import Document, InputError
 from quillprint.reading.source import FileInfo, Packed, Reader, Source
 from quillprint_plugins.readers import limits
 from quillprint_plugins.readers.email import Body, header_text, html_body, letter
-from quillprint_plugins.readers.signatures import COMPOUND_FILE
+from quillprint_plugins.readers.magic_numbers import COMPOUND_FILE
 
 
 @attrs.frozen

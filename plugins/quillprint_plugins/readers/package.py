@@ -8,7 +8,7 @@ import zlib
 from quillprint import InputError
 from quillprint.reading.source import Source
 from quillprint_plugins.readers import limits
-from quillprint_plugins.readers.signatures import COMPOUND_FILE
+from quillprint_plugins.readers.magic_numbers import COMPOUND_FILE
 
 # What zipfile lets through from a damaged file, besides its own error.
 _DAMAGE = (

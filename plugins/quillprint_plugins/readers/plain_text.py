@@ -7,7 +7,7 @@ import attrs
 
 from quillprint import Document, InputError
 from quillprint.reading.source import Packed, Reader, Source, suffix_of
-from quillprint_plugins.readers.signatures import COMPOUND_FILE, GZIP, ZIP
+from quillprint_plugins.readers.magic_numbers import COMPOUND_FILE, GZIP, ZIP
 
 _SIGNATURES = (b"%PDF-", b"{\\rtf", ZIP, COMPOUND_FILE, GZIP)
 # Web applications export a page under the name .doc.

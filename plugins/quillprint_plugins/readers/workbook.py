@@ -11,9 +11,9 @@ from quillprint.reading.source import Reader, Source
 from quillprint_plugins.readers import limits, workbook_size
 from quillprint_plugins.readers.columns import HEADER_SEARCH_ROWS, find_header, names_a_field
 from quillprint_plugins.readers.delimited import Csv
+from quillprint_plugins.readers.magic_numbers import COMPOUND_FILE, ZIP
 from quillprint_plugins.readers.package import Package
 from quillprint_plugins.readers.records import documents_of, record_of
-from quillprint_plugins.readers.signatures import COMPOUND_FILE, ZIP
 
 
 @attrs.frozen
