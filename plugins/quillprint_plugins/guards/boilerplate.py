@@ -4,9 +4,11 @@ They are too short to be cut as shared passages, yet "Sent from my phone" under 
 makes two strangers look like one author.
 """
 
+import math
 import re
 from collections.abc import Sequence
 from functools import cache
+from itertools import accumulate, pairwise
 
 import attrs
 import numpy as np
@@ -136,10 +138,11 @@ def _boilerplate(texts: Sequence[_Lines]) -> list[Bools]:
 
 
 def _recurring(texts: Sequence[_Lines]) -> list[Bools]:
+    keys = np.concatenate([lines.keys for lines in texts])
+    if not _has_repeats(keys, _TIMES):
+        return [np.zeros(len(lines.text), bool) for lines in texts]
     words = np.concatenate([lines.words for lines in texts])
-    _, places, times = np.unique(
-        np.concatenate([lines.keys for lines in texts]), return_inverse=True, return_counts=True
-    )
+    _, places, times = np.unique(keys, return_inverse=True, return_counts=True)
     often = times[places] >= np.where(
         words < _SHORT,
         max(_TIMES_IF_SHORT, words.sum() / _WORDS_APART_IF_SHORT),
@@ -152,19 +155,25 @@ def _recurring(texts: Sequence[_Lines]) -> list[Bools]:
 def _openings(ids: Ints, sizes: Ints, lexicon: Lexicon) -> Bools:
     """The tokens that many lines start with: two words or more, or up to a number or a bracket."""
     firsts, cut = np.cumsum(sizes) - sizes, np.zeros(len(ids), bool)
-    needed, words = max(_OPENING_SHARE * len(sizes), _FEWEST_OPENINGS), 0
+    needed, words = max(math.ceil(_OPENING_SHARE * len(sizes)), _FEWEST_OPENINGS), 0
     for place in range(_MOST_WORDS):
         firsts, sizes = firsts[sizes > place], sizes[sizes > place]
         keys = _hashes(lexicon).take(ids[firsts + place])
-        _, kinds, times = np.unique(keys, return_inverse=True, return_counts=True)
-        if times.max(initial=0) < needed:
+        if not _has_repeats(keys, needed):
             break
+        _, kinds, times = np.unique(keys, return_inverse=True, return_counts=True)
         firsts, sizes = (column[kinds == times.argmax()] for column in (firsts, sizes))
         token = ids[firsts[0] + place]
         words += int(lexicon.is_word[token])
         if words > 1 or lexicon.is_number[token] or lexicon.forms[token] in _ENDS_A_LABEL:
             cut[firsts[:, None] + np.arange(place + 1)] = True
     return cut
+
+
+def _has_repeats(keys: Ints, times: int) -> bool:
+    """Whether any key stands so many times, which is quicker to tell than to count them all."""
+    ordered = np.sort(keys)
+    return bool((ordered[times - 1 :] == ordered[: 1 - times]).any())
 
 
 def _addresses(text: Tokens) -> Bools:
@@ -176,7 +185,8 @@ def _addresses(text: Tokens) -> Bools:
 
 
 def _by_text(tokens: Bools, texts: Sequence[_Lines]) -> list[Bools]:
-    return np.split(tokens, np.cumsum([len(lines.text) for lines in texts])[:-1])
+    bounds = accumulate((len(lines.text) for lines in texts), initial=0)
+    return [tokens[start:end] for start, end in pairwise(bounds)]
 
 
 def _line_breaks(text: Tokens) -> Ints:

@@ -26,7 +26,7 @@ _POSITION = np.uint64(2**32 - 1)
 _MOST_PLACES = 6
 # A copy has this many pairs within a window of the text, all at about one offset from their
 # source. Ten words copied exactly have 17.
-_PAIRS, _WINDOW, _OFFSET_BITS = 17, 100, 5
+_PAIRS, _WINDOW, _OFFSET_BITS = 17, 60, 5
 _HAN = range(0x3400, 0xA000)
 
 Pair: TypeAlias = tuple[Tokens, Tokens]
@@ -50,10 +50,18 @@ class WordPairIndex:
     def suspects(self, text: Tokens) -> list[int]:
         """The positions of the texts that may share a passage with this one."""
         own = _entries(_units(text))
-        firsts = self.entries.searchsorted(own & ~_POSITION)
-        counts = np.minimum(self.entries.searchsorted(own | _POSITION) - firsts, _MOST_PLACES)
-        here = (own & _POSITION).view(np.int64).repeat(counts)
-        there = (self.entries.take(ranges(firsts, counts)) & _POSITION).view(np.int64)
+        if not len(self.entries):
+            return []
+        # One search finds each pair's first entry, and its further ones are the next in line.
+        places = self.entries.searchsorted(own & ~_POSITION)
+        heres, theres = [], []
+        for _ in range(_MOST_PLACES):
+            entries = self.entries.take(places, mode="clip")
+            hits = np.flatnonzero(((entries ^ own) <= _POSITION) & (places < len(self.entries)))
+            own, places = own[hits], places[hits] + 1
+            heres.append(own)
+            theres.append(entries[hits])
+        here, there = ((np.concatenate(p) & _POSITION).view(np.int64) for p in (heres, theres))
         # Sorted by offset and then by position, a copy's pairs are neighbours.
         keys = (there - here) >> _OFFSET_BITS << 32 | here
         ordered = np.sort(keys)
@@ -117,7 +125,9 @@ def _entries(words: Ints) -> Ints:
     parts = [
         (firsts[:-gap] + words[gap:]) * MULTIPLIER & ~_POSITION | positions[:-gap] for gap in (1, 2)
     ]
-    return np.sort(np.concatenate(parts))
+    entries = np.concatenate(parts)
+    entries.sort()
+    return entries
 
 
 def _excerpt(text: Tokens, number: int) -> Document:

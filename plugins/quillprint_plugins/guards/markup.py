@@ -117,13 +117,17 @@ def _without_markup(case: Case, highest_share: Callable[[str], float]) -> Case:
             if share > _TIMES_THE_MOST * highest_share(types.labels[n])
         }
 
-    if not unusual(True)[1]:
+    shared, odd = unusual(True)
+    if not odd:
         return case
-    counted = ~np.concatenate(list(map(_in_smileys, texts)))
-    shared, odd = unusual(counted)
     opens = np.concatenate(list(map(line_starts, texts)))
+    if any(map(_is_sign, odd.values())):
+        counted = ~np.concatenate(list(map(_in_smileys, texts)))
+        shared, odd = unusual(counted)
+        tokens = np.where(counted, tokens, -1)
+    elif all(opens[tokens == n].mean() < _STUCK for n in odd):
+        return case
     is_number = np.concatenate([text.lexicon.is_number.take(text.ids) for text in texts])
-    tokens = np.where(counted, tokens, -1)
     cut = np.isin(tokens, [n for n, label in odd.items() if _is_sign(label)])
     loose = [n for n in shared.tolist() if n in odd or types.labels[n] not in _PROSE_MARKS]
     cut = _with_what_sticks(cut, tokens, opens & np.isin(tokens, list(odd)), loose)
