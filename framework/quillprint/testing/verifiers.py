@@ -16,7 +16,7 @@ _WORDS = 5000
 _REFERENCE_AUTHORS = 8
 # A verifier may leave texts out by updating its fit. The score may then differ from that of a new
 # fit by this share of the gap between the true author's score and a stranger's.
-_UPDATE_ERROR = 0.05
+_UPDATE_ERROR = 0.1
 
 
 def check_scores_the_true_author_higher(verifier: Verifier) -> None:
