@@ -21,8 +21,8 @@ import numpy as np
 
 import quillprint as qp
 from benchmarks.harness import Row, speed
+from quillprint.text_reuse.ground_truth import read_alignments
 from quillprint.text_reuse.plagdet import plagdet, tally
-from quillprint.text_reuse.truth import read_alignments
 
 _LEMMAS = "detector.lemmas=true", "detector.stop_words=false"
 # So many words in a row are quoted or copied, and no turn of speech.

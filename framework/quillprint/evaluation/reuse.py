@@ -9,11 +9,16 @@ import numpy as np
 from quillprint.arrays import Ints
 from quillprint.evaluation.study import Outcome, Study
 from quillprint.text_reuse.detector import ReuseDetector
+from quillprint.text_reuse.ground_truth import (
+    AlignedPair,
+    PairTruth,
+    read_alignments,
+    read_pair_truth,
+)
 from quillprint.text_reuse.plagdet import characters, plagdet, tally
 from quillprint.text_reuse.recipe import ReuseRecipe
 from quillprint.text_reuse.result import Passage
 from quillprint.text_reuse.search import Search
-from quillprint.text_reuse.truth import AlignedPair, PairTruth, read_alignments, read_pair_truth
 
 _THRESHOLDS = np.arange(10, 1001) / 1000
 # The curve keeps every tenth threshold, and the terminal shows these.

@@ -1,4 +1,4 @@
-"""The reuse detector kind: what it is asked, and what it answers."""
+"""The contract of a reuse detector, with the comparison that it gets and the findings it yields."""
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
@@ -41,12 +41,12 @@ class EmbeddedArchive(Protocol):
 
 
 class Archive(Protocol):
-    """Sources that are too many to load, numbered, and filed under a detector's fingerprints."""
+    """A store of numbered sources, too many to load, that is searched by a detector's keys."""
 
     def __len__(self) -> int: ...
 
     def postings(self, keys: Ints) -> Postings:
-        """The holders of these keys, which are sorted and distinct."""
+        """Return the documents that hold these keys, which must be sorted and distinct."""
 
     def id(self, number: int) -> str: ...
 
@@ -110,7 +110,7 @@ class ReuseDetector(Component):
         """Yield each finding as soon as it is known, and each pair once."""
 
     def rank(self, comparison: Comparison) -> Iterator[Match]:
-        """Pairs on both sides of the threshold, for plotting F1 against it; passages may lack."""
+        """Yield pairs on both sides of the threshold, for a curve of F1. Passages are optional."""
         return (found for found in self.detect(comparison) if isinstance(found, Match))
 
     def adapt(self, tokenizer: Tokenizer) -> Tokenizer:
@@ -126,7 +126,7 @@ class ReuseDetector(Component):
         return None
 
     def fingerprints(self, texts: Sequence[Tokens]) -> list[Ints]:
-        """The keys to file each text under: 64-bit integers below `2 ** Postings.KEY_BITS`."""
+        """Return the keys to index each text by, as integers below `2 ** Postings.KEY_BITS`."""
         raise NotImplementedError
 
     @property

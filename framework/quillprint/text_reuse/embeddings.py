@@ -14,7 +14,7 @@ import numpy as np
 
 from quillprint.arrays import Floats, Ints
 from quillprint.errors import UnavailableError
-from quillprint.text_reuse.pages import DamageError
+from quillprint.text_reuse.posting_pages import DamageError
 from quillprint.text_reuse.rows import sealed, unsealed
 
 SCHEMA = (

@@ -1,4 +1,4 @@
-"""An index: an archive of sources in a folder, to search without loading it."""
+"""An index keeps sources in a folder, so that they can be searched without being loaded."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -26,9 +26,9 @@ _EMBEDDED_TOGETHER = 1000
 
 @attrs.frozen
 class IndexUpdate:
-    """What one call changed."""
+    """The changes that one call made to an index."""
 
-    # How many it now holds.
+    # The number of documents that the index now holds.
     documents: int
     added: int = 0
     replaced: int = 0
@@ -48,7 +48,7 @@ class Index:
     """The index in a folder. Nothing is held open, so threads and processes may share it."""
 
     path: Path = attrs.field(converter=Path)
-    # Its detector says what documents are filed under.
+    # This recipe's detector computes the keys by which documents are found.
     recipe: RecipeLike = "reuse"
     # Called with a sentence when a call has to wait for another process.
     on_wait: OnWait = attrs.field(default=None, kw_only=True, eq=False, repr=False)
@@ -58,6 +58,7 @@ class Index:
             return len(store)
 
     def ids(self) -> list[str]:
+        """Return the sorted ids of the stored documents."""
         with reading(self.path, self.on_wait) as store:
             return sorted(map(store.id, store.numbers()))
 
@@ -72,6 +73,7 @@ class Index:
         return self.update(texts, replace=replace, workers=workers)
 
     def remove(self, ids: str | Iterable[str]) -> IndexUpdate:
+        """Remove the documents with these ids. If one is missing, nothing is changed."""
         return self.update(remove=ids)
 
     def update(
@@ -94,16 +96,16 @@ class Index:
         if (removals or add == ()) and not (self.path / FILE).exists():
             len(self)  # Says that there is no index.
         recipe = resolve(self.recipe, "reuse")
-        filer = Fingerprinter(recipe.detector, recipe.language_of(documents).tokenizer)
-        scheme = filer.scheme
+        fingerprinter = Fingerprinter(recipe.detector, recipe.language_of(documents).tokenizer)
+        scheme = fingerprinter.scheme
         if scheme is None:
             raise RecipeError(
-                f'"{name_of(filer.detector)}" cannot build an index. Build it with the recipe '
-                '"reuse"; any recipe can then search it.'
+                f'"{name_of(fingerprinter.detector)}" cannot build an index. Build it with the '
+                'recipe "reuse"; any recipe can then search it.'
             )
-        workers, embedding = workers or Workers(), filer.detector.embedding
+        workers, embedding = workers or Workers(), fingerprinter.detector.embedding
         with workers.running(), writing(self.path, scheme, self.on_wait) as store:
-            filer.renew(store, workers)
+            fingerprinter.renew(store, workers)
             if documents and store.scheme != scheme:
                 raise RecipeError(
                     f'{self.path}: was built for "{store.scheme}", and this recipe is for '
@@ -112,13 +114,13 @@ class Index:
                 )
             removed = {_number_of(id, store, self.path) for id in removals}
             new, replaced, renamed = _changes(documents, store, removed, named, replace)
-            _delete(sorted(removed | replaced), store, filer, workers)
-            warnings = _insert(new, store, filer, workers) + _renaming_warning(renamed)
+            _delete(sorted(removed | replaced), store, fingerprinter, workers)
+            warnings = _insert(new, store, fingerprinter, workers) + _renaming_warning(renamed)
             if embedding and store.embeddings and store.embeddings.name != embedding:
                 warnings.append(
                     f'{self.path}: its embeddings by "{store.embeddings.name}" were replaced.'
                 )
-            embedded = _embed(embedding, store, filer, workers) if embedding else 0
+            embedded = _embed(embedding, store, fingerprinter, workers) if embedding else 0
             return IndexUpdate(
                 documents=len(store),
                 added=len(new) - len(replaced),
@@ -132,7 +134,7 @@ class Index:
 
 
 def _named(texts: Texts) -> list[Document]:
-    """A bare string is named by its hash: named by its place, it would replace an earlier one."""
+    """Return the documents, naming a bare string by its hash so that it replaces no other."""
     role = "\0"
     documents: dict[tuple[str, object], Document] = {}
     for document in as_documents(texts, role):
@@ -220,9 +222,11 @@ def _number_of(id: str, store: Store, path: Path) -> int:
     raise InputError(f'{path}: holds no document "{id}", so nothing was changed.{hint}', file=path)
 
 
-def _delete(numbers: Sequence[int], store: Store, filer: Fingerprinter, workers: Workers) -> None:
+def _delete(
+    numbers: Sequence[int], store: Store, fingerprinter: Fingerprinter, workers: Workers
+) -> None:
     documents = list(map(store.document, numbers))
-    keys = [keys for keys, _ in filer.keys(documents, workers)]
+    keys = [keys for keys, _ in fingerprinter.keys(documents, workers)]
     found = store.pages.remove(Postings.of(numbers, keys))
     # Another recipe, or a newer Unicode table, may have given them other keys.
     if found != sum(map(store.delete, numbers)):
@@ -231,7 +235,7 @@ def _delete(numbers: Sequence[int], store: Store, filer: Fingerprinter, workers:
         store.embeddings.remove(numbers)
 
 
-def _embed(name: str, store: Store, filer: Fingerprinter, workers: Workers) -> int:
+def _embed(name: str, store: Store, fingerprinter: Fingerprinter, workers: Workers) -> int:
     """Give embeddings to the documents that have none by this model, and return their number."""
     stored = store.embedded(name)
     numbers = stored.without_vectors() if stored else store.numbers()
@@ -240,7 +244,7 @@ def _embed(name: str, store: Store, filer: Fingerprinter, workers: Workers) -> i
         for first in range(0, len(numbers), _EMBEDDED_TOGETHER):
             some = numbers[first : first + _EMBEDDED_TOGETHER]
             documents = list(map(store.document, some))
-            vectors = filer.detector.embed(documents, filer.tokenizer, workers)
+            vectors = fingerprinter.detector.embed(documents, fingerprinter.tokenizer, workers)
             yield from zip(some, vectors, strict=True)
 
     if first := next(rest := embedded(), None):
@@ -250,13 +254,15 @@ def _embed(name: str, store: Store, filer: Fingerprinter, workers: Workers) -> i
 
 
 def _insert(
-    documents: Sequence[Document], store: Store, filer: Fingerprinter, workers: Workers
+    documents: Sequence[Document], store: Store, fingerprinter: Fingerprinter, workers: Workers
 ) -> list[str]:
     """Store and file new documents, and return the warnings about them."""
     warnings: list[str] = []
 
     def inserted() -> Iterator[tuple[int, Ints]]:
-        for document, (keys, record) in zip(documents, filer.keys(documents, workers), strict=True):
+        for document, (keys, record) in zip(
+            documents, fingerprinter.keys(documents, workers), strict=True
+        ):
             warnings.extend(document.warnings)
             if not len(keys):
                 warnings.append(f"{document.id}: too short for any search to find.")

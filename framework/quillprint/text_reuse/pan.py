@@ -13,7 +13,7 @@ from quillprint.reading.source import Source
 def read_pairs(
     folder: str | os.PathLike[str], *, encoding: str | None = None, on_error: OnError = None
 ) -> list[tuple[Document, Document]]:
-    """Each suspicious document with its possible source. `on_error` is as for `read`.
+    """Read each suspicious document with its possible source. `on_error` is as for `read`.
 
     The texts are taken to be in UTF-8, as PAN's are.
     """

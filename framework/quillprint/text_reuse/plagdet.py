@@ -10,7 +10,7 @@ from quillprint.text_reuse.result import Passage, covered
 
 
 def tally(cases: Sequence[Passage], detections: Sequence[Passage]) -> Floats:
-    """The sums of one pair. Add those of many, and give the total to `plagdet`."""
+    """Return the sums of one pair. Add those of many pairs, and give the total to `plagdet`."""
     recalls = [_overlap(case, detections) for case in cases]
     precision = sum(_overlap(detection, cases)[0] for detection in detections)
     recall, pieces = sum(share for share, _ in recalls), [count for _, count in recalls if count]
@@ -20,7 +20,7 @@ def tally(cases: Sequence[Passage], detections: Sequence[Passage]) -> Floats:
 
 
 def plagdet(sums: Floats) -> dict[str, float]:
-    """F1 of the macro-averaged precision and recall of characters, over log2(1 + granularity)."""
+    """Return plagdet and its parts. It is the characters' F1 over log2(1 + granularity)."""
     precision, detections, recall, cases, pieces, detected = sums.tolist()
     precision = precision / detections if detections else float(not cases)
     recall = recall / cases if cases else float(not detections)
@@ -45,7 +45,7 @@ def characters(cases: Sequence[Passage], detections: Sequence[Passage]) -> Float
 
 
 def _overlap(passage: Passage, others: Sequence[Passage]) -> tuple[float, int]:
-    """The share of a passage that lies in those that meet it in both documents, and their count."""
+    """Return the share of a passage that others cover in both documents, and how many do."""
     (a_start, a_end), (b_start, b_end) = passage.a, passage.b
     parts = [
         ((max(a_start, o.a[0]), min(a_end, o.a[1])), (max(b_start, o.b[0]), min(b_end, o.b[1])))

@@ -1,4 +1,4 @@
-"""Which documents hold which keys: an inverted index as one sorted array."""
+"""An inverted index from keys to the documents that hold them, kept as one sorted array."""
 
 from collections.abc import Iterator, Sequence
 from typing import ClassVar
@@ -28,13 +28,13 @@ class Postings:
 
     @classmethod
     def of(cls, holders: Sequence[int] | Ints, keys: Sequence[Ints]) -> "Postings":
-        """From each holder's keys."""
+        """Build postings from documents' numbers and an array of keys for each document."""
         repeated = np.repeat(np.asarray(holders, np.int64), list(map(len, keys)))
         return cls.of_each(repeated, np.concatenate([np.zeros(0, np.int64), *keys], dtype=np.int64))
 
     @classmethod
     def of_each(cls, holders: Ints, keys: Ints) -> "Postings":
-        """From a holder for each key."""
+        """Build postings from two arrays of equal length, of documents' numbers and keys."""
         if holders.max(initial=0) > cls.LAST_HOLDER:
             raise InputError(f"more than {cls.LAST_HOLDER:,} documents cannot be compared.")
         return cls(distinct(keys << cls.HOLDER_BITS | holders))
@@ -43,7 +43,7 @@ class Postings:
         return len(self.entries)
 
     def find(self, keys: Ints) -> tuple[Ints, Ints]:
-        """Where each key's entries start, and how many there are."""
+        """Return where each key's entries start, and how many there are."""
         starts, counts = np.empty(len(keys), np.int64), np.empty(len(keys), np.int64)
         for first in range(0, len(keys), self.LAST_HOLDER):
             part = slice(first, first + self.LAST_HOLDER)
@@ -51,12 +51,12 @@ class Postings:
         return starts, counts
 
     def holders(self, starts: Ints, counts: Ints) -> Ints:
-        """The holders of the keys that `find` found, one key after another."""
+        """Return the holders of the keys that `find` found, one key after another."""
         holders: Ints = self.entries.take(ranges(starts, counts)) & self.LAST_HOLDER
         return holders
 
     def held_by(self, least: int) -> "Postings":
-        """Only the keys that have at least so many holders."""
+        """Return the postings of only those keys that at least `least` documents hold."""
         size = max(len(self) - least + 1, 0)
         firsts = self.entries[:size] ^ self.entries[least - 1 :] <= self.LAST_HOLDER
         kept = np.zeros(len(self), bool)

@@ -19,7 +19,7 @@ class ReuseRecipe(Recipe):
     detector: ReuseDetector
 
     def language_of(self, documents: Sequence[Document]) -> Language:
-        """All texts are cut from their characters alone, as an index keeps nothing else."""
+        """Choose the language. Annotations are ignored, since an index does not keep them."""
         plain = [attrs.evolve(d, annotation=None) if d.annotation else d for d in documents]
         language = choose_language(self, plain)
         return Language(

@@ -3,7 +3,7 @@
 import zlib
 from typing import Any
 
-from quillprint.text_reuse.pages import DamageError
+from quillprint.text_reuse.posting_pages import DamageError
 
 
 def sealed(*fields: Any) -> tuple[Any, ...]:

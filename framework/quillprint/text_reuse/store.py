@@ -14,7 +14,7 @@ from quillprint.documents import Document
 from quillprint.errors import InputError
 from quillprint.text_reuse.embeddings import SCHEMA, StoredEmbeddings
 from quillprint.text_reuse.identity import Origin, StoredDocument, origin
-from quillprint.text_reuse.pages import DamageError, Pages
+from quillprint.text_reuse.posting_pages import DamageError, PostingPages
 from quillprint.text_reuse.postings import Postings
 from quillprint.text_reuse.rows import sealed, unsealed
 
@@ -50,7 +50,7 @@ class UnwritableError(InputError):
 
 @contextmanager
 def reading(folder: Path, on_wait: OnWait = None) -> Iterator["Store"]:
-    """The last complete state, which stays as it is for as long as it is open."""
+    """Open the index's last complete state, which does not change while it is open."""
     if not (folder / FILE).is_file():
         raise _no_index(folder)
     with _transaction(folder, "BEGIN", on_wait) as connection:
@@ -61,7 +61,7 @@ def reading(folder: Path, on_wait: OnWait = None) -> Iterator["Store"]:
 
 @contextmanager
 def writing(folder: Path, scheme: str, on_wait: OnWait = None) -> Iterator["Store"]:
-    """Every change is kept, or none. A new index gets this scheme."""
+    """Open the index so that all changes are kept or none is. A new index gets this scheme."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         others = [p for p in folder.iterdir() if not p.name.startswith((".", FILE))]
@@ -83,7 +83,7 @@ def writing(folder: Path, scheme: str, on_wait: OnWait = None) -> Iterator["Stor
             connection.execute(f"PRAGMA application_id = {_APPLICATION}")
             connection.execute(f"PRAGMA user_version = {FORMAT}")
             connection.execute("INSERT INTO state VALUES (?, ?, ?)", sealed(scheme, 0))
-            Pages(connection).create()
+            PostingPages(connection).create()
         yield Store(connection, folder)
 
 
@@ -153,7 +153,7 @@ def _no_index(folder: Path) -> InputError:
 
 
 def _is_blank(connection: sqlite3.Connection) -> bool:
-    """As a file is left whose first writer did not finish."""
+    """Return whether the database has no tables, as when its first writer did not finish."""
     return connection.execute("SELECT 1 FROM sqlite_master").fetchone() is None
 
 
@@ -166,7 +166,7 @@ def _decoded(data: bytes) -> str:
 
 
 def pack(document: Document) -> bytes:
-    """A document's record. It can be made in another process than the one that writes."""
+    """Return a document's compressed record. Workers do this for the process that writes."""
     about = {"author": document.author, "warnings": document.warnings, "origin": origin(document)}
     head = json.dumps(about)
     return zlib.compress(_encoded(f"{head}\n{document.text}"), 1)
@@ -177,7 +177,7 @@ class Store:
 
     def __init__(self, connection: sqlite3.Connection, folder: Path) -> None:
         self._connection, self._execute = connection, connection.execute
-        self.pages = Pages(connection)
+        self.pages = PostingPages(connection)
         if self._execute("PRAGMA application_id").fetchone() != (_APPLICATION,):
             raise InputError(
                 f"{folder}: {FILE} is not an index of quillprint's.", code="bad-folder", file=folder
@@ -233,7 +233,7 @@ class Store:
         return row[0] if row else None
 
     def holding(self, hashes: set[str]) -> list[int]:
-        """The numbers of the documents whose text has one of these hashes."""
+        """Return the numbers of the documents whose text has one of these hashes."""
         rows = self._execute("SELECT number, sha256 FROM documents") if hashes else ()
         return [number for number, sha256 in rows if sha256 in hashes]
 

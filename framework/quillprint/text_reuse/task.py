@@ -26,7 +26,7 @@ def reuse(
     overrides: Mapping[str, Any] | None = None,
     workers: Workers | None = None,
 ) -> Reuse:
-    """What do these texts share with each other, or else with the sources or the index?
+    """Find what the texts share with each other, or else with the sources or the index.
 
     `ignore` holds templates or prompts, whose text makes no pair.
     """

@@ -1,4 +1,4 @@
-"""What the bundled detectors share: reading, putting common text aside, and aligning pairs."""
+"""The steps that the bundled detectors share: reading, masking common text and aligning pairs."""
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from itertools import chain
@@ -20,10 +20,11 @@ from quillprint.text_reuse.detector import (
 )
 from quillprint.workers import batched
 from quillprint_plugins.reuse import common_text
-from quillprint_plugins.reuse.alignment import Aligned, align
-from quillprint_plugins.reuse.describing import Text, describe, share
+from quillprint_plugins.reuse.alignment import AlignedPassage, align
+from quillprint_plugins.reuse.compared_text import ComparedText, share
 from quillprint_plugins.reuse.disguises import stored_span
-from quillprint_plugins.reuse.words import PHRASE, Joined, Words, words_of
+from quillprint_plugins.reuse.passage_spans import to_passage
+from quillprint_plugins.reuse.words import PHRASE, WordBatch, Words, words_of
 
 # Characters in a batch to tokenize, and words in a batch to align: a few tenths of a second each.
 # A worker is sent one batch at a time, and so never holds a large corpus whole.
@@ -35,19 +36,19 @@ _COUNTED = 0.25
 # A mass copy is paired with so many sources, as one of them may be the document itself.
 _SOURCES_OF_MASS_COPY = 2
 
-Pair: TypeAlias = tuple[Text, Text]
+Pair: TypeAlias = tuple[ComparedText, ComparedText]
 
 
 @attrs.frozen
 class Alignment:
-    """What a pair shares."""
+    """The passages that two texts share, and how much of each text they match."""
 
     passages: tuple[Passage, ...] = ()
     shares: tuple[float, float] = (0.0, 0.0)
     # The share of the copy's words that are matched and count.
     score: float = 0.0
     # The passages that are not left out as quotations or references.
-    evidence: tuple[Aligned, ...] = ()
+    evidence: tuple[AlignedPassage, ...] = ()
 
     def match(self, pair: Pair, score: float) -> Match:
         return Match(pair[0].document, pair[1].document, score, self.passages, self.shares)
@@ -55,6 +56,8 @@ class Alignment:
 
 @attrs.frozen
 class AligningDetector(ReuseDetector):
+    """The parent of detectors that choose pairs in their own way and then align their words."""
+
     quotations: bool = option(True, "Count words in quotation marks towards the score.")
     bibliography: bool = option(True, "Count the list of references towards the score.")
     crowd: int = option(
@@ -67,29 +70,35 @@ class AligningDetector(ReuseDetector):
         16, "The fewest distinct words that a passage must share with its twin.", at_least=4
     )
 
-    def text(self, document: Document, words: Words) -> Text:
-        return Text(document, words, self.quotations, self.bibliography)
+    def text(self, document: Document, words: Words) -> ComparedText:
+        return ComparedText(document, words, self.quotations, self.bibliography)
 
-    def read(self, documents: Sequence[Document], comparison: Comparison) -> list[Text]:
+    def read(self, documents: Sequence[Document], comparison: Comparison) -> list[ComparedText]:
+        """Tokenize the documents in batches, and return each with its words."""
         batches = batched(documents, lambda document: len(document.text), READING_BATCH)
         answers = comparison.workers.map(_read, comparison.tokenizer, batches)
         return list(map(self.text, documents, chain.from_iterable(answers)))
 
-    def without_templates(self, texts: list[Text], comparison: Comparison) -> list[Text]:
+    def without_templates(
+        self, texts: list[ComparedText], comparison: Comparison
+    ) -> list[ComparedText]:
+        """Return the texts with the words of the comparison's templates put aside."""
         if not comparison.ignore:
             return texts
         templates = [text.words for text in self.read(comparison.ignore, comparison)]
         words = [text.words for text in texts]
-        return _with(texts, common_text.without_templates(words, templates, comparison.workers))
+        return _with_words(
+            texts, common_text.without_templates(words, templates, comparison.workers)
+        )
 
     def without_common(
         self,
-        texts: list[Text],
+        texts: list[ComparedText],
         postings: Postings,
         holders: int,
         id_of: Callable[[int], str],
         comparison: Comparison,
-    ) -> Generator[Finding, None, tuple[list[Text], list[tuple[int, int]]]]:
+    ) -> Generator[Finding, None, tuple[list[ComparedText], list[tuple[int, int]]]]:
         """Yield the common text, and return the texts without it and the pairs of mass copies.
 
         A mass copy is a text that is mostly common text. It is paired with the fullest holder
@@ -117,34 +126,35 @@ class AligningDetector(ReuseDetector):
                 f"Common text makes up most of {len(copies):,} of the texts, so each is paired "
                 "with its fullest holders alone. If that text is a template, give it as `ignore=`."
             )
-        return _with(texts, kept), sorted(pairs)
+        return _with_words(texts, kept), sorted(pairs)
 
     def align(self, pairs: Sequence[Pair], comparison: Comparison) -> Iterator[Alignment]:
-        """Each pair's alignment, in order."""
+        """Yield the alignment of each pair, in order."""
         shared = self, comparison.has_sources
         return comparison.workers.each(_align, shared, _batches(pairs))
 
 
-def notices(texts: Sequence[Text], shortest: int = PHRASE) -> Iterator[Notice]:
+def notices(texts: Sequence[ComparedText], shortest: int = PHRASE) -> Iterator[Notice]:
+    """Yield the texts' own warnings, and one for each text that is too short to compare."""
     for text in texts:
         yield from map(Notice, text.document.warnings)
         if len(text.words) < shortest:
             yield Notice(f"{text.document.id}: too short to compare, at under {shortest} words.")
 
 
-def _read(tokenizer: Tokenizer, documents: list[Document]) -> Joined:
+def _read(tokenizer: Tokenizer, documents: list[Document]) -> WordBatch:
     return words_of(tokenizer.tokenize(documents))
 
 
-def _with(texts: Sequence[Text], words: Sequence[Words]) -> list[Text]:
+def _with_words(texts: Sequence[ComparedText], words: Sequence[Words]) -> list[ComparedText]:
     pairs = zip(texts, words, strict=True)
     return [text if new is text.words else attrs.evolve(text, words=new) for text, new in pairs]
 
 
 def _batches(pairs: Sequence[Pair]) -> list[list[Pair]]:
-    """A text's seeds are made once for each batch, so a batch must dwarf its longest text."""
+    """Split pairs into batches. Each is far longer than any text, whose seeds it makes anew."""
     batches: list[list[Pair]] = []
-    seen: set[Text] = set()
+    seen: set[ComparedText] = set()
     work = longest = 0
     for pair in pairs:
         if not batches or work >= max(_ALIGNING_BATCH, 3 * longest):
@@ -185,8 +195,8 @@ def _align(shared: tuple[AligningDetector, bool], pairs: list[Pair]) -> list[Ali
                 counted.append(aligned.a_matched[counts[aligned.a_matched]])
         score = copy.matched(counted)
         if turn:
-            found = sorted(map(Aligned.turned, found), key=lambda aligned: aligned.block[1:])
+            found = sorted(map(AlignedPassage.turned, found), key=lambda aligned: aligned.block[1:])
         shares = a.matched(x.a_matched for x in found), b.matched(x.b_matched for x in found)
-        passages = tuple(describe(aligned, a, b) for aligned in found)
+        passages = tuple(to_passage(aligned, a, b) for aligned in found)
         answers.append(Alignment(passages, shares, score, tuple(evidence)))
     return answers

@@ -1,6 +1,6 @@
 """Text alignment: the passages that two documents share, as ranges of words.
 
-Seeds are matched, clustered into cores and grown into passages. A passage that is one exact run
+Seeds are matched, clustered into cores and merged into passages. A passage that is one exact run
 is cut to that run; a reworded one is extended to the nearest sentence ends.
 """
 
@@ -11,7 +11,7 @@ import numpy as np
 
 from quillprint.arrays import Ints
 from quillprint_plugins.reuse.clusters import Block, cluster
-from quillprint_plugins.reuse.growing import grow, overlap
+from quillprint_plugins.reuse.core_merging import merge_cores, overlap
 from quillprint_plugins.reuse.seeds import match
 from quillprint_plugins.reuse.words import ASIDE, CONTENT, OPENS_SENTENCE, Words
 
@@ -31,7 +31,7 @@ _SUMMARY_CONTRAST, _LEAST_BACKGROUND = 2, 50
 
 
 @attrs.frozen(eq=False)
-class Aligned:
+class AlignedPassage:
     """A passage as a range of words in each document."""
 
     block: Block
@@ -44,20 +44,20 @@ class Aligned:
 
     @property
     def least_share(self) -> float:
-        """The share of its longer side that can be matched word for word with the other."""
+        """The share of the words on its longer side that have a match of their own."""
         _, a_start, a_end, b_start, b_end = self.block
         matched = min(len(set(side.tolist())) for side in (self.a_matched, self.b_matched))
         return matched / max(a_end - a_start, b_end - b_start)
 
-    def turned(self) -> "Aligned":
-        """The same passage, with the two documents changing places."""
+    def turned(self) -> "AlignedPassage":
+        """Return the same passage with the two documents exchanged."""
         weight, a_start, a_end, b_start, b_end = self.block
         block = Block(weight, b_start, b_end, a_start, a_end)
-        return Aligned(block, self.verbatim, self.similarity, self.b_matched, self.a_matched)
+        return AlignedPassage(block, self.verbatim, self.similarity, self.b_matched, self.a_matched)
 
 
-def align(pairs: Sequence[tuple[Words, Words]], lightest: float) -> list[list[Aligned]]:
-    """The passages of each pair that weigh at least so much, in the order of its first document."""
+def align(pairs: Sequence[tuple[Words, Words]], lightest: float) -> list[list[AlignedPassage]]:
+    """Return each pair's passages that weigh at least `lightest`, in the order of `a`."""
     if not pairs:
         return []
     matches = match(pairs)
@@ -67,7 +67,7 @@ def align(pairs: Sequence[tuple[Words, Words]], lightest: float) -> list[list[Al
         a, b = pairs[number]
         shorter, longer = sorted((len(a), len(b)))
         bar = max(_LIGHTEST_IN_LONG, _SHARE_OF_SHORTER * shorter)
-        blocks = grow(cores, min(lightest, bar, _SHARE_OF_LONGER * longer))
+        blocks = merge_cores(cores, min(lightest, bar, _SHARE_OF_LONGER * longer))
         summaries = [summary for summary in summaries if _stands_out(summary, a, b)]
         for summary in summaries:
             blocks = [block for block in blocks if not overlap(*block[1:3], *summary[1:3])]
@@ -92,7 +92,8 @@ def _stands_out(summary: Block, a: Words, b: Words) -> bool:
     return bool(shared[inside].mean() >= _SUMMARY_CONTRAST * shared[~inside].mean())
 
 
-def _finish(block: Block, a: Words, b: Words, in_a: Ints, in_b: Ints) -> Aligned:
+def _finish(block: Block, a: Words, b: Words, in_a: Ints, in_b: Ints) -> AlignedPassage:
+    """Set a block's edges, to its exact run if it is nearly one, and else to sentence bounds."""
     weight, a_start, a_end, b_start, b_end = block
     first, last = in_a.searchsorted((a_start, a_end)).tolist()
     in_a, in_b = in_a[first:last], in_b[first:last]
@@ -111,14 +112,14 @@ def _finish(block: Block, a: Words, b: Words, in_a: Ints, in_b: Ints) -> Aligned
         start, end = start + (not same[0]), end - (not same[-1] and len(same) > 2)
         exact = Block(weight, start, end, start + shift, end + shift)
         run = np.arange(start, end)
-        return Aligned(exact, bool(same[1:-1].all()), 1.0, run, run + shift)
+        return AlignedPassage(exact, bool(same[1:-1].all()), 1.0, run, run + shift)
     whole = Block(weight, *_to_sentences(a, a_start, a_end), *_to_sentences(b, b_start, b_end))
     similarity = int(matched) / max(a_end - a_start, whole.a_end - whole.a_start)
-    return Aligned(whole, False, similarity, in_a, in_b)
+    return AlignedPassage(whole, False, similarity, in_a, in_b)
 
 
 def _longest_run(a: Words, b: Words, start: int, end: int, shift: int) -> tuple[int, int]:
-    """The longest range near this one in `a` whose stems recur in `b`, so many words later."""
+    """Return the longest range near this one in `a` whose stems recur `shift` words on in `b`."""
     start = max(start - _EXACT_MARGIN, 0, -shift)
     end = min(end + _EXACT_MARGIN, len(a), len(b) - shift)
     differs = np.ones(end - start + 2, bool)

@@ -9,7 +9,7 @@ from quillprint import Document
 from quillprint.arrays import code_points, ranges
 from quillprint.text_reuse.detector import Comparison
 from quillprint_plugins.languages.generic import Generic
-from quillprint_plugins.reuse.describing import Text
+from quillprint_plugins.reuse.compared_text import ComparedText
 from quillprint_plugins.reuse.folding import fold
 from quillprint_plugins.reuse.passages import Passages
 from quillprint_plugins.reuse.words import CONTENT, Words
@@ -29,14 +29,14 @@ class CharacterPassages(Passages):
     def scheme(self) -> None:  # type: ignore[override]
         """It builds no index, as single characters are too common to look up."""
 
-    def read(self, documents: Sequence[Document], comparison: Comparison) -> list[Text]:
+    def read(self, documents: Sequence[Document], comparison: Comparison) -> list[ComparedText]:
         # A dictionary's words would only be split again, and are slow to find.
         letters = Generic(segment=False)
         texts = super().read(documents, attrs.evolve(comparison, tokenizer=letters))
         return [attrs.evolve(text, words=_split(text)) for text in texts]
 
 
-def _split(text: Text) -> Words:
+def _split(text: ComparedText) -> Words:
     words, codes = text.words, code_points(text.document.text)
     is_han = (codes[words.starts] >= _FIRST_HAN) & (codes[words.starts] <= _LAST_HAN)
     if not is_han.any():

@@ -1,4 +1,4 @@
-"""Where a text quotes, and where it lists its sources."""
+"""Finding a text's quotations and its list of references."""
 
 import re
 from bisect import bisect
@@ -31,7 +31,7 @@ _REST_OF_ENTRY = re.compile(rf"(?:[^\n]|\n(?![^\S\n]*\n)){{0,{_LONGEST_ENTRY // 
 
 
 def quotations(text: str) -> list[tuple[int, int]]:
-    """The ranges of characters between an opening mark and its closing one."""
+    """Return the ranges of characters between an opening mark and its closing one."""
     spans = []
     breaks = [found.end() for found in _PARAGRAPH_BREAK.finditer(text)]
     opened: dict[bool, list[int]] = {False: [], True: []}  # double marks, and single ones
@@ -62,6 +62,7 @@ def quotations(text: str) -> list[tuple[int, int]]:
 
 
 def _opens(mark: str, before: str, after: str, inside: bool) -> bool:
+    """Return whether a mark opens a quotation, judged by its spacing or else by its shape."""
     free_before = before.isspace() or before in "([{"
     free_after = after.isspace() or after in ".,;:!?)]}"
     if mark in "「『„‚」』":
@@ -72,7 +73,7 @@ def _opens(mark: str, before: str, after: str, inside: bool) -> bool:
 
 
 def bibliographies(text: str) -> list[tuple[int, int]]:
-    """The ranges from a heading such as "References" to the last entry under it."""
+    """Return the ranges from a heading such as "References" to the last entry under it."""
     spans: list[tuple[int, int]] = []
     for heading in re.finditer(_HEADING, text):
         if spans and heading.start() < spans[-1][1]:

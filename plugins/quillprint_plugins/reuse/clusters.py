@@ -45,7 +45,7 @@ def cluster(matches: Matches, pairs: int) -> tuple[list[list[Block]], list[list[
 
     order, labels = _split_by_turns(matches)
     table = _blocks(matches, order, labels)
-    _hand_out(cores, table, table[:, 1] >= _LIGHTEST_CORE)
+    _append_by_pair(cores, table, table[:, 1] >= _LIGHTEST_CORE)
     core_weights = np.empty(len(order), np.int64)
     core_weights[order] = table[labels, 1]
 
@@ -66,7 +66,7 @@ def cluster(matches: Matches, pairs: int) -> tuple[list[list[Block]], list[list[
             & (spread >= _SUMMARY_SPREAD * (a_end - a_start))
             & (np.maximum.reduceat(core_weights[order], firsts) <= _SUMMARY_CORE * weight)
         )
-        _hand_out(summaries, table, is_summary)
+        _append_by_pair(summaries, table, is_summary)
     return cores, summaries
 
 
@@ -78,7 +78,7 @@ def _split(places: Ints, gap: int) -> Ints:
 
 
 def _split_by_turns(matches: Matches) -> tuple[Ints, Ints]:
-    """Split at gaps in each document by turns. Returns the matches in order of core, and cores."""
+    """Split at gaps in each document by turns. Return the matches' order and their cores."""
     order = np.arange(len(matches.pair))
     labels = _split(matches.pair << 32 | matches.a, _CORE_GAP)
     active = order.copy()
@@ -100,7 +100,7 @@ def _split_by_turns(matches: Matches) -> tuple[Ints, Ints]:
 
 
 def _blocks(matches: Matches, order: Ints, labels: Ints) -> Ints:
-    """A row for each label: the pair, and the fields of a `Block`."""
+    """Return a table with a row for each label, which holds the pair and a `Block`'s fields."""
     sizes = np.bincount(labels)
     firsts = np.cumsum(sizes) - sizes
     stems = np.sort(labels << 32 | matches.stems[order])
@@ -111,6 +111,6 @@ def _blocks(matches: Matches, order: Ints, labels: Ints) -> Ints:
     return np.column_stack(columns)
 
 
-def _hand_out(lists: list[list[Block]], table: Ints, kept: Bools) -> None:
+def _append_by_pair(lists: list[list[Block]], table: Ints, kept: Bools) -> None:
     for pair, *fields in table[kept].tolist():
         lists[pair].append(Block(*fields))

@@ -1,4 +1,4 @@
-"""Text that must make no pairs: templates that the user names, and what many documents hold."""
+"""Finding the text that must make no pairs, which is a named template or is held by many."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,7 +10,7 @@ import numpy as np
 from quillprint.arrays import Ints
 from quillprint.text_reuse.detector import Postings, distinct
 from quillprint.workers import Workers
-from quillprint_plugins.reuse.lookup import look_up, postings_of
+from quillprint_plugins.reuse.phrase_lookup import look_up, postings_of
 from quillprint_plugins.reuse.words import ASIDE, OPENS_SENTENCE, PHRASE, Words
 
 # Text is common where at least this many documents, and more than half of all, hold it.
@@ -37,7 +37,7 @@ _DIVIDING_SHARE, _WINDOW = 0.05, 24
 
 @attrs.frozen(eq=False)
 class Run:
-    """A stretch of one document, by the places and the keys of the phrases found in it."""
+    """A stretch of one document, given by the places and keys of the phrases found in it."""
 
     document: int
     places: Ints
@@ -45,8 +45,8 @@ class Run:
     # A line of a form, which is too short to be a passage by itself.
     is_line: bool = False
 
-    def has_row(self, phrases: int) -> bool:
-        return len(_rows(self.places, phrases)) > 0
+    def has_consecutive(self, phrases: int) -> bool:
+        return len(_consecutive(self.places, phrases)) > 0
 
     @property
     def words(self) -> tuple[int, int]:
@@ -58,7 +58,7 @@ class Run:
 
 
 @attrs.frozen
-class Common:
+class CommonPassage:
     """A passage of common text."""
 
     run: Run
@@ -71,13 +71,14 @@ class Common:
 def without_templates(
     documents: Sequence[Words], templates: Sequence[Words], workers: Workers
 ) -> list[Words]:
+    """Return the documents with the stretches that they share with a template put aside."""
     postings = postings_of(templates, workers)
     return _put_aside(documents, _runs(documents, postings, _LEAST_TEMPLATE_PHRASES, workers))
 
 
 def without_common(
     documents: Sequence[Words], postings: Postings, holders: int, crowd: int, workers: Workers
-) -> tuple[list[Words], list[Common]]:
+) -> tuple[list[Words], list[CommonPassage]]:
     """Put aside what is common among the postings' holders, and return each such passage once.
 
     Only text that is returned is put aside, so none goes unseen.
@@ -93,12 +94,14 @@ def without_common(
         own = [run for run, _ in passages if run.is_line == (in_a_row < _LEAST_PHRASES)]
         runs += _runs(documents, _postings(own), in_a_row, workers)
     aside = _postings(runs)
-    common = [Common(run, holding, _holders(run, aside, _SENTENCE)) for run, holding in passages]
+    common = [
+        CommonPassage(run, holding, _holders(run, aside, _SENTENCE)) for run, holding in passages
+    ]
     return _put_aside(documents, runs), sorted(common, key=lambda c: (c.run.document, c.run.words))
 
 
 def mass_copies(
-    before: Sequence[Words], after: Sequence[Words], passages: Sequence[Common]
+    before: Sequence[Words], after: Sequence[Words], passages: Sequence[CommonPassage]
 ) -> dict[int, list[int]]:
     """Map each document that is mostly common text to the holders of its longest passage.
 
@@ -120,10 +123,14 @@ def mass_copies(
 def _lines_of_forms(
     documents: Sequence[Words], postings: Postings, workers: Workers
 ) -> Iterator[Run]:
-    """Short runs, such as a worksheet's questions, in documents that have many of them."""
+    """Yield short runs, such as a worksheet's questions, of documents that have many of them."""
     runs = _runs(documents, postings, _LEAST_LINE_PHRASES, workers)
     for number, own in groupby(runs, lambda run: run.document):
-        lines = [attrs.evolve(run, is_line=True) for run in own if not run.has_row(_LEAST_PHRASES)]
+        lines = [
+            attrs.evolve(run, is_line=True)
+            for run in own
+            if not run.has_consecutive(_LEAST_PHRASES)
+        ]
         words = sum(end - start for start, end in (line.words for line in lines))
         if words >= max(_SENTENCE, _FORM_SHARE * len(documents[number])):
             yield from lines
@@ -132,24 +139,24 @@ def _lines_of_forms(
 def _list_once(
     runs: Sequence[Run], documents: Sequence[Words], postings: Postings, least: int
 ) -> Iterator[tuple[Run, list[int]]]:
-    """One run for each passage that has enough holders, and those holders."""
+    """Yield one run for each passage that has enough holders, together with those holders."""
     seen: set[int] = set()
     # Without this, each of a thousand near copies of a listed passage would be divided anew.
     tried: set[int] = set()
     for run in sorted(runs, key=lambda run: -len(run.keys)):
-        if not _has_news(run, seen if _is_mostly_new(run, seen) else tried):
+        if not _adds_a_sentence(run, seen if _is_mostly_new(run, seen) else tried):
             continue
         tried |= run.key_set
         for part in _divide(run, documents[run.document], postings):
-            if _has_news(part, seen) and _is_mostly_new(part, seen):
+            if _adds_a_sentence(part, seen) and _is_mostly_new(part, seen):
                 # Turns of speech in a row are each frequent, but in different documents.
                 if len(holding := _holders(part, postings)) >= least:
                     yield part, holding
                 seen |= part.key_set
 
 
-def _has_news(run: Run, seen: set[int]) -> bool:
-    """Whether a run is more than a listed passage with a few other words at its edges."""
+def _adds_a_sentence(run: Run, seen: set[int]) -> bool:
+    """Return whether a run is more than a listed passage with a few words at its edges."""
     keys = run.key_set
     return len(keys - seen) >= min(_SENTENCE, len(keys))
 
@@ -164,7 +171,7 @@ def _postings(runs: Sequence[Run]) -> Postings:
 
 
 def _holders(run: Run, postings: Postings, enough: float = math.inf) -> list[int]:
-    """Return who has much of a run, or else enough of its phrases, the fullest holder first."""
+    """Return the documents that have much of a run, or `enough` phrases, the fullest first."""
     keys = distinct(run.keys.copy())
     holders, counts = np.unique(postings.holders(*postings.find(keys)), return_counts=True)
     much = max(_HELD * len(keys), min(len(keys), _LEAST_PHRASES - 1))
@@ -176,24 +183,24 @@ def _holders(run: Run, postings: Postings, enough: float = math.inf) -> list[int
 def _runs(
     documents: Sequence[Words], postings: Postings, in_a_row: int, workers: Workers
 ) -> Iterator[Run]:
-    """The stretches whose phrases are in the postings, with at least so many of them in a row."""
+    """Yield the stretches whose phrases are in the postings, `in_a_row` of them consecutively."""
     for hits in look_up(documents, postings, workers, lambda hits: hits):
         places = hits.documents << 32 | hits.places
         bounds = np.flatnonzero(np.diff(places, prepend=-(2**32), append=2**62) > _LONGEST_STEP)
-        solid = _rows(places, in_a_row)
+        solid = _consecutive(places, in_a_row)
         for number in distinct(np.searchsorted(bounds, solid, "right") - 1).tolist():
             own = slice(bounds[number], bounds[number + 1])
             yield Run(int(hits.documents[own.start]), hits.places[own], hits.keys[own])
 
 
-def _rows(places: Ints, phrases: int) -> Ints:
-    """Where so many phrases in a row begin."""
+def _consecutive(places: Ints, phrases: int) -> Ints:
+    """Return the indices at which this many consecutive phrases begin."""
     step = phrases - 1
     return np.flatnonzero(places[step:] - places[: max(len(places) - step, 0)] == step)
 
 
 def _divide(run: Run, words: Words, postings: Postings) -> Iterator[Run]:
-    """Cut a run where its holders change, as between a prompt and a passage that half have next."""
+    """Cut a run where its holders change, as at the end of a prompt that a copy follows."""
     start, end = run.words
     bounds = start + np.flatnonzero(words.flags[start:end] & OPENS_SENTENCE)
     lefts, rights = run.places.searchsorted([bounds - PHRASE + 1, bounds])

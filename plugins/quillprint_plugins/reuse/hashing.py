@@ -23,7 +23,7 @@ def scramble(values: Ints) -> Hashes:
 
 
 def hash_ranges(values: Ints, starts: Ints, lengths: Ints) -> Ints:
-    """A 32-bit hash of each `values[start : start + length]`."""
+    """Return a 32-bit hash of each `values[start : start + length]`."""
     positions = ranges(starts, lengths)
     places = positions - np.repeat(starts, lengths)
     sums = np.zeros(len(positions) + 1, np.uint64)
@@ -33,7 +33,7 @@ def hash_ranges(values: Ints, starts: Ints, lengths: Ints) -> Ints:
 
 
 def hash_ngrams(hashes: Hashes, n: int) -> Hashes:
-    """A hash of the n-gram at each position, given scrambled words. Its high bits are the best."""
+    """Hash the n-gram at each position of scrambled words. The high bits are the best mixed."""
     size = max(len(hashes) - n + 1, 0)
     keys = hashes[:size].copy()
     for step in range(1, n):

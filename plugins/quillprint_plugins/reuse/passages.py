@@ -15,8 +15,8 @@ from quillprint.text.tokens import Tokens
 from quillprint.text_reuse.detector import Comparison, Finding, Match, distinct
 from quillprint_plugins.languages.generic import Generic
 from quillprint_plugins.reuse.aligning_detector import AligningDetector, Alignment, Pair, notices
-from quillprint_plugins.reuse.describing import Text
-from quillprint_plugins.reuse.lookup import candidates, crowd_partners, postings_of
+from quillprint_plugins.reuse.compared_text import ComparedText
+from quillprint_plugins.reuse.phrase_lookup import candidates, crowd_partners, postings_of
 from quillprint_plugins.reuse.words import words_of
 
 # A document's best sources are aligned for one shared phrase, since they were given as suspects.
@@ -90,7 +90,7 @@ class Passages(AligningDetector):
                 yield alignment.match(pair, alignment.score)
 
     def _choose(
-        self, texts: list[Text], sources: list[Text], comparison: Comparison
+        self, texts: list[ComparedText], sources: list[ComparedText], comparison: Comparison
     ) -> Generator[Finding, None, dict[Pair, _Lead]]:
         """Yield the common text, and return the pairs to align, each with the reason."""
         archive, alone, workers = comparison.archive, not comparison.has_sources, comparison.workers
@@ -132,6 +132,7 @@ class Passages(AligningDetector):
         return {pair: chosen[numbers] for numbers, pair in pairs.items()}
 
     def _is_enough(self, pair: Pair, alignment: Alignment, lead: _Lead, has_sources: bool) -> bool:
+        """Return whether a pair shares enough to be reported, given why it was aligned."""
         if lead is _Lead.GIVEN:
             return True
         if lead is _Lead.PHRASES_OF_A_CROWD:
@@ -147,6 +148,6 @@ class Passages(AligningDetector):
         )
 
 
-def _unmasked(text: Text, whole: Text) -> Text:
+def _unmasked(text: ComparedText, whole: ComparedText) -> ComparedText:
     """Return a text whose common text can be matched again, but still counts towards no score."""
     return attrs.evolve(text, words=attrs.evolve(text.words, stems=whole.words.stems))

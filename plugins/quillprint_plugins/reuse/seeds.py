@@ -1,4 +1,4 @@
-"""Seeds: the words that two documents share in a like context, which alignment starts from."""
+"""Finding seeds, the short word patterns shared by two documents that alignment starts from."""
 
 from collections.abc import Sequence
 
@@ -34,6 +34,8 @@ class Matches:
 
 @attrs.frozen(eq=False)
 class _Seeds:
+    """The seeds of one document, as a table that can be searched by their hashes."""
+
     keys: Ints  # (distinct seeds,), sorted
     counts: Ints  # (distinct seeds,)
     firsts: Ints  # (distinct seeds,): the row of each one's first occurrence
@@ -77,7 +79,7 @@ def _seeds(words: Words) -> _Seeds:
 
 
 def _match(a: _Seeds, b: _Seeds) -> Ints:
-    """The distinct matches, each as `a << 32 | b`."""
+    """Return the distinct pairs of matched words, each packed as `a << 32 | b`."""
     few, many = (a, b) if len(a.keys) <= len(b.keys) else (b, a)
     places = many.keys.searchsorted(few.keys)
     shared = (many.keys.take(places, mode="clip") == few.keys).nonzero()[0]

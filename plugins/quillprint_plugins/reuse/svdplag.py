@@ -25,8 +25,8 @@ from quillprint_plugins.reuse.aligning_detector import (
     Pair,
     notices,
 )
-from quillprint_plugins.reuse.describing import Text
-from quillprint_plugins.reuse.lookup import postings_of
+from quillprint_plugins.reuse.compared_text import ComparedText
+from quillprint_plugins.reuse.phrase_lookup import postings_of
 from quillprint_plugins.reuse.words import Words, words_of
 from quillprint_plugins.transforms.scaling import Binary
 
@@ -123,7 +123,7 @@ class SvdPlag(AligningDetector):
         return scores | {(whole[a], whole[b]): _containment(whole[a], whole[b]) for a, b in copies}
 
     def _scores(
-        self, terms: Sequence[_Terms], texts: Sequence[Text], size: int, threshold: float
+        self, terms: Sequence[_Terms], texts: Sequence[ComparedText], size: int, threshold: float
     ) -> dict[tuple[int, int], float]:
         """Score the first `size` texts against the rest, or against each other if that is all.
 
@@ -187,7 +187,7 @@ class SvdPlag(AligningDetector):
 def _preprocess(
     shared: tuple[SvdPlag, Tokenizer], documents: Sequence[Document]
 ) -> list[tuple[Words, _Terms]]:
-    """Layer 1, and the words that the aligner will need."""
+    """Apply layer 1, and also return the words that alignment will need."""
     detector, tokenizer = shared
     texts = tokenizer.tokenize(documents)
     lexicon = texts[0].lexicon
@@ -203,13 +203,13 @@ def _preprocess(
     return answers
 
 
-def _containment(a: Text, b: Text) -> float:
+def _containment(a: ComparedText, b: ComparedText) -> float:
     """Score a mass copy, whose phrases layer 3 drops: the share of the shorter text's phrases."""
     fewer, more = sorted((a.words.phrases(), b.words.phrases()), key=len)
     return float(np.isin(fewer, more).mean())
 
 
-def _kept(terms: _Terms, text: Text, words: Bools) -> Symbols:
+def _kept(terms: _Terms, text: ComparedText, words: Bools) -> Symbols:
     """Return the terms that lie in the marked words."""
     if words.all():
         return terms.symbols
@@ -217,7 +217,7 @@ def _kept(terms: _Terms, text: Text, words: Bools) -> Symbols:
 
 
 def _cosines(model: Features, checked: int | None) -> Iterator[tuple[Ints, Ints, Floats]]:
-    """The positive cosines of each row with the later rows, or with the sources, in blocks."""
+    """Yield, in blocks, the positive cosines of each row with the later rows or the sources."""
     lengths = np.sqrt(np.asarray((model.values * model.values).sum(axis=1)))
     rows: Matrix = model.scaled(1 / np.where(lengths.round(_DIGITS) > 0, lengths, np.inf)).values
     first, last = (0, len(model)) if checked is None else (checked, checked)

@@ -1,4 +1,4 @@
-"""A document as it is matched: the hash of each word's stem, and where the word stands."""
+"""The words of a document as they are matched, each with the hash of its stem and its place."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -31,7 +31,7 @@ CONTENT, OPENS_SENTENCE, ASIDE = 1, 2, 4
 
 @attrs.frozen(eq=False)
 class Words:
-    """Each array has an entry for each word or number."""
+    """The words and numbers of one document. Each array has one entry for each of them."""
 
     stems: Ints
     spellings: Ints  # a short hash of the whole word, to tell apart the words of one stem
@@ -43,18 +43,18 @@ class Words:
         return len(self.stems)
 
     def phrases(self) -> Ints:
-        """The key of the phrase that starts at each word."""
+        """Return the key of the phrase that starts at each word."""
         return phrase_keys(self.stems)
 
     def within(self, spans: Sequence[tuple[int, int]]) -> Bools:
-        """Which words start inside any of these ranges of characters."""
+        """Return a mask of the words that start inside any of these ranges of characters."""
         inside = np.zeros(len(self), bool)
         for first, last in np.searchsorted(self.starts, spans).tolist():
             inside[first:last] = True
         return inside
 
     def without(self, runs: Sequence[tuple[int, int]], salt: int) -> "Words":
-        """Put ranges of words aside: they get stems that no document of another salt has."""
+        """Put ranges of words aside, by giving them stems that match no other document's."""
         stems, flags = self.stems.copy(), self.flags.copy()
         for start, end in runs:
             stems[start:end] = scramble(np.arange(start, end) + (salt + 1 << 32)) >> np.uint64(32)
@@ -63,7 +63,7 @@ class Words:
 
 
 @attrs.frozen(eq=False)
-class Joined:
+class WordBatch:
     """Several documents' words in one set of arrays, which is quick to send between processes."""
 
     words: Words
@@ -80,8 +80,8 @@ def phrase_keys(stems: Ints) -> Ints:
     return keys.view(np.int64)
 
 
-def words_of(batch: Sequence[Tokens]) -> Joined:
-    """The words of one or more documents that were tokenized together."""
+def words_of(batch: Sequence[Tokens]) -> WordBatch:
+    """Return the words of one or more documents that were tokenized together."""
     batch = _undisguised(batch)
     types = _Types.of(batch[0].lexicon)
     ids = np.concatenate([tokens.ids for tokens in batch])
@@ -112,7 +112,7 @@ def words_of(batch: Sequence[Tokens]) -> Joined:
     flags[opening[opening < len(flags)]] |= OPENS_SENTENCE
     starts = np.concatenate([tokens.starts for tokens in batch]).take(firsts)
     ends = np.concatenate([tokens.ends for tokens in batch]).take(lasts)
-    return Joined(Words(stems, spellings, flags, starts, ends), np.searchsorted(firsts, bounds))
+    return WordBatch(Words(stems, spellings, flags, starts, ends), np.searchsorted(firsts, bounds))
 
 
 def _undisguised(batch: Sequence[Tokens]) -> Sequence[Tokens]:
@@ -128,7 +128,7 @@ def _undisguised(batch: Sequence[Tokens]) -> Sequence[Tokens]:
 
 
 def _group_letters(hashes: Ints, adjacent: Bools, is_han: Bools) -> Ints:
-    """Where each word starts, with the letters of scripts without spaces grouped into words.
+    """Group the letters of scripts without spaces into words, and return where each starts.
 
     A group ends where the letters' hashes fall, so a copy is cut as its source is, without a
     dictionary. That gives two Han characters on average. Other letters say less, and are cut
@@ -141,6 +141,8 @@ def _group_letters(hashes: Ints, adjacent: Bools, is_han: Bools) -> Ints:
 
 @attrs.frozen(eq=False)
 class _Types:
+    """The properties of each distinct word form in a lexicon."""
+
     stems: Ints
     spellings: Ints
     is_word: Bools

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import quillprint as qp
 from invented import WORDS, prose
-from quillprint_plugins.reuse import growing
+from quillprint_plugins.reuse import core_merging
 
 RUSSIAN = (
     "Старый паромщик каждое утро выходил на берег раньше всех и долго смотрел, как туман сползает "
@@ -248,7 +248,7 @@ def _patched(seed, size):
 def test_long_and_repetitive_copies_take_linear_work(make, monkeypatch):
     def work(size):
         texts, gaps = [make(size, 1), make(size, 2)], []
-        monkeypatch.setattr(growing, "_gap", lambda *blocks: gaps.append(0) or gap(*blocks))
+        monkeypatch.setattr(core_merging, "_gap", lambda *blocks: gaps.append(0) or gap(*blocks))
         tracemalloc.start()
         (pair,) = qp.reuse(texts)
         memory = tracemalloc.get_traced_memory()[1]
@@ -256,7 +256,7 @@ def test_long_and_repetitive_copies_take_linear_work(make, monkeypatch):
         assert sum(p.a[1] - p.a[0] for p in pair.passages) > 0.99 * len(texts[0])
         return np.array([memory, len(gaps)])
 
-    gap = growing._gap
+    gap = core_merging._gap
     assert (work(40_000) <= [12, 20] * work(4000)).all()
 
 

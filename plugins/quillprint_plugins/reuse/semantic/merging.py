@@ -8,7 +8,7 @@ import numpy as np
 from quillprint.arrays import Floats
 from quillprint.text_reuse.detector import Match
 from quillprint.text_reuse.result import Passage, SentencePair, Span, covered
-from quillprint_plugins.reuse.describing import Text, is_quoted
+from quillprint_plugins.reuse.compared_text import ComparedText, is_quoted
 from quillprint_plugins.reuse.semantic.growing import Lead
 from quillprint_plugins.reuse.semantic.scoring import Chain, Link
 
@@ -118,7 +118,7 @@ def _passage(lead: Lead, links: Sequence[Link]) -> Passage:
     )
 
 
-def _matched(text: Text, passages: Iterable[Passage], side: str) -> Floats:
+def _matched(text: ComparedText, passages: Iterable[Passage], side: str) -> Floats:
     """Return how far each word is matched: by the similarity of its sentence, or its passage."""
     matched = np.zeros(len(text.words))
     for passage in passages:

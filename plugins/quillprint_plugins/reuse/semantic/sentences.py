@@ -18,7 +18,7 @@ from quillprint.workers import Workers
 from quillprint_plugins.features.embeddings import Embeddings
 from quillprint_plugins.features.sentence_model import HOW_TO_INSTALL, SentenceModel
 from quillprint_plugins.features.sentence_units import sentence_bounds, spelt_out, unit_rows
-from quillprint_plugins.reuse.describing import Text
+from quillprint_plugins.reuse.compared_text import ComparedText
 from quillprint_plugins.reuse.disguises import as_seen, stored_span
 
 # Enough characters to tell a language by.
@@ -29,14 +29,14 @@ _SAMPLE = 1200
 class Sentences:
     """A text's sentences. Each array has an entry for each, except `bounds`, which has one more."""
 
-    text: Text
+    text: ComparedText
     tokens: Tokens
     bounds: Ints
     sizes: Ints  # in letters
     wordings: list[str]
 
     @classmethod
-    def of(cls, text: Text, tokens: Tokens) -> "Sentences":
+    def of(cls, text: ComparedText, tokens: Tokens) -> "Sentences":
         bounds, sizes = sentence_bounds(tokens)
         return cls(text, tokens, bounds, sizes, spelt_out(tokens, bounds))
 

@@ -10,7 +10,7 @@ import numpy as np
 from quillprint.arrays import Ints
 from quillprint.text_reuse.detector import Postings, shards
 from quillprint.workers import Workers, batched
-from quillprint_plugins.reuse.sieve import Sieve
+from quillprint_plugins.reuse.bloom_filter import BloomFilter
 from quillprint_plugins.reuse.words import PHRASE, Words, phrase_keys
 
 T = TypeVar("T")
@@ -38,7 +38,7 @@ _LINE_BITS = 63 - Postings.HOLDER_BITS
 
 @attrs.frozen(eq=False)
 class Hits:
-    """The phrases of a block of documents that the postings have, in the order of the text."""
+    """The phrases of some documents that were found in the postings, in the order of the text."""
 
     documents: Ints
     places: Ints  # the word at which each starts
@@ -47,7 +47,7 @@ class Hits:
     counts: Ints  # of holders
 
     def parts(self) -> Iterator["Hits"]:
-        """Each with all the hits of a few documents."""
+        """Split the hits into small parts, keeping those of each document together."""
         firsts = np.unique(self.documents.searchsorted(self.documents[::_HITS_TOGETHER]))
         columns = attrs.astuple(self, recurse=False)
         for first, end in pairwise([*firsts.tolist(), len(self.documents)]):
@@ -62,7 +62,7 @@ class _Block:
     documents: Sequence[Words]
 
     def phrases(self) -> tuple[Ints, Ints, Ints]:
-        """Each phrase's document and key, and where each document's phrases start among them."""
+        """Return each phrase's document and key, and the index of each document's first phrase."""
         sizes = np.array([len(words.stems) for words in self.documents])
         keys = phrase_keys(np.concatenate([words.stems for words in self.documents]))
         counts = np.maximum(sizes - PHRASE + 1, 0)
@@ -75,9 +75,9 @@ class _Block:
     def postings(self) -> Postings:
         return Postings.of_each(*self.phrases()[:2])
 
-    def hits(self, postings: Postings, sieve: Sieve) -> Hits:
+    def hits(self, postings: Postings, bloom: BloomFilter) -> Hits:
         owners, keys, firsts = self.phrases()
-        found = sieve.passing(keys << Postings.HOLDER_BITS)
+        found = bloom.may_contain(keys << Postings.HOLDER_BITS)
         starts, counts = postings.find(keys.take(found))
         kept = np.flatnonzero(counts)
         found = found.take(kept)
@@ -87,7 +87,7 @@ class _Block:
 
 
 def postings_of(documents: Sequence[Words], workers: Workers, least: int = 1) -> Postings:
-    """Of the phrases that at least so many of the documents hold."""
+    """Return the postings of the phrases that at least `least` of the documents hold."""
     parts = list(workers.on_threads(_Block.postings, _blocks(documents, _BLOCK)))
     return Postings(np.concatenate([shard.entries for shard in shards(parts, workers, least)]))
 
@@ -95,13 +95,13 @@ def postings_of(documents: Sequence[Words], workers: Workers, least: int = 1) ->
 def look_up(
     documents: Sequence[Words], postings: Postings, workers: Workers, use: Callable[[Hits], T]
 ) -> Iterator[T]:
-    """What `use` makes of the hits of a few documents at a time."""
+    """Look up the documents' phrases, and yield the result of `use` for each part of the hits."""
     if not len(postings):
         return
-    sieve = Sieve.of(postings.entries, Postings.KEY_BITS + Postings.HOLDER_BITS)
+    bloom = BloomFilter.of(postings.entries, Postings.KEY_BITS + Postings.HOLDER_BITS)
 
     def work(block: _Block) -> list[T]:
-        return list(map(use, block.hits(postings, sieve).parts()))
+        return list(map(use, block.hits(postings, bloom).parts()))
 
     words = min(max(len(postings) // _ENTRIES_FOR_A_WORD, _BLOCK), _LARGEST_BLOCK)
     yield from chain.from_iterable(workers.on_threads(work, _blocks(documents, words)))
@@ -115,7 +115,7 @@ def candidates(
     weakest: int,
     among_themselves: bool,
 ) -> dict[tuple[int, int], bool]:
-    """Each (document, holder) worth aligning, and whether the phrases they share are strong."""
+    """Map each (document, holder) that is worth aligning to whether it shares many phrases."""
     # A very short document is strong with half of its phrases.
     bars = np.clip([(len(words) - PHRASE + 2) // 2 for words in documents], 1, STRONG)
 
@@ -164,7 +164,7 @@ def _blocks(documents: Sequence[Words], size: int) -> list[_Block]:
 
 
 def _strengths(hits: Hits, postings: Postings, crowd: int, least: int) -> tuple[Ints, Ints]:
-    """The sorted pairs, each `document << 32 | holder`, of at least this strength.
+    """Return the pairs of at least this strength, as `document << 32 | holder`, and strengths.
 
     A pair's strength is the most shared phrases that lie close together.
     """
@@ -187,7 +187,7 @@ def _strengths(hits: Hits, postings: Postings, crowd: int, least: int) -> tuple[
 
 
 def _runner_up(owners: Ints, strengths: Ints) -> Ints:
-    """The strength to beat for a place among the best. A tie loses, so that order never decides."""
+    """Return the strength to beat for a place among the best. A tie loses, so order is moot."""
     ranked = strengths[np.lexsort((-strengths, owners))]
     places = np.searchsorted(owners, owners) + _BEST
     exists = places < np.searchsorted(owners, owners, "right")

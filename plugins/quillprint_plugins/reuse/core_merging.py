@@ -1,4 +1,4 @@
-"""Growing the cores of one pair into passages."""
+"""Merging the cores of one pair, which are dense clusters of matched words, into passages."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ _OVERLAP_IN_A, _OVERLAP_IN_B = 0.3, 0.5
 _SECOND_COPY = 0.9
 
 
-def grow(cores: Sequence[Block], lightest: float) -> list[Block]:
+def merge_cores(cores: Sequence[Block], lightest: float) -> list[Block]:
     """From the heaviest core down, absorb the cores that weigh more than their distance costs."""
     cores = sorted(cores, key=_heaviest_first)
     by_start = sorted((core.a_start, number) for number, core in enumerate(cores))
@@ -47,6 +47,7 @@ def grow(cores: Sequence[Block], lightest: float) -> list[Block]:
 
 
 def overlap(start: int, end: int, other_start: int, other_end: int) -> int:
+    """Return the number of places that two ranges have in common."""
     return max(0, min(end, other_end) - max(start, other_start))
 
 
@@ -60,7 +61,7 @@ def _near(edges: list[tuple[int, int]], place: int) -> list[tuple[int, int]]:
 
 
 def _gap(passage: Block, core: Block) -> int | None:
-    """The words between two blocks in both documents, or None where the core is out of reach."""
+    """Count the words between two blocks in both documents, or return None if they are too far."""
     in_b = max(0, core.b_start - passage.b_end, passage.b_start - core.b_end)
     if in_b > _LONGEST_GAP or in_b * _GAP_COST >= core.weight:
         return None
@@ -68,7 +69,7 @@ def _gap(passage: Block, core: Block) -> int | None:
 
 
 def _join(passage: Block, core: Block) -> Block:
-    """The block around both. Only the part of the core that is outside the passage adds weight."""
+    """Return the block around both. Only the core's part outside the passage adds weight."""
     weight, a_start, a_end, b_start, b_end = core
     inside = overlap(a_start, a_end, passage.a_start, passage.a_end) / (a_end - a_start)
     inside += overlap(b_start, b_end, passage.b_start, passage.b_end) / (b_end - b_start)
@@ -82,6 +83,7 @@ def _join(passage: Block, core: Block) -> Block:
 
 
 def _without_overlaps(passages: list[Block]) -> list[Block]:
+    """Drop each passage that overlaps heavier ones too much."""
     # For each word, the weight of the passage that has taken it.
     in_a = np.zeros(max(passage.a_end for passage in passages))
     in_b = np.zeros(max(passage.b_end for passage in passages))

@@ -11,15 +11,15 @@ _BLOCK = 2**20
 
 
 @attrs.frozen(eq=False)
-class Sieve:
+class BloomFilter:
     """A table that marks the leading bits of every hash in a set."""
 
     present: Bools
-    # The bits of a hash that follow those.
+    # The number of low bits of a hash that the table ignores.
     rest: int
 
     @classmethod
-    def of(cls, hashes: Ints, width: int) -> "Sieve":
+    def of(cls, hashes: Ints, width: int) -> "BloomFilter":
         """Build the table for a set of 64-bit hashes that are all below `2 ** width`."""
         bits = min(len(hashes).bit_length() + _SPARE_BITS, _MOST_BITS)
         present = np.zeros(2**bits, bool)
@@ -27,6 +27,6 @@ class Sieve:
             present[hashes[first : first + _BLOCK] >> width - bits] = True
         return cls(present, width - bits)
 
-    def passing(self, hashes: Ints) -> Ints:
+    def may_contain(self, hashes: Ints) -> Ints:
         """Return the indices of the hashes that may be in the set. None in it is missed."""
         return self.present.take((hashes >> self.rest).view(np.int64)).nonzero()[0]

@@ -22,10 +22,12 @@ _STORED = np.dtype("<i8")
 
 
 class DamageError(Exception):
-    """What was read is not what was written."""
+    """The data read from an index differs from what was written."""
 
 
-class Pages:
+class PostingPages:
+    """The table of pages in an open index."""
+
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
 
@@ -33,7 +35,7 @@ class Pages:
         self._write(0, _LAST_ENTRY, np.zeros(0, np.int64))
 
     def find(self, keys: Ints) -> Postings:
-        """The postings of sorted, distinct keys."""
+        """Return the postings of these keys, which must be sorted and distinct."""
         lows = keys << Postings.HOLDER_BITS
         found = [np.zeros(0, np.int64)]
         for _, _, entries, which in self._holding(lows, lows | Postings.LAST_HOLDER):
@@ -47,7 +49,7 @@ class Pages:
             self._write(first, last, distinct(np.concatenate([entries, new[which]])))
 
     def remove(self, postings: Postings) -> int:
-        """Returns how many of the entries were there."""
+        """Remove these entries, and return how many of them were there."""
         old, removed = postings.entries, 0
         for first, last, entries, which in self._holding(old, old):
             kept = np.setdiff1d(entries, old[which], assume_unique=True)
@@ -63,7 +65,7 @@ class Pages:
                 self._write(first, last, entries[~gone])
 
     def _holding(self, lows: Ints, highs: Ints) -> Iterator[tuple[int, int, Ints, slice]]:
-        """Each page that sorted ranges of entries reach into: its range, its entries, and which."""
+        """Yield each page that the sorted ranges touch: its bounds, entries and those ranges."""
         start, last = 0, -1
         while start < len(lows) and last < _LAST_ENTRY:
             first, last, entries = self._read(max(int(lows[start]), last + 1))

@@ -26,7 +26,7 @@ _CATEGORIES = {"cut": True, "light": True, "heavy": True, "non": False, "orig": 
 
 @attrs.frozen
 class AlignedPair:
-    """A pair of PAN's, with its true passages."""
+    """A pair of documents from PAN's corpus, with its true passages."""
 
     a: Document
     b: Document
@@ -37,7 +37,7 @@ class AlignedPair:
 
 @attrs.frozen
 class PairTruth:
-    """Documents, and by their ids the pairs that must be found or that do not count."""
+    """A corpus's documents, and the pairs of ids that must be found or that do not count."""
 
     documents: Sequence[Document]
     sources: Sequence[Document] | None
@@ -48,7 +48,7 @@ class PairTruth:
 
 
 def read_alignments(folder: Path, encoding: str | None, on_error: OnError) -> list[AlignedPair]:
-    """The truth of a pair is `<susp>-<src>.xml`, in the folder or in one under it."""
+    """Read PAN's pairs, each with the passages in its file `<susp>-<src>.xml`."""
     files = {path.name: path for path in sorted(folder.glob("**/*.xml"))}
     pairs = []
     for a, b in read_pairs(folder, encoding=encoding, on_error=on_error):
@@ -116,7 +116,7 @@ def read_pair_truth(folder: Path, encoding: str | None, on_error: OnError) -> Pa
 
 
 def _ids(documents: Sequence[Document], folder: Path) -> dict[str, str]:
-    """A text goes by its path in the corpus, or by any end of that path that is its alone."""
+    """Map each text's path in the corpus, and each ending of it that is unique, to its id."""
     names = [
         ("/".join(parts[start:]), document.id)
         for document in documents
