@@ -116,7 +116,7 @@ class Reference(Corpus):
         """Count each author's words, without the texts at these positions."""
         places, totals = list(left_out), np.array(self.author_words, float)
         lost = np.bincount(self.author_numbers[places], self._word_counts[places], len(totals))
-        return totals - lost
+        return np.asarray(totals - lost)
 
     @cached_property
     def _word_counts(self) -> Ints:

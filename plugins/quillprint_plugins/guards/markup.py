@@ -117,6 +117,7 @@ def _without_markup(case: Case, highest_share: Callable[[str], float]) -> Case:
             if share > _TIMES_THE_MOST * highest_share(types.labels[n])
         }
 
+    # Smileys are slow to find, and only signs and the labels that open lines can start a cut.
     shared, odd = unusual(True)
     if not odd:
         return case

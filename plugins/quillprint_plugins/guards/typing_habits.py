@@ -64,7 +64,7 @@ class TypingNorms:
     # For each author: the shares of words with a capital and in capitals throughout, and the words.
     casing: Floats  # (3, authors)
     order: WordOrder | None
-    # Whether most authors' first texts are garbled by a wrong encoding.
+    # Whether the reference itself is garbled by a wrong encoding, judged by one text an author.
     garbled: bool
 
     @classmethod

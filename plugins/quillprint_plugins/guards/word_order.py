@@ -22,7 +22,8 @@ class WordOrder:
     words: tuple[str, ...] = attrs.field(repr=False)
     # (words + 1, words + 1): the log of how much more often a pair stands than by chance.
     associations: Floats = attrs.field(repr=False)
-    # Of the pairs of half of the authors, by the associations of the other half.
+    # The mean and deviation of the associations in running text. They are measured on half of the
+    # authors, with associations that were learnt from the other half.
     mean: float
     deviation: float
 

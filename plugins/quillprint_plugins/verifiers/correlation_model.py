@@ -1,6 +1,6 @@
 """The partial-correlation verifier for one slice length: it scores cases, and runs trials."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from typing import TypeAlias
 
@@ -100,7 +100,7 @@ class CorrelationModel:
             if len(numbers) - len(group.authors) < 2:
                 continue
             held = np.isin(authors, numbers[list(group.authors)])
-            starts, width = (np.cumsum(held) - held)[firsts].tolist(), int(held.sum())
+            starts, width = np.flatnonzero(held).searchsorted(firsts).tolist(), int(held.sum())
             if group.authors not in self._held_out:
                 own = self.gram[np.ix_(held, held)]
                 parts = self.gram[held], own.diagonal(), partial(np.inner, own)
@@ -193,7 +193,7 @@ class _Group:
     means: Floats  # (sides, slices): averages each side's slices
 
     @classmethod
-    def of(cls, cases: Sequence[Case], rows: dict[_Side, Ints]) -> "_Group":
+    def of(cls, cases: Sequence[Case], rows: Mapping[_Side, Ints]) -> "_Group":
         numbers: dict[_Side, int] = {}
         pairs = [[numbers.setdefault(side, len(numbers)) for side in _sides(c)] for c in cases]
         counts = np.array([len(rows[side]) for side in numbers])

@@ -117,4 +117,5 @@ class CorrelationScorer:
         options = (method.ridge, method.author_ridge), discount, method.case_slices, method.reasons
         ids = (piece.document.id for piece in slices)
         text_ids = dict(zip(origins.authors.tolist(), ids, strict=True))
-        return CorrelationModel(words, *method.kernel.fit(slices), origins, text_ids, *options)
+        kernel, gram = method.kernel.fit(slices)
+        return CorrelationModel(words, kernel, gram, origins, text_ids, *options)

@@ -86,7 +86,7 @@ class Cohort:
             strangers[:, places] = covariances.transpose(1, 0, 2)
 
         def centred(sums: Floats) -> Floats:
-            return among(sums) - sums @ own + np.outer(_CENTRE - own, sums.sum(axis=1))
+            return np.asarray(among(sums) - sums @ own + np.outer(_CENTRE - own, sums.sum(axis=1)))
 
         return Comparison(to_cohort, centred, weights, np.sqrt(variances), strangers)
 
@@ -108,7 +108,7 @@ class Cohort:
         _, firsts, sizes = np.unique(
             self.authors[self.members], return_index=True, return_counts=True
         )
-        found = []
+        found: list[tuple[Ints, Floats, Floats]] = []
         for size in set(sizes.tolist()):
             places = firsts[sizes == size, None] + np.arange(size)
             own = self.members[places]
