@@ -12,13 +12,14 @@ from quillprint.errors import InputError
 from quillprint.output.files import FileKind, check_file, write_file
 
 if TYPE_CHECKING:
-    from quillprint.text_reuse.result import Pair, Reuse
+    from quillprint.text_reuse.borrowing import Source
+    from quillprint.text_reuse.result import Reuse
     from quillprint.text_reuse.search import Search
 
 EXAMPLE = "quillprint reuse essays/ --ignore prompt.txt --report reuse.html"
 
-# A longer table would scroll its highest scores off the screen.
-_MOST_ROWS = 50
+# A longer table would scroll its largest shares off the screen. The report has everything.
+_MOST_ROWS, _MOST_SOURCES, _MOST_NAMES = 50, 4, 20
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -88,42 +89,52 @@ def _search(arguments: argparse.Namespace, job: Job) -> "Search":
 
 
 def _show(result: "Reuse", job: Job) -> None:
+    """Show each text with shared passages once, with a line for each of its sources."""
     from quillprint.output.labels import short_ids
+    from quillprint.reports.formatting import percent
+    from quillprint.text_reuse.borrowing import borrowings
 
-    shown = result.pairs[:_MOST_ROWS]
-    if shown:
-        ids = short_ids([id for pair in shown for id in (pair.a, pair.b)])
-        columns = ("text", "source") if result.sources is not None else ("a", "b")
-        job.terminal.table(
-            (*columns, "score", *(f"of {column}" for column in columns), "passages"),
-            (
-                (a, b, pair.score, _percent(pair.a_share), _percent(pair.b_share), _kinds(pair))
-                for a, b, pair in zip(ids[::2], ids[1::2], shown, strict=True)
-            ),
-        )
+    texts = borrowings(result.documents, result.pairs)
+    matched = [text for text in texts if text.sources]
+    ids = [text.document.id for text in texts] + [pair.b for pair in result]
+    names = dict(zip(ids, short_ids(ids), strict=True))
+    rows: list[tuple[object, ...]] = []
+    shown = 0
+    while shown < len(matched) and len(rows) < _MOST_ROWS:
+        text, shown = matched[shown], shown + 1
+        start: tuple[object, ...] = names[text.document.id], percent(text.share), text.group
+        for source in text.sources[:_MOST_SOURCES]:
+            rows.append((*start, names[source.id], percent(source.share), _kinds(source)))
+            start = ("",) * len(start)
+        if rest := len(text.sources[_MOST_SOURCES:]):
+            rows.append((*start, f"and {rest:,} more", "", ""))
+    if rows:
+        columns = ("text", "total", "group", "shared with", "share", "passages")
+        kept = [n for n, name in enumerate(columns) if name != "group" or result.sources is None]
+        job.terminal.table([columns[n] for n in kept], ([row[n] for n in kept] for row in rows))
         job.terminal.say("")
     scope = f"among {_count(result.checked, 'text')}"
     if result.sources is not None:
         scope = f"between {_count(result.checked, 'text')} and {_count(result.sources, 'source')}"
     job.terminal.say(f"Found {_count(len(result), 'pair')} with reuse {scope}.")
-    if len(result) > len(shown):
-        job.terminal.say(f"These are the {len(shown)} with the highest scores.")
-    if shown:
-        job.terminal.say("Read the passages before you judge: --report or --json has them all.")
+    if len(matched) > shown:
+        job.terminal.say(f"Of the {len(matched):,} texts in them, these share the most.")
+    if matched and (clean := [names[text.document.id] for text in texts[len(matched) :]]):
+        listed = ", ".join(clean) if len(clean) <= _MOST_NAMES else _count(len(clean), "text")
+        job.terminal.say(f"Nothing was found in {listed}.")
+    if matched:
+        job.terminal.say(
+            "A share is the part of the text's words that are matched. Read the passages before "
+            "you judge: --report or --json has them all."
+        )
 
 
 def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number > 1)}" if number else f"no {noun}"
 
 
-def _percent(share: float) -> str:
-    return "<1%" if 0 < share < 0.01 else f"{share:.0%}"
-
-
-def _kinds(pair: "Pair") -> str:
-    kinds = ["quoted" if pair.is_quotation(p) else p.kind for p in pair.passages]
-    counts = [f"{kinds.count(kind)} {kind}" for kind in sorted(set(kinds), reverse=True)]
-    return ", ".join([*counts, *pair.notes])
+def _kinds(source: "Source") -> str:
+    return ", ".join([*source.kinds, *source.notes])
 
 
 def _holds_common_text(file: BinaryIO) -> bool:

@@ -26,11 +26,8 @@ def share_cell(share: float) -> Formatted:
 
 
 def kinds_of(source: Source) -> str:
-    """Count a source's passages by kind, as in "2 word for word, 1 quoted"."""
-    kinds = ["quoted" if source.is_quotation(p) else kind_of(p) for p in source.passages]
-    counts = [f"{kinds.count(kind)} {kind}" for kind in sorted(set(kinds), reverse=True)]
-    tricks = dict.fromkeys(trick for passage in source.passages for trick in passage.disguises)
-    return ", ".join([*counts, *tricks])
+    kinds = (kind.replace("verbatim", "word for word") for kind in source.kinds)
+    return ", ".join([*kinds, *source.notes])
 
 
 def kind_of(passage: Passage) -> str:

@@ -1,6 +1,6 @@
-"""The report on reuse: the pairs, their texts side by side, and the common text.
+"""The report on reuse: each text with its sources, the pairs side by side, and the common text.
 
-Each document is in the page once, however many pairs it is in, and the page's script draws only
+The viewer holds each document once, however many pairs it is in, and the page's script draws only
 the pair that is chosen. There is no figure, so no plotting library is loaded.
 """
 
@@ -9,10 +9,12 @@ from typing import Any
 
 from quillprint.documents import Document
 from quillprint.output.labels import short_ids
+from quillprint.reports.borrowing import SHARE, kind_of, marked_by_source, share_cell, sources_table
 from quillprint.reports.exhibits import Table
 from quillprint.reports.formatting import counted, percent
-from quillprint.reports.sheet import Block, Formatted, Link, PairViewer, Sheet
+from quillprint.reports.sheet import Block, Link, PairViewer, Sheet, part_link
 from quillprint.results import Result
+from quillprint.text_reuse.borrowing import Borrowing, borrowings
 from quillprint.text_reuse.result import Pair, Passage, Reuse, Span
 
 QUESTION = "What was copied from where?"
@@ -25,6 +27,10 @@ LIMITS = (
 )
 # Characters on each side of a passage, where the whole texts would make the page too large.
 _CONTEXT = 300
+# So many texts get a part of their own. The pairs of any others are in the viewer.
+_MOST_PARTS = 200
+# A text's row names so many of its sources.
+_SOURCES_NAMED = 3
 
 
 def sheet(results: Sequence[Result], characters: int) -> Sheet:
@@ -33,7 +39,8 @@ def sheet(results: Sequence[Result], characters: int) -> Sheet:
     pairs = [result for result in results if isinstance(result, Pair)]
     pairs += [pair for search in searches for pair in search.pairs]
     common = [text for search in searches for text in search.common]
-    ids = [id for pair in pairs for id in (pair.a, pair.b)]
+    texts = borrowings([document for search in searches for document in search.documents], pairs)
+    ids = [*(text.document.id for text in texts), *(pair.b for pair in pairs)]
     ids = list(dict.fromkeys([*ids, *(id for text in common for id in text.documents)]))
     names = dict(zip(ids, short_ids(ids), strict=True))
 
@@ -49,21 +56,19 @@ def sheet(results: Sequence[Result], characters: int) -> Sheet:
     if pairs:
         finding = f"{counted(len(pairs), 'pair')} with shared passages "
         finding += f"{'was' if len(pairs) == 1 else 'were'} found{scope}."
-        top = max(pairs, key=lambda pair: (not pair.same_author, pair.score))
-        said = "The highest score is that of" if len(pairs) > 1 else "It is"
-        if any(pair.score > top.score for pair in pairs):
-            said = "Between different authors, the highest score is that of"
-        said += f" {names[top.a]} and {names[top.b]}"
-        if top.passages:
-            said += f", in which {percent(top.a_share)} of the words of the one and "
-            said += f"{percent(top.b_share)} of those of the other are matched"
-        explanation.append(f"{said}. Read the passages before you judge.")
+    if texts and (top := texts[0]).share:
+        others = counted(sum(not source.same_author for source in top.sources), "other text")
+        explanation.append(
+            f"{names[top.document.id]} shares the most: {percent(top.share)} of its words are "
+            f"matched in {others}. Read the passages before you judge."
+        )
     if common:
         explanation.append(
             f"Common text, which so many documents hold that it makes no pairs, was found in "
             f"{counted(len(common), 'passage')}. It is listed below."
         )
-    evidence = list(_pairs(pairs, names, has_sources, characters))
+    parts = [text for text in texts[:_MOST_PARTS] if text.sources]
+    evidence = [_by_text(texts, names, len(parts)), *_pairs(pairs, names, has_sources, characters)]
     evidence.append(
         Table(
             "The common text",
@@ -76,7 +81,52 @@ def sheet(results: Sequence[Result], characters: int) -> Sheet:
         )
     )
     warnings = [warning for result in (*searches, *pairs) for warning in result.warnings]
-    return Sheet(finding=finding, explanation=explanation, warnings=warnings, evidence=evidence)
+    numbers = {frozenset(pair.documents): number for number, pair in enumerate(pairs, 1)}
+    return Sheet(
+        finding=finding,
+        explanation=explanation,
+        warnings=warnings,
+        evidence=evidence,
+        parts=[(names[text.document.id], _part(text, names, numbers)) for text in parts],
+    )
+
+
+def _by_text(texts: Sequence[Borrowing], names: dict[str, str], parts: int) -> Block:
+    """List every checked text, so that a clean one is seen to have been checked."""
+    has_groups = any(text.group for text in texts)
+    rows = []
+    for place, text in enumerate(texts):
+        name, rest = names[text.document.id], len(text.sources[_SOURCES_NAMED:])
+        sources = [f"{names[s.id]} ({percent(s.share)})" for s in text.sources[:_SOURCES_NAMED]]
+        rows.append(
+            (
+                part_link(name, place) if place < parts else name,
+                share_cell(text.share),
+                ", ".join(sources + [f"and {rest:,} more"] * bool(rest)) or "nothing found",
+                *[text.group] * has_groups,
+            )
+        )
+    caption = f"{SHARE} What one author's texts share with each other is left out of it."
+    caption += " Texts that are linked by shared passages have one group number." * has_groups
+    columns = ["Text", "Total share", "Shared with", *["Group"] * has_groups]
+    return Table("Every text that was checked", columns, rows, caption, "Total share", full_bar=1)
+
+
+def _part(text: Borrowing, names: dict[str, str], numbers: dict[frozenset[Document], int]) -> Sheet:
+    """One text with all its passages. `numbers` has each pair's place in the viewer."""
+    labels = [names[source.id] for source in text.sources]
+    links = [
+        Link(label, f"pair-{numbers[frozenset((text.document, source.document))]}")
+        for label, source in zip(labels, text.sources, strict=True)
+    ]
+    sources = counted(len(text.sources), "other text")
+    return Sheet(
+        finding=f"{names[text.document.id]}: {percent(text.share)} in all, shared with {sources}",
+        evidence=[
+            sources_table(text.sources, links),
+            marked_by_source(text.document, text.sources, labels),
+        ],
+    )
 
 
 def _pairs(
@@ -96,14 +146,18 @@ def _pairs(
                 Link(names[pair.a], f"pair-{number}"),
                 names[pair.b],
                 pair.score,
-                *(Formatted(percent(share), share) for share in (pair.a_share, pair.b_share)),
+                share_cell(pair.a_share),
+                share_cell(pair.b_share),
                 len(pair.passages),
                 ", ".join(own),
             )[: len(columns)]
             for number, (pair, own) in enumerate(zip(pairs, notes, strict=True), 1)
         ],
-        "Choose a pair to read it below, or a heading to sort.",
+        "The pairs are ranked by their score, from 0 to 1. With the default method it is the share "
+        f"of the {'text' if has_sources else 'shorter text'} that is matched. Choose a pair to "
+        "read it below, or a heading to sort.",
         bars="Score",
+        full_bar=max(1, *(pair.score for pair in pairs)),
     )
     spans: dict[Document, list[Span]] = {}
     for pair in pairs:
@@ -164,7 +218,7 @@ def _notes(pair: Pair) -> list[str]:
 
 
 def _description(passage: Passage) -> str:
-    parts: list[str] = ["word for word" if passage.kind == "verbatim" else passage.kind]
+    parts: list[str] = [kind_of(passage)]
     if passage.sentences:
         parts.append(f"{counted(len(passage.sentences), 'pair')} of sentences alike in meaning")
     elif passage.similarity is not None and passage.kind != "verbatim":

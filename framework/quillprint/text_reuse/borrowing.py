@@ -38,6 +38,18 @@ class Source:
         """Whether all that is shared is quotation."""
         return bool(self.passages) and all(map(self.is_quotation, self.passages))
 
+    @property
+    def kinds(self) -> list[str]:
+        """The passages counted by kind, such as "2 verbatim" and "1 quoted"."""
+        kinds = ["quoted" if self.is_quotation(p) else p.kind for p in self.passages]
+        return [f"{kinds.count(kind)} {kind}" for kind in sorted(set(kinds), reverse=True)]
+
+    @property
+    def notes(self) -> list[str]:
+        """What a table says beside this source."""
+        disguises = dict.fromkeys(trick for p in self.passages for trick in p.disguises)
+        return [f"same author ({self.author})"] * self.same_author + list(disguises)
+
 
 @attrs.frozen
 class Borrowing:

@@ -105,6 +105,8 @@ class Reuse(Result):
     # How many documents were checked, and against how many sources; None where none were given.
     checked: int
     sources: int | None
+    # The checked documents, for the view by text.
+    documents: tuple[Document, ...] = attrs.field(default=(), repr=False, metadata=NOT_IN_JSON)
 
     def __iter__(self) -> Iterator[Pair]:
         return iter(self.pairs)

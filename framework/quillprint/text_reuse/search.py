@@ -117,6 +117,7 @@ class Search:
             pairs=tuple(ranked),
             common=tuple(self._common),
             checked=len(comparison.documents),
+            documents=tuple(comparison.documents),
             sources=self._indexed if self._index else sources,
             warnings=tuple(dict.fromkeys(notes + self._warnings + _summary(self._common))),
             provenance=self.provenance,

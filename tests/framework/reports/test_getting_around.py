@@ -67,7 +67,7 @@ def test_pairs_have_addresses_and_the_next_one_follows_the_search(pair, visit):
     names = [f"{'odd' if n % 2 else 'even'}{n}" for n in range(20)]
     firsts = [attrs.evolve(pair.documents[0], id=name) for name in names]
     page = visit([attrs.evolve(pair, a=d.id, documents=(d, pair.documents[1])) for d in firsts])
-    page.locator(".block:has(a[href='#pair-1']) input").last.fill("odd")
+    page.locator("#evidence .block:has(a[href='#pair-1']) input").last.fill("odd")
     for expected in ("odd1 ", "odd3 "):
         page.click("#next-pair")
         assert page.inner_text("#name-a").startswith(expected)
@@ -76,7 +76,7 @@ def test_pairs_have_addresses_and_the_next_one_follows_the_search(pair, visit):
     page.wait_for_selector("#name-a:has-text('odd1 ')")
     page.reload()
     assert page.inner_text("#name-a").startswith("odd1 ")
-    page.locator("a[href='#pair-3']").last.press("Enter")
+    page.locator("#evidence a[href='#pair-3']").last.press("Enter")
     assert page.evaluate("document.activeElement.id") == "viewer"
 
 

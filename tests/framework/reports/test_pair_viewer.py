@@ -15,6 +15,7 @@ def words(seed, count):
     return " ".join("".join(draw.choices("abcdefghij", k=6)) for _ in range(count))
 
 
+PAIRS = ".block:has(> h3:text-is('The pairs'))"
 FIRST, SECOND = words(1, 80), words(2, 80)
 
 
@@ -38,7 +39,7 @@ def in_view(page, pane):
 
 def test_a_click_on_a_passage_brings_up_its_twin(found, visit):
     page = visit(found)
-    page.click("a:text-is('a')")
+    page.click(f"{PAIRS} a:text-is('a')")
     pair = next(pair for pair in found if pair.a == "a")
     assert len(pair.passages) == 2
     assert page.locator("#pane-a mark").all_text_contents() == [
@@ -57,8 +58,8 @@ def test_a_click_on_a_passage_brings_up_its_twin(found, visit):
 def test_pairs_sort_and_the_buttons_follow_the_order(found, visit):
     page = visit(found)
     assert page.inner_text("#name-a").startswith("c")
-    page.click("th:text-is('Passages')")
-    assert page.locator("#evidence tbody a").all_inner_texts() == ["a", "c"]
+    page.click(f"{PAIRS} th:text-is('Passages')")
+    assert page.locator(f"{PAIRS} tbody a").all_inner_texts() == ["a", "c"]
     page.click("#previous-pair")
     assert page.inner_text("#name-b").startswith("b")
     assert page.inner_text("tr.chosen a") == "a"
@@ -66,7 +67,7 @@ def test_pairs_sort_and_the_buttons_follow_the_order(found, visit):
 
 def test_print_sets_each_passage_beside_its_twin(found, visit):
     page, pair = visit(found), next(pair for pair in found if pair.a == "a")
-    page.click("a:text-is('a')")
+    page.click(f"{PAIRS} a:text-is('a')")
     page.emulate_media(media="print")
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     assert page.locator(".text:visible").all_text_contents() == [
@@ -91,7 +92,7 @@ def test_overlapping_reworded_and_missing_passages(found, visit):
 def test_texts_too_long_for_the_page_keep_their_passages(found, visit, monkeypatch):
     monkeypatch.setattr("quillprint.reports.page._PAGE_CHARACTERS", 100)
     page = visit(found)
-    page.click("a:text-is('a')")
+    page.click(f"{PAIRS} a:text-is('a')")
     pair = next(pair for pair in found if pair.a == "a")
     marked = page.locator("#pane-b mark").all_text_contents()
     assert sorted(marked) == sorted(pair.texts(passage)[1] for passage in pair.passages)
@@ -111,7 +112,7 @@ def test_the_report_on_czech_news_is_small_and_shows_any_pair(data, visit, tmp_p
     found = qp.reuse(data / "reuse" / "czech-news" / "documents")
     page = visit(found)
     assert len(found) > 1000 and (tmp_path / "report.html").stat().st_size < 20e6
-    assert page.locator("#evidence tbody tr:visible").count() == 10
+    assert page.locator(f"{PAIRS} tbody tr:visible").count() == 10
     assert len(json.loads(page.text_content("#pairs"))["pairs"]) == len(found)
     page.click("#previous-pair")
     shown = "".join(page.locator("#pane-b .chosen").all_text_contents())

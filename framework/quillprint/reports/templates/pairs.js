@@ -9,7 +9,7 @@ function startViewer({ documents, pairs }) {
   const linksTo = (number) => Array.from(document.querySelectorAll(`td a[href='#pair-${number + 1}']`));
   const numberIn = (hash) => Number(/^#?pair-(\d+)$/.exec(hash)?.[1]) - 1;
   // The table that the pair on show was chosen from.
-  let list = linksTo(0).at(-1)?.closest("tbody");
+  let list = linksTo(0)[0]?.closest("tbody");
   let pair = 0;
   let passage = -1;
 
