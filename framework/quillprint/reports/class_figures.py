@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from quillprint.reports.charts import GREY, INK, PALE, label
+from quillprint.reports.charts import GREY, INK, PALE, label, legend
 from quillprint.reports.exhibits import AGAINST, FOR
 from quillprint.reports.formatting import percent, shortened
 from quillprint.screening.result import ScreenedEssay
@@ -20,6 +20,8 @@ Group = Sequence[tuple[str, ScreenedEssay]]
 _GROUPS_IN_A_ROW = 3
 # More lines leave no room for their figures, and more members none for their names.
 _MOST_LINES_LABELLED, _MOST_MEMBERS_NAMED = 6, 24
+# So many essays fit into a narrow figure, and so many letters of their names under it.
+FEW_ESSAYS, _LETTERS_ON_A_LINE = 16, 45
 # Up to so many students are named in the figure of scores.
 _MOST_NAMED = 45
 # Nineteen in twenty outsiders score within so many deviations of zero.
@@ -38,7 +40,7 @@ def draw_groups(groups: Sequence[Group], axes: "Axes") -> None:
     for number, members in enumerate(groups):
         row, column = divmod(number, columns)
         angles = np.pi + 2 * np.pi * np.arange(len(members)) / len(members)
-        x = column + 0.07 * columns * np.cos(angles)
+        x = column + 0.15 * np.cos(angles)
         y = -row - 0.05 + 0.3 * np.sin(angles)
         places = {essay.id: place for place, (_, essay) in enumerate(members)}
         shares: dict[tuple[int, ...], float] = {}
@@ -59,7 +61,7 @@ def draw_groups(groups: Sequence[Group], axes: "Axes") -> None:
         for place, (name, _) in enumerate(members if len(members) <= _MOST_MEMBERS_NAMED else ()):
             is_left = np.cos(angles[place]) < 0
             axes.annotate(
-                shortened(label(name), 54 // (columns + 1)),
+                shortened(label(name), 18),
                 (x[place], y[place]),
                 (-7 if is_left else 7, 5 * np.sin(angles[place])),
                 textcoords="offset points",
@@ -86,13 +88,17 @@ def draw_scores(scores: Sequence[tuple[str, float, bool]], axes: "Axes") -> None
         color="dimgrey",
     )
     styles = (True, AGAINST, "D", "flagged for style"), (False, FOR, "o", "not flagged for style")
+    entries = []
     for wanted, colour, marker, name in styles:
         points = [(n, score) for n, (_, score, flag) in enumerate(ordered) if flag == wanted]
         if points:
-            axes.plot(*zip(*points, strict=True), marker, color=colour, label=name, markersize=5)
+            (marks,) = axes.plot(*zip(*points, strict=True), marker, color=colour, markersize=5)
+            entries.append((marks, name))
     is_named = len(ordered) <= _MOST_NAMED
     names = [shortened(label(name), 14) for name, _, _ in ordered] * is_named
-    axes.set_xticks(range(len(names)), names, rotation=90 if len(names) > 10 else 0)
+    axes.set_xticks(
+        range(len(names)), names, rotation=90 if len("".join(names)) > _LETTERS_ON_A_LINE else 0
+    )
     axes.set(ylabel="Score", xlabel="" if is_named else "The essays, from the lowest score")
     axes.grid(visible=False, axis="x")
-    axes.legend(loc="upper left")
+    legend(axes, entries)

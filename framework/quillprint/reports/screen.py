@@ -113,7 +113,7 @@ def _groups(essays: Sequence[ScreenedEssay], names: Sequence[str]) -> Iterator[B
             + rest
             * (len(groups) > len(drawn)),
             height=class_figures.height_of_groups(drawn),
-            wide=True,
+            wide=len(drawn) > 1,
         )
 
 
@@ -129,8 +129,8 @@ def _styles(essays: Sequence[ScreenedEssay], names: Sequence[str]) -> Iterator[B
             partial(class_figures.draw_scores, scores),
             "Each mark is an essay. A new subject lowers everybody's score, so an essay is judged "
             "against the others in this assignment, with allowance for its length.",
-            height=2.6,
-            wide=True,
+            height=3,
+            wide=len(scores) > class_figures.FEW_ESSAYS,
         )
 
 

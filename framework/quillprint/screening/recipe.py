@@ -28,6 +28,7 @@ class ScreenGuards(GuardList):
         "bibliography", "shared-passages", "repeats", "boilerplate", "length"
     )
     min_words: int = option(100, "The fewest words of its own on each side.", at_least=1)
+    same_language: bool = option(True, "Compare no text that is in another language than most.")
 
 
 @attrs.frozen(kw_only=True)

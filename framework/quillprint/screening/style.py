@@ -86,7 +86,7 @@ def compare_styles(
             return Style(reason=NO_EARLIER_WORK)
         return Style(Authorship(earlier=tuple(earlier_ids[text.author]), **found), reason)
 
-    strays = language_warnings([*roster.new, *roster.earlier])
+    strays = language_warnings([*roster.new, *roster.earlier] * recipe.guards.same_language)
     styles = {text: unrated(text, _NEW_LANGUAGE) for text in roster.new if text.id in strays}
     students: dict[str | None, _Student] = defaultdict(_Student)
     for side, texts in (("new", roster.new), ("earlier", roster.earlier)):
@@ -151,7 +151,7 @@ def _score_section(
         for document, spans in student.new
     ]
     reference = Reference.of([text for earlier in known for text in earlier])
-    checked = iter(check_cases(recipe.guards.active(), cases, reference))
+    checked = iter(check_cases(recipe.guards.active(recipe.language), cases, reference))
 
     own_cases, portfolios, due = [], [], []
     for student, earlier in zip(students, known, strict=True):

@@ -30,9 +30,11 @@ _USUAL_SPREAD, _SPREAD_DEVIATION = 0.42, 0.06
 _SPREADS = _USUAL_SPREAD + _SPREAD_DEVIATION * np.linspace(-3, 5, 9)
 _LEVELS = np.geomspace(0.1, 60, 110)
 # Equally likely values of a standard normal variable, which stand in for the log gain.
-_NODES = np.array([NormalDist().inv_cdf((n + 0.5) / 32) for n in range(32)])
-# While the level is fitted, this share of the new essays is taken to be by outsiders.
-_OUTSIDERS = 0.1
+_NODES = np.array([NormalDist().inv_cdf((n + 0.5) / 48) for n in range(48)])
+# Further gains, for the few honest essays that keep little of their student's style.
+_LOW_GAINS = np.array([0.05, 0.2])
+# The shares of the new essays that may be by outsiders. The likeliest is fitted with the level.
+_OUTSIDERS = (0.0, 0.1, 0.2, 0.3)
 # The density of scores that fit no model, such as that of a draft against its final version.
 _STRAY_DENSITY = 1e-3
 # So often an honest essay is like an outsider's, and an outsider's like the student's own. This
@@ -60,7 +62,7 @@ class Assignment(Logistic):
         spread, past = _USUAL_SPREAD, []
         if trials:
             prior = -(((_SPREADS - _USUAL_SPREAD) / _SPREAD_DEVIATION) ** 2) / 2
-            fits = [_fit_level(trials, spread, outsiders=0) for spread in _SPREADS]
+            fits = [_fit_level(trials, spread, outsiders=(0,)) for spread in _SPREADS]
             best = int(np.argmax(prior + [likelihood for _, likelihood in fits]))
             spread = float(_SPREADS[best])
             past = self._rate(_values(trials), _centres(trials, fits[best][0], spread))
@@ -91,10 +93,12 @@ def _centres(scores: Sequence[OwnScore], level: float, spread: float) -> Floats:
     """Return the (scores, gains) values about which honest essays of these lengths scatter."""
     products = np.array([score.lengths.questioned * score.lengths.known for score in scores], float)
     sizes = (products / 1000**2) ** _LENGTH_POWER
-    return np.asarray(level * np.outer(sizes, np.exp(spread * _NODES)))
+    return np.asarray(level * np.outer(sizes, np.append(np.exp(spread * _NODES), _LOW_GAINS)))
 
 
-def _fit_level(scores: Sequence[OwnScore], spread: float, outsiders: float) -> tuple[float, float]:
+def _fit_level(
+    scores: Sequence[OwnScore], spread: float, outsiders: Sequence[float]
+) -> tuple[float, float]:
     """Return the likeliest level, and its log likelihood."""
     scores = sorted(scores, key=lambda score: score.value)
     step = math.ceil(len(scores) / _MOST_FITTED)
@@ -102,8 +106,9 @@ def _fit_level(scores: Sequence[OwnScore], spread: float, outsiders: float) -> t
     values = _values(scores)
     centres = _LEVELS[:, None, None] * _centres(scores, 1, spread)  # (levels, scores, gains)
     honest = _density(values[:, None] - centres).mean(axis=2)
-    mixed = (1 - outsiders) * honest + outsiders * _density(values) + _STRAY_DENSITY
-    likelihoods = np.log(mixed).sum(axis=1)
+    shares = np.array(outsiders)[:, None, None]
+    mixed = (1 - shares) * honest + shares * _density(values) + _STRAY_DENSITY
+    likelihoods = np.log(mixed).sum(axis=2).max(axis=0)
     return float(_LEVELS[likelihoods.argmax()]), float(likelihoods.max())
 
 

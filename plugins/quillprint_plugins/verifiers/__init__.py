@@ -6,7 +6,7 @@ from quillprint import hookimpl
 @hookimpl
 def quillprint_verifiers() -> dict[str, str]:
     return {
-        "class-ridge": f"{__name__}.class_ridge:ClassRidge",
+        "class-correlation": f"{__name__}.class_correlation:ClassCorrelation",
         "impostors": f"{__name__}.impostors:Impostors",
         "unmasking": f"{__name__}.unmasking:Unmasking",
         "lambdag": f"{__name__}.lambdag:LambdaG",

@@ -19,6 +19,7 @@ TASKS = {
     "verify": lambda: qp.verify(TEXT, WORKS[:2], WORKS[2:], recipe="impostors"),
     "attribute": lambda: qp.attribute(TEXT, WORKS, recipe="cosine-delta", window=150),
     "reuse": lambda: qp.reuse([TEXT, qp.Document("<u id=made>", TEXT.text + "\ud83d")]),
+    "screen": lambda: qp.screen([TEXT, *WORKS[::2]], WORKS[1::2], sources=WORKS[1].text),
     "segment": lambda: qp.segment([TEXT, *WORKS[2:5]], "file"),
     "explore": lambda: qp.explore(WORKS, zeta=AUTHORS[:2]),
     "evaluate": lambda: qp.evaluate(WORKS, "cosine-delta", words=200),
