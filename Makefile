@@ -4,10 +4,13 @@ VENV ?= .venv
 BIN = $(abspath $(VENV))/bin
 LETTERS = docs/examples/letters
 
-.PHONY: demo test test-semantic lint bench docs pins
+.PHONY: demo app test test-semantic lint bench docs pins
 
 demo: $(VENV)/.product
 	$(BIN)/quillprint verify $(LETTERS)/questioned.txt --known $(LETTERS)/known --reference $(LETTERS)/others
+
+app: $(VENV)/.app
+	$(BIN)/quillprint serve
 
 test: $(VENV)/.tools
 	OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
@@ -36,6 +39,10 @@ pins:
 $(VENV)/.product: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+	touch $@
+
+$(VENV)/.app: $(VENV)/.product
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[app]"
 	touch $@
 
 $(VENV)/.tools: $(VENV)/.product

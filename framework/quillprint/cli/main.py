@@ -17,6 +17,7 @@ COMMANDS = {name: task.summary for name, task in TASKS.items()} | {
     "index": "Keep an archive to search for reuse.",
     "evaluate": "Measure recipes on labelled data.",
     "fit": "Fit a recipe once, and keep it in a folder.",
+    "serve": "Open the app in a browser, and answer requests over HTTP.",
     "replay": "Check a case's files, and repeat its runs.",
     "plugins": "List the installed components, or describe one.",
     "recipes": "List the named recipes, or show one.",

@@ -1,0 +1,1 @@
+"""The HTTP API and the app, which `quillprint serve` starts. They need the extra `app`."""

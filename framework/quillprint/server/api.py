@@ -1,0 +1,134 @@
+"""The HTTP API: a form with a command's arguments goes in, and its JSON lines come out."""
+
+import asyncio
+import json
+import os
+from collections.abc import Awaitable, Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import attrs
+from fastapi import APIRouter, Request, Response
+from starlette.datastructures import FormData
+
+from quillprint.cases.corrections import Correction
+from quillprint.cli.parameters import parameter
+from quillprint.errors import InputError
+from quillprint.server import collections, uploads
+from quillprint.server.home import Home, checked_name
+from quillprint.server.jobs import Order, run_task
+from quillprint.server.openapi import NEW_COLLECTION, is_offered
+from quillprint.server.questions import takes_authors
+from quillprint.server.refusals import body_of, status_of
+from quillprint.server.runner import Runner
+from quillprint.tasks import TASKS
+
+
+def router(home: Home, runner: Runner) -> APIRouter:
+    api = APIRouter(prefix="/api")
+
+    def asking(task: str) -> Callable[..., Awaitable[Response]]:
+        async def ask(request: Request) -> Response:
+            with home.scratch_folder() as scratch:
+                async with uploads.form_of(request) as form:
+                    order = await asyncio.to_thread(_order, home, task, form, scratch)
+                order = attrs.evolve(order, with_page=request.query_params.get("report") == "true")
+                running = asyncio.ensure_future(runner.run(partial(run_task, order), scratch))
+                # After the body, the only message is that the client has left.
+                leaving = asyncio.ensure_future(request.receive())
+                leaving.add_done_callback(lambda _: running.cancel())
+                try:
+                    outcome = await running
+                except asyncio.CancelledError:
+                    return Response(status_code=503)
+                finally:
+                    leaving.cancel()
+            results = f"[{','.join(outcome.lines)}]"
+            if outcome.errors:
+                first = outcome.errors[0 if outcome.finished else -1]
+                more = {
+                    "errors": list(map(body_of, outcome.errors)),
+                    "results": json.loads(results),
+                }
+                body = json.dumps(body_of(first) | more)
+                return Response(body, status_of(first), media_type="application/json")
+            if outcome.page:
+                return Response(outcome.page, media_type="text/html")
+            return Response(results, media_type="application/json")
+
+        return ask
+
+    for name, task in TASKS.items():
+        api.add_api_route(
+            f"/{name}", asking(name), methods=["POST"], summary=task.summary, operation_id=name
+        )
+
+    @api.get("/collections", operation_id="list_collections")
+    def list_collections() -> list[dict[str, Any]]:
+        return collections.listed(home)
+
+    @api.post("/collections", status_code=201, operation_id="save", openapi_extra=NEW_COLLECTION)
+    async def save_a_collection(request: Request) -> dict[str, Any]:
+        """Upload a reference or an archive once. Its `id` can then stand for its files."""
+        with home.scratch_folder() as scratch:
+            async with uploads.form_of(request) as form:
+                name, files = checked_name(form.get("name")), uploads.files_in(form, "files")
+                await asyncio.to_thread(uploads.save, files, scratch / collections.FILES)
+            id = await asyncio.to_thread(collections.add, home, scratch, name)
+        return collections.described(home, id)
+
+    @api.delete("/collections/{id}", status_code=204, operation_id="delete_collection")
+    def delete_a_collection(id: str) -> None:
+        home.collections.delete(id)
+        runner.forget()
+
+    return api
+
+
+def _order(home: Home, task: str, form: FormData, scratch: Path) -> Order:
+    """Check a form's fields, and lay its files out in a folder to run in."""
+    (folder := scratch / "texts").mkdir()
+    values: dict[str, Any] = {}
+    corrections: list[Correction] = []
+    saved = {}
+    for name in form:
+        one, files = parameter(task, name), uploads.files_in(form, name)
+        texts = [part for part in form.getlist(name) if isinstance(part, str) and part]
+        if not is_offered(one):
+            raise InputError(f"{name}: a folder cannot be named here.", code="local-path")
+        if one.kind != "input":
+            if files:
+                raise InputError(f"{name}: takes a value, not a file.")
+            values |= {name: one.parse(texts)} if texts else {}
+            continue
+        uploads.save(files, staged := scratch / name)
+        own = [fix for id in texts for fix in _put(home, id, staged, name)]
+        prefix, values[name] = _moved(staged, folder, takes_authors(task, one))
+        corrections += [attrs.evolve(fix, file=prefix + fix.file) for fix in own]
+        if texts and not files:
+            saved[tuple(values[name])] = tuple(texts)
+    return Order(task, {k: v for k, v in values.items() if v != []}, folder, corrections, saved)
+
+
+def _put(home: Home, id: str, staged: Path, field: str) -> list[Correction]:
+    try:
+        return collections.put_into(home, id, staged, briefly=True)
+    except InputError as error:
+        message = f"{field}: takes uploaded files or the id of a saved collection, and no path."
+        raise InputError(f"{message} {error}", code=error.code) from error
+
+
+def _moved(staged: Path, folder: Path, by_author: bool) -> tuple[str, list[str]]:
+    """Move a field's files into the folder. Return the prefix that their ids get, and their paths.
+
+    A file's id is the name that it was sent under, unless another field has taken that name, or
+    the field's own folder is what is read.
+    """
+    paths, names = uploads.paths_for(staged, by_author), uploads.entries(staged)
+    if paths != [staged.name] and not any(os.path.lexists(folder / name) for name in names):
+        for name in names:
+            (staged / name).rename(folder / name)
+        return "", names
+    place = staged.rename(uploads.free_place(folder, staged.name))
+    return place.name + os.sep, uploads.paths_for(place, by_author)

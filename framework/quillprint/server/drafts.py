@@ -1,0 +1,183 @@
+"""A case in the app: the files and settings for its next run, beside the runs that it keeps.
+
+Its folder holds `files/FIELD/`, what was read from each field in `read/`, the case itself as
+`--case` writes it in `case/`, and a report on each run in `reports/`.
+"""
+
+import html
+import os
+import re
+import shutil
+from collections.abc import Iterable
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from quillprint.cases.corrections import Correction
+from quillprint.cases.folder import Case
+from quillprint.cli.parameters import parameter
+from quillprint.errors import InputError
+from quillprint.server import uploads
+from quillprint.server.home import Home, read_json, write_json
+from quillprint.server.jobs import Order
+from quillprint.server.questions import EXAMPLES, QUESTIONS, Field, Question
+
+_TITLE = re.compile(r"<title>(.*?)</title>", re.DOTALL)
+_BYTES_BEFORE_THE_TITLE_ENDS = 8000
+
+
+@attrs.frozen
+class Draft:
+    home: Home
+    id: str
+
+    @classmethod
+    def new(cls, home: Home, filled: Path, task: str, name: str) -> "Draft":
+        for part in ("files", "read", "reports"):
+            (filled / part).mkdir(exist_ok=True)
+        settings = {"recipe": task, "options": {}, "choices": {}, "corrections": []}
+        return cls(home, home.cases.add(filled, name=name, task=task, **settings))
+
+    @classmethod
+    def of_question(cls, home: Home, task: str, is_example: bool) -> "Draft":
+        if task not in QUESTIONS:
+            raise InputError("There is no such question.", code="not-found")
+        question = QUESTIONS[task]
+        with home.scratch_folder() as filled:
+            if not is_example:
+                return cls.new(home, filled, task, f"Case of {datetime.now():%d %B %Y, %H:%M}")
+            _copy_example(question, filled / "files")
+            return cls.new(home, filled, task, f"Example: {question.example}")
+
+    @property
+    def folder(self) -> Path:
+        return self.home.cases.path(self.id)
+
+    @property
+    def about(self) -> dict[str, Any]:
+        return self.home.cases.about(self.id)
+
+    @property
+    def question(self) -> Question | None:
+        """None for an imported case of a task that the app does not ask."""
+        return QUESTIONS.get(self.about["task"])
+
+    @property
+    def case(self) -> Case:
+        return Case(self.folder / "case", may_be_new=True)
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.folder / "case").exists() and not any(self.folder.glob("files/*/*"))
+
+    def update(self, **changes: object) -> None:
+        self.home.cases.update(self.id, **changes)
+
+    def field(self, name: str) -> Field:
+        for field in self.question.fields if self.question else ():
+            if field.name == name:
+                return field
+        raise InputError("This case takes no such files.", code="not-found")
+
+    def files(self, field: Field) -> Path:
+        return self.folder / "files" / field.name
+
+    def paths(self, field: Field) -> list[str]:
+        return uploads.paths_for(self.files(field), field.by_author)
+
+    def remove(self, field: Field, name: str | None) -> None:
+        """Remove one of a field's files or folders, or all of them."""
+        self.forget_rows(field)
+        top = self.files(field)
+        path = top if name is None else top.joinpath(*uploads.parts_of(name) or ["."])
+        if path.is_dir():
+            shutil.rmtree(path)
+        else:
+            path.unlink(missing_ok=True)
+        for folder in path.parents:
+            if folder.is_relative_to(top) and folder.is_dir() and not uploads.entries(folder):
+                shutil.rmtree(folder)
+        gone = str(path.relative_to(top.parent))
+        kept = (one for one in self.corrections() if not Path(one.file).is_relative_to(gone))
+        self.update(corrections=list(map(attrs.asdict, kept)))
+
+    def rows(self, field: Field) -> list[dict[str, Any]] | None:
+        """Return what was read from a field, or None if its files are yet to be read."""
+        path = self.folder / "read" / f"{field.name}.json"
+        return read_json(path) if path.exists() else None if self.paths(field) else []
+
+    def forget_rows(self, field: Field) -> None:
+        (self.folder / "read" / f"{field.name}.json").unlink(missing_ok=True)
+
+    def keep_rows(self, field: Field, rows: list[dict[str, Any]]) -> None:
+        """Keep what was read. A correction follows its file, if new folders change its author."""
+        authors: dict[str, list[str | None]] = {}
+        for row in rows:
+            authors.setdefault(row["file"], []).append(row["author"])
+        corrections = [
+            attrs.evolve(one, author=now[0]) if len(now := authors.get(one.file, ())) == 1 else one
+            for one in self.corrections()
+        ]
+        self.update(corrections=list(map(attrs.asdict, corrections)))
+        write_json(self.folder / "read" / f"{field.name}.json", rows)
+
+    def corrections(self, field: Field | None = None) -> list[Correction]:
+        start = f"{field.name}{os.sep}" if field else ""
+        return [
+            Correction(**one) for one in self.about["corrections"] if one["file"].startswith(start)
+        ]
+
+    def correct(self, changed: Iterable[Correction]) -> None:
+        """Put these in place of the same texts' corrections. One that changes nothing goes."""
+        by_group = {(one.file, one.author): one for one in (*self.corrections(), *changed)}
+        kept = (c for c in by_group.values() if c.left_out or c.new_author not in (None, c.author))
+        self.update(corrections=list(map(attrs.asdict, kept)))
+
+    def order(self) -> Order:
+        """Return the run that the files and the settings ask for."""
+        about, values = self.about, dict[str, Any]()
+        if not (question := self.question):
+            raise InputError("The app cannot ask this case's question. It can only check its runs.")
+        for field in question.fields:
+            if paths := self.paths(field):
+                values[field.name] = paths
+            elif field.required:
+                raise InputError(f"Add a file under “{field.label}” first.", key=field.name)
+        for name, value in about["choices"].items():
+            values[name] = parameter(about["task"], name).parse(value)
+        values |= {"recipe": about["recipe"], "set": settings_of(about["options"])}
+        files, case = self.folder / "files", self.folder / "case"
+        return Order(about["task"], values, files, self.corrections(), with_page=True, case=case)
+
+    def report(self, number: int) -> Path:
+        return self.folder / "reports" / f"{number}.html"
+
+    def finding(self, number: int) -> str | None:
+        """Return the sentence that heads a run's report, or None if there is no report."""
+        if not self.report(number).exists():
+            return None
+        with self.report(number).open(encoding="utf-8") as file:
+            title = _TITLE.search(file.read(_BYTES_BEFORE_THE_TITLE_ENDS))
+        return html.unescape(title[1]) if title else "The report"
+
+
+def settings_of(options: dict[str, str]) -> list[str]:
+    return [f"{key}={value}" for key, value in options.items()]
+
+
+def _copy_example(question: Question, folder: Path) -> None:
+    """Copy an example's files. One that is in question is left out of the folders that hold it."""
+    given = {EXAMPLES / name for field in question.fields for name in field.example}
+    for field in question.fields:
+        for source in (EXAMPLES / name for name in field.example):
+            (target := folder / field.name / source.name).parent.mkdir(parents=True, exist_ok=True)
+            if source.is_dir():
+                shutil.copytree(
+                    source,
+                    target,
+                    ignore=lambda at, names: [n for n in names if Path(at, n) in given],
+                )
+            else:
+                shutil.copyfile(source, target)

@@ -1,0 +1,154 @@
+"""Preparing a case's next run: its files, the corrections to them, and its method.
+
+Each change is answered with the part of the page that shows it.
+"""
+
+import asyncio
+import os
+from collections import defaultdict
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+from typing import Annotated, Any
+
+import attrs
+from fastapi import APIRouter, Form, Request, Response
+
+from quillprint.cases.corrections import Correction
+from quillprint.cli.parameters import parameter
+from quillprint.errors import InputError
+from quillprint.server import collections, uploads, views
+from quillprint.server.activity import Activity
+from quillprint.server.drafts import Draft, settings_of
+from quillprint.server.home import Home, checked_name
+from quillprint.server.jobs import options_of, survey
+from quillprint.server.questions import Field
+from quillprint.server.refusals import RefusalError
+from quillprint.server.runner import Runner
+
+Text = Annotated[str, Form()]
+
+
+def router(home: Home, runner: Runner, activity: Activity) -> APIRouter:
+    app = APIRouter(prefix="/cases/{id}", include_in_schema=False)
+    turns: defaultdict[tuple[str, str], asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    @asynccontextmanager
+    async def changing(id: str, name: str) -> AsyncIterator[tuple[Draft, Field]]:
+        draft = Draft(home, id)
+        field = draft.field(name)
+        async with turns[id, name]:
+            activity.check_idle(draft)
+            yield draft, field
+
+    @app.get("/files/{name}")
+    async def show(id: str, name: str) -> Response:
+        """Show a field, after reading its files if they are new."""
+        draft, failure = Draft(home, id), None
+        field = draft.field(name)
+        async with turns[id, name]:
+            if draft.rows(field) is None:
+                job = partial(survey, draft.folder / "files", draft.paths(field))
+                try:
+                    with home.scratch_folder() as scratch:
+                        draft.keep_rows(field, await runner.run(job, scratch, quick=True))
+                except RefusalError as error:
+                    failure = str(error)
+            view = await asyncio.to_thread(views.field_view, draft, field, failure)
+        return await asyncio.to_thread(partial(views.page, "field.html", id=id, view=view))
+
+    @app.post("/files/{name}")
+    async def add(id: str, name: str, request: Request) -> Response:
+        async with changing(id, name) as (draft, field), uploads.form_of(request) as form:
+            draft.forget_rows(field)
+            await asyncio.to_thread(
+                uploads.save, uploads.files_in(form, "files"), draft.files(field)
+            )
+            if isinstance(saved := form.get("collection"), str) and saved:
+                fixes = await asyncio.to_thread(
+                    collections.put_into, home, saved, draft.files(field)
+                )
+                draft.correct(attrs.evolve(one, file=name + os.sep + one.file) for one in fixes)
+        return await show(id, name)
+
+    @app.post("/files/{name}/remove")
+    async def remove(id: str, name: str, row: Text = "", package: Text = "") -> Response:
+        """Remove the file of a row, a folder or an archive by its place, or else all."""
+        async with changing(id, name) as (draft, field):
+            view = views.field_view(draft, field)
+            if row:
+                draft.remove(field, _item(draft.rows(field), row)["file"].partition(os.sep)[2])
+            else:
+                draft.remove(field, _item(view["packages"], package) if package else None)
+        return await show(id, name)
+
+    @app.post("/files/{name}/correct")
+    async def correct(id: str, name: str, row: Text, author: Text = "", use: Text = "") -> Response:
+        """Change a row's author or whether it is used. The row "unnamed" is each without one."""
+        async with changing(id, name) as (draft, field):
+            read = draft.rows(field) or []
+            if row == "unnamed":
+                shown = views.field_view(draft, field)["rows"]
+                chosen = [
+                    read[one["place"]] for one in shown if not (one["author"] or "error" in one)
+                ]
+            else:
+                chosen = [_item(read, row)]
+            earlier = {(one.file, one.author): one for one in draft.corrections(field)}
+            groups = [(one["file"], one["author"]) for one in chosen]
+            change: dict[str, Any] = {"left_out": use == "false"}
+            if not use:
+                change = {"new_author": checked_name(author) if author.strip() else None}
+            draft.correct(attrs.evolve(earlier.get(g, Correction(*g)), **change) for g in groups)
+        return await show(id, name)
+
+    @app.post("/files/{name}/save")
+    async def save(id: str, name: str, title: Text = "") -> Response:
+        async with changing(id, name) as (draft, field):
+            if not draft.paths(field):
+                raise InputError("There are no files to save.")
+            fixes = draft.corrections(field)
+            fixes = [attrs.evolve(one, file=one.file.partition(os.sep)[2]) for one in fixes]
+            with home.scratch_folder() as filled:
+                await asyncio.to_thread(
+                    collections.share, draft.files(field), filled / collections.FILES
+                )
+                collections.add(home, filled, checked_name(title), fixes)
+        return await show(id, name)
+
+    @app.post("/choices")
+    async def choose(id: str, key: Text, value: Text = "") -> dict[str, str]:
+        draft = Draft(home, id)
+        if not draft.question or key not in draft.question.choices:
+            raise InputError("There is no such choice.", code="not-found")
+        choices = {name: one for name, one in draft.about["choices"].items() if name != key}
+        if value := value.strip():
+            parameter(draft.about["task"], key).parse(value)
+        draft.update(choices=choices | ({key: value} if value else {}))
+        return {}
+
+    @app.post("/options")
+    async def set_option(id: str, recipe: Text = "", key: Text = "", value: Text = "") -> Response:
+        """Pick a recipe or set one of its options, and show them. What is refused is not kept."""
+        draft = Draft(home, id)
+        async with turns[id, ""]:
+            about = draft.about
+            options: dict[str, str] = {} if recipe else about["options"]
+            if key:  # Another component has other options.
+                options = {k: v for k, v in options.items() if not f"{k}.".startswith(f"{key}.")}
+                options |= {key: value.strip()} if value.strip() else {}
+            recipe = recipe or about["recipe"]
+            with home.scratch_folder() as scratch:
+                job = partial(options_of, about["task"], recipe, settings_of(options))
+                schema = await runner.run(job, scratch, quick=True)
+            draft.update(recipe=recipe, options=options)
+        tree = views.options_view(schema, options)
+        return views.page("options.html", id=id, tree=tree, recipe=recipe, changed=len(options))
+
+    return app
+
+
+def _item(items: list[Any] | None, place: str) -> Any:
+    if not (items and place.isascii() and place.isdecimal() and int(place[:9]) < len(items)):
+        raise InputError("This list has changed. Reload the page.", code="not-found")
+    return items[int(place[:9])]

@@ -1,0 +1,195 @@
+"""The questions that the app asks, in the words of people who do not know the commands."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import attrs
+
+from quillprint.cli.parameters import Parameter
+
+# A wheel holds the manual's sample texts here. A checkout has them where the manual does.
+_PACKED = Path(__file__).with_name("examples")
+EXAMPLES = _PACKED if _PACKED.is_dir() else Path(__file__).parents[3] / "docs" / "examples"
+
+_BY_AUTHOR = "Give a folder for each author, or name the files like Austen_Emma.txt."
+
+
+@attrs.frozen
+class Field:
+    """A place to drop files, for the task's argument of this name."""
+
+    name: str
+    label: str
+    help: str
+    required: bool = True
+    # Whether each text needs its author.
+    by_author: bool = False
+    # What the made-up example puts there, within `EXAMPLES`.
+    example: tuple[str, ...] = ()
+    # Shown in place of "optional".
+    need: str = "optional"
+
+
+@attrs.frozen
+class Question:
+    title: str
+    # When to ask it.
+    use: str
+    example: str
+    fields: tuple[Field, ...]
+    # The labels of the task's other arguments that are shown.
+    choices: Mapping[str, str] = attrs.Factory(dict)
+
+
+_IGNORE = Field(
+    "ignore",
+    "Text that everyone may use",
+    "The assignment or a template. It does not count as copied.",
+    required=False,
+)
+QUESTIONS = {
+    "screen": Question(
+        "Which essays in a class need a look?",
+        "Compare each student's new essay with their earlier work, their classmates' and sources.",
+        "A made-up class",
+        (
+            Field(
+                "texts",
+                "The new essays",
+                "The ZIP from Moodle, Canvas or Blackboard, or a folder for each student.",
+                by_author=True,
+                example=("class/essay-3",),
+            ),
+            Field(
+                "earlier",
+                "Earlier work by the same students",
+                "One ZIP or folder for each earlier assignment. Without it, only copying is found.",
+                required=False,
+                by_author=True,
+                example=("class/essay-1", "class/essay-2"),
+                need="recommended",
+            ),
+            Field(
+                "sources",
+                "Sources",
+                "Readings or earlier years' essays.",
+                required=False,
+                example=("class/readings",),
+            ),
+            attrs.evolve(_IGNORE, example=("class/prompt.txt",)),
+        ),
+    ),
+    "verify": Question(
+        "Did this person write it?",
+        "Compare a disputed text with texts that one person is known to have written.",
+        "A gardener's letter",
+        (
+            Field(
+                "questioned",
+                "The text in question",
+                "Several files get an answer each.",
+                example=("letters/questioned.txt",),
+            ),
+            Field(
+                "known",
+                "Texts that this person is known to have written",
+                "The more the better, and of the same kind as the text in question.",
+                example=("letters/known",),
+            ),
+            Field(
+                "reference",
+                "Texts by other people",
+                "They show how much writers differ. Without at least four other authors, in the "
+                f"same language and of the same kind, there is no verdict. {_BY_AUTHOR}",
+                required=False,
+                by_author=True,
+                example=("letters/others",),
+                need="needed for a verdict",
+            ),
+        ),
+        {
+            "join": "Count the texts in question as one, as short messages need",
+            "author": "If the known texts are a chat or a mailbox: whose messages",
+            "questioned_author": "If the text in question is a chat or a mailbox: whose messages",
+        },
+    ),
+    "attribute": Question(
+        "Which of these people wrote it?",
+        "Compare a text with the writing of several candidates.",
+        "A letter and eight writers",
+        (
+            Field(
+                "questioned",
+                "The text in question",
+                "Several files get an answer each.",
+                example=("letters/others/sailor/ice.txt",),
+            ),
+            Field(
+                "candidates",
+                "Texts by the candidates",
+                _BY_AUTHOR,
+                by_author=True,
+                example=("letters/others",),
+            ),
+            Field(
+                "reference",
+                "Texts by other people",
+                "With them, the likeliest candidate is also checked against writers in general.",
+                required=False,
+                by_author=True,
+            ),
+        ),
+        {
+            "closed": "The author is certainly one of the candidates",
+            "window": "Also attribute each stretch of this many words",
+        },
+    ),
+    "reuse": Question(
+        "What was copied from where?",
+        "Find passages that texts share with each other or with sources, also where reworded.",
+        "Four essays and a town's history",
+        (
+            Field(
+                "texts",
+                "The texts to check",
+                "Essays, articles or books.",
+                example=("essays/class",),
+            ),
+            Field(
+                "sources",
+                "Sources",
+                "With sources, the texts are compared with these, and not with each other.",
+                required=False,
+                example=("essays/archive",),
+            ),
+            attrs.evolve(_IGNORE, example=("essays/prompt.txt",)),
+        ),
+    ),
+    "segment": Question(
+        "Where does the style change?",
+        "Look for the places in a text where another hand may take over.",
+        "A text in two voices",
+        (Field("texts", "The text", "Several files get an answer each.", example=("mixed.txt",)),),
+        {"unit": "Look for changes between each"},
+    ),
+    "explore": Question(
+        "Which texts are alike?",
+        "See many texts as a tree and a map, in which like styles lie together.",
+        "Letters by eight writers",
+        (
+            Field(
+                "texts",
+                "The texts",
+                f"At least three. {_BY_AUTHOR}",
+                by_author=True,
+                example=("letters/others",),
+            ),
+        ),
+    ),
+}
+
+
+def takes_authors(task: str, parameter: Parameter) -> bool:
+    fields = QUESTIONS[task].fields if task in QUESTIONS else ()
+    by_author = [field.name for field in fields if field.by_author]
+    return parameter.action.metavar == "AUTHORS" or parameter.name in by_author

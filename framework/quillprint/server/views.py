@@ -1,0 +1,202 @@
+"""What the app's templates show. They escape every string."""
+
+import json
+import os
+import shlex
+from collections import Counter
+from datetime import datetime
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+from starlette.responses import HTMLResponse
+
+from quillprint.cases.corrections import Correction
+from quillprint.cli.parameters import parameters_of
+from quillprint.cli.terminal import inert
+from quillprint.discovery import RECIPE, catalogue
+from quillprint.errors import InputError, respell
+from quillprint.recipes.descriptions import RecipeDescription, describe_recipe
+from quillprint.reports.formatting import counted
+from quillprint.schemas.recipes import PATH
+from quillprint.server import collections, uploads
+from quillprint.server.drafts import Draft
+from quillprint.server.questions import Field, Question
+
+# A browser is slow with more rows that can be edited. Those that need a look come first.
+MOST_ROWS = 1000
+_LANGUAGES = {"cs": "Czech", "en": "English", "ru": "Russian", "tr": "Turkish", "zh": "Chinese"}
+
+
+def page(template: str, status: int = 200, **content: Any) -> HTMLResponse:
+    text = _environment().get_template(template).render(**content)
+    return HTMLResponse(text.encode(errors="replace"), status)
+
+
+@cache
+def asset(name: str) -> str:
+    return (files(__package__) / "templates" / name).read_text("utf-8")
+
+
+@cache
+def style() -> str:
+    """The reports' style sheet, and the app's own rules after it."""
+    shared = files("quillprint.reports") / "templates" / "page.css"
+    return shared.read_text("utf-8") + asset("app.css")
+
+
+@cache
+def recipes_for(task: str) -> list[RecipeDescription]:
+    found = (one for one in map(describe_recipe, catalogue().of_kind(RECIPE)) if one.task == task)
+    return sorted(found, key=lambda one: (one.name != task, one.name))
+
+
+def in_the_apps_words(message: str, question: Question | None) -> str:
+    """Name a field or a choice by its label, where one of the library's messages points to it."""
+    labels = dict(question.choices) | {f.name: f.label for f in question.fields} if question else {}
+
+    def spell(name: str, value: str) -> str:
+        setting = f"the option “{name}”{f' set to {value}' * bool(value)}"
+        return f"“{labels[name]}”" if name in labels else setting
+
+    key, _, rest = message.partition(": ")
+    return respell(f"{labels[key]}: {rest}" if key in labels and rest else message, spell)
+
+
+def field_view(draft: Draft, field: Field, failure: str | None = None) -> dict[str, Any]:
+    """Describe a field: what was dropped there, what was read from it, and the user's changes."""
+    read, folder, start = draft.rows(field), draft.files(field), field.name + os.sep
+    corrections = {(one.file, one.author): one for one in draft.corrections(field)}
+    rows = []
+    for place, row in enumerate(read or ()):
+        fix = corrections.get((row["file"], row["author"])) or Correction(row["file"])
+        name = row["file"].removeprefix(start)
+        notes = [row["error"]] if "error" in row else row["warnings"]
+        shown = {
+            "place": place,
+            "name": name,
+            "author": fix.new_author or row["author"],
+            "left_out": fix.left_out,
+            "is_corrected": bool(fix.new_author),
+            "is_file": os.path.isfile(folder / name),  # noqa: PTH113, for any name
+            "language": _LANGUAGES.get(code := row.get("language") or "", code or "other"),
+            "notes": [note.removeprefix(f"{row['file']}: ") for note in notes],
+        }
+        rows.append(row | shown)
+    used = [row for row in rows if "error" not in row and not row["left_out"]]
+    unnamed = sum(not row["author"] for row in used) * field.by_author
+    rows.sort(key=lambda row: ("error" not in row, bool(row["author"]) or not unnamed))
+    names = {row["name"] for row in rows}
+    return {
+        "field": field,
+        "is_read": read is not None or bool(failure),
+        "failure": failure,
+        "rows": rows,
+        "packages": [name for name in uploads.entries(folder) if name not in names],
+        "texts": sum(row["texts"] for row in used),
+        "words": sum(row["words"] for row in used),
+        "authors": len({row["author"] for row in used} - {None}),
+        "languages": [name for name, _ in Counter(r["language"] for r in used).most_common()],
+        "unnamed": unnamed,
+        "failed": sum("error" in row and not row["left_out"] for row in rows),
+        "left_out": sum(row["left_out"] for row in rows),
+        "shows_authors": field.by_author or len(names) < len(rows),
+        "collections": collections.listed(draft.home),
+    }
+
+
+def runs_view(draft: Draft) -> list[dict[str, Any]]:
+    """Describe a case's runs, the latest first."""
+    case, checked, runs = draft.case, draft.about.get("check", {}).get("runs", {}), []
+    for number in reversed(case.numbers):
+        shown = {
+            "number": number,
+            "finding": draft.finding(number),
+            "check": checked.get(str(number)),
+        }
+        try:
+            run = case.run(number)
+        except InputError:
+            runs.append(shown | {"time": "", "recipe": "", "command": "Its record cannot be read."})
+        else:
+            recipe = run.recipes["recipe"].name if "recipe" in run.recipes else ""
+            command = shlex.join(["quillprint", *run.command])
+            runs.append(shown | {"time": run.time, "recipe": recipe, "command": command})
+    return runs
+
+
+def choices_view(draft: Draft) -> list[dict[str, Any]]:
+    about, question = draft.about, draft.question
+    parameters = parameters_of(about["task"]) if question else {}
+    return [
+        {"name": name, "label": label, "parameter": one, "value": about["choices"].get(name, "")}
+        for name, label in (question.choices.items() if question else ())
+        if (one := parameters.get(name))
+    ]
+
+
+def options_view(schema: dict[str, Any], changed: dict[str, str]) -> list[dict[str, Any]]:
+    """Arrange a recipe's dotted keys as a tree of controls. None may name a file."""
+    top: dict[str, Any] = {"inner": []}
+    nodes = {"": top}
+
+    def node(key: str) -> dict[str, Any]:
+        if key not in nodes:
+            parent, _, label = key.rpartition(".")
+            is_open = any(one.startswith(f"{key}.") for one in changed)
+            nodes[key] = {
+                "key": key,
+                "label": label.replace("_", " "),
+                "inner": [],
+                "open": is_open,
+            }
+            node(parent)["inner"].append(nodes[key])
+        return nodes[key]
+
+    for key, option in schema.items():
+        if key != "description" and not option.get(PATH):
+            node(key).update(_control(option), changed=key in changed)
+    return list(top["inner"])
+
+
+def _control(option: dict[str, Any]) -> dict[str, Any]:
+    value, kinds = option.get("default", ""), option.get("anyOf", [option])
+    named = [
+        ["true", "false"]
+        if kind.get("type") == "boolean"
+        else kind.get("enum", [kind.get("const")])
+        for kind in kinds
+    ]
+    is_choice = all(None not in names for names in named)
+    return {
+        "value": value if isinstance(value, str) else json.dumps(value, ensure_ascii=False),
+        "names": [str(name) for names in named for name in names] if is_choice else None,
+        "help": option.get("description", ""),
+    }
+
+
+def _when(moment: str) -> str:
+    try:
+        return f"{datetime.fromisoformat(moment).astimezone():%d %b %Y, %H:%M}".lstrip("0")
+    except (ValueError, OverflowError):
+        return moment
+
+
+def _finalize(value: object) -> object:
+    return inert(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FunctionLoader(asset),
+        autoescape=True,
+        finalize=_finalize,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals |= {"counted": counted, "MOST_ROWS": MOST_ROWS}
+    environment.filters["when"] = _when
+    return environment
