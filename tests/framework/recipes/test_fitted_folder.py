@@ -115,7 +115,7 @@ def field_of(tag, field):
         ("cosine-delta", "fitted attributor", "ranker", first("recipe")),
         ("cosine-delta", "delta ranker", "authors", field_of("delta ranker", "rows")),
         ("cosine-delta", "vectorizer", "steps", first("list")),
-        ("verify", "calibrated method", "calibrations", "x"),
+        ("verify", "calibrated method", "scored_trials", "x"),
         ("verify", "calibrated method", "reference", 0.5),
     ],
 )

@@ -11,7 +11,7 @@ import pytest
 
 import quillprint as qp
 from invented import prose, write
-from quillprint.text_reuse import pages, store
+from quillprint.text_reuse import posting_pages, store
 from quillprint.text_reuse.postings import Postings
 from quillprint.text_reuse.search import Search
 from quillprint_plugins.reuse.passages import Passages
@@ -91,8 +91,8 @@ def test_an_indexed_text_is_no_copy_of_itself(index):
 def test_a_search_reads_only_what_it_needs(index, monkeypatch):
     index.add([qp.Document(str(n), prose(n, 1, 4000)) for n in range(25)])
     read, loaded = [], []
-    page, document = pages.Pages._read, store.Store.document
-    monkeypatch.setattr(pages.Pages, "_read", lambda *given: read.append(0) or page(*given))
+    page, document = posting_pages.Pages._read, store.Store.document
+    monkeypatch.setattr(posting_pages.Pages, "_read", lambda *given: read.append(0) or page(*given))
     monkeypatch.setattr(
         store.Store, "document", lambda *given: loaded.append(0) or document(*given)
     )
@@ -166,14 +166,14 @@ WRITER = """
 import os, resource, signal, sys
 import numpy as np
 import quillprint as qp
-from quillprint.text_reuse import pages
+from quillprint.text_reuse import posting_pages
 
 folder, fate = sys.argv[1:]
 words = np.random.default_rng(0).integers(10**6, size=(40, 10_000)).astype(str)
 texts = [qp.Document(f"old/{n:02}.txt", " ".join(own)) for n, own in enumerate(words)]
 if fate == "killed":
-    add = pages.Pages.add
-    pages.Pages.add = lambda *given: (add(*given), os.kill(os.getpid(), signal.SIGKILL))
+    add = posting_pages.Pages.add
+    posting_pages.Pages.add = lambda *given: (add(*given), os.kill(os.getpid(), signal.SIGKILL))
 else:
     signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
     resource.setrlimit(resource.RLIMIT_FSIZE, (10**6, 10**6))
@@ -219,7 +219,7 @@ def test_a_writer_that_waits_too_long_says_so(index, monkeypatch):
 
 
 def test_pages_hold_what_a_plain_set_would(tmp_path, monkeypatch):
-    monkeypatch.setattr(pages, "_MOST_ENTRIES", 5)
+    monkeypatch.setattr(posting_pages, "_MOST_ENTRIES", 5)
     draw, expected = np.random.default_rng(0), set()
     keys = np.array([*range(12), 2**Postings.KEY_BITS - 1])
     with store.writing(tmp_path, "") as opened:
