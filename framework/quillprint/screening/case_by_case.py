@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from quillprint.screening.methods import ClassScores, OwnScore, Portfolio
+from quillprint.verification.portfolios import ClassScores, OwnScore, Portfolio
 from quillprint.verification.verifier import Case, Score, Verifier
 
 # Each student's earlier work also meets so many classmates' texts, to show what outsiders score.

@@ -8,13 +8,13 @@ from quillprint.components import option
 from quillprint.errors import RecipeError
 from quillprint.recipes.recipe import Recipe
 from quillprint.recipes.tables import name_of
-from quillprint.screening.methods import ClassCalibrator
 from quillprint.text.tokenizer import Tokenizer
 from quillprint.text_reuse.detector import ReuseDetector
 from quillprint.text_reuse.recipe import ReuseRecipe
 from quillprint.verification.calibrator import Calibrator
 from quillprint.verification.guard import Guard
 from quillprint.verification.guard_list import GuardList, default_guards
+from quillprint.verification.portfolios import ClassCalibrator
 from quillprint.verification.verifier import Verifier
 
 

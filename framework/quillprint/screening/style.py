@@ -10,13 +10,6 @@ import numpy as np
 
 from quillprint.documents import Document
 from quillprint.screening.case_by_case import score_case_by_case
-from quillprint.screening.methods import (
-    ClassCalibrator,
-    ClassScores,
-    ClassVerifier,
-    OwnScore,
-    Portfolio,
-)
 from quillprint.screening.recipe import ScreenRecipe
 from quillprint.screening.result import Authorship, Chance
 from quillprint.screening.roster import Roster
@@ -27,6 +20,13 @@ from quillprint.text.tokens import Tokens
 from quillprint.text_reuse.result import Span
 from quillprint.verification.guard import check_cases
 from quillprint.verification.lengths import Lengths
+from quillprint.verification.portfolios import (
+    ClassCalibrator,
+    ClassScores,
+    ClassVerifier,
+    OwnScore,
+    Portfolio,
+)
 from quillprint.verification.reference import Reference
 from quillprint.verification.verdicts import DIGITS, verdict_of
 from quillprint.verification.verifier import Case

@@ -17,6 +17,10 @@ from quillprint.verification.curves import Bounded as Bounded
 from quillprint.verification.curves import Curve as Curve
 from quillprint.verification.curves import Line as Line
 from quillprint.verification.lengths import Lengths
+from quillprint.verification.portfolios import ClassCalibrator as ClassCalibrator
+from quillprint.verification.portfolios import ClassRatings as ClassRatings
+from quillprint.verification.portfolios import OwnScore as OwnScore
+from quillprint.verification.portfolios import Rating as Rating
 from quillprint.verification.trials import KNOWN_PIECE as KNOWN_PIECE
 from quillprint.verification.trials import Excerpt as Excerpt
 from quillprint.verification.trials import Trials as Trials
@@ -25,8 +29,6 @@ from quillprint.verification.trials import draw_groups as draw_groups
 from quillprint.verification.trials import pair_up as pair_up
 from quillprint.verification.verdicts import DECISIVE as DECISIVE
 from quillprint.verification.verifier import Case, Score
-
-__all__ = ["Bounded", "Calibrator", "Curve", "Line"]
 
 
 class Calibrator(Component):

@@ -13,6 +13,10 @@ from quillprint.verification.lengths import SLICE_LENGTHS as SLICE_LENGTHS
 from quillprint.verification.lengths import USUAL as USUAL
 from quillprint.verification.lengths import Lengths as Lengths
 from quillprint.verification.lengths import round_down as round_down
+from quillprint.verification.portfolios import ClassScores as ClassScores
+from quillprint.verification.portfolios import ClassVerifier as ClassVerifier
+from quillprint.verification.portfolios import OwnScore as OwnScore
+from quillprint.verification.portfolios import Portfolio as Portfolio
 from quillprint.verification.reference import Reference as Reference
 from quillprint.verification.reference import SliceOrigins as SliceOrigins
 from quillprint.verification.reference import left_out_warning as left_out_warning

@@ -18,7 +18,7 @@ import numpy as np
 
 from quillprint import option
 from quillprint.arrays import Floats
-from quillprint.screening.methods import ClassRatings, OwnScore, Rating
+from quillprint.verification.calibrator import ClassRatings, OwnScore, Rating
 from quillprint_plugins.calibrators.logistic import Logistic
 
 # An outsider is not in the reference, so their scores vary a little more than classmates' do.

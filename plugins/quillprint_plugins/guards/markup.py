@@ -11,11 +11,8 @@ from scipy import sparse
 
 from quillprint.arrays import Bools, Ints
 from quillprint.storage import stored
-from quillprint.symbols import Symbols
-from quillprint.text.corpus import Corpus
-from quillprint.text.lexicon import Lexicon
-from quillprint.text.tokens import Tokens
-from quillprint.verification.guard import Guard
+from quillprint.text.tokens import Lexicon, Symbols, Tokens
+from quillprint.verification.guard import Corpus, Guard
 from quillprint.verification.verifier import Case
 from quillprint_plugins.guards.boilerplate import line_starts
 

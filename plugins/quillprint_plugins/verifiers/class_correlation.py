@@ -15,9 +15,15 @@ import numpy as np
 
 from quillprint import option
 from quillprint.arrays import Floats, Ints
-from quillprint.screening.methods import ClassScores, OwnScore, Portfolio
 from quillprint.text.tokens import Tokens
-from quillprint.verification.verifier import Lengths, Scorer, Verifier
+from quillprint.verification.verifier import (
+    ClassScores,
+    Lengths,
+    OwnScore,
+    Portfolio,
+    Scorer,
+    Verifier,
+)
 from quillprint_plugins.features.characters import Characters
 from quillprint_plugins.features.clause_shapes import ClauseShapes
 from quillprint_plugins.features.frames import Frames

@@ -12,10 +12,7 @@ from quillprint.arrays import Floats, Ints
 from quillprint.storage import stored
 from quillprint.text.slicing import cover
 from quillprint.text.tokens import Tokens
-from quillprint.verification.guard import by_left_out
-from quillprint.verification.lengths import SLICE_LENGTHS
-from quillprint.verification.reference import SliceOrigins
-from quillprint.verification.trials import (
+from quillprint.verification.calibrator import (
     KNOWN_PIECE,
     Excerpt,
     Trials,
@@ -23,7 +20,8 @@ from quillprint.verification.trials import (
     draw_groups,
     pair_up,
 )
-from quillprint.verification.verifier import Case, Lengths, Score
+from quillprint.verification.guard import by_left_out
+from quillprint.verification.verifier import SLICE_LENGTHS, Case, Lengths, Score, SliceOrigins
 from quillprint_plugins.kernel.fusion import FittedKernel, Seen
 from quillprint_plugins.verifiers.aliases import SharedNeighbours, shared_neighbours
 from quillprint_plugins.verifiers.known_works import known_scores

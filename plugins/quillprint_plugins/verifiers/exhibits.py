@@ -8,9 +8,9 @@ import attrs
 import numpy as np
 
 from quillprint.arrays import Floats, Ints
+from quillprint.components import NOT_IN_JSON
 from quillprint.features.extractor import FeatureExtractor, NgramExtractor
 from quillprint.reports.exhibits import Exhibit, Figure, Mark, MarkedText, Subject, Table
-from quillprint.results import NOT_IN_JSON
 from quillprint.text.tokens import Tokens
 from quillprint_plugins.features.mask_key import key_to_masks
 

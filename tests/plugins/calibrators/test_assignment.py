@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from quillprint.screening.methods import OwnScore
 from quillprint.verification.lengths import Lengths
+from quillprint.verification.portfolios import OwnScore
 from quillprint_plugins.calibrators.assignment import Assignment
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from invented import prose, tokenize
-from quillprint.screening.methods import Portfolio
+from quillprint.verification.portfolios import Portfolio
 from quillprint_plugins.verifiers.class_correlation import ClassCorrelation
 from quillprint_plugins.verifiers.habits import habits_of
 

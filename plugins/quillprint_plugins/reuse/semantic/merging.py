@@ -6,8 +6,7 @@ import attrs
 import numpy as np
 
 from quillprint.arrays import Floats
-from quillprint.text_reuse.detector import Match
-from quillprint.text_reuse.result import Passage, SentencePair, Span, covered
+from quillprint.text_reuse.detector import Match, Passage, SentencePair, Span, covered
 from quillprint_plugins.reuse.compared_text import ComparedText, is_quoted
 from quillprint_plugins.reuse.semantic.growing import Lead
 from quillprint_plugins.reuse.semantic.scoring import Chain, Link
