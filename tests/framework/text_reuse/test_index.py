@@ -91,8 +91,10 @@ def test_an_indexed_text_is_no_copy_of_itself(index):
 def test_a_search_reads_only_what_it_needs(index, monkeypatch):
     index.add([qp.Document(str(n), prose(n, 1, 4000)) for n in range(25)])
     read, loaded = [], []
-    page, document = posting_pages.Pages._read, store.Store.document
-    monkeypatch.setattr(posting_pages.Pages, "_read", lambda *given: read.append(0) or page(*given))
+    page, document = posting_pages.PostingPages._read, store.Store.document
+    monkeypatch.setattr(
+        posting_pages.PostingPages, "_read", lambda *given: read.append(0) or page(*given)
+    )
     monkeypatch.setattr(
         store.Store, "document", lambda *given: loaded.append(0) or document(*given)
     )
@@ -172,8 +174,8 @@ folder, fate = sys.argv[1:]
 words = np.random.default_rng(0).integers(10**6, size=(40, 10_000)).astype(str)
 texts = [qp.Document(f"old/{n:02}.txt", " ".join(own)) for n, own in enumerate(words)]
 if fate == "killed":
-    add = posting_pages.Pages.add
-    posting_pages.Pages.add = lambda *given: (add(*given), os.kill(os.getpid(), signal.SIGKILL))
+    add = posting_pages.PostingPages.add
+    posting_pages.PostingPages.add = lambda *given: (add(*given), os.kill(os.getpid(), signal.SIGKILL))
 else:
     signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
     resource.setrlimit(resource.RLIMIT_FSIZE, (10**6, 10**6))
