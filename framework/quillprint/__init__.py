@@ -43,10 +43,10 @@ if TYPE_CHECKING:
     from quillprint.segmentation.recipe import FittedSegmenter as FittedSegmenter
     from quillprint.segmentation.result import Segmentation as Segmentation
     from quillprint.segmentation.task import segment as segment
+    from quillprint.text_reuse.index import Index as Index
     from quillprint.text_reuse.pan import read_pairs as read_pairs
     from quillprint.text_reuse.result import Pair as Pair
     from quillprint.text_reuse.result import Reuse as Reuse
-    from quillprint.text_reuse.task import Index as Index
     from quillprint.text_reuse.task import align as align
     from quillprint.text_reuse.task import reuse as reuse
     from quillprint.tokenization.recipe import Tokenization as Tokenization
@@ -72,7 +72,7 @@ _HOMES = {
     "FittedFeatures": "feature_tables.recipe",
     "FittedSegmenter": "segmentation.recipe",
     "FittedVerifier": "verification.recipe",
-    "Index": "text_reuse.task",
+    "Index": "text_reuse.index",
     "InputError": "errors",
     "Pair": "text_reuse.result",
     "PluginError": "errors",

@@ -10,8 +10,9 @@ Ints: TypeAlias = NDArray[np.integer[Any]]
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
 
-# 2**64 over the golden ratio: multiplying by it spreads any key over the high bits.
-_SPREAD = np.uint64(0x9E3779B97F4A7C15)
+# 2**64 over the golden ratio: multiplying by it spreads any key over the high bits. It is odd, so
+# no two keys become one. Indexes and fitted folders hold hashes that depend on it.
+MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 # Blocks of this many numbers fit in the processor's cache.
 _BLOCK = 2**17
 # Up to this many keys, sorting them is faster than building a hash table.
@@ -46,7 +47,7 @@ def _factorize(*columns: Ints) -> tuple[Ints, Ints]:
     size = len(columns[0])
     twins = rows = np.arange(size)
     keys = [column.astype(np.uint64, copy=False) for column in columns]
-    spread = _SPREAD
+    spread = MULTIPLIER
     while len(rows):
         bits = max(len(rows).bit_length() - 1, 4)
         hashed = keys[0] * spread
@@ -67,7 +68,7 @@ def _factorize(*columns: Ints) -> tuple[Ints, Ints]:
             twins[rows] = rows.take(proposed)
         left = np.flatnonzero(differs)
         rows, keys = rows.take(left), [key.take(left) for key in keys]
-        spread = np.uint64(int(spread) * int(_SPREAD) % 2**64)
+        spread = np.uint64(int(spread) * int(MULTIPLIER) % 2**64)
     is_example = np.zeros(size, bool)
     is_example[twins] = True
     examples = np.flatnonzero(is_example)

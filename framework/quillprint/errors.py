@@ -136,6 +136,11 @@ def a_or_an(kind: str) -> str:
     return f"{'an' if kind[0] in 'aeiou' else 'a'} {kind.replace('_', ' ')}"
 
 
+def counted(number: int, noun: str) -> str:
+    """Write a number with its noun, as in "1 word" and "1,200 words"."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def suggest(name: str, valid: Iterable[str]) -> str:
     """Return a hint to append to an error: the nearest valid name, or a list of them."""
     names = sorted(set(valid))

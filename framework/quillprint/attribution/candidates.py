@@ -4,11 +4,9 @@ from collections.abc import Mapping, Sequence
 
 from quillprint.attribution.attributor import Candidates
 from quillprint.documents import Document
-from quillprint.errors import InputError
-from quillprint.errors import listed as listed
+from quillprint.errors import InputError, listed
 from quillprint.reading.texts import Texts, as_documents, by_author
 from quillprint.text.corpus import Corpus
-from quillprint.text.corpus import named_works as named_works
 from quillprint.text.shingles import fingerprint
 from quillprint.text.tokens import Tokens
 from quillprint.verification.guard import Guard, clean_corpus

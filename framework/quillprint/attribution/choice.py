@@ -7,8 +7,8 @@ import attrs
 import numpy as np
 
 from quillprint.attribution.attributor import Decision, best_first
-from quillprint.attribution.candidates import listed
 from quillprint.attribution.result import Ranked, percent
+from quillprint.errors import listed
 
 # Scores nearer than this differ by rounding alone.
 _TIE = 1e-9

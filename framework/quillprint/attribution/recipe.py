@@ -14,7 +14,6 @@ from quillprint.attribution.candidates import (
     check_amounts,
     grouped,
     in_order,
-    named_works,
     usable,
 )
 from quillprint.attribution.result import Attribution
@@ -27,7 +26,7 @@ from quillprint.recipes.language import Language, choose_language
 from quillprint.recipes.recipe import Fitted, Recipe
 from quillprint.results import Provenance, corpus_hash
 from quillprint.storage import stored
-from quillprint.text.corpus import Corpus
+from quillprint.text.corpus import Corpus, named_works
 from quillprint.text.tokens import Tokens
 from quillprint.verification.guard import Guard, by_left_out, check_cases
 from quillprint.verification.guard_list import GuardList, default_guards

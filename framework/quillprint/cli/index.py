@@ -4,6 +4,7 @@ import argparse
 
 from quillprint.cli.job import Job
 from quillprint.cli.options import add_options
+from quillprint.errors import counted
 
 EXAMPLE = "quillprint index archive.index essays-2025/ essays-2026/"
 
@@ -50,5 +51,5 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
         job.terminal.show(id)
     kinds = "added", "replaced", "unchanged", "removed", "embedded"
     changes = ", ".join(f"{line[kind]:,} {kind}" for kind in kinds if line[kind])
-    held = f"{update.documents:,} document{'s' * (update.documents != 1)}"
+    held = counted(update.documents, "document")
     job.terminal.say(f"{arguments.folder} holds {held}{changes and f' ({changes})'}.")

@@ -27,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace, job: Job) -> None:
-    from quillprint.reading.files import natural_order
+    from quillprint.reading.names import natural_order
 
     recipe = job.recipe("segment")
     unit = arguments.unit or getattr(recipe, "recipe", recipe).unit

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import attrs
 
 from quillprint.documents.gutenberg import own_ranges
+from quillprint.errors import counted
 
 if TYPE_CHECKING:
     from quillprint.annotation import Annotation
@@ -106,6 +107,5 @@ def _describe_hidden(passages: tuple[str, ...]) -> str:
     example = " ".join(words[:_CHARACTERS_OF_EXAMPLE])
     if len(example) > _CHARACTERS_OF_EXAMPLE:
         example = example[:_CHARACTERS_OF_EXAMPLE] + "…"
-    amount = f"{len(words):,} word{'s' * (len(words) != 1)}"
-    places = f"{len(passages):,} place{'s' * (len(passages) != 1)}"
+    amount, places = counted(len(words), "word"), counted(len(passages), "place")
     return f'has hidden text, which is left out: {amount} in {places} ("{example}"). '

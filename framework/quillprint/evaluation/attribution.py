@@ -12,10 +12,10 @@ from scipy import sparse
 
 from quillprint.arrays import Floats
 from quillprint.attribution.answers import Question
-from quillprint.attribution.candidates import check_amounts, grouped, in_order, listed, usable
+from quillprint.attribution.candidates import check_amounts, grouped, in_order, usable
 from quillprint.attribution.recipe import AttributeRecipe, FittedAttributor
 from quillprint.documents import Document
-from quillprint.errors import InputError
+from quillprint.errors import InputError, listed
 from quillprint.evaluation import attribution_problems
 from quillprint.evaluation.datasets import Dataset, Shape
 from quillprint.evaluation.intervals import FromSums

@@ -26,7 +26,7 @@ _SHOWN = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
 
 
 @attrs.frozen
-class Curve:
+class ThresholdCurve:
     """What would be found at each threshold on the score."""
 
     thresholds: tuple[float, ...]
@@ -47,7 +47,7 @@ class Kind:
 
 @attrs.frozen
 class ReuseDetails:
-    curve: Curve | None = None
+    curve: ThresholdCurve | None = None
     best_threshold: float | None = None
     kinds: tuple[Kind, ...] = ()
 
@@ -139,7 +139,7 @@ def _on_pairs(recipe: ReuseRecipe, truth: PairTruth, study: Study) -> Outcome:
     kept = np.union1d(np.arange(0, len(_THRESHOLDS), 10), [best])
     precision = np.where(listed > 0, right / np.maximum(listed, 1), 1)
     columns = _THRESHOLDS, precision, right / len(truth.copied), f1
-    curve = Curve(*(tuple(column[kept].tolist()) for column in columns))
+    curve = ThresholdCurve(*(tuple(column[kept].tolist()) for column in columns))
 
     def measure(rows: Ints) -> dict[str, float]:
         metrics = _f1(*counts[rows].sum(axis=0).tolist())

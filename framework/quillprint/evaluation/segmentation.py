@@ -8,7 +8,7 @@ import attrs
 import numpy as np
 
 from quillprint.arrays import Bools, Ints
-from quillprint.errors import InputError
+from quillprint.errors import InputError, counted
 from quillprint.evaluation.datasets import Dataset, Shape
 from quillprint.evaluation.study import Outcome, Study
 from quillprint.reading.files import report
@@ -138,7 +138,7 @@ def _outcome(
         rows = np.flatnonzero([truth.kind == kind for truth, _ in tested])
         score = measure(rows)["f1"] if counts[rows, 2].any() else None
         kinds.append(KindResult(kind, len(rows), float(np.mean(counts[rows, 3] > 0)), score))
-    within = f" F1, precision and recall allow {tolerance} unit{'s' * (tolerance != 1)} of error."
+    within = f" F1, precision and recall allow {counted(tolerance, 'unit')} of error."
     return Outcome(
         measure,
         [truth.document.sha256 for truth, _ in tested],

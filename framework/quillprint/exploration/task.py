@@ -6,13 +6,14 @@ from typing import Any
 import attrs
 
 from quillprint.documents import Document
-from quillprint.errors import InputError
+from quillprint.errors import InputError, counted
 from quillprint.exploration.recipe import ExploreRecipe
 from quillprint.exploration.result import CorpusText, Exploration
 from quillprint.exploration.space import Space
 from quillprint.exploration.zeta import contrast
 from quillprint.output.labels import short_ids
-from quillprint.reading.files import OnError, natural_order, report
+from quillprint.reading.files import OnError, report
+from quillprint.reading.names import natural_order
 from quillprint.reading.texts import Texts, as_documents
 from quillprint.recipes.language import choose_language
 from quillprint.recipes.loading import RecipeLike, resolve
@@ -120,7 +121,7 @@ def _with_cautions(samples: list[CorpusText]) -> tuple[CorpusText, ...]:
     for row, sample in enumerate(samples):
         if sample.words * _MUCH_SHORTER < median:
             caution = (
-                f"{sample.id} has {sample.words:,} word{'s' * (sample.words != 1)} where most have "
+                f"{sample.id} has {counted(sample.words, 'word')} where most have "
                 f"{median:,} or more, so its place may show its length more than its style. "
                 "`chunk_words` evens them out."
             )

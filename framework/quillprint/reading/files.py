@@ -13,8 +13,7 @@ import attrs
 from quillprint.documents import Document
 from quillprint.errors import InputError
 from quillprint.reading.formats import arranged, documents_in
-from quillprint.reading.names import is_hidden, suffix_of
-from quillprint.reading.names import natural_order as natural_order
+from quillprint.reading.names import is_hidden, natural_order, suffix_of
 from quillprint.reading.senders import gathered
 from quillprint.reading.source import Source
 from quillprint.workers import Workers, batched, stop_if_cancelled

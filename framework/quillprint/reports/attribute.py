@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from quillprint.attribution.candidates import listed
 from quillprint.attribution.result import Attribution, Stretch, percent
+from quillprint.errors import listed
 from quillprint.output.labels import short_ids
 from quillprint.reports import charts
 from quillprint.reports.details import blocks_of, subject_of

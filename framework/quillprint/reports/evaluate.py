@@ -15,7 +15,7 @@ from quillprint.evaluation.comparison import AgainstBest
 from quillprint.evaluation.conclusions import conclusion, families, winner_of
 from quillprint.evaluation.measures import chances_of
 from quillprint.evaluation.result import Evaluation, defined_metrics
-from quillprint.evaluation.reuse import Curve, ReuseDetails
+from quillprint.evaluation.reuse import ReuseDetails, ThresholdCurve
 from quillprint.reports import charts
 from quillprint.reports.details import generic
 from quillprint.reports.exhibits import Figure, Note, Table
@@ -239,7 +239,7 @@ def _confusion(confusion: Confusion, axes: "Axes") -> None:
         axes.text(column, row, str(counts[row, column]), ha="center", va="center", color=colour)
 
 
-def _thresholds(curve: Curve, axes: "Axes") -> None:
+def _thresholds(curve: ThresholdCurve, axes: "Axes") -> None:
     thresholds, *lines = attrs.astuple(curve)
     entries = [
         (axes.plot(thresholds, line, **charts.line_style(series))[0], name)

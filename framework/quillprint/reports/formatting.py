@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 from numbers import Real
 
+from quillprint.errors import counted as counted
+
 # These would reorder the rest of a sentence, or make an SVG file invalid.
 _UNSAFE = re.compile(
     "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
@@ -24,10 +26,6 @@ def shortened(label: str, most: int = _LONGEST_LABEL) -> str:
     """Put a label on one line, and cut out its middle if it is too long."""
     label = " ".join(label.split())
     return label if len(label) <= most else f"{label[: most // 2]}…{label[1 - most // 2 :]}"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def percent(share: float) -> str:

@@ -5,12 +5,10 @@ from pathlib import PurePath
 
 import numpy as np
 
-from quillprint.annotation import Annotation, Syntax
-from quillprint.arrays import Ints
 from quillprint.documents import Document
 from quillprint.output.labels import short_ids
 from quillprint.segmentation.units import UnitLayout
-from quillprint.symbols import Symbols
+from quillprint.text.slicing import joined_annotation
 from quillprint.text.tokens import Tokens
 
 _BETWEEN_FILES = "\n\n"
@@ -28,38 +26,13 @@ def join(files: Sequence[Tokens], warnings: Iterable[str] = ()) -> UnitLayout:
         _BETWEEN_FILES.join(document.text for document in documents),
         warnings=(*(note for document in documents for note in document.warnings), *warnings),
     )
-    tokens = Tokens(
-        whole,
-        files[0].lexicon,
-        np.concatenate([file.ids for file in files]),
-        _shifted([file.starts for file in files], starts),
-        _shifted([file.ends for file in files], starts),
-        _annotation(files, starts, bounds) if files[0].annotation else None,
-    )
+    shifts = np.repeat(starts, np.diff(bounds))
+    firsts = np.concatenate([file.starts for file in files]) + shifts
+    ends = np.concatenate([file.ends for file in files]) + shifts
+    given = joined_annotation(files, firsts, ends) if files[0].annotation else None
+    ids = np.concatenate([file.ids for file in files])
+    tokens = Tokens(whole, files[0].lexicon, ids, firsts, ends, given)
     return UnitLayout(tokens, "file", bounds, np.c_[starts, starts + lengths], names)
-
-
-def _annotation(files: Sequence[Tokens], starts: Ints, bounds: Ints) -> Annotation:
-    """Join the files' parses, given where each starts in code points and in tokens."""
-    parts = [file.annotation for file in files if file.annotation]
-    heads = [part.syntax.heads for part in parts]
-    syntax = Syntax(
-        np.where(np.concatenate(heads) < 0, -1, _shifted(heads, bounds[:-1])),
-        Symbols.concatenate([part.syntax.relations for part in parts]),
-        Symbols.concatenate([part.syntax.classes for part in parts]),
-        Symbols.concatenate([part.syntax.morphology for part in parts]),
-    )
-    return Annotation(
-        _shifted([part.starts for part in parts], starts),
-        _shifted([part.ends for part in parts], starts),
-        np.unique(_shifted([part.sentences for part in parts], bounds[:-1])),
-        Symbols.concatenate([part.lemmas for part in parts]),
-        syntax,
-    )
-
-
-def _shifted(parts: Sequence[Ints], shifts: Ints) -> Ints:
-    return np.concatenate([part + shift for part, shift in zip(parts, shifts, strict=True)])
 
 
 def _shared_name(names: Sequence[str]) -> str:

@@ -6,6 +6,7 @@ import attrs
 
 from quillprint.arrays import Ints
 from quillprint.documents import Document
+from quillprint.errors import counted
 from quillprint.results import NOT_IN_JSON, Result
 
 
@@ -63,8 +64,7 @@ class Segmentation(Result):
     def finding(self) -> str:
         """The result in a plain sentence, with units counted from 1."""
         if not self.cuts:
-            count = len(self.spans)
-            return f"No change of style was found in {count:,} {self.unit}{'s' * (count != 1)}."
+            return f"No change of style was found in {counted(len(self.spans), self.unit)}."
         strongest = max(self.cuts, key=lambda cut: cut.strength).at
         place = self.files[strongest - 1] if self.files else f"{self.unit} {strongest:,}"
         if len(self.cuts) == 1:

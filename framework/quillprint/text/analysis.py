@@ -9,12 +9,14 @@ import numpy as np
 
 from quillprint.annotation import NOT_GIVEN, Annotation, Syntax
 from quillprint.arrays import Bools, Ints, code_points, ranges
+from quillprint.documents.line_ends import with_line_feeds
+from quillprint.documents.normal_forms import unicode_normalize
 from quillprint.errors import PluginError
 from quillprint.reading.hyphens import soften_hyphens
 from quillprint.symbols import Symbols
 from quillprint.text import scanning
 from quillprint.text.tokens import Tokens
-from quillprint.text.typography import normalize, unicode_normalize, with_line_feeds
+from quillprint.text.typography import normalize
 
 _NEWLINE, _SPACE = ord("\n"), ord(" ")
 # Persian and Indic spelling and emoji depend on the zero-width non-joiner and joiner.

@@ -11,11 +11,12 @@ import numpy as np
 from quillprint.annotation import Annotation
 from quillprint.arrays import Ints
 from quillprint.documents import Document
+from quillprint.documents.line_ends import with_line_feeds
 from quillprint.errors import InputError, PluginError
 from quillprint.reading.hyphens import soften_hyphens
 from quillprint.text.numbering import NumberedTokens, Spans, number_tokens
 from quillprint.text.scanning import BETWEEN_TEXTS
-from quillprint.text.typography import with_line_feeds, with_plain_elisions
+from quillprint.text.typography import with_plain_elisions
 
 F = TypeVar("F")
 

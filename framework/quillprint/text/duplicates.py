@@ -14,7 +14,6 @@ import numpy as np
 
 from quillprint.arrays import Ints, ranges
 from quillprint.storage import stored
-from quillprint.text.shingles import MULTIPLIER as MULTIPLIER
 from quillprint.text.shingles import SHINGLE as SHINGLE
 from quillprint.text.shingles import fingerprint as fingerprint
 from quillprint.text.shingles import shingles as shingles

@@ -11,6 +11,7 @@ from itertools import repeat
 
 import attrs
 
+from quillprint.documents.normal_forms import unicode_normalize
 from quillprint.text import scanning, typography
 
 _AROUND_WORDS = string.punctuation + string.digits + "…¿¡•·§°।॥،؛؟"
@@ -96,7 +97,7 @@ class TextSample:
 
     @cached_property
     def _unaccented(self) -> "TextSample":
-        text, accents = _ACCENTS.subn("", typography.unicode_normalize("NFD", self.text))
+        text, accents = _ACCENTS.subn("", unicode_normalize("NFD", self.text))
         return TextSample(text) if accents else self
 
     @cached_property

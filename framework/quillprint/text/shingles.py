@@ -5,14 +5,12 @@ from zlib import crc32
 
 import numpy as np
 
-from quillprint.arrays import Ints
+from quillprint.arrays import MULTIPLIER, Ints
 from quillprint.text.lexicon import Lexicon
 from quillprint.text.tokens import Tokens
 
 # The words in a shingle: few enough for shingles to survive light editing of a copy.
 SHINGLE = 5
-# 2**64 over the golden ratio: odd, so that multiplying by it loses nothing.
-MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def type_hashes(lexicon: Lexicon) -> Ints:

@@ -33,7 +33,7 @@ def _as_one_document(texts: Sequence[Tokens]) -> Tokens:
     offsets = np.cumsum([0, *(len(string) + len(_BETWEEN) for string in strings[:-1])])
     starts = np.concatenate(own_starts) + np.repeat(offsets, list(map(len, texts)))
     ends = starts + np.concatenate([text.ends - text.starts for text in texts])
-    given = _annotation(texts, starts, ends) if first.whole.annotation else None
+    given = joined_annotation(texts, starts, ends) if first.whole.annotation else None
     whole = Document(first.document.id, _BETWEEN.join(strings), first.document.author)
     ids = np.concatenate([text.ids for text in texts])
     return Tokens(whole, first.lexicon, ids, starts, ends, given)
@@ -92,21 +92,21 @@ def cover(texts: Sequence[Tokens], words: int, most: int) -> list[Tokens]:
     ]
 
 
-def _annotation(texts: Sequence[Tokens], starts: Ints, ends: Ints) -> Annotation:
-    """Join the annotations of texts. A token whose head is cut off becomes a root."""
-    columns: tuple[list[str], ...] = [], [], [], []
-    heads, sentences, done = [], [], 0
+def joined_annotation(texts: Sequence[Tokens], starts: Ints, ends: Ints) -> Annotation:
+    """Join the annotations of texts, given their tokens' new offsets.
+
+    A token whose head is cut off becomes a root.
+    """
+    columns, heads, sentences, done = [], [], [], 0
     for text in texts:
         given, places = text.whole.annotation, text.positions
         assert given is not None
         syntax = given.syntax[places]
-        parts = given.lemmas[places], syntax.relations, syntax.classes, syntax.morphology
-        for column, part in zip(columns, parts, strict=True):
-            column.extend(part.strings())
+        columns.append((given.lemmas[places], syntax.relations, syntax.classes, syntax.morphology))
         kept = np.isin(syntax.heads, places)
         heads.append(np.where(kept, done + np.searchsorted(places, syntax.heads), -1))
         sentences.append(done + text.sentences[:-1])
         done += len(text)
-    lemmas, *rest = map(Symbols.of, columns)
+    lemmas, *rest = map(Symbols.concatenate, zip(*columns, strict=True))
     bounds = np.append(np.concatenate(sentences), done)
     return Annotation(starts, ends, bounds, lemmas, Syntax(np.concatenate(heads), *rest))

@@ -12,6 +12,7 @@ from quillprint.annotation import Annotation, Syntax
 from quillprint.arrays import Ints
 from quillprint.components import Component, option
 from quillprint.documents import Document
+from quillprint.documents.normal_forms import unicode_normalize as unicode_normalize
 from quillprint.errors import RecipeError
 from quillprint.symbols import Symbols
 from quillprint.text import scanning, typography
@@ -29,7 +30,6 @@ from quillprint.text.scanning import line_wraps as line_wraps
 from quillprint.text.sentences import sentence_bounds
 from quillprint.text.tokens import Tokens
 from quillprint.text.typography import normalize as normalize
-from quillprint.text.typography import unicode_normalize as unicode_normalize
 from quillprint.text.typography import without_radicals as without_radicals
 from quillprint.text.word_lists import WordList, read_word_list
 

@@ -4,8 +4,7 @@ import re
 import unicodedata
 from functools import cache
 
-from quillprint.documents.line_ends import with_line_feeds as with_line_feeds
-from quillprint.documents.normal_forms import unicode_normalize as unicode_normalize
+from quillprint.documents.normal_forms import unicode_normalize
 
 _LIGATURES = {c: unicodedata.normalize("NFKC", c) for c in "ﬀﬁﬂﬃﬄﬅﬆĲĳ"}
 _VARIANTS = {

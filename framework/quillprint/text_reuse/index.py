@@ -17,7 +17,8 @@ from quillprint.recipes.tables import name_of
 from quillprint.text_reuse.fingerprinting import Fingerprinter, add_postings
 from quillprint.text_reuse.identity import StoredDocument, are_one, each_once, identity, origin
 from quillprint.text_reuse.postings import Postings
-from quillprint.text_reuse.store import FILE, OnWait, Store, reading, writing
+from quillprint.text_reuse.store import Store, reading, writing
+from quillprint.text_reuse.transactions import FILE, OnWait
 from quillprint.workers import Workers
 
 # Documents whose sentences are sorted into batches together.

@@ -157,7 +157,8 @@ class Search:
     def _search_index(self, index: Path, comparison: Comparison) -> list[Finding]:
         """Return all findings at once, so that a slow consumer does not keep the index locked."""
         from quillprint.text_reuse.fingerprinting import Fingerprinter
-        from quillprint.text_reuse.store import UnwritableError, reading, writing
+        from quillprint.text_reuse.store import reading, writing
+        from quillprint.text_reuse.transactions import UnwritableError
 
         fingerprinter = Fingerprinter(self.recipe.detector, comparison.tokenizer)
         with reading(index, self._on_wait) as store:

@@ -2,12 +2,11 @@
 
 import json
 import sqlite3
-import time
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from quillprint.arrays import Ints
 from quillprint.documents import Document
@@ -17,17 +16,12 @@ from quillprint.text_reuse.identity import Origin, StoredDocument, origin
 from quillprint.text_reuse.posting_pages import DamageError, PostingPages
 from quillprint.text_reuse.postings import Postings
 from quillprint.text_reuse.rows import sealed, unsealed
+from quillprint.text_reuse.transactions import FILE, OnWait, transaction
 
 # Format 2 is format 1 with the tables of embeddings. An index without them stays at format 1.
 FORMAT, FORMAT_WITH_EMBEDDINGS = 1, 2
-FILE = "index.sqlite"
 # "QPIX", which tells our file from any other database.
 _APPLICATION = 0x51504958
-# A writer waits for other writers and for searches, and a search for a writer.
-SECONDS_TO_WAIT = 600
-_SECONDS_BETWEEN_TRIES, _SECONDS_OF_SILENCE = 0.02, 0.5
-_BUSY = "SQLITE_BUSY", "SQLITE_LOCKED"
-_UNWRITABLE = "SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN"
 # A record that unpacks to more than this is no text that a reader gave.
 _MOST_RECORD_BYTES = 2**30
 
@@ -40,20 +34,12 @@ _SCHEMA = (
 )
 
 
-# Called with a sentence when a call has to wait for another process.
-OnWait: TypeAlias = Callable[[str], object] | None
-
-
-class UnwritableError(InputError):
-    """The index cannot be changed, as its disk is full or read-only."""
-
-
 @contextmanager
 def reading(folder: Path, on_wait: OnWait = None) -> Iterator["Store"]:
     """Open the index's last complete state, which does not change while it is open."""
     if not (folder / FILE).is_file():
         raise _no_index(folder)
-    with _transaction(folder, "BEGIN", on_wait) as connection:
+    with transaction(folder, "BEGIN", on_wait) as connection:
         if _is_blank(connection):
             raise _no_index(folder)
         yield Store(connection, folder)
@@ -76,7 +62,7 @@ def writing(folder: Path, scheme: str, on_wait: OnWait = None) -> Iterator["Stor
             code="cannot-write",
             file=folder,
         )
-    with _transaction(folder, "BEGIN IMMEDIATE", on_wait) as connection:
+    with transaction(folder, "BEGIN IMMEDIATE", on_wait) as connection:
         if _is_blank(connection):
             for statement in _SCHEMA:
                 connection.execute(statement)
@@ -85,63 +71,6 @@ def writing(folder: Path, scheme: str, on_wait: OnWait = None) -> Iterator["Stor
             connection.execute("INSERT INTO state VALUES (?, ?, ?)", sealed(scheme, 0))
             PostingPages(connection).create()
         yield Store(connection, folder)
-
-
-@contextmanager
-def _transaction(folder: Path, begin: str, on_wait: OnWait) -> Iterator[sqlite3.Connection]:
-    def execute(statement: str) -> None:
-        """Wait for a lock here, because SQLite's own waiting is silent and ignores Ctrl-C."""
-        started, say = time.monotonic(), on_wait
-        while True:
-            try:
-                connection.execute(statement).fetchall()
-            except sqlite3.OperationalError as error:
-                waited = time.monotonic() - started
-                if not _has_code(error, _BUSY) or waited > SECONDS_TO_WAIT:
-                    raise
-            else:
-                return
-            if say and waited > _SECONDS_OF_SILENCE:
-                say(f"{folder}: waiting for another process that is using the index.")
-                say = None
-            time.sleep(_SECONDS_BETWEEN_TRIES)
-
-    try:
-        connection = sqlite3.connect(folder / FILE, timeout=0, isolation_level=None)
-        with closing(connection):  # Closing without a commit rolls back.
-            execute("PRAGMA page_size = 16384")
-            execute("PRAGMA trusted_schema = OFF")
-            # A removed document's text must not linger in the file.
-            execute("PRAGMA secure_delete = ON")
-            execute(begin)
-            execute("SELECT 1 FROM sqlite_master")  # A reader takes its lock at its first query.
-            yield connection
-            execute("COMMIT")
-    # SQLite's own message can quote damaged bytes, and then fails to decode.
-    except (sqlite3.DatabaseError, UnicodeDecodeError, DamageError) as error:
-        raise _explained(error, folder) from error
-
-
-def _has_code(error: Exception, codes: tuple[str, ...]) -> bool:
-    return str(getattr(error, "sqlite_errorname", "")).startswith(codes)
-
-
-def _explained(error: Exception, folder: Path) -> InputError:
-    if _has_code(error, _BUSY):
-        return InputError(
-            f"{folder}: another process has kept the index busy for too long. Try again when it "
-            "is done.",
-            file=folder,
-        )
-    if _has_code(error, _UNWRITABLE):
-        return UnwritableError(
-            f"{folder}: the index is unchanged, as its disk may be full or read-only ({error})."
-        )
-    return InputError(
-        f"{folder}: the index is damaged ({error}). Restore it from a copy, or build it again.",
-        code="bad-folder",
-        file=folder,
-    )
 
 
 def _no_index(folder: Path) -> InputError:
@@ -239,9 +168,6 @@ class Store:
 
     def id(self, number: int) -> str:
         return _decoded(self._row(number)[1])
-
-    def sha256(self, number: int) -> str:
-        return str(self._row(number)[2])
 
     def document(self, number: int) -> Document:
         _, id, sha256, _ = self._row(number)

@@ -13,8 +13,6 @@ from quillprint.text_reuse.result import Reuse
 from quillprint.text_reuse.search import Search
 from quillprint.workers import Workers
 
-__all__ = ["Index", "align", "reuse"]
-
 
 def reuse(
     texts: Texts,

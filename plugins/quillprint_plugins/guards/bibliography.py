@@ -15,6 +15,8 @@ from quillprint_plugins.reuse.citations import bibliographies
 class Bibliography(Guard):
     """Cuts each list of references, from a heading such as "Works cited" to its last entry."""
 
+    heeds_left_out = True
+
     def check(self, cases: Sequence[Case], corpus: Corpus) -> list[Case]:
         return list(map(_without_bibliographies, cases))
 

@@ -14,8 +14,8 @@ import attrs
 import numpy as np
 
 from quillprint import Document
-from quillprint.arrays import Bools, Ints, code_points
-from quillprint.text.duplicates import MULTIPLIER, type_hashes
+from quillprint.arrays import MULTIPLIER, Bools, Ints, code_points
+from quillprint.text.duplicates import type_hashes
 from quillprint.text.tokens import Lexicon, Tokens
 from quillprint.verification.guard import Case, Corpus, Guard
 

@@ -13,9 +13,9 @@ import attrs
 import numpy as np
 
 from quillprint import Document
-from quillprint.arrays import Bools, Ints, code_points, ranges
+from quillprint.arrays import MULTIPLIER, Bools, Ints, code_points, ranges
 from quillprint.storage import stored
-from quillprint.text.duplicates import MULTIPLIER, word_hashes
+from quillprint.text.duplicates import word_hashes
 from quillprint.text.tokens import Tokens
 from quillprint.text_reuse.detector import Comparison, Match, ReuseDetector
 from quillprint.workers import Workers

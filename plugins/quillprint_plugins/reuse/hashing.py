@@ -5,20 +5,17 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from quillprint.arrays import Ints, ranges
+from quillprint.arrays import MULTIPLIER, Ints, ranges
 
 Hashes: TypeAlias = NDArray[np.uint64]
-
-# 2**64 over the golden ratio: odd, so that multiplying by it loses nothing.
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def scramble(values: Ints) -> Hashes:
     """Spread each value over all 64 bits."""
     hashes = values.astype(np.uint64)
-    hashes *= _MULTIPLIER
+    hashes *= MULTIPLIER
     hashes ^= hashes >> np.uint64(29)
-    hashes *= _MULTIPLIER
+    hashes *= MULTIPLIER
     return hashes
 
 
@@ -37,6 +34,6 @@ def hash_ngrams(hashes: Hashes, n: int) -> Hashes:
     size = max(len(hashes) - n + 1, 0)
     keys = hashes[:size].copy()
     for step in range(1, n):
-        keys *= _MULTIPLIER
+        keys *= MULTIPLIER
         keys += hashes[step : step + size]
     return keys

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import quillprint as qp
-from quillprint.text.typography import unicode_normalize
+from quillprint.documents.normal_forms import unicode_normalize
 
 
 @given(st.text(max_size=60), st.sampled_from(["NFC", "NFD", "NFKC", "NFKD"]))

@@ -174,8 +174,9 @@ folder, fate = sys.argv[1:]
 words = np.random.default_rng(0).integers(10**6, size=(40, 10_000)).astype(str)
 texts = [qp.Document(f"old/{n:02}.txt", " ".join(own)) for n, own in enumerate(words)]
 if fate == "killed":
-    add = posting_pages.PostingPages.add
-    posting_pages.PostingPages.add = lambda *given: (add(*given), os.kill(os.getpid(), signal.SIGKILL))
+    pages = posting_pages.PostingPages
+    add = pages.add
+    pages.add = lambda *given: (add(*given), os.kill(os.getpid(), signal.SIGKILL))
 else:
     signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
     resource.setrlimit(resource.RLIMIT_FSIZE, (10**6, 10**6))
@@ -215,7 +216,7 @@ def test_writers_take_turns(tmp_path):
 
 
 def test_a_writer_that_waits_too_long_says_so(index, monkeypatch):
-    monkeypatch.setattr(store, "SECONDS_TO_WAIT", 0.01)
+    monkeypatch.setattr("quillprint.text_reuse.transactions.SECONDS_TO_WAIT", 0.01)
     with store.writing(index.path, ""), pytest.raises(qp.InputError, match="busy"):
         index.add(QUERY)
 
@@ -316,7 +317,7 @@ def test_a_waiting_writer_says_so_and_can_be_interrupted(index):
 
 
 def test_a_search_that_is_read_slowly_does_not_block_a_writer(index, monkeypatch):
-    monkeypatch.setattr(store, "SECONDS_TO_WAIT", 0.01)
+    monkeypatch.setattr("quillprint.text_reuse.transactions.SECONDS_TO_WAIT", 0.01)
     pairs = Search.of(qp.load_recipe("reuse"), [QUERY], ()).against(index.path).pairs()
     next(pairs)
     assert index.add(QUERY).added == 1

@@ -31,9 +31,7 @@ def write_folder(fitted: object, recipe: Any, folder: Path) -> None:
             # A folder that would not open must not replace one that does.
             _read_files(new, migrate=False)
     except OSError as error:
-        raise RecipeError(
-            f"{folder}: cannot be written: {error.strerror}.", code="cannot-write", file=folder
-        ) from error
+        raise _unwritable(folder, error) from error
 
 
 def check_target(folder: Path) -> None:
@@ -43,9 +41,7 @@ def check_target(folder: Path) -> None:
     except FileNotFoundError:
         return
     except OSError as error:
-        raise RecipeError(
-            f"{folder}: cannot be written: {error.strerror}.", code="cannot-write", file=folder
-        ) from error
+        raise _unwritable(folder, error) from error
     if held not in (set(), {MANIFEST, STATE, ARRAYS}):
         raise RecipeError(
             f"{folder}: holds other things than a fitted recipe. Name a new folder.",
@@ -74,6 +70,10 @@ def read_folder(folder: Path) -> object:
             code="bad-folder",
             file=folder,
         ) from error
+
+
+def _unwritable(folder: Path, error: OSError) -> RecipeError:
+    return RecipeError(f"cannot be written: {error.strerror}.", code="cannot-write").within(folder)
 
 
 def _write_files(fitted: object, recipe: Any, folder: Path) -> None:

@@ -6,7 +6,8 @@ from contextlib import closing
 import pytest
 
 import quillprint as qp
-from quillprint.text_reuse.store import FILE, Store
+from quillprint.text_reuse.store import Store
+from quillprint.text_reuse.transactions import FILE
 
 GERMAN = 2
 
