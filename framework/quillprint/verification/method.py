@@ -24,7 +24,6 @@ from quillprint.verification.lengths import USUAL, WIDEST_STEP, Lengths
 from quillprint.verification.reference import Reference
 from quillprint.verification.result import Opinion
 from quillprint.verification.trials import SelfTesting, Trials, run_trials
-from quillprint.verification.verdicts import DIGITS, verdict_of
 from quillprint.verification.verifier import Case, Score, Scorer, Verifier
 
 NO_REFERENCE = (
@@ -159,24 +158,11 @@ class CalibratedMethod:
                 f"The reference gives trials of {lengths.questioned:,} words against "
                 f"{lengths.known:,} at most, so longer texts were shortened to match."
             )
-        ratio, notes = self._rate(calibration, score, case)
+        ratio, notes = self.calibrator.rate(calibration, score, case)
         opinion = Opinion(
             verifier=name, score=score.value, calibration=calibration, details=score.details
         )
         return with_ratio(opinion, ratio), (*warnings, *notes)
-
-    def _rate(self, calibration: Calibration, score: Score, case: Case) -> tuple[float, list[str]]:
-        """Rate a score, but count nothing against the candidate that an alias may have caused.
-
-        The supposed alias may be a look-alike who wrote the questioned text, so the score without
-        them is never evidence for the candidate.
-        """
-        ratio, notes = self.calibrator.rate(calibration, score, case)
-        if ratio >= 0 or not (other := score.without_alias):
-            return ratio, notes
-        raised = min(max(self.calibrator.rate(calibration, other, case)[0], ratio), 0.0)
-        is_changed = verdict_of(round(raised, DIGITS)) != verdict_of(round(ratio, DIGITS))
-        return raised, [*notes, *(other.warnings if is_changed else ())]
 
     def _calibration(self, lengths: Lengths, left_out: Collection[int]) -> Calibration | None:
         """Calibrate on the trials of the authors who have no text among those left out."""

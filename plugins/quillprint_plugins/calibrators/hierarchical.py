@@ -46,9 +46,12 @@ _LIKENESS = 0.85
 # strangeness, for each unit beyond the usual, and for each deviation by which the known works are
 # more alike than an author's works usually are.
 _PER_STRANGENESS, _PER_UNUSUAL, _PER_KNOWN_LIKENESS = 0.3, 3.0, 0.3
-_USUAL_STRANGENESS, _MOST_DEVIATIONS = 0.5, 2.0
+_USUAL_STRANGENESS, _SIGN_LIMITS = 0.5, (-2.0, 2.5)
 # Each such deviation also adds this to the log odds of a look-alike.
 _LOOK_ALIKES_PER_LIFT = 2.2
+# The chance that the candidate is in the reference under another name. At a fifth, a score that
+# would be even without the alias cannot give `different`.
+_ALIASES = 0.2
 # A heavy tail in the trials counts by half where they hold this many independent pairs.
 _PRIOR_PAIRS = 100
 # Without same-author trials the distance is not measured, and no ratio passes 20 or a twentieth.
@@ -95,7 +98,7 @@ class LookAlikeCurve:
         that the texts are unlike the reference, and that the known works are unusually alike.
         """
         likeness = 0.0 if known_score is None else (known_score - self.typical) / self.deviation
-        signs = np.clip([strangeness, likeness], -_MOST_DEVIATIONS, _MOST_DEVIATIONS)
+        signs = np.clip([strangeness, likeness], *_SIGN_LIMITS)
         lift = _PER_STRANGENESS * signs[0] + _PER_KNOWN_LIKENESS * signs[1]
         unusual = _PER_UNUSUAL * max(signs[0] - _USUAL_STRANGENESS, 0)
         return attrs.evolve(self, lift=float(lift + unusual))
@@ -146,6 +149,13 @@ class Hierarchical(Logistic):
         own = attrs.evolve(usual, curve=usual.curve.lifted(case.strangeness, known_score))
         ratio = float(own.log10_lr(score.value))
         warnings = [] if calibration.same_trials else [_NO_SAME_TRIALS]
+        if ratio < 0 and (alias := score.without_alias):
+            # The supposed alias may be a look-alike who wrote the questioned text, so the score
+            # without them is never evidence for the candidate.
+            other = min(float(own.log10_lr(alias.value)), 0.0)
+            plain, ratio = ratio, math.log10((1 - _ALIASES) * 10**ratio + _ALIASES * 10**other)
+            if plain <= -DECISIVE < ratio:
+                warnings += alias.warnings
         if ratio < DECISIVE <= usual.log10_lr(score.value):
             warnings.append(_lowered(score.value, known_score))
         elif abs(ratio) < DECISIVE:

@@ -13,6 +13,9 @@ import numpy as np
 from quillprint.arrays import Floats, Ints
 from quillprint.verification.verifier import Score
 
+# An alias costs a true author twice: their likeness is explained away, and it is then discounted as
+# a shared tradition. So at a correlation of 1 they lose up to twice a true author's usual score.
+_LOSS = 2.0
 _TINY = 1e-12
 
 
@@ -26,7 +29,7 @@ class SharedNeighbours:
     author: int
 
     def allow_for(self, score: Score, true_author: float, texts: Mapping[int, str]) -> Score:
-        """Add the score without an alias: higher by that share of a true author's usual score.
+        """Add the score without an alias: higher in proportion to the correlation.
 
         `texts` names a text by each author.
         """
@@ -38,7 +41,7 @@ class SharedNeighbours:
             'the score, so the verdict is not "different". Remove any work of theirs from the '
             "reference."
         )
-        value = score.value + self.correlation * true_author
+        value = score.value + _LOSS * self.correlation * true_author
         return attrs.evolve(score, without_alias=Score(value, score.details, (warning,)))
 
 

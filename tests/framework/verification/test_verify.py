@@ -116,7 +116,7 @@ def test_short_messages_count_as_one_text(cli, tmp_path):
     write(messages + known + others, tmp_path)
     call = "--known", tmp_path / "known", "--reference", tmp_path / "others", "--json"
     (joined,) = cli("verify", tmp_path / "sms", "--join", *call).lines
-    assert joined["questioned_words"] == 300 and joined["verdict"] == "same"
+    assert joined["questioned_words"] == 300 and joined["log10_lr"] > 0.3
     assert qp.verify(messages[::-1], known, others, join=True).score == joined["score"]
     assert {line["log10_lr"] for line in cli("verify", tmp_path / "sms", *call).lines} == {None}
 
