@@ -11,9 +11,11 @@ from quillprint.attribution.attributor import Decision, best_first
 from quillprint.attribution.choice import Choice
 from quillprint.attribution.result import ASSUMPTION, OPEN_ASSUMPTION, Attribution, Window, percent
 from quillprint.attribution.rolling import Rolling, stretches_of
+from quillprint.documents import Document
 from quillprint.errors import InputError
 from quillprint.results import Provenance
 from quillprint.text.corpus import Corpus
+from quillprint.text.slicing import detached
 from quillprint.text.tokens import Tokens
 from quillprint.verification.guard import Guard
 from quillprint.verification.verifier import Case
@@ -124,11 +126,19 @@ def _checks(
     problems = {}
     for place, answer in enumerate(answers):
         if answer.choice.author is not None or answer.choice.log10_lr is not None:
-            document, corpus = answer.case.questioned.document, answer.corpus
+            document, corpus = _guarded_document(answer.case.questioned), answer.corpus
             own = corpus.by_author[answer.choice.ranking[0].author]
             works = tuple(corpus.documents[n] for n in own if n not in answer.case.left_out)
             problems[place] = Problem(document.id, document, works)
     return dict(zip(problems, verifier.solve(list(problems.values()), Workers(1)), strict=True))
+
+
+def _guarded_document(text: Tokens) -> Document:
+    """Return the text's document without what the guards have cut, which no later step may see."""
+    if text.whole is text:
+        return text.document
+    part = detached(text)
+    return attrs.evolve(part.document, annotation=text.document.annotation and part.annotation)
 
 
 def _verified(
@@ -175,7 +185,7 @@ def _roll(case: Case, rank: Rank, authors: Sequence[str], question: Question) ->
 
 
 def _omitted_from(text: Tokens) -> tuple[tuple[int, int], ...]:
-    """The offsets of each run of the document's tokens that a text lacks."""
+    """Return the start and end of each passage that the guards have cut from a text."""
     whole = text.whole
     if len(text) == len(whole):
         return ()

@@ -243,6 +243,15 @@ def test_a_reference_declines_an_outsider_and_keeps_an_insider(fitted):
         qp.attribute(prose(1, 9), KNOWN, corpus(range(10, 14)), verifier="impostors")
 
 
+def test_the_winner_is_verified_on_what_the_guards_left(fitted):
+    verifier = qp.load_recipe("verify").fit(corpus(range(10, 22)))
+    own, quoted = prose(1, 9), next(work.text for work in KNOWN if work.author == "a2")
+    plain, quoting = fitted.solve([own, f"{own}\n\n{quoted}"], verifier=verifier)
+    assert quoting.omitted
+    assert quoting.verification.questioned_words == quoting.words == plain.words
+    assert quoting.verification.score == pytest.approx(plain.verification.score)
+
+
 def test_rolling_finds_where_the_hand_changes(fitted):
     first, second = prose(0, 9, 1500), prose(2, 9, 1530)
     result = fitted.attribute(first + second, window=500, step=100)
