@@ -36,7 +36,7 @@ class Ranker(Protocol):
     """A fitted attributor. Mark it `@stored`, so that it can be saved."""
 
     def rank(self, texts: Sequence[Tokens]) -> Sequence[Decision | InputError]:
-        """Each text's decision, which depends on no other text, or the reason why it has none."""
+        """Return a decision or an error for each text. No answer depends on another text."""
 
 
 @runtime_checkable
@@ -46,10 +46,12 @@ class LeavesWorksOut(Protocol):
     def rank_without(
         self, texts: Sequence[Tokens], works: Sequence[Sequence[int]]
     ) -> Sequence[Decision | None]:
-        """Each text's decision without those works, numbered as by `labelled`; None if it can't."""
+        """Rank each text without its `works`, as `labelled` numbers them. None asks for a refit."""
 
 
 class Attributor(Component):
+    """The base class of attributors. A subclass writes `fit`, whose result ranks candidates."""
+
     kind: ClassVar[str] = "attributor"
 
     @abstractmethod
@@ -62,11 +64,11 @@ class Attributor(Component):
 
 
 def labelled(candidates: Candidates) -> tuple[list[Tokens], Ints]:
-    """All the works in one list, and the number of each one's author."""
+    """Return all the works in one list, and the number of each one's author."""
     works = [work for own in candidates.values() for work in own]
     return works, np.repeat(np.arange(len(candidates)), [len(own) for own in candidates.values()])
 
 
 def best_first(scores: Floats) -> Ints:
-    """The candidates' numbers from the highest score down, along the last axis."""
+    """Return the candidates' numbers from the highest score down, along the last axis."""
     return np.argsort(-scores, axis=-1, kind="stable")

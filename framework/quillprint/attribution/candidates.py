@@ -27,7 +27,7 @@ def as_candidates(texts: Texts) -> list[Document]:
 
 
 def in_order(documents: Sequence[Document]) -> list[Document]:
-    """By author and then by name; there must be two authors."""
+    """Sort the candidates' texts by author and id. Refuse fewer than two authors."""
     groups = by_author(documents)
     if not groups:
         raise InputError("candidates: there are none. Give texts by at least two authors.")
@@ -40,7 +40,7 @@ def in_order(documents: Sequence[Document]) -> list[Document]:
 
 
 def usable(works: Sequence[Tokens], guards: Sequence[Guard]) -> tuple[Corpus, list[str]]:
-    """The works that can stand for their author, and a warning for each of the others."""
+    """Return the works that pass the guards, and warnings about the others."""
     kept = [work for work in works if work.word_count]
     # An order that depends neither on the files' names nor on their typesetting.
     kept.sort(key=lambda work: (work.document.author, fingerprint(work)))

@@ -20,7 +20,7 @@ _STEPS_IN_A_WINDOW = 4
 
 @attrs.frozen
 class Rolling:
-    """Both are numbers of words."""
+    """The size of a window and the step between windows, both in words."""
 
     window: int
     step: int
@@ -42,7 +42,7 @@ class Rolling:
         return cls(window, step)
 
     def cut(self, text: Tokens) -> list[Tokens]:
-        """The last window ends with the text. A text shorter than a window is one window."""
+        """Cut a text into windows, of which the last ends with it. A shorter text is one window."""
         size = min(self.window, text.word_count)
         last = text.word_count - size
         if last // self.step >= MOST_WINDOWS:

@@ -68,7 +68,7 @@ def fitted_on(
 def verifier_for(
     fitted: FittedAttributor, recipe: RecipeLike | None, reference: Sequence[Document]
 ) -> "FittedVerifier | None":
-    """The verifier that checks winners, in the attribution's language and with its seed."""
+    """Fit the verifier that checks winners, in the attribution's language and with its seed."""
     if recipe is None and not reference:
         return None
     from quillprint.verification.task import fitted_on as fitted_on_reference

@@ -102,7 +102,7 @@ def _paired(same: ArrayLike, values: ArrayLike) -> tuple[Bools, Floats]:
 
 
 def _tally(same: ArrayLike, scores: ArrayLike) -> tuple[Floats, Floats]:
-    """How many same-author and different-author trials have each distinct score, lowest first."""
+    """Count the same-author and the different-author trials at each score, lowest first."""
     truth, values = _paired(same, scores)
     _, rank = np.unique(values, return_inverse=True)
     return np.bincount(rank, truth).astype(float), np.bincount(rank, ~truth).astype(float)

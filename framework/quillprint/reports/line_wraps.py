@@ -23,7 +23,8 @@ def unwrapped(document: Document) -> str:
     (tokens,) = Tokenizer().tokenize([document])
     if not len(tokens):
         return text
-    pieces, reached, bounds = [], 0, tokens.paragraphs
+    pieces: list[str] = []
+    reached, bounds = 0, tokens.paragraphs
     starts, ends = tokens.starts[bounds[:-1]].tolist(), tokens.ends[bounds[1:] - 1].tolist()
     for start, end in zip(starts, ends, strict=True):
         pieces += text[reached:start], text[start:end].replace("\r", " ").replace("\n", " ")

@@ -71,6 +71,7 @@ class TextSample:
 
     @property
     def has_spaces(self) -> bool:
+        """Whether its script puts spaces between words."""
         return self.script not in _UNSPACED
 
     def differs_from(self, other: "TextSample") -> bool:
@@ -112,6 +113,7 @@ class TextSample:
 
     @cached_property
     def words(self) -> list[str]:
+        """The words as white space parts them, without the punctuation around them."""
         return list(filter(None, map(str.strip, self.text.split(), repeat(_AROUND_WORDS))))
 
     @cached_property

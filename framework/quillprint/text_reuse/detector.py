@@ -48,11 +48,14 @@ class Archive(Protocol):
     def postings(self, keys: Ints) -> Postings:
         """Return the documents that hold these keys, which must be sorted and distinct."""
 
-    def id(self, number: int) -> str: ...
+    def id(self, number: int) -> str:
+        """Return the id of the document with this number."""
 
-    def document(self, number: int) -> Document: ...
+    def document(self, number: int) -> Document:
+        """Load the document with this number."""
 
-    def numbers(self) -> list[int]: ...
+    def numbers(self) -> list[int]:
+        """Return the numbers of all the documents, in ascending order."""
 
     def embedded(self, name: str | None) -> EmbeddedArchive | None:
         """Return the archive's vectors, if it has them from a detector with this `embedding`."""
@@ -75,6 +78,7 @@ class Comparison:
 
     @property
     def has_sources(self) -> bool:
+        """Whether the documents are compared with sources, and not with one another."""
         return self.sources is not None or self.archive is not None
 
 
@@ -101,6 +105,8 @@ Finding: TypeAlias = Match | CommonText | Notice
 
 
 class ReuseDetector(Component):
+    """The base class of reuse detectors. A subclass writes `detect`."""
+
     kind: ClassVar[str] = "reuse_detector"
     # If it does not, a search warns of texts in different languages.
     finds_translations: ClassVar[bool] = False

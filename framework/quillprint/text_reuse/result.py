@@ -71,7 +71,7 @@ class Pair(Result):
         return (f"same author ({self.documents[0].author})",) * self.same_author + self.disguises
 
     def texts(self, passage: Passage) -> tuple[str, str]:
-        """A passage as it reads in `a` and in `b`."""
+        """Return the passage's text in `a` and in `b`."""
         a, b = self.documents
         return a.text[slice(*passage.a)], b.text[slice(*passage.b)]
 
@@ -119,7 +119,7 @@ class Reuse(Result):
 
 
 def covered(spans: Iterable[Span]) -> int:
-    """How many places lie in at least one of the spans."""
+    """Count the positions that lie in at least one of the spans."""
     total = reached = 0
     for start, end in sorted(spans):
         total += max(0, end - max(start, reached))

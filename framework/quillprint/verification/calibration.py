@@ -44,6 +44,7 @@ class TrialScores:
         return -math.log10(max(self.same_pairs, 1)), math.log10(max(strangers, 1))
 
     def of_strangers(self) -> "TrialScores":
+        """Return a copy with the different-author trials alone."""
         return attrs.evolve(self, same=self.same[:0], same_pairs=0, same_authors=0)
 
 
@@ -105,6 +106,7 @@ class Calibration:
 
     @property
     def summary(self) -> str:
+        """The error rates in the trials, as a sentence."""
         start = (
             f"In trials on {self.authors} reference authors, {self.false_same_rate:.1%} of "
             f"{self.different_trials:,} different-author pairs were called the same"

@@ -20,11 +20,14 @@ class Curve(Protocol):
 @stored("bounded curve")
 @attrs.frozen(eq=False)
 class Bounded:
+    """A curve whose log10 ratios are clipped to what its trials can show."""
+
     curve: Curve
     lowest: float
     highest: float
 
     def log10_lr(self, scores: ArrayLike) -> Floats:
+        """Return the curve's log10 ratio for each score, within the bounds."""
         ratios = self.curve.log10_lr(np.asarray(scores, np.float64))
         return np.clip(ratios, self.lowest, self.highest)
 
@@ -32,8 +35,11 @@ class Bounded:
 @stored("line")
 @attrs.frozen
 class Line:
+    """A log10 ratio that is a linear function of the score, as logistic regression gives."""
+
     slope: float
     intercept: float
 
     def log10_lr(self, scores: Floats) -> Floats:
+        """Return the log10 ratio of each score."""
         return self.slope * scores + self.intercept

@@ -12,7 +12,7 @@ from quillprint.verification.guard import Guard
 
 
 def default_guards(*names: str) -> Any:
-    """The field `run`, with the installed guards of these names as its default."""
+    """Declare the field `run`, with the installed guards of these names as its default."""
     return attrs.field(
         factory=lambda: tuple(catalogue().find(Guard.kind, name).load()() for name in names),
         metadata={"help": "The guards, in order. `guards = [...]` is short for it."},
@@ -42,7 +42,7 @@ class GuardList:
         return (self.add,) if isinstance(self.add, Guard) else self.add
 
     def active(self, language: str | None = None, **settings: Any) -> tuple[Guard, ...]:
-        """The guards that are turned on.
+        """Return the guards that are turned on, in order.
 
         The table's other keys and `settings` reach each guard that has an option of that name
         and leaves it at its default. Where the recipe names a `language`, the user vouches for

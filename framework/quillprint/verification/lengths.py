@@ -33,6 +33,7 @@ class Lengths:
 
     @property
     def shorter(self) -> int:
+        """The number of words on the shorter side."""
         return min(self.questioned, self.known)
 
 

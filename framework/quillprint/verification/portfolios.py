@@ -30,6 +30,8 @@ class OwnScore:
 
 @attrs.frozen
 class ClassScores:
+    """A verifier's scores for a whole class."""
+
     # One for each new text of each student with earlier work, in order; None if it has no score.
     new: Sequence[OwnScore | None]
     # Each earlier text against its student's other earlier texts. These are taken to be honest.
@@ -46,6 +48,8 @@ class ClassVerifier(Protocol):
 
 @attrs.frozen
 class Rating:
+    """What one score says about whether the student wrote the text."""
+
     log10_lr: float
     # The share of honest essays of these lengths that would score as low, or lower.
     honest_share: float

@@ -106,7 +106,7 @@ def read_problems(
 
 
 def known_texts(problems: Iterable[Problem]) -> list[Document]:
-    """The problems' known texts, each once, to serve as one another's reference."""
+    """Return the problems' known texts, each once, to serve as one another's reference."""
     texts: dict[str, Document] = {}
     for problem in problems:
         for document in problem.known:

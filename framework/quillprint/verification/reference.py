@@ -59,7 +59,7 @@ class Reference(Corpus):
         return round_down(min(words, self._median_words / 2), SLICE_LENGTHS)
 
     def is_piecemeal(self, words: int) -> bool:
-        """Whether its slices for a text of that many words are mostly joined from many texts.
+        """Whether most slices for a text of that many words must be joined from short texts.
 
         Two such slices are samples of the same subjects, and more alike than two works are.
         """
@@ -137,7 +137,7 @@ class Reference(Corpus):
 
 
 def left_out_warning(which: str, named: Sequence[str]) -> list[str]:
-    """One warning for all the texts that were left out for one cause, if there are any."""
+    """Return one warning about all the texts that were left out for one cause, or none."""
     return [
         f"Texts {which} were left out of the reference: {len(named)}, such as {first}."
         for first in named[:1]

@@ -57,6 +57,7 @@ class TrialSample:
 
     @property
     def crosses_works(self) -> bool:
+        """Whether the two sides come from different works, as a same-author trial needs."""
         return self.questioned[0].work != self.known[0].work
 
 
@@ -179,7 +180,7 @@ def run_trials(
 def draw_cases(
     reference: Reference, lengths: Lengths, count: int, seed: int
 ) -> Iterator[tuple[list[tuple[TrialSample, TrialSample]], list[Case]]]:
-    """For each group: the samples behind each trial's two sides, and the trials as cases."""
+    """Yield, for each group, the samples behind its trials and those trials as cases."""
     wanted = lengths.questioned, lengths.known, max(lengths.questioned, KNOWN_PIECE)
 
     def texts(runs: Sequence[Excerpt]) -> tuple[Tokens, ...]:

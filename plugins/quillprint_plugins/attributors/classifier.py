@@ -17,7 +17,7 @@ from quillprint.features.extractor import FeatureExtractor, Vectorizer
 from quillprint.features.matrix import Features, for_solvers
 from quillprint.storage import stored
 from quillprint.text.tokens import Tokens
-from quillprint_plugins.attributors.ladder import windows_of
+from quillprint_plugins.attributors.slicing import windows_of
 from quillprint_plugins.classifiers import classifier_named
 from quillprint_plugins.features.words import Words
 from quillprint_plugins.transforms.zscore import ZScore

@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 
 from quillprint.reports.exhibits import Exhibit, Subject, Table
-from quillprint_plugins.attributors.findings import Comparison, Evidence
+from quillprint_plugins.attributors.findings import Contrast, Evidence
 from quillprint_plugins.features.mask_key import key_to_masks
 
 
 def evidence_exhibits(
-    subject: Subject, evidence: Sequence[Evidence], others: Sequence[Comparison] = ()
+    subject: Subject, evidence: Sequence[Evidence], others: Sequence[Contrast] = ()
 ) -> Iterator[Exhibit]:
     """Show the features that tell the two best candidates apart, and then any other pairs."""
-    for pair in (Comparison(*subject.sides, tuple(evidence)), *others):
+    for pair in (Contrast(*subject.sides, tuple(evidence)), *others):
         heaviest = max((abs(entry.weight) for entry in pair.evidence), default=0) or 1
         has_rates = any(entry.rate is not None for entry in pair.evidence)
         columns = ("Feature", "The text has", *["Uses in 1,000 words"] * has_rates, "Weight")

@@ -8,7 +8,7 @@ import numpy as np
 
 from quillprint.arrays import Floats, Ints
 from quillprint.storage import stored
-from quillprint_plugins.attributors.layout import Layout
+from quillprint_plugins.attributors.layout import SliceLayout
 from quillprint_plugins.kernel.extremes import extremes
 
 # A title, the columns' names and the rows; the command line prints these.
@@ -38,7 +38,7 @@ class Evidence:
 
 
 @attrs.frozen
-class Comparison:
+class Contrast:
     """The features that set one candidate against another."""
 
     author: str
@@ -79,13 +79,17 @@ class CrossValidation:
 
 @stored("attribution trials")
 @attrs.frozen(eq=False)
-class Trials:
+class HeldOutMargins:
+    """The margins of the candidates' own slices when held out, and which were ranked right."""
+
     summary: tuple[float, int, int, int, int]
     margins: Floats  # ascending
     is_right: Floats
 
     @classmethod
-    def of(cls, scores: Sequence[Floats], layout: Layout, words: int) -> "Trials | None":
+    def of(
+        cls, scores: Sequence[Floats], layout: SliceLayout, words: int
+    ) -> "HeldOutMargins | None":
         """Sum up each panel's held-out scores."""
         panels = list(zip(layout.panels, scores, strict=True))
         authors = np.concatenate([panel.members[panel.tested_authors] for panel, _ in panels])

@@ -15,8 +15,8 @@ from quillprint.features.similarity import Similarity
 from quillprint.storage import stored
 from quillprint.text.tokens import Tokens
 from quillprint.workers import batched
-from quillprint_plugins.attributors import ladder
-from quillprint_plugins.attributors.findings import Comparison
+from quillprint_plugins.attributors import slicing
+from quillprint_plugins.attributors.findings import Contrast
 from quillprint_plugins.attributors.reasons import reasons
 from quillprint_plugins.attributors.ridge_details import RidgeDetails
 from quillprint_plugins.attributors.ridge_model import RidgeModel
@@ -71,7 +71,7 @@ class KernelRidge(Attributor):
     kernel: Kernel = option(Kernel(views=VIEWS), "The views of a slice, and their scaling.")
     similarity: Similarity | None = option(None, "If given, it replaces `kernel.similarity`.")
     penalty: float = option(0.1, "Added to the kernel's diagonal, which is 1.", at_least=1e-3)
-    slice_words: int = option(1000, "The longest slice.", at_least=ladder.SHORTEST)
+    slice_words: int = option(1000, "The longest slice.", at_least=slicing.SHORTEST)
     max_slices: int = option(
         12_000,
         "With more, the candidates with the most text are sampled.",
@@ -98,15 +98,15 @@ class KernelRidge(Attributor):
                 raise InputError(
                     f'attributor.compare: "{name}" is no candidate.{suggest(name, candidates)}'
                 )
-        lengths = ladder.lengths_for(candidates, self.slice_words)
-        models = ladder.OnDemand(lengths, partial(self._model, candidates))
+        lengths = slicing.lengths_for(candidates, self.slice_words)
+        models = slicing.OnDemand(lengths, partial(self._model, candidates))
         capitals = all(_is_in_capitals(own[0]) for own in candidates.values())
         return RidgeRanker(self, tuple(candidates), models, capitals)
 
     def _model(self, candidates: Candidates, words: int) -> RidgeModel:
         kernel = attrs.evolve(self.kernel, similarity=self.similarity or self.kernel.similarity)
         most = self.max_slices if kernel.is_linear else _MOST_SLICES_TO_MEASURE
-        slices = ladder.Slices.of(candidates, words, min(most, self.max_slices))
+        slices = slicing.Slices.of(candidates, words, min(most, self.max_slices))
         texts, layout = slices.texts, slices.layout
         alone = (attrs.evolve(kernel, views=(view,)) for view in kernel.views)
         fits = [ViewRidge.fit(view, texts, layout, self.penalty) for view in alone]
@@ -140,13 +140,13 @@ class RidgeRanker:
         self, texts: Sequence[Tokens], works: Sequence[Sequence[int]]
     ) -> dict[int, Decision]:
         """Decide on each text by the model of its length, unless a candidate would have nothing."""
-        lengths = [ladder.length_for(text.word_count, list(self.models)) for text in texts]
+        lengths = [slicing.length_for(text.word_count, list(self.models)) for text in texts]
         decisions: dict[int, Decision] = {}
         for words in sorted(set(lengths)):
             model, places = self.models[words], [n for n, own in enumerate(lengths) if own == words]
             without = {n: model.layout.slices_in(works[n]) for n in places if works}
             sliced = {
-                n: ladder.evenly(ladder.slices_of(texts[n], words), _MOST_SLICES_OF_A_TEXT)
+                n: slicing.evenly(slicing.slices_of(texts[n], words), _MOST_SLICES_OF_A_TEXT)
                 for n in places
                 if not works or without[n] is not None
             }
@@ -177,7 +177,7 @@ class RidgeRanker:
                 tested = attrs.evolve(tested, accuracy_at_margin=None)
                 warnings += (_SHORT.format(model.words),)
             comparisons = tuple(
-                Comparison(self.authors[first], self.authors[other], own)
+                Contrast(self.authors[first], self.authors[other], own)
                 for (first, other), own in zip(pairs[n, 1:].tolist(), others, strict=True)
                 if own
             )

@@ -43,7 +43,9 @@ class Panel:
 
 @stored("slice layout")
 @attrs.frozen(eq=False)
-class Layout:
+class SliceLayout:
+    """The author, the work and the regression that each slice belongs to."""
+
     authors: Ints  # (slices,), ascending
     # (slices,): a work, or several short ones. No work is in two groups.
     groups: Ints

@@ -76,7 +76,8 @@ def _weight_vectors(
         some = slice(first, first + _TEXTS_AT_A_TIME)
         candidates = pairs[some].reshape(len(pairs[some]), -1)
         table = stacked(ridge.by_feature_without(candidates, without[some]) for ridge in ridges)
-        yield from zip(repeat(table), np.arange(len(table)).reshape(pairs[some].shape).tolist())
+        rows: Ints = np.arange(len(table)).reshape(pairs[some].shape)
+        yield from zip(repeat(table), rows.tolist())
 
 
 def _excess(model: RidgeModel, scores: Scores, v: int) -> sparse.csr_array:

@@ -7,7 +7,7 @@ import attrs
 from quillprint.reports.exhibits import Exhibit, Subject
 from quillprint_plugins.attributors.exhibits import evidence_exhibits
 from quillprint_plugins.attributors.findings import (
-    Comparison,
+    Contrast,
     CrossValidation,
     Evidence,
     Table,
@@ -28,7 +28,7 @@ class RidgeDetails:
     # For the first candidate against the second.
     evidence: tuple[Evidence, ...]
     # The same for the pair that the option `compare` names, or else for the first and the third.
-    comparisons: tuple[Comparison, ...]
+    comparisons: tuple[Contrast, ...]
     # How much more (above 0) or less the text is like the candidates' texts as a whole than their
     # own held-out slices are, in deviations of those.
     typicality: float

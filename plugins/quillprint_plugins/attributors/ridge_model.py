@@ -10,9 +10,9 @@ from quillprint.arrays import Floats, Ints
 from quillprint.storage import stored
 from quillprint.text.slicing import windows
 from quillprint.text.tokens import Tokens
-from quillprint_plugins.attributors import ladder
-from quillprint_plugins.attributors.findings import Trials
-from quillprint_plugins.attributors.layout import Layout
+from quillprint_plugins.attributors import slicing
+from quillprint_plugins.attributors.findings import HeldOutMargins
+from quillprint_plugins.attributors.layout import SliceLayout
 from quillprint_plugins.attributors.open_set import Background
 from quillprint_plugins.attributors.view_ridge import HeldOut, Scored, ViewRidge
 
@@ -51,7 +51,7 @@ class RidgeModel:
     factors: Floats
     shares: Floats
     background: Background
-    trials: Trials | None
+    trials: HeldOutMargins | None
     # The (lengths, views) typicality of the candidates' slices, and of pieces of them.
     lengths: Floats
     typicality: Floats
@@ -84,7 +84,7 @@ class RidgeModel:
         fused = [np.tensordot(factors, scores, 1) for scores in by_panel]
         spread = float(factors @ [h.spread for h in held])
         deviation, separation = _moments(layout, fused, spread)
-        trials = Trials.of([scores / deviation for scores in fused], layout, words)
+        trials = HeldOutMargins.of([scores / deviation for scores in fused], layout, words)
         lengths, falls = _typicality_by_length(ridges, slices)
         means = np.maximum([h.typicality.mean() for h in held], _LEAST_COSINE)
         cosines = shares @ ([h.typicality for h in held] / means[:, None])
@@ -107,7 +107,7 @@ class RidgeModel:
         )
 
     @property
-    def layout(self) -> Layout:
+    def layout(self) -> SliceLayout:
         return self.ridges[0].layout
 
     def score(self, texts: Sequence[Sequence[Tokens]], without: Sequence[Ints] = ()) -> Scores:
@@ -124,7 +124,7 @@ class RidgeModel:
         return Scores(np.asarray(values), self.shares @ (found / usual), pooling, views, without)
 
 
-def _moments(layout: Layout, scores: Sequence[Floats], spread: float) -> tuple[float, float]:
+def _moments(layout: SliceLayout, scores: Sequence[Floats], spread: float) -> tuple[float, float]:
     """Return the deviation of held-out scores for other candidates, and the mean for the author."""
     own, others, works = [], [], sum(len(panel.tested) for panel in layout.panels)
     for panel, table in zip(layout.panels, scores, strict=True):
@@ -146,7 +146,7 @@ def _typicality_by_length(
     A short text lacks most features, and so lies further from the mean slice. The last length is
     twice a slice's, extrapolated.
     """
-    sample = ladder.evenly(slices, _SLICES_CUT)
+    sample = slicing.evenly(slices, _SLICES_CUT)
     parts = np.array([27, 9, 3, 1])
     pieces = [windows(t, max(t.word_count // n, 1), most=1)[0] for n in parts for t in sample]
     found = []

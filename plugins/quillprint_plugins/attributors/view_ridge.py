@@ -10,7 +10,7 @@ from quillprint.arrays import Floats, Ints
 from quillprint.storage import stored
 from quillprint.text.tokens import Tokens
 from quillprint_plugins.attributors.cosine_kernel import CosineKernel
-from quillprint_plugins.attributors.layout import Layout
+from quillprint_plugins.attributors.layout import SliceLayout
 from quillprint_plugins.attributors.least_squares import Ridge
 from quillprint_plugins.kernel.fusion import FittedKernel, Kernel
 from quillprint_plugins.kernel.gram import gram
@@ -53,7 +53,7 @@ class Scored:
 @attrs.frozen(eq=False)
 class ViewRidge:
     view: FittedView
-    layout: Layout
+    layout: SliceLayout
     penalty: float
     cosine: CosineKernel
     # Under another similarity measure: its kernel, and the values of that among the slices.
@@ -65,7 +65,7 @@ class ViewRidge:
 
     @classmethod
     def fit(
-        cls, options: Kernel, slices: Sequence[Tokens], layout: Layout, penalty: float
+        cls, options: Kernel, slices: Sequence[Tokens], layout: SliceLayout, penalty: float
     ) -> tuple["ViewRidge", HeldOut]:
         """Fit on the candidates' slices. `options` has one view."""
         view = options.views[0].fit(slices, options.smoothing, options.clip)

@@ -51,7 +51,7 @@ class Boilerplate(Guard):
 
 
 def line_starts(text: Tokens) -> Bools:
-    """Which tokens open a line."""
+    """Mark the tokens that begin a line."""
     breaks = text.memo("line breaks", _line_breaks)
     return np.diff(breaks.searchsorted(text.starts), prepend=-1) > 0
 
@@ -120,7 +120,7 @@ class _Lines:
         return cls(text, bounds, np.add.reduceat(terms, firsts), words)
 
     def first_of(self, cut: Bools) -> str:
-        """What is cut from the first line that loses anything."""
+        """Return the first stretch that is cut, as an example for a warning."""
         first = int(cut.argmax())
         end = self.bounds[self.bounds.searchsorted(first, "right")]
         return self.text[first : first + int(np.append(cut[first:end], False).argmin())].text
@@ -153,7 +153,7 @@ def _recurring(texts: Sequence[_Lines]) -> list[Bools]:
 
 
 def _openings(ids: Ints, sizes: Ints, lexicon: Lexicon) -> Bools:
-    """The tokens that many lines start with: two words or more, or up to a number or a bracket."""
+    """Mark the prefixes that many lines share: two words or more, or a number or a label."""
     firsts, cut = np.cumsum(sizes) - sizes, np.zeros(len(ids), bool)
     needed, words = max(math.ceil(_OPENING_SHARE * len(sizes)), _FEWEST_OPENINGS), 0
     for place in range(_MOST_WORDS):

@@ -48,7 +48,7 @@ class WordPairIndex:
         return cls(_entries(np.concatenate([np.zeros(0, np.uint32), *words])), ends)
 
     def suspects(self, text: Tokens) -> list[int]:
-        """The positions of the texts that may share a passage with this one."""
+        """Return the positions of the texts that may share a passage with this one."""
         own = _entries(_units(text))
         if not len(self.entries):
             return []

@@ -71,7 +71,7 @@ class ReferenceDuplicates(Guard):
     def _candidates_texts(
         self, known: Sequence[Tokens], index: DuplicateIndex, corpus: Corpus
     ) -> tuple[set[int], list[str]]:
-        """The positions of the known texts and of all else by their author, and a warning."""
+        """Find the known texts in the corpus, and all else by their author; add a warning."""
         copies = [(text, index.find(text, self.share)) for text in known]
         # A few stock messages show nothing, but a known side that mostly stands there does.
         copied = sum(text.word_count for text, places in copies if places)
@@ -162,6 +162,7 @@ def _drafts(texts: Sequence[Tokens], order: Sequence[int], share: float) -> dict
 
 
 def _all_over(text: Tokens, shared: list[int]) -> bool:
+    """Whether the shared shingles run through the whole text, unlike those of a footer."""
     keys = shingles(text)
     places = np.flatnonzero(np.isin(keys, np.array(shared, np.uint64)))
     return bool(np.diff(places, prepend=0, append=len(keys)).max() < _OWN_STRETCH * len(keys))

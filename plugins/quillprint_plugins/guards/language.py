@@ -44,7 +44,7 @@ class SameLanguage(Guard):
         return [case if case.reason else case.withhold(_mixed(case)) for case in cases]
 
     def veto(self, case: Case, ranking: Sequence[str], corpus: Corpus) -> str | None:
-        """A ranking says nothing of style if the winner, or all others, use another language."""
+        """Refuse a winner who writes in another language, or who alone writes in the text's."""
         guess = _language(case.questioned)
 
         def is_foreign(author: str) -> bool:

@@ -91,7 +91,7 @@ class CandidatePassages(Guard):
 
 
 def _tokenized(corpus: Corpus, places: Sequence[int]) -> dict[int, Tokens]:
-    """Only these works, as a corpus that was loaded from a folder has no tokens yet."""
+    """Tokenize only these works, as a corpus that was loaded from a folder has no tokens yet."""
     if not (places and corpus.tokenizer):
         return {}
     texts = corpus.tokenizer.tokenize([corpus.documents[place] for place in places])

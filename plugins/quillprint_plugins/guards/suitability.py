@@ -186,7 +186,7 @@ def strangeness_of(questioned: Standing, known: Standing) -> float:
 
 
 def _norms(reference: Reference, side_words: int) -> Norms | None:
-    """The norms for the longest slices that a side fills, if two authors fill them too."""
+    """Return the norms for the longest slices that a side and two reference authors can fill."""
     words = reference.slice_words(side_words)
     if sum(total >= words for total in reference.author_words) < 2:
         return None

@@ -6,7 +6,7 @@ from quillprint.arrays import Bools
 
 
 def subject_of(at_fault: Sequence[bool] | Bools) -> str:
-    """The start of a sentence about the questioned side, the known one, or both."""
+    """Return the subject and verb of a sentence about the questioned side, the known or both."""
     if all(at_fault):
         return "The case's texts are"
     return "The questioned text is" if at_fault[0] else "The known texts are"

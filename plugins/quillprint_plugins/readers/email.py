@@ -17,7 +17,7 @@ from quillprint import Document, InputError
 from quillprint.reading.source import FileInfo, Reader, Sender, Source, message
 from quillprint_plugins.readers import limits
 from quillprint_plugins.readers.html import RULES, parse_html, visible_text
-from quillprint_plugins.readers.markup import Element, Role
+from quillprint_plugins.readers.markup import Element, Role, Rule
 from quillprint_plugins.readers.paragraphs import PARAGRAPH
 from quillprint_plugins.readers.replies import OWN_LINE, own_words
 
@@ -200,7 +200,7 @@ def _body(source: Source, body: Message) -> Body:
 
 def html_body(name: str, html: str) -> Body:
     """Read a letter in HTML, with a ">" in place of each block quote."""
-    rules = RULES | {"blockquote": _QUOTATION, "div": _division}
+    rules: dict[str, Rule] = {**RULES, "blockquote": _QUOTATION, "div": _division}
     return Body(*visible_text(name, parse_html(name, html), rules))
 
 

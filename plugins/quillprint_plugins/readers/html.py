@@ -110,7 +110,7 @@ def visible_text(
 
 
 def _apparatus(element: Element) -> list[Element]:
-    """What an element marks as no part of the text: itself, the note that it opens, or nothing."""
+    """Return what to leave out for an element: itself, the note that it opens, or nothing."""
     if element.tag in ("html", "body") and not element.get("epub:type"):
         return []
     if element.tag == "a" and (link := _GOOGLE_NOTE.fullmatch(element.get("id", ""))):

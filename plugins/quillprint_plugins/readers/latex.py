@@ -91,7 +91,7 @@ class _Input:
         raise self.unclosed("}")
 
     def until(self, end: str) -> str:
-        """All that stands before `end`, which is passed too."""
+        """Return the source up to `end`, and move past that."""
         start, stop = self.position, self.text.find(end, self.position)
         if stop < 0:
             raise self.unclosed(end)

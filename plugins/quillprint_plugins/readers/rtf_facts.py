@@ -22,7 +22,7 @@ class Facts:
         self._numbers[group, word] = number
 
     def with_names(self, names: Mapping[bytes, str]) -> FileInfo:
-        """The facts, given the text of each of the `FACT_GROUPS`."""
+        """Return the file's metadata, given the text of each of the `FACT_GROUPS`."""
         minutes = self._numbers.get((b"", b"edmins"))
         return file_info(
             author=names.get(b"author"),

@@ -48,7 +48,7 @@ class RtfStyles:
     def obey(
         self, format: Format, word: bytes, number: int | None, table: bytes, is_body: bool
     ) -> Format:
-        """The format after a control word. `table` names the header's table that it stands in."""
+        """Return the format after a control word. `table` is the header's table that has it."""
         value = 1 if number is None else number
         self._latest = None, None
         if word in _CHARACTER_WORDS or word in _PARAGRAPH_WORDS:

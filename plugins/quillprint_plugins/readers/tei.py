@@ -28,7 +28,7 @@ def _division(division: Element) -> Role:
 
 
 def _alternative(element: Element) -> Role:
-    """Of the readings in a choice take the author's own spelling, not the editor's."""
+    """Pick the author's own spelling from a `choice`, and not the editor's."""
     choice = element.getparent()
     if choice is None or local_name(choice) != "choice":
         return Role.INLINE
@@ -40,7 +40,7 @@ def _alternative(element: Element) -> Role:
 
 
 def _variant(reading: Element) -> Role:
-    """Of the witnesses in an apparatus take the lemma, or else the first."""
+    """Pick the lemma from a critical apparatus, or else its first reading."""
     following = reading.getnext()
     before_lemma = following is not None and local_name(following) == "lem"
     return Role.SKIP if reading.getprevious() is not None or before_lemma else Role.INLINE

@@ -135,7 +135,7 @@ def _to_sentences(words: Words, start: int, end: int) -> tuple[int, int]:
 
 
 def _to_sentence(words: Words, place: int, outwards: int) -> int:
-    """The nearest sentence bound within reach, else the place itself."""
+    """Move a position to the nearest sentence boundary, if one is within reach."""
     for distance in range(_EXTEND + 1):
         for bound in (place + outwards * distance, place - outwards * min(distance, _SHRINK)):
             if not 0 < bound < len(words):

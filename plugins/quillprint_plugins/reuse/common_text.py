@@ -36,7 +36,7 @@ _DIVIDING_SHARE, _WINDOW = 0.05, 24
 
 
 @attrs.frozen(eq=False)
-class Run:
+class PhraseRun:
     """A stretch of one document, given by the places and keys of the phrases found in it."""
 
     document: int
@@ -61,7 +61,7 @@ class Run:
 class CommonPassage:
     """A passage of common text."""
 
-    run: Run
+    run: PhraseRun
     # Who holds it, by their numbers in the postings. Those with the most of it come first.
     holders: list[int]
     # The documents in which it, or a sentence or more of it, was put aside.
@@ -89,7 +89,7 @@ def without_common(
     long = list(_runs(documents, frequent, _LEAST_PHRASES, workers))
     lines = _lines_of_forms(documents, frequent.held_by(majority), workers)
     passages = list(_list_once([*long, *lines], documents, frequent, least))
-    runs: list[Run] = []
+    runs: list[PhraseRun] = []
     for in_a_row in _LEAST_PHRASES, _LEAST_LINE_PHRASES:
         own = [run for run, _ in passages if run.is_line == (in_a_row < _LEAST_PHRASES)]
         runs += _runs(documents, _postings(own), in_a_row, workers)
@@ -122,7 +122,7 @@ def mass_copies(
 
 def _lines_of_forms(
     documents: Sequence[Words], postings: Postings, workers: Workers
-) -> Iterator[Run]:
+) -> Iterator[PhraseRun]:
     """Yield short runs, such as a worksheet's questions, of documents that have many of them."""
     runs = _runs(documents, postings, _LEAST_LINE_PHRASES, workers)
     for number, own in groupby(runs, lambda run: run.document):
@@ -137,8 +137,8 @@ def _lines_of_forms(
 
 
 def _list_once(
-    runs: Sequence[Run], documents: Sequence[Words], postings: Postings, least: int
-) -> Iterator[tuple[Run, list[int]]]:
+    runs: Sequence[PhraseRun], documents: Sequence[Words], postings: Postings, least: int
+) -> Iterator[tuple[PhraseRun, list[int]]]:
     """Yield one run for each passage that has enough holders, together with those holders."""
     seen: set[int] = set()
     # Without this, each of a thousand near copies of a listed passage would be divided anew.
@@ -155,22 +155,22 @@ def _list_once(
                 seen |= part.key_set
 
 
-def _adds_a_sentence(run: Run, seen: set[int]) -> bool:
+def _adds_a_sentence(run: PhraseRun, seen: set[int]) -> bool:
     """Return whether a run is more than a listed passage with a few words at its edges."""
     keys = run.key_set
     return len(keys - seen) >= min(_SENTENCE, len(keys))
 
 
-def _is_mostly_new(run: Run, seen: set[int]) -> bool:
+def _is_mostly_new(run: PhraseRun, seen: set[int]) -> bool:
     keys = run.key_set
     return 2 * len(keys - seen) > len(keys)
 
 
-def _postings(runs: Sequence[Run]) -> Postings:
+def _postings(runs: Sequence[PhraseRun]) -> Postings:
     return Postings.of([run.document for run in runs], [run.keys for run in runs])
 
 
-def _holders(run: Run, postings: Postings, enough: float = math.inf) -> list[int]:
+def _holders(run: PhraseRun, postings: Postings, enough: float = math.inf) -> list[int]:
     """Return the documents that have much of a run, or `enough` phrases, the fullest first."""
     keys = distinct(run.keys.copy())
     holders, counts = np.unique(postings.holders(*postings.find(keys)), return_counts=True)
@@ -182,7 +182,7 @@ def _holders(run: Run, postings: Postings, enough: float = math.inf) -> list[int
 
 def _runs(
     documents: Sequence[Words], postings: Postings, in_a_row: int, workers: Workers
-) -> Iterator[Run]:
+) -> Iterator[PhraseRun]:
     """Yield the stretches whose phrases are in the postings, `in_a_row` of them consecutively."""
     for hits in look_up(documents, postings, workers, lambda hits: hits):
         places = hits.documents << 32 | hits.places
@@ -190,7 +190,7 @@ def _runs(
         solid = _consecutive(places, in_a_row)
         for number in distinct(np.searchsorted(bounds, solid, "right") - 1).tolist():
             own = slice(bounds[number], bounds[number + 1])
-            yield Run(int(hits.documents[own.start]), hits.places[own], hits.keys[own])
+            yield PhraseRun(int(hits.documents[own.start]), hits.places[own], hits.keys[own])
 
 
 def _consecutive(places: Ints, phrases: int) -> Ints:
@@ -199,7 +199,7 @@ def _consecutive(places: Ints, phrases: int) -> Ints:
     return np.flatnonzero(places[step:] - places[: max(len(places) - step, 0)] == step)
 
 
-def _divide(run: Run, words: Words, postings: Postings) -> Iterator[Run]:
+def _divide(run: PhraseRun, words: Words, postings: Postings) -> Iterator[PhraseRun]:
     """Cut a run where its holders change, as at the end of a prompt that a copy follows."""
     start, end = run.words
     bounds = start + np.flatnonzero(words.flags[start:end] & OPENS_SENTENCE)
@@ -229,7 +229,7 @@ def _divide(run: Run, words: Words, postings: Postings) -> Iterator[Run]:
         yield attrs.evolve(run, places=run.places[first:last], keys=run.keys[first:last])
 
 
-def _put_aside(documents: Sequence[Words], runs: Iterable[Run]) -> list[Words]:
+def _put_aside(documents: Sequence[Words], runs: Iterable[PhraseRun]) -> list[Words]:
     ranges: dict[int, list[tuple[int, int]]] = {}
     for run in runs:
         ranges.setdefault(run.document, []).append(run.words)

@@ -111,7 +111,8 @@ class Passages(AligningDetector):
             pair: _Lead.MANY_PHRASES if is_strong or not alone else _Lead.FEW_PHRASES
             for pair, is_strong in (found | dict.fromkeys(copies, True)).items()
         }
-        crowded, paired = [], {number for pair in copies for number in pair[: 1 + alone]}
+        crowded: list[tuple[int, int]] = []
+        paired = {number for pair in copies for number in pair[: 1 + alone]}
         for a, others in crowd_partners(words, postings, workers, self.crowd):
             possible = [(min(a, b), max(a, b)) if alone else (a, b) for b in others]
             new = (

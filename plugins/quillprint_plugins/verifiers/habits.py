@@ -51,7 +51,7 @@ class Habits:
 def habits_of(
     texts: Sequence[Tokens], is_new: Bools, cases: Sequence[tuple[int, Ints]]
 ) -> Iterator[Habits]:
-    """A case is the position of a new essay among the texts, and those of the earlier work."""
+    """Find the habits for each case, given as the positions of a new essay and earlier work."""
     measured = Words(punctuation=True).measure(texts)
     spread = measured.document_frequencies() / len(texts)
     common = measured.columns(np.flatnonzero(spread >= _LEAST_SPREAD))

@@ -131,7 +131,7 @@ class Comparison:
     strangers: Floats  # (slices, cohort): partial correlations
 
     def scores(self, questioned: Floats, known: Floats, discount: float) -> tuple[Floats, Floats]:
-        """Two (questioned texts, known texts) tables: scores, and the correlations behind them.
+        """Return the scores and the correlations behind them, each as (questioned, known).
 
         A score is in deviations above what a stranger's slice would get. Two texts that lean on
         the same reference slices share a tradition, and so are alike in more than those slices

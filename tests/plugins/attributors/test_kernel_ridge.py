@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 import quillprint as qp
 from invented import corpus, prose, tokenize
 from quillprint.attribution.candidates import grouped
-from quillprint_plugins.attributors import ladder, layout, view_ridge
-from quillprint_plugins.attributors.findings import Trials
+from quillprint_plugins.attributors import layout, slicing, view_ridge
+from quillprint_plugins.attributors.findings import HeldOutMargins
 from quillprint_plugins.attributors.kernel_ridge import VIEWS, KernelRidge
-from quillprint_plugins.attributors.ladder import OnDemand
 from quillprint_plugins.attributors.least_squares import Ridge
+from quillprint_plugins.attributors.slicing import OnDemand
 from quillprint_plugins.features.words import Words
 from quillprint_plugins.kernel.fusion import Kernel
 from quillprint_plugins.kernel.views import View
@@ -166,8 +166,8 @@ def test_accuracy_is_the_mean_over_candidates_and_follows_the_margin():
     margins = np.arange(1.0, 101)
     authors = (margins <= 20).astype(int)
     order = np.argsort(authors, kind="stable")
-    slices = layout.Layout(authors[order], np.arange(100), None, 1)
-    trials = Trials.of([np.column_stack([margins[order], np.zeros(100)])], slices, 1000)
+    slices = layout.SliceLayout(authors[order], np.arange(100), None, 1)
+    trials = HeldOutMargins.of([np.column_stack([margins[order], np.zeros(100)])], slices, 1000)
     assert trials.at(50).accuracy == 0.5
     assert [trials.at(margin).accuracy_at_margin for margin in (10, 21, 500)] == [0, 0.5, 1]
 
@@ -212,7 +212,7 @@ def test_a_text_meets_slices_of_its_own_length():
 
 def test_too_many_slices_are_sampled_from_the_largest_and_said_so():
     known = corpus([0], works=12) + corpus([1], works=4)
-    slices = ladder.Slices.of(candidates(known), 1000, 10)
+    slices = slicing.Slices.of(candidates(known), 1000, 10)
     assert np.bincount(slices.layout.authors).tolist() == [6, 4]
     result = qp.attribute(prose(1, 9), known, overrides={"attributor.max_slices": 10})
     assert any("16 slices" in warning for warning in result.warnings)
@@ -222,7 +222,7 @@ def test_too_many_slices_are_sampled_from_the_largest_and_said_so():
 def test_slices_know_their_works_and_no_work_is_in_two_groups(sizes):
     names = iter("abcdefghijklmnopqrstuvwxyzß")
     works = [(str(author), next(names), size) for author, own in enumerate(sizes) for size in own]
-    slices = ladder.Slices.of(
+    slices = slicing.Slices.of(
         candidates([qp.Document(word, f"{word} " * size, by) for by, word, size in works]), 100, 999
     )
     holds = slices.layout.works.toarray()

@@ -51,7 +51,7 @@ def attach_accents(layer: TextLayer, runs: list[TextRun], characters: list[str])
 
 
 def _letter_at(layer: TextLayer, index: int, size: float, reach: int) -> int | None:
-    """The nearest letter in the text whose room holds the middle of the accent at `index`."""
+    """Find the nearest letter whose box holds the middle of the accent at `index`."""
     text, middle = layer.text, sum(layer.sides(index)) / 2
     for distance in range(1, reach + 1):
         for other in (index + distance, index - distance):

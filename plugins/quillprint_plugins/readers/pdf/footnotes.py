@@ -54,7 +54,7 @@ def _above_rules(page: list[TextLine], rules: list[Box], size: float) -> list[Te
 
 
 def _parts_off_notes(rule: Box, above: list[TextLine], below: list[TextLine], size: float) -> bool:
-    """Whether the rule starts at the margin, with one block of lines from it to the foot."""
+    """Whether a rule is a footnote separator: at the margin, with one block of lines below."""
     levels = [rule.bottom, *(line.baseline for line in below)]
     return (
         rule.left < min(line.left for line in below) + size

@@ -98,7 +98,7 @@ def _is_suspect(run: TextRun, drawing: Drawing, is_pale: bool) -> bool:
 
 
 def _without_effect(page: Any, frame: Box, scale: float, runs: list[TextRun]) -> list[int]:
-    """The `start` of each run whose place looks the same when these runs are not painted."""
+    """Return the `start` of each run whose removal leaves the rendered page the same."""
     if min(page.get_size()) * scale < 1:
         return []
 

@@ -50,7 +50,7 @@ def _outer_row(page: list[TextLine], from_top: bool) -> list[TextLine]:
 def _furniture(
     rows: dict[int, list[TextLine]], pages: list[list[TextLine]], spacing: float, size: float
 ) -> set[int]:
-    """The pages whose outer row is not the author's text."""
+    """Find the pages whose top or bottom row is a running head or a page number."""
     texts = {index: " ".join(line.text for line in row) for index, row in rows.items()}
     apart = {index for index, row in rows.items() if _is_set_apart(row, pages[index], spacing)}
     found = {

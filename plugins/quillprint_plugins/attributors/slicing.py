@@ -12,7 +12,7 @@ from quillprint.arrays import Ints
 from quillprint.attribution.attributor import Candidates, labelled
 from quillprint.text.slicing import join, windows
 from quillprint.text.tokens import Tokens
-from quillprint_plugins.attributors.layout import MOST_IN_A_PANEL, Layout, panels_for
+from quillprint_plugins.attributors.layout import MOST_IN_A_PANEL, SliceLayout, panels_for
 
 T = TypeVar("T")
 
@@ -30,12 +30,12 @@ _SPARE = 0.15
 
 
 def lengths_for(candidates: Candidates, longest: int) -> list[int]:
-    """The slice lengths that suit these candidates, from the longest down by halves."""
+    """Return the slice lengths that suit these candidates, each half the one before."""
     words = [sum(work.word_count for work in own) for own in candidates.values()]
     affordable = sum(words) / _MOST_SLICES_BELOW_THE_TOP
     wanted = min(min(words) / _ENOUGH, float(np.median(words)) / _FEWEST_SLICES)
-    ladder = [longest, *(n for n in halves(longest) if n >= affordable)]
-    return [n for n in ladder if n <= wanted] or ladder[-1:]
+    lengths = [longest, *(n for n in halves(longest) if n >= affordable)]
+    return [n for n in lengths if n <= wanted] or lengths[-1:]
 
 
 def halves(length: int) -> list[int]:
@@ -43,7 +43,7 @@ def halves(length: int) -> list[int]:
 
 
 def length_for(words: int, lengths: list[int]) -> int:
-    """The longest slice that a text about fills, or else the shortest."""
+    """Return the longest slice length that a text nearly fills, or else the shortest."""
     return max((n for n in lengths if n <= words / _ENOUGH), default=min(lengths))
 
 
@@ -72,7 +72,7 @@ class Slices:
     """The candidates' works in slices of about one length."""
 
     texts: list[Tokens]
-    layout: Layout
+    layout: SliceLayout
     # How many there would have been without a limit.
     available: int
 
@@ -96,12 +96,12 @@ class Slices:
         texts, groups, held = zip(*kept, strict=True)
         places = np.concatenate(held), np.repeat(np.arange(len(held)), list(map(len, held)))
         holding = sparse.csr_array((np.ones(len(places[0]), bool), places), (len(works), len(held)))
-        layout = Layout(authors[list(groups)], np.array(groups), holding, panels)
+        layout = SliceLayout(authors[list(groups)], np.array(groups), holding, panels)
         return cls(list(texts), layout, int(sizes.sum()))
 
 
 def _groups(works: list[int], counts: list[int], words: int) -> list[list[int]]:
-    """One author's works: each that about fills a slice alone, and the shorter ones together."""
+    """Group one author's works: each that nearly fills a slice alone, and the rest together."""
     least = words * _ENOUGH
     enough = max(min(sum(counts) / _FEWEST_GROUPS, _SLICES_IN_A_GROUP * words), least)
     groups = [[work] for work, count in zip(works, counts, strict=True) if count >= least]
@@ -121,7 +121,7 @@ def _groups(works: list[int], counts: list[int], words: int) -> list[list[int]]:
 
 
 def _quota(sizes: Ints, most: int) -> int:
-    """The largest limit for each candidate that keeps the sum within `most`."""
+    """Return the largest cap on each candidate's slices that keeps their sum within `most`."""
     ordered = np.sort(sizes)
     even = (most - (np.cumsum(ordered) - ordered)) // np.arange(len(sizes), 0, -1)
     return max(int(even.max()), 1)
