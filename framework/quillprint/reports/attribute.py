@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -48,13 +48,15 @@ _RANKED_IN_ALL, _FEWEST_RANKED = 5000, 10
 _LETTERS_ACROSS = 100
 # In characters, between the places that a click on the rolling plot can lead to.
 _LEAST_STEP = 200
+_LEGEND_ROW_INCHES = 0.22
 _NOBODY = "nobody named"
 
 
 def sheet(results: Sequence[Attribution]) -> Sheet:
     names = short_ids([result.id for result in results])
     ranked = max(_RANKED_IN_ALL // len(results), _FEWEST_RANKED)
-    parts = [(name, _one(r, name, ranked)) for r, name in zip(results, names, strict=True)]
+    named = _named(results)
+    parts = [(name, _one(r, name, ranked, named)) for r, name in zip(results, names, strict=True)]
     if len(results) == 1:
         return parts[0][1]
     tally = Counter(result.author for result in results if result.author is not None)
@@ -74,18 +76,34 @@ def sheet(results: Sequence[Attribution]) -> Sheet:
         verb = "changes" if len(changing) == 1 else "change"
         finding = f"Of {len(results):,} texts, {len(changing):,} {verb} hands: {listed(changing)}."
     explanation = list(dict.fromkeys(result.assumption for result in results))
-    evidence = list(_overview(results, names))
+    evidence = list(_overview(results, names, named))
     return Sheet(finding=finding, explanation=explanation, evidence=evidence, parts=parts)
 
 
-def _overview(results: Sequence[Attribution], names: Sequence[str]) -> Iterator[Block]:
+def _named(results: Sequence[Attribution]) -> list[str]:
+    """List whom the windows name, in the order of their colours throughout the page.
+
+    Those between whom a text changes hands come first, so that they are told apart.
+    """
+    changing, anywhere = Counter[str | None](), Counter[str | None]()
+    for result in results:
+        (changing if result.changes_hands else anywhere).update(list(result.leaders))
+    ranked = (*changing.most_common(), *anywhere.most_common())
+    return list(dict.fromkeys(author for author, _ in ranked if author))
+
+
+def _overview(
+    results: Sequence[Attribution], names: Sequence[str], named: Sequence[str]
+) -> Iterator[Block]:
     shown = sorted(zip(names, results, strict=True), key=lambda text: not text[1].changes_hands)
     shown = shown[:_MOST_STRIPS]
     part = f" These are {len(shown):,} of the texts." * (len(shown) < len(results))
     height = charts.rows_height(len(shown) + 2)
     if results[0].windows:
         caption = "Each strip is one text from start to end; grey is nobody or any other candidate."
-        yield Figure("Who leads where", partial(_strips, shown), caption + part, height)
+        coloured = named[:_MOST_PLOTTED]
+        height += _LEGEND_ROW_INCHES * (len(coloured) // 2)
+        yield Figure("Who leads where", partial(_strips, shown, coloured), caption + part, height)
     else:
         caption = "Each text's scores with the candidates who rank highest in the batch."
         yield Figure("The scores of all texts", partial(_scores, shown), caption + part, height)
@@ -108,10 +126,10 @@ def _overview(results: Sequence[Attribution], names: Sequence[str]) -> Iterator[
     rows = list(zip(*table.values(), strict=True))
     yield Table("All texts", list(table), rows, caption, bars="Margin")
     if len(tally := Counter(leaders)) > 1:
-        yield Table("By candidate", ("Candidate", "Texts"), tally.most_common())
+        yield Table("By candidate", ("Most like", "Texts"), tally.most_common())
 
 
-def _one(result: Attribution, name: str, ranked: int) -> Sheet:
+def _one(result: Attribution, name: str, ranked: int, named: Sequence[str]) -> Sheet:
     first, second = (entry.author for entry in result.ranking[:2])
     if result.changes_hands:
         finding = f"{name} changes hands. {result.along}"
@@ -129,10 +147,13 @@ def _one(result: Attribution, name: str, ranked: int) -> Sheet:
         chance += (
             f", and that none of them did {_percent(result.nobody)}." if result.nobody else "."
         )
-        margin = f"The next is {second}, whose score is {written(result.margin)} lower."
+        # A ratio has a scale, and a difference of scores has none.
+        margin = f"The next candidate is {second}"
+        margin += "." if result.odds else f", whose score is {written(result.margin)} lower."
         explanation = [
             chance * (result.nobody is not None),
-            " ".join(filter(None, (margin, result.odds, result.assumption))),
+            " ".join(filter(None, (margin, result.odds))),
+            result.assumption,
             result.along,
             result.trust,
         ]
@@ -144,7 +165,7 @@ def _one(result: Attribution, name: str, ranked: int) -> Sheet:
         log10_lr=check.log10_lr if check else None,
         facts={"Text": counted(result.words, "word"), "Candidates": f"{len(result.ranking):,}"},
         warnings=result.warnings,
-        evidence=list(_evidence(result, ranked)),
+        evidence=list(_evidence(result, ranked, named)),
     )
 
 
@@ -172,17 +193,18 @@ def _as_a_whole(result: Attribution, ranked: int) -> Iterator[Block]:
     )
 
 
-def _evidence(result: Attribution, ranked: int) -> Iterator[Block]:
+def _evidence(result: Attribution, ranked: int, named: Sequence[str]) -> Iterator[Block]:
     ranking = result.ranking
     if not result.changes_hands:
         yield from _as_a_whole(result, ranked)
     wins = Counter(window.ranking[0].author for window in result.windows)
     others = [entry.author for entry in ranking[:_MOST_LINES]]
     leaders = list(dict.fromkeys([others[0], *dict(wins.most_common()), *others]))
+    series = {author: n for n, author in enumerate(dict.fromkeys([*named, *leaders]))}
     if result.windows:
         yield AlongFigure(
             "The candidates along the text",
-            partial(_rolling, result, leaders),
+            partial(_rolling, result, {author: series[author] for author in leaders[:_MOST_LINES]}),
             f"The text was attributed anew in {counted(len(result.windows), 'window')}. The strip "
             "at the top shows who leads, in grey if it is none of these. "
             "Short windows err more often than the whole text does, and a change may lie half a "
@@ -198,8 +220,7 @@ def _evidence(result: Attribution, ranked: int) -> Iterator[Block]:
     yield from blocks
     if result.stretches:
         bands = [
-            Band(s.start, s.end, _name(s), leaders.index(s.author) if s.author else None)
-            for s in result.stretches
+            Band(s.start, s.end, _name(s), series.get(s.author or "")) for s in result.stretches
         ]
         yield BandedText(
             "The text, by who leads", result.document, bands, stops=list(_stops(result))
@@ -229,18 +250,21 @@ def _percent(probability: float | None) -> str | None:
     return None if probability is None else percent(probability)
 
 
-def _strips(texts: Sequence[tuple[str, Attribution]], axes: "Axes") -> None:
+def _strips(
+    texts: Sequence[tuple[str, Attribution]], coloured: Sequence[str], axes: "Axes"
+) -> None:
     """Draw each text as a strip, coloured by the candidate whom its windows name."""
     from matplotlib.patches import Patch
 
-    named = Counter(author for _, result in texts for author in result.leaders if author)
-    series = {author: n for n, (author, _) in enumerate(named.most_common(_MOST_LINES))}
+    series = {author: n for n, author in enumerate(coloured)}
     for row, (_, result) in enumerate(texts):
         length = len(result.document.text)
         axes.broken_barh(
             [(s.start / length, (s.end - s.start) / length) for s in result.stretches],
             (row - 0.35, 0.7),
             facecolors=[charts.colour(series.get(s.author or "")) for s in result.stretches],
+            edgecolor="white",
+            linewidth=0.5,
         )
     axes.set_yticks(range(len(texts)), [charts.label(name) for name, _ in texts])
     axes.set(xlim=(0, 1), ylim=(len(texts) - 0.5, -0.5), xlabel="Place in the text")
@@ -281,17 +305,17 @@ def _ranking(result: Attribution, axes: "Axes") -> None:
     axes.set_xlabel("Score (higher is more alike)")
 
 
-def _rolling(result: Attribution, leaders: Sequence[str], axes: "Axes") -> None:
+def _rolling(result: Attribution, named: Mapping[str, int], axes: "Axes") -> None:
+    """Draw a line for each candidate in `named`, which holds their places in the palette."""
     length = len(result.document.text)
     middles = np.array([window.start + window.end for window in result.windows]) / 2 / length
     scores = [{entry.author: entry.score for entry in w.ranking} for w in result.windows]
     marker = "o" if len(middles) < _MOST_PLOTTED else ""
     entries = []
-    for series, author in enumerate(leaders[:_MOST_LINES]):
+    for author, series in named.items():
         own = [window.get(author, np.nan) for window in scores]
         (line,) = axes.plot(middles, own, marker=marker, **charts.line_style(series))
         entries.append((line, author))
-    named = {author: series for series, author in enumerate(leaders[:_MOST_LINES])}
     axes.broken_barh(
         [(s.start / length, (s.end - s.start) / length) for s in result.stretches],
         (0.95, 0.05),

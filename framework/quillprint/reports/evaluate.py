@@ -19,7 +19,7 @@ from quillprint.evaluation.reuse import ReuseDetails, ThresholdCurve
 from quillprint.reports import charts
 from quillprint.reports.details import generic
 from quillprint.reports.exhibits import Figure, Note, Table
-from quillprint.reports.formatting import titled
+from quillprint.reports.formatting import titled, written
 from quillprint.reports.measures import in_sentence, meaning_of, name_of
 from quillprint.reports.sheet import Block, Formatted, Heading, Sheet
 from quillprint.reports.sweeps import sweep_figures
@@ -77,18 +77,18 @@ def _measures(results: Sequence[Evaluation], metrics: Sequence[str]) -> Iterator
     if compared := [(r.short_label, *_compared(r.against_best)) for r in results if r.against_best]:
         yield Table(
             f"Each run against the highest {in_sentence(results[0].main_metric)}",
-            ("Recipe", "Difference", "p", "Behind it"),
+            ("Recipe", "Difference", "p", "Its place"),
             compared,
             "Paired tests on the same trials, corrected for the number of runs.",
         )
 
 
-def _compared(best: AgainstBest) -> tuple[Formatted, Formatted | None, str]:
-    verdicts = {True: "beyond chance", False: "may be chance", None: "cannot be tested"}
+def _compared(best: AgainstBest) -> tuple[Formatted | None, Formatted | None, str]:
+    verdicts = {True: "behind beyond chance", False: "may be chance", None: "cannot be tested"}
     return (
-        Formatted(f"{best.difference:+.3f}", best.difference),
+        None if best.is_best else Formatted(written(best.difference, 3), best.difference),
         None if best.p_value is None else Formatted(best.p_figure, best.p_value),
-        "" if best.is_best else verdicts[best.beyond_chance],
+        "the highest" if best.is_best else verdicts[best.beyond_chance],
     )
 
 

@@ -4,7 +4,7 @@ import base64
 import hashlib
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from itertools import groupby
@@ -79,7 +79,8 @@ def _is_narrow(block: Block) -> bool:
     return isinstance(block, Figure) and not block.wide
 
 
-def to_html(characters: int, **content: Any) -> str:
+def to_html(characters: int, spell: Callable[[str], str] = str, **content: Any) -> str:
+    """Fill in the page. `spell` rewrites the keywords in its reasons and warnings."""
     script = "".join(_asset(f"{name}.js") for name in _SCRIPTS)
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     page = (
@@ -90,6 +91,7 @@ def to_html(characters: int, **content: Any) -> str:
             style=Markup(_asset("page.css")),
             script=Markup(script),
             script_hash=digest,
+            spell=spell,
             **content,
         )
     )
@@ -138,6 +140,7 @@ def _environment() -> jinja2.Environment:
         "by_source": by_source,
         "colour": charts.colour,
         "has_long_word": re.compile(r"\S{13}").search,
+        "is_narrow": is_narrow,
         "kind_of": lambda block: type(block).__name__,
         "lay_out": lay_out,
         "scale": _scale,

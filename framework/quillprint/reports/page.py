@@ -3,7 +3,7 @@
 import html
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path, PurePath
 from typing import Literal
 
@@ -54,6 +54,8 @@ class Report:
     command: Sequence[str] = attrs.field(default=(), kw_only=True)
     # The digest of the case that keeps the run.
     case: str | None = attrs.field(default=None, kw_only=True)
+    # Rewrites the keywords in reasons and warnings, such as `reference=`, as the user knows them.
+    spell: Callable[[str], str] = attrs.field(default=str, kw_only=True, eq=False)
 
     def __repr__(self) -> str:
         return f"<Report on {len(self.results)} results>"
@@ -110,6 +112,7 @@ class Report:
         ids = [str(getattr(result, "id", "")) for result in self.results]
         return to_html(
             characters,
+            self.spell,
             sheet=sheet,
             subject=PurePath(ids[0]).name if len(ids) == 1 else "",
             question=question,

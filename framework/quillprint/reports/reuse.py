@@ -12,6 +12,7 @@ from quillprint.output.labels import short_ids
 from quillprint.reports.borrowing import SHARE, kind_of, marked_by_source, share_cell, sources_table
 from quillprint.reports.exhibits import Table
 from quillprint.reports.formatting import counted, percent
+from quillprint.reports.line_wraps import unwrapped
 from quillprint.reports.sheet import Block, Link, PairViewer, Sheet, part_link
 from quillprint.results import Result
 from quillprint.text_reuse.borrowing import Borrowing, borrowings
@@ -61,6 +62,10 @@ def sheet(results: Sequence[Result], characters: int) -> Sheet:
         explanation.append(
             f"{names[top.document.id]} shares the most: {percent(top.share)} of its words are "
             f"matched in {others}. Read the passages before you judge."
+        )
+    if pairs and searches and (clean := sum(not text.sources for text in texts)):
+        explanation.append(
+            f"Nothing was found in {counted(clean, 'text')}, at the end of the list."
         )
     if common:
         explanation.append(
@@ -170,13 +175,11 @@ def _pairs(
             "name": names.get(document.id, document.id),
             "length": len(document.text),
             "pieces": [
-                (start, document.text[start:end])
-                for start, end in (
-                    [(0, len(document.text))] if document in whole else _surroundings(own)
-                )
+                (start, text[start:end])
+                for start, end in ([(0, len(text))] if document in whole else _surroundings(own))
             ],
         }
-        for document, own in spans.items()
+        for (document, own), text in zip(spans.items(), map(unwrapped, spans), strict=True)
     ]
     listed: list[dict[str, Any]] = [
         {

@@ -9,7 +9,7 @@ from quillprint.reports.formatting import decimals_for, is_number, written
 from quillprint.reports.sheet import Formatted, Link
 
 # In characters: what fits in half of the page's width, and what a bar and a number take.
-_HALF_PAGE, _BAR, _NUMBER = 54, 8, 6
+_HALF_PAGE, _BAR, _NUMBER = 52, 8, 6
 
 
 class Cell(NamedTuple):
@@ -37,14 +37,16 @@ def lay_out(table: Table) -> Layout:
 
 
 def is_narrow(table: Table) -> bool:
-    widths = [
-        max(
-            len(text) if isinstance(text := getattr(cell, "text", cell), str) else _NUMBER
-            for cell in column
-        )
-        for column in zip_longest(table.columns, *table.rows)
-    ]
+    """Tell whether a table fits in half of the page. Its headings may wrap."""
+    widths = (
+        max(map(_width, (*str(name).split(), *cells)), default=0)
+        for name, *cells in zip_longest(table.columns, *table.rows)
+    )
     return not table.folded and sum(widths) + _BAR * bool(table.bars) <= _HALF_PAGE
+
+
+def _width(cell: object) -> int:
+    return len(text) if isinstance(text := getattr(cell, "text", cell), str) else _NUMBER
 
 
 def _cells(column: Sequence[Any], with_bars: bool, full_bar: float | None) -> list[Cell]:

@@ -1,5 +1,6 @@
 """The report on verification: where the case stands among trials whose answer is known."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -44,7 +45,7 @@ def sheet(results: Sequence[Verification]) -> Sheet:
         return _one(results[0], names[0])
     withheld = Counter(result.reason for result in results if result.reason)
     explanation = [
-        f"No ratio is given for {counted(n, 'text')}. {r}"
+        r if n == len(results) else f"No ratio is given for {counted(n, 'text')}. {r}"
         for r, n in withheld.most_common(_REASONS)
     ]
     if len(withheld) > _REASONS:
@@ -118,11 +119,17 @@ def trials_of(opinion: Opinion | Verification) -> Iterator[Block]:
 
 def _batch_finding(results: Sequence[Verification]) -> str:
     tally = Counter("withheld" if result.reason else result.verdict for result in results)
+    known, *others = {_known(result) for result in results}
+    known = "their known texts" if others else known
     if tally["withheld"] == len(results):
-        return f"No answer can be given for any of the {len(results):,} texts."
+        return (
+            f"It cannot be said whether any of the {len(results):,} texts is by the author of "
+            f"{known}."
+        )
     if tally[None]:
-        return f"{counted(tally[None], 'text')} got a score; this method gives no verdict."
-    known = {_known(result) for result in results}
+        were = "was" if tally[None] == 1 else "were"
+        scored = f"{counted(tally[None], 'text')} {were} scored against {known}"
+        return f"{scored}; this method gives no verdict."
     outcomes = {
         "same": "the style points to one author in {:,}",
         "different": "the style points to different authors in {:,}",
@@ -131,7 +138,7 @@ def _batch_finding(results: Sequence[Verification]) -> str:
     }
     first, *rest = (said.format(tally[key]) for key, said in outcomes.items() if tally[key])
     clauses = "; ".join([first, *(clause.replace("the style", "it") for clause in rest)])
-    against = f" with {known.pop()}" if len(known) == 1 else ""
+    against = "" if others else f" with {known}"
     return f"Of {len(results):,} comparisons{against}, {clauses}."
 
 
@@ -213,7 +220,8 @@ def _overview(results: Sequence[Verification], names: Sequence[str]) -> Iterator
         caption = "Right of the grey band, the style points to one author; left of it, to two."
         caption += f" No ratio is given for {counted(withheld, 'text')}." * bool(withheld)
         yield Figure("The ratios of all texts", partial(_spread, ratios), caption, 2.4)
-    reasons = {result.reason for result in results if result.reason}
+    # A reason's first sentence gives the cause, and the rest the remedy.
+    causes = [r.reason and re.split(r"(?<=\.) (?=[A-Z])", r.reason)[0] for r in results]
     table: dict[str, Sequence[object]] = {
         "Text": [part_link(name, position) for position, name in enumerate(names)],
         "Words": [result.questioned_words for result in results],
@@ -223,7 +231,7 @@ def _overview(results: Sequence[Verification], names: Sequence[str]) -> Iterator
             "no answer" if result.reason else _VERDICTS.get(result.verdict or "")
             for result in results
         ],
-        "Why there is no answer": [result.reason for result in results] * (len(reasons) > 1),
+        "Why there is no answer": causes * (len(set(causes) - {None}) > 1),
     }
     table = {key: cells for key, cells in table.items() if any(c is not None for c in cells)}
     rows = list(zip(*table.values(), strict=True))

@@ -9,7 +9,13 @@ import quillprint as qp
 from invented import corpus, prose
 from quillprint.text_reuse.result import Passage
 
-NAMES = ["Dvořák", "Ёлкин", *(f"t{n}" for n in range(18))]
+NAMES = ["Dvořák", "Ёлкин", *(f"t{n}" for n in range(18)), "Łoś"]
+
+BETWEEN_LINES = """(pane) => {
+    let { x, y } = pane.getBoundingClientRect();
+    for (x += 200, y += 200; document.elementFromPoint(x, y) !== pane; ) y++;
+    return [x, y];
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -54,11 +60,20 @@ def test_a_result_has_an_address_and_a_way_back(batch, visit):
     assert 0 <= page.locator("a:text-is('t4')").bounding_box()["y"] < 800
 
 
+def test_next_goes_on_and_the_list_opens_as_far_as_the_reader_came(batch, visit):
+    page = visit(batch)
+    page.click("a:text-is('t7')")
+    page.press("#result-10 a:text-is('Next')", "Enter")
+    assert focused(page).startswith("t8 was scored")
+    page.click("#result-11 >> text=Back to the list")
+    assert focused(page) == "t8"
+
+
 def test_search_stands_above_its_table_and_forgives(batch, visit):
     page = visit(batch)
     search, rows = page.locator("#evidence input"), page.locator("#evidence td a:visible")
     assert search.bounding_box()["y"] < page.locator("#evidence table").bounding_box()["y"]
-    for typed, found in ((" dvorak ", "Dvořák"), ("елкин", "Ёлкин"), ("ЁЛК", "Ёлкин")):
+    for typed, found in ((" dvorak ", "Dvořák"), ("елкин", "Ёлкин"), ("los", "Łoś")):
         search.fill(typed)
         assert rows.all_inner_texts() == [found]
 
@@ -88,7 +103,8 @@ def test_a_click_inside_a_long_passage_brings_up_the_matching_sentence(pair, vis
     page = visit(attrs.evolve(pair, documents=documents, passages=(passage,)))
     page.locator("#pane-a").scroll_into_view_if_needed()
     page.eval_on_selector("#pane-a", "pane => pane.scrollTop = pane.scrollHeight * 0.7")
-    page.click("#pane-a")
+    # The click falls between two lines.
+    page.mouse.click(*page.eval_on_selector("#pane-a", BETWEEN_LINES))
     (own, height), (twin, level) = page.evaluate(
         "[...CSS.highlights.get('sentence')].map(r => [`${r}`, r.getBoundingClientRect().top])"
     )
@@ -153,3 +169,13 @@ def test_every_point_and_cell_of_a_large_corpus_can_be_identified(visit):
     assert plane.locator("output").inner_text().split(", by ")[0] in own
     plane.locator("select").select_option(works[0].author)
     assert sorted(plane.locator(".picked text").all_text_contents()) == sorted(own)
+    assert sorted(tree.locator(".picked text").all_text_contents()) == sorted(own)
+
+    # The pointer's ring is no part of a saved figure.
+    with page.expect_download() as download:
+        heat.locator("button:text-is('SVG')").click()
+    assert 'class="cursor"' not in download.value.path().read_text("utf-8")
+
+    page.set_viewport_size({"width": 360, "height": 800})
+    line, readout = (heat.locator(part).bounding_box() for part in ("output", ".readout"))
+    assert line["y"] + line["height"] <= readout["y"] + readout["height"]

@@ -2,6 +2,7 @@
 
 import json
 import random
+import textwrap
 
 import attrs
 import pytest
@@ -73,6 +74,21 @@ def test_print_sets_each_passage_beside_its_twin(found, visit):
     assert page.locator(".text:visible").all_text_contents() == [
         text for passage in pair.passages for text in pair.texts(passage)
     ]
+
+
+def test_print_shows_what_was_reworded_and_that_other_pairs_are_left_out(found, visit):
+    documents = qp.Document("x", "one two three"), qp.Document("y", "one two four")
+    passages = (Passage((0, 13), (0, 12), "reworded"),)
+    page = visit(attrs.evolve(found[0], a="x", b="y", documents=documents, passages=passages))
+    page.emulate_media(media="print")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    assert page.locator("#twins .changed").all_inner_texts() == ["three", "four"]
+    assert "Only the pair that was chosen" in page.inner_text("#viewer")
+
+
+def test_hard_wrapped_texts_show_in_their_paragraphs(visit):
+    page = visit(qp.reuse([qp.Document(name, textwrap.fill(f"{FIRST}.")) for name in "ab"]))
+    assert page.text_content("#pane-a") == f"{FIRST}."
 
 
 def test_overlapping_reworded_and_missing_passages(found, visit):

@@ -39,6 +39,24 @@ def test_a_rate_is_the_texts_own_and_rarity_is_not_shaded(visit):
     assert rare and shaded and not rare & shaded
 
 
+def test_federalist_51_has_its_own_rates_and_sets_madison_against_hamilton(data, visit):
+    paper = qp.read(data / "federalist/disputed/51.txt")[0]
+    result = qp.attribute(paper, data / "federalist/known")
+    page = visit(result)
+    assert "upon" in [row[0] for row in rows(page, "For madison rather than hamilton")]
+    listed = [
+        row
+        for rival in ("hamilton", "jay")
+        for title in (f"For madison rather than {rival}", f"For {rival} rather than madison")
+        for row in rows(page, title)
+    ]
+    rates = {word: float(rate) for word, _, rate, _ in listed if word.isalpha()}
+    assert len(rates) > 5
+    for word, rate in rates.items():
+        uses = len(re.findall(rf"\b{word}\b", paper.text))
+        assert rate == pytest.approx(1000 * uses / result.words, abs=0.06)
+
+
 def test_a_withheld_ratio_gives_its_reason_and_no_weighing(letters, visit):
     known = [attrs.evolve(text, author="Miss Pym") for text in qp.read(letters / "known")]
     result = qp.verify(letters / "questioned.txt", known, qp.read(letters / "others")[:6])
@@ -49,8 +67,10 @@ def test_a_withheld_ratio_gives_its_reason_and_no_weighing(letters, visit):
     assert page.locator(".bar, mark, figure").count() == 0
     assert "Score" not in page.inner_text("main")
     page = visit([result, attrs.evolve(result, id="second")])
-    assert page.inner_text("h1") == "No answer can be given for any of the 2 texts."
-    assert result.reason in page.locator(".lead").first.inner_text()
+    assert page.inner_text("h1") == (
+        "It cannot be said whether any of the 2 texts is by the author of the texts of Miss Pym."
+    )
+    assert page.locator(".lead").first.inner_text() == result.reason
 
 
 @pytest.mark.parametrize(
@@ -83,6 +103,13 @@ def test_a_batch_shows_who_leads_where(visit):
     part = page.locator(".part[open]")
     assert re.search("a0 .* then a1", part.locator("> summary").inner_text())
     assert "robability" not in part.inner_text()
+    # A candidate has one colour in the batch's figure and in each text's own.
+    keys = page.locator("#evidence [id^=legend] path").evaluate_all("p => p.map(p => p.style.fill)")
+    authors = page.locator("#evidence [id^=legend] text").all_text_contents()
+    bands = page.locator(".bands .band").evaluate_all(
+        "all => all.map(b => [b.children[0].textContent, getComputedStyle(b).borderLeftColor])"
+    )
+    assert dict(bands).items() >= set(zip(authors, keys, strict=True)) and len(set(keys)) == 3
     plot = part.locator(".along svg")
     plot.click(position={"x": 0.85 * plot.bounding_box()["width"], "y": 100})
     assert part.locator(".sides h4").all_inner_texts() == ["Before: a1", "After: a1"]
@@ -96,6 +123,21 @@ def test_a_batch_has_all_its_texts_in_one_figure(attributor, visit):
     page = visit([attributor.attribute(text) for text in texts])
     labels = set(page.locator("#evidence svg text").all_text_contents())
     assert labels >= {"t0", "t1", "t2", "a0", "a1", "a2"}
+
+
+def test_reuse_lists_clean_texts_and_draws_shares_on_a_full_scale(visit):
+    copied = prose(0, 0, 100)
+    texts = {name: f"{prose(n, 1, 300)} {copied}" for n, name in enumerate(("ann", "bob"))}
+    found = qp.reuse([qp.Document(*text) for text in (*texts.items(), ("cy", prose(2, 1, 300)))])
+    page = visit(found)
+    assert rows(page, "Every text that was checked")[-1][:3] == ["cy", "0%", "nothing found"]
+    assert "Nothing was found in 1 text" in page.inner_text("header")
+    assert "A share is" in page.inner_text("#evidence")
+    assert "score, from 0 to 1" in page.inner_text("#evidence")
+    bars = page.eval_on_selector_all(
+        "#evidence .bar", "all => all.map(bar => parseInt(bar.style.getPropertyValue('--bar')))"
+    )
+    assert max(bars) == pytest.approx(25, abs=4)
 
 
 def test_no_recipe_wins_where_the_difference_may_be_chance(letters, visit):

@@ -26,7 +26,9 @@ function withResolution(png) {
 
 async function saveFigure(figure, format) {
   const svg = figure.querySelector("svg");
-  const source = new XMLSerializer().serializeToString(svg);
+  const copy = svg.cloneNode(true);
+  for (const cursor of copy.querySelectorAll(".cursor")) cursor.remove();
+  const source = new XMLSerializer().serializeToString(copy);
   let href = `data:image/svg+xml;charset=utf-8,${encodeURIComponent(source)}`;
   if (format === "png") {
     const image = element("img", { src: href });

@@ -5,14 +5,15 @@ const finders = [(id) => document.getElementById(id)];
 let address = "";
 
 function arrive() {
-  const wayBack = `a[href="${CSS.escape(address)}"]`;
+  const wayBack = `td a[href="${CSS.escape(address)}"]`;
   address = location.hash;
   const place = finders.map((find) => find(address.slice(1))).find(Boolean);
   for (let fold = place; (fold = fold?.closest("details:not([open])")); ) fold.open = true;
   // In a list, the reader goes on from the link to the place that they come from.
   const links = Array.from((place ?? document).querySelectorAll(wayBack));
-  const link = links.find((link) => link.offsetParent);
+  const link = links.find((link) => link.closest("table").checkVisibility() && !link.closest("tr").filteredOut);
   if (link) {
+    link.closest("table").reveal?.(link.closest("tr"));
     link.focus({ preventScroll: true });
     link.scrollIntoView({ block: "center" });
   } else if (place) {

@@ -8,10 +8,12 @@ function startViewer({ documents, pairs }) {
   const panes = [byId("pane-a"), byId("pane-b")];
   const linksTo = (number) => Array.from(document.querySelectorAll(`td a[href='#pair-${number + 1}']`));
   const numberIn = (hash) => Number(/^#?pair-(\d+)$/.exec(hash)?.[1]) - 1;
-  // The table that the pair on show was chosen from.
+  // The table of pairs that was last searched or chosen from.
   let list = linksTo(0)[0]?.closest("tbody");
   let pair = 0;
   let passage = -1;
+
+  const chosenOn = (side) => Array.from(panes[side].querySelectorAll(".chosen"));
 
   function draw(pane, side, { pieces, length }, passages) {
     const gap = () => element("span", { className: "gap" }, "… left out of this report …");
@@ -34,12 +36,6 @@ function startViewer({ documents, pairs }) {
           const opening = owners.filter((n) => spans[n][0] === reached).map((n) => n + 1);
           if (opening.length) pane.append(element("sup", { title: opening.join(",") }));
           mark.tabIndex = 0;
-          // Where passages overlap, each click goes on to the next of them.
-          onActivate(mark, (event) => {
-            const place = placeOf(event, mark);
-            choose(owners[(owners.indexOf(passage) + 1) % owners.length], pane);
-            if (place !== undefined) matchSentence(side, mark, place);
-          });
           pane.append(mark);
         } else pane.append(part);
         reached = edge;
@@ -49,13 +45,11 @@ function startViewer({ documents, pairs }) {
     pane.scrollTop = 0;
   }
 
-  // In the chosen passage, if it is reworded, the words that its twin lacks lose their shade.
-  function showChanges(reworded) {
-    const chosen = panes.map((pane) => Array.from(pane.querySelectorAll(".chosen")));
-    const words = chosen.map((marks) =>
+  // In the marks of a reworded passage, the words that the other side lacks lose their shade.
+  function showChanges(sides) {
+    const words = sides.map((marks) =>
       new Set(marks.map((mark) => mark.textContent).join("").toLowerCase().match(WORD)));
-    for (const old of document.querySelectorAll(".panes .changed")) old.replaceWith(old.textContent);
-    chosen.forEach((marks, side) => reworded && marks.forEach((mark) => {
+    sides.forEach((marks, side) => marks.forEach((mark) => {
       const parts = mark.textContent.split(WORD); // Words are at the odd places.
       const lacks = (n) => parts[n] && !words[1 - side].has(parts[n].toLowerCase());
       const changed = (n) => (n % 2 ? lacks(n) : parts[n] && lacks(n - 1) && lacks(n + 1));
@@ -66,19 +60,24 @@ function startViewer({ documents, pairs }) {
     }));
   }
 
-  // How many characters of a mark stand before a click in it.
-  function placeOf({ clientX, clientY }, mark) {
+  // A click between two lines, or past the end of one, means the nearest letter.
+  function activate(side, { target, clientX, clientY }) {
     const caret = clientX && document.caretPositionFromPoint?.(clientX, clientY);
-    if (!caret || !mark.contains(caret.offsetNode)) return undefined;
+    const mark = target.closest("mark") ?? caret?.offsetNode?.parentElement.closest("mark");
+    if (!mark?.owners) return;
     const before = new Range();
     before.setStart(mark, 0);
-    before.setEnd(caret.offsetNode, caret.offset);
-    return before.toString().length;
+    const hasPlace = mark.contains(caret?.offsetNode ?? null);
+    if (hasPlace) before.setEnd(caret.offsetNode, caret.offset);
+    const place = before.toString().length;
+    // Where passages overlap, each click goes on to the next of them.
+    choose(mark.owners[(mark.owners.indexOf(passage) + 1) % mark.owners.length], panes[side]);
+    if (hasPlace) matchSentence(side, mark, place);
   }
 
   // The chosen passage on one side: its marks, and its sentences as { start, end, words }.
   function passageOn(side) {
-    const marks = Array.from(panes[side].querySelectorAll(".chosen"));
+    const marks = chosenOn(side);
     const text = marks.map((mark) => mark.textContent).join("");
     const entry = pairs[pair].passages[passage];
     const points = Array.from(text);
@@ -157,7 +156,8 @@ function startViewer({ documents, pairs }) {
       const twin = pane.querySelector(".chosen");
       if (twin && pane !== clicked) pane.scrollTop = twin.offsetTop - pane.clientHeight / 5;
     }
-    showChanges(passages[number]?.[2] === "reworded");
+    for (const old of document.querySelectorAll("#viewer .panes .changed")) old.replaceWith(old.textContent);
+    if (passages[number]?.[2] === "reworded") showChanges([0, 1].map(chosenOn));
     const rows = aligned(passages[number]?.[4] ?? []);
     const heading = `Passage ${number + 1} sentence by sentence, with the likeness in meaning (at most 1)`;
     byId("sentences").replaceChildren(...(rows.length ? [element("h4", {}, heading), ...rows] : []));
@@ -188,18 +188,24 @@ function startViewer({ documents, pairs }) {
   }
 
   // On paper nothing scrolls, so each passage is set beside its twin.
+  function besideTwin(number, kind) {
+    const marks = panes.map((pane) => {
+      const own = Array.from(pane.querySelectorAll("mark")).filter((mark) => mark.owners.includes(number));
+      return element("mark", { className: kind }, own.map((mark) => mark.textContent).join(""));
+    });
+    if (kind === "reworded") showChanges(marks.map((mark) => [mark]));
+    return element("div", { className: "panes" },
+      ...marks.map((mark) => element("div", { className: "text", dir: "auto" }, mark)));
+  }
+
   addEventListener("beforeprint", () => {
-    const marks = panes.map((pane) => Array.from(pane.querySelectorAll("mark")));
     byId("twins").replaceChildren(...pairs[pair].passages.flatMap((entry, n) => [
       element("p", { className: "caption" }, `Passage ${n + 1}: ${entry[3]}.`),
-      ...(entry[4].length ? aligned(entry[4]) : [element("div", { className: "panes" }, ...marks.map((own) => {
-        const parts = own.filter((mark) => mark.owners.includes(n)).map((mark) => mark.textContent);
-        return element("div", { className: "text", dir: "auto" },
-          element("mark", { className: entry[2] }, parts.join("")));
-      }))]),
+      ...(entry[4].length ? aligned(entry[4]) : [besideTwin(n, entry[2])]),
     ]));
   });
   addEventListener("afterprint", () => byId("twins").replaceChildren());
+  panes.forEach((pane, side) => onActivate(pane, (event) => activate(side, event)));
   byId("key-meaning").hidden = !pairs.some(({ passages }) => passages.some((entry) => entry[4].length));
   byId("previous-pair").addEventListener("click", () => step(-1));
   byId("next-pair").addEventListener("click", () => step(1));
@@ -211,6 +217,9 @@ function startViewer({ documents, pairs }) {
     if (!link) return;
     list = link.closest("tbody");
     if (!event.target.closest("a")) goTo(link.getAttribute("href"));
+  });
+  document.addEventListener("input", (event) => {
+    list = event.target.closest(".block")?.querySelector("tbody:has(a[href^='#pair-'])") ?? list;
   });
   finders.push((id) => {
     if (!pairs[numberIn(id)]) return null;

@@ -100,7 +100,7 @@ function showSides(bands) {
 // The pointer names any text of a tree, a map or a heat map, and one author can be picked out.
 // A point is [x, y, name, author]. A heat map has its texts on the diagonal.
 function identify(figure) {
-  const [REACH, LINE, MOST_NAMED] = [15, 11, 30];
+  const [REACH, LINE, GAP, MOST_NAMED] = [15, 11, 16, 30];
   const { points, isMatrix, distances } = JSON.parse(figure.querySelector("script").textContent);
   const svg = figure.querySelector("svg");
   const frame = frameOf(svg);
@@ -126,18 +126,31 @@ function identify(figure) {
   // The colours are written out, so that a saved figure shows the same.
   function pick(author) {
     const own = texts.filter((text) => text.author === author).sort((a, b) => a.at[1] - b.at[1]);
-    const veil = shape("rect", { width: "100%", height: "100%", style: "fill: #ffffff; opacity: .75" });
+    const { width, height } = svg.viewBox.baseVal;
+    // A heat map keeps the author's rows clear, with their names.
+    const step = frame.drawn(0, 1)[1] - frame.drawn(0, 0)[1];
+    const rows = isMatrix ? own.map(({ at }) => `M0 ${at[1] - step / 2}h${width}v${step}H0z`) : [];
+    const d = `M0 0H${width}V${height}H0z${rows.join("")}`;
+    const veil = shape("path", { d, style: "fill: #ffffff; opacity: .65; fill-rule: evenodd" });
     picked.replaceChildren(...(own.length ? [veil] : []));
+    if (distances) return;
+    // The names stand on the side of all the points that has more room.
+    const across = own.map(({ at }) => at[0]);
+    const isRight = Math.min(...across) < width - Math.max(...across);
     let lowest = 0;
-    for (const { at: [x, y], name } of own) {
-      picked.append(shape("circle", { cx: x, cy: y, r: 4, style: "fill: #d55e00" }));
-      if (own.length > MOST_NAMED) continue;
+    for (const { at: [x, y], name } of own.length > MOST_NAMED ? [] : own) {
       lowest = Math.max(y, lowest + LINE);
-      const [dx, anchor] = x < 0.6 * svg.viewBox.baseVal.width ? [14, "start"] : [-14, "end"];
-      picked.append(
-        shape("path", { d: `M${x} ${y}L${x + dx} ${lowest}`, style: "stroke: #d55e00" }),
-        shape("text", { x: x + 1.2 * dx, y: lowest + 3, "text-anchor": anchor, style: "font: 600 10px sans-serif" }, name));
+      const style = "font: 600 9px sans-serif; stroke: #ffffff; stroke-width: 3; paint-order: stroke";
+      const text = picked.appendChild(shape("text", { y: lowest + 3, style }, name));
+      const length = text.getComputedTextLength();
+      const left = isRight
+        ? Math.min(Math.max(...across) + GAP, width - length)
+        : Math.max(Math.min(...across) - GAP - length, 0);
+      text.setAttribute("x", left);
+      const end = isRight ? left - 2 : left + length + 2;
+      veil.after(shape("path", { d: `M${x} ${y}L${end} ${lowest}`, style: "stroke: #d55e00" }));
     }
+    for (const { at: [cx, cy] } of own) picked.append(shape("circle", { cx, cy, r: 4, style: "fill: #d55e00" }));
   }
 
   for (const type of ["pointermove", "pointerdown"]) {
@@ -151,7 +164,10 @@ function identify(figure) {
   const authors = [...new Set(texts.map((text) => text.author).filter(Boolean))].sort(collator.compare);
   const select = element("select", { ariaLabel: "Author", hidden: authors.length < 2 },
     new Option("All authors", ""), ...authors.map((author) => new Option(author, author)));
-  select.addEventListener("change", () => pick(select.value));
+  // The author is picked out in every figure of the result.
+  figure.closest("section, .part").addEventListener("change", ({ target }) => {
+    if (target.closest(".readout")) pick((select.value = target.value));
+  });
   figure.querySelector("h3").after(element("p", { className: "controls screen readout" }, select, readout));
 }
 

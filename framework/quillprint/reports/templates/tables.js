@@ -15,9 +15,12 @@ function onActivate(target, action) {
   target.addEventListener("keydown", (event) => event.key === "Enter" && action(event));
 }
 
-// A search ignores case, accents and the dots on ё.
+// A search ignores case, accents and the dots on ё. Unicode does not take these letters apart.
+const PLAIN = { ł: "l", ø: "o", đ: "d", ı: "i", ß: "ss" };
+
 function folded(text) {
-  return text.trim().toLowerCase().normalize("NFKD").replace(/\p{Diacritic}/gu, "");
+  return text.trim().toLowerCase().normalize("NFKD").replace(/\p{Diacritic}/gu, "")
+    .replace(/[łøđıß]/g, (letter) => PLAIN[letter]).replace(/\s+/g, " ");
 }
 
 function sortRows(table, head) {
@@ -60,6 +63,10 @@ function addPaging(table) {
   };
   search.addEventListener("input", refresh);
   more.addEventListener("click", () => { limit += MORE_ROWS; refresh(); });
+  table.reveal = (row) => {
+    limit = Math.max(limit, rows().filter((other) => !other.filteredOut).indexOf(row) + 1);
+    refresh();
+  };
   // Paper gets a short table whole, and of a long one what is on show.
   if (rows().length <= MORE_ROWS) {
     addEventListener("beforeprint", () => { limit += MORE_ROWS; refresh(); });
