@@ -58,6 +58,13 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+def test_the_guide_lists_the_modules_that_plugins_may_import():
+    allowed = runpy.run_path(ROOT / "docs" / "reference" / "generate.py")["plugin_modules"]()
+    guide = (ROOT / "docs" / "guides" / "plugin-api.md").read_text("utf-8").partition("\n## ")[0]
+    listed = re.findall(r"^\| `([\w.]+)` \|", guide, re.MULTILINE)
+    assert sorted(f"quillprint.{name}" for name in listed) == sorted(allowed)
+
+
 def test_the_reference_pages_are_those_that_the_code_gives():
     pages = runpy.run_path(ROOT / "docs" / "reference" / "generate.py")["pages"]()
     assert [path.name for path, text in pages.items() if path.read_text("utf-8") != text] == []

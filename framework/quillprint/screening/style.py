@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import attrs
-import numpy as np
 
 from quillprint.documents import Document
 from quillprint.screening.case_by_case import score_case_by_case
@@ -204,12 +203,7 @@ def _reason(case: Case, least: int) -> str | None:
 
 
 def _without(text: Tokens, spans: Sequence[Span]) -> Tokens:
-    if not spans:
-        return text
-    kept = np.ones(len(text), bool)
-    for span in spans:
-        kept[slice(*text.starts.searchsorted(span))] = False
-    return text[kept]
+    return text[~text.within(spans)] if spans else text
 
 
 def _distinct(texts: Sequence[Tokens]) -> tuple[Tokens, ...]:

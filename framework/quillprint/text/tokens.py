@@ -1,6 +1,6 @@
 """The tokens of a document as arrays. A chunk, a paragraph or a sentence is a range of them."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, TypeVar
@@ -160,6 +160,13 @@ class Tokens:
     def paragraphs(self) -> Ints:
         """The paragraph boundaries, in the same form as `sentences`."""
         return self._within(self.memo("paragraphs", self.lexicon.tokenizer.paragraphs))
+
+    def within(self, spans: Iterable[tuple[int, int]]) -> Bools:
+        """Mark the tokens that start in any of these (start, end) ranges of `document.text`."""
+        inside = np.zeros(len(self), bool)
+        for span in spans:
+            inside[slice(*self.starts.searchsorted(span))] = True
+        return inside
 
     def split(self, bounds: Ints) -> list["Tokens"]:
         """Return the ranges between consecutive bounds, such as `sentences`."""

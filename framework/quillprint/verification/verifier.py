@@ -54,6 +54,7 @@ class Case:
 
     @property
     def lengths(self) -> Lengths:
+        """The number of words that are left on each side."""
         return Lengths(self.questioned.word_count, sum(text.word_count for text in self.known))
 
     def cut(
@@ -92,10 +93,12 @@ class Scorer(Protocol):
     """A fitted verifier: a `@stored` class, or the verifier itself if it learns nothing."""
 
     def score(self, cases: Sequence[Case]) -> Sequence[Score | InputError]:
-        """Each case's score, which depends on no other case, or the reason why it has none."""
+        """Return a score or an error for each case. No answer depends on another case."""
 
 
 class Verifier(Component):
+    """The base class of verifiers. A subclass writes `fit`, whose result scores cases."""
+
     kind: ClassVar[str] = "verifier"
     needs_reference: ClassVar[bool] = True
     # Whether different authors score higher on longer texts. A calibrated case is then cut to

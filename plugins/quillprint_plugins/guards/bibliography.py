@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import attrs
-import numpy as np
 
 from quillprint.reading.source import with_line_feeds
 from quillprint.text.tokens import Tokens
@@ -31,12 +30,7 @@ def _without_bibliographies(case: Case) -> Case:
 
 def _body(text: Tokens) -> Tokens:
     spans = text.memo("bibliographies", _spans)
-    if not spans:
-        return text
-    kept = np.ones(len(text), bool)
-    for span in spans:
-        kept[slice(*text.starts.searchsorted(span))] = False
-    return text[kept]
+    return text[~text.within(spans)] if spans else text
 
 
 def _spans(text: Tokens) -> list[tuple[int, int]]:

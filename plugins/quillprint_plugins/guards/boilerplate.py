@@ -177,11 +177,8 @@ def _has_repeats(keys: Ints, times: int) -> bool:
 
 
 def _addresses(text: Tokens) -> Bools:
-    cut, whole = np.zeros(len(text), bool), text.document.text
-    if "://" in whole:
-        for found in _ADDRESS.finditer(whole):
-            cut[slice(*text.starts.searchsorted(found.span()))] = True
-    return cut
+    whole = text.document.text
+    return text.within(map(re.Match.span, _ADDRESS.finditer(whole)) if "://" in whole else ())
 
 
 def _by_text(tokens: Bools, texts: Sequence[_Lines]) -> list[Bools]:

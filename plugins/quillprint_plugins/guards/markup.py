@@ -160,10 +160,7 @@ def _in_smileys(text: Tokens) -> Bools:
     """Mark the tokens that are emoji, or parts of smileys. Those are a writer's own."""
 
     def in_whole(whole: Tokens) -> Bools:
-        inside = np.zeros(len(whole), bool)
-        for found in _SMILEY.finditer(whole.document.text):
-            inside[slice(*whole.starts.searchsorted(found.span()))] = True
-        return inside
+        return whole.within(map(re.Match.span, _SMILEY.finditer(whole.document.text)))
 
     return text.memo("smileys", in_whole)[text.positions]
 
