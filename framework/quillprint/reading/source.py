@@ -39,6 +39,8 @@ _USUAL_ENCODINGS = (
 _ENCODINGS_OF_LONGER_FILES = (*_USUAL_ENCODINGS, "cp850", "cp857")
 # A code page is a guess in a shorter file, or where chardet's confidence is lower than this.
 _BYTES_TO_JUDGE, _LEAST_CONFIDENCE = 500, 0.05
+# Binary files, UTF-16, UTF-32 and ISO 2022 can be valid UTF-8, but only with such bytes in them.
+_CONTROL_BYTES = bytes((*range(0x09), *range(0x0E, 0x20)))
 
 
 @attrs.frozen
@@ -126,6 +128,9 @@ class Source:
 
     def _guess_encoding(self, among: Sequence[str]) -> tuple[str, str | None]:
         """Return the likeliest encoding, and a warning if there is little evidence for it."""
+        # chardet would say the same, but only after loading its models to guess the language.
+        if not among and self.data.translate(None, _CONTROL_BYTES) == self.data and self.is_utf8():
+            return "utf-8", None
         import chardet
 
         is_long = len(self.data) >= _BYTES_TO_JUDGE

@@ -53,6 +53,15 @@ def test_accents_that_come_late_in_a_long_file(encoding):
     assert Source("a", text.encode(encoding)).text() == text
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [(RUSSIAN, "utf-16-le"), ("Plain words.", "utf-32-be"), ("今日は雨でした。", "iso-2022-jp")],
+)
+def test_bytes_that_are_valid_utf8_by_chance_keep_their_own_encoding(text, encoding):
+    source = Source("a", text.encode(encoding))
+    assert source.is_utf8() and source.text() == text
+
+
 def test_a_named_encoding_is_obeyed_even_inside_an_archive(tmp_path):
     write(tmp_path, {"a.zip": packed({"a.txt": CZECH.encode("mac-latin2")})})
     assert qp.read(tmp_path, encoding="mac-latin2")[0].text == CZECH
