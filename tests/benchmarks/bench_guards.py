@@ -1,5 +1,7 @@
-"""Verification where the reference holds the candidate, and on text messages
+"""Verification with edited copies, with the candidate in the reference, and on text messages
 
+An edited copy is 500 words of the known text (800 characters in Chinese), some of them replaced, in
+the middle of as many by a stranger. Six authors are tested, and ten others are the reference.
 PAN 2014's problems are solved without a reference, so the other problems' known texts serve as one,
 and the same people stand in it under several names. For the cost of leaving out, 14 German
 novelists are the reference, and 40 cases by them are timed against 40 by others; the clock is CPU
@@ -8,6 +10,7 @@ the others as the reference: a run of 300 words against a later run of 1,500.
 """
 
 import time
+from itertools import permutations
 from random import Random
 
 import numpy as np
@@ -16,6 +19,36 @@ import quillprint as qp
 from benchmarks.harness import Row
 from benchmarks.verification_trials import authors_in, documents_of, problems_of
 from quillprint.verification.problems import Problem, has_letters, joined
+
+
+def measure_edited_copies(bench):
+    for language in "en", "ru", "zh":
+        reference, cases = edited_copies(bench.data, language)
+        fitted = qp.load_recipe("verify").fit(reference)
+        fitted.verify(*cases[0])
+        started = time.process_time()
+        same = sum(fitted.verify(*case).verdict == "same" for case in cases)
+        cost = (time.process_time() - started) / len(cases)
+        figures = f"{same} of {len(cases)}; {cost * 1000:.0f} ms"
+        job = f"a stranger with a copy edited by 0 to 45%, {language}"
+        yield Row(job, "false same; CPU time for a case", figures, "", "0")
+
+
+def edited_copies(data, language):
+    """Return a reference, and pairs of a questioned and a known text."""
+    authors = [
+        documents_of({name: works})
+        for name, works in authors_in(data / "authors" / language).items()
+    ]
+    split, gap, size = (list, "", 800) if language == "zh" else (str.split, " ", 500)
+    texts = [split(works[0].text)[size:] for works in authors[-6:]]
+    cases, random = [], Random(0)
+    for number, (own, known) in enumerate(permutations(texts, 2)):
+        for rate in ((0, 0.3), (0.15, 0.45))[number % 2]:
+            copy = [random.choice(own) if random.random() < rate else w for w in known[:size]]
+            text = [*own[: size // 2], *copy, *own[size // 2 : size]]
+            cases.append((gap.join(text), gap.join(known[: 6 * size])))
+    return [work for works in authors[:-6][:10] for work in works[:2]], cases
 
 
 def measure_aliases(bench):

@@ -8,6 +8,7 @@ import attrs
 
 from quillprint import Document, option
 from quillprint.text.tokenizer import Tokenizer
+from quillprint.text.tokens import Tokens
 from quillprint.text_reuse.detector import (
     CommonText,
     Comparison,
@@ -70,13 +71,16 @@ class AligningDetector(ReuseDetector):
         16, "The fewest distinct words that a passage must share with its twin.", at_least=4
     )
 
+    def words(self, texts: Sequence[Tokens]) -> WordBatch:
+        return words_of(texts)
+
     def text(self, document: Document, words: Words) -> ComparedText:
         return ComparedText(document, words, self.quotations, self.bibliography)
 
     def read(self, documents: Sequence[Document], comparison: Comparison) -> list[ComparedText]:
         """Tokenize the documents in batches, and return each with its words."""
         batches = batched(documents, lambda document: len(document.text), READING_BATCH)
-        answers = comparison.workers.map(_read, comparison.tokenizer, batches)
+        answers = comparison.workers.map(_read, (self, comparison.tokenizer), batches)
         return list(map(self.text, documents, chain.from_iterable(answers)))
 
     def without_templates(
@@ -142,8 +146,9 @@ def notices(texts: Sequence[ComparedText], shortest: int = PHRASE) -> Iterator[N
             yield Notice(f"{text.document.id}: too short to compare, at under {shortest} words.")
 
 
-def _read(tokenizer: Tokenizer, documents: list[Document]) -> WordBatch:
-    return words_of(tokenizer.tokenize(documents))
+def _read(shared: tuple[AligningDetector, Tokenizer], documents: list[Document]) -> WordBatch:
+    detector, tokenizer = shared
+    return detector.words(tokenizer.tokenize(documents))
 
 
 def _with_words(texts: Sequence[ComparedText], words: Sequence[Words]) -> list[ComparedText]:

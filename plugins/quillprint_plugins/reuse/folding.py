@@ -4,7 +4,9 @@ import re
 from functools import cache
 from typing import Any
 
+from quillprint.arrays import code_points
 from quillprint.text.tokenizer import unicode_normalize
+from quillprint.text_reuse.detector import distinct
 from quillprint_plugins.reuse.look_alikes import look_alikes
 
 _ACCENTS = re.compile("[\u0300-\u036f\u115f\u1160\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20f0]")
@@ -44,13 +46,18 @@ def skeleton(text: str) -> str:
         text = text.lower()
     else:
         table = look_alikes()
-        for letter in sorted(table.before_folding.keys() & set(text)):
+        for letter in _present(table.before_folding, text):
             beside_others = f"{letter}(?:(?=[A-Za-zЀ-ӿ])|(?<=[A-Za-zЀ-ӿ].))"
             text = re.sub(beside_others, table.before_folding[letter], text)
         text = _ACCENTS.sub("", unicode_normalize("NFKD", text))
         text = unicode_normalize("NFC", text).casefold()
         # This is many times quicker than `translate`, as most letters are absent.
-        for letter in sorted(table.letters.keys() & set(text)):
+        for letter in _present(table.letters, text):
             text = text.replace(letter, table.letters[letter])
     text = _DIGITS.sub(lambda digits: digits[0].translate(_AS_LETTERS), text)
     return text.replace("l", "i").replace("rn", "m")
+
+
+def _present(table: dict[str, str], text: str) -> list[str]:
+    """Return the table's letters that stand in the text, in order."""
+    return sorted(table.keys() & map(chr, distinct(code_points(text).copy()).tolist()))

@@ -80,8 +80,11 @@ def phrase_keys(stems: Ints) -> Ints:
     return keys.view(np.int64)
 
 
-def words_of(batch: Sequence[Tokens]) -> WordBatch:
-    """Return the words of one or more documents that were tokenized together."""
+def words_of(batch: Sequence[Tokens], *, groups_han: bool = True) -> WordBatch:
+    """Return the words of one or more documents that were tokenized together.
+
+    Without `groups_han`, each Han character that is a token is a content word of its own.
+    """
     batch = _undisguised(batch)
     types = _Types.of(batch[0].lexicon)
     ids = np.concatenate([tokens.ids for tokens in batch])
@@ -99,9 +102,11 @@ def words_of(batch: Sequence[Tokens]) -> WordBatch:
     stems, spellings = types.stems.take(kept), types.spellings.take(kept)
     content = types.is_content.take(kept)
     if types.is_letter.any():
-        letter = types.is_letter.take(kept)
+        letter, han = types.is_letter.take(kept), types.is_han.take(kept)
+        if not groups_han:
+            letter, content = letter & ~han, content | han
         adjacent = letter[:-1] & letter[1:] & (np.diff(firsts) == 1) & ~opens[firsts[1:]]
-        groups = _group_letters(stems, adjacent, types.is_han.take(kept))
+        groups = _group_letters(stems, adjacent, han)
         sizes = np.diff(groups, append=len(stems))
         stems = np.where(sizes > 1, hash_ranges(stems, groups, sizes), stems[groups])
         spellings, content = spellings[groups], content[groups] | (sizes > 1)
