@@ -55,9 +55,7 @@ class Features:
 
     def columns(self, which: Ints) -> "Features":
         """Return the chosen columns."""
-        names = self.names
-        picked = names[which] if isinstance(names, Ngrams) else [names[i] for i in which.tolist()]
-        return Features(self.values[:, which], picked, self.totals)
+        return Features(self.values[:, which], picked_names(self.names, which), self.totals)
 
     def aligned(self, names: Sequence[str]) -> "Features":
         """Return the same rows with the given columns. A column that is missing holds zeros."""
@@ -97,6 +95,11 @@ class Features:
         """Count the rows in which each feature is not zero."""
         values = self.sparse()
         return np.bincount(values.indices[values.data != 0], minlength=len(self.names))
+
+
+def picked_names(names: Sequence[str], which: Ints) -> Sequence[str]:
+    """Return the chosen names of columns, without spelling out those of n-grams."""
+    return names[which] if isinstance(names, Ngrams) else [names[i] for i in which.tolist()]
 
 
 def for_solvers(values: Matrix) -> Matrix:

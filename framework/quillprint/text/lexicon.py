@@ -104,9 +104,10 @@ class Lexicon:
             words = self.layer(layer).strings()
             codes = code_points(" " + " ".join(words))
             alphabet = np.flatnonzero(np.bincount(codes))
-            ids = np.searchsorted(alphabet, codes).astype(np.min_scalar_type(len(alphabet)))
+            places = np.zeros(alphabet[-1] + 1, np.min_scalar_type(len(alphabet)))
+            places[alphabet] = np.arange(len(alphabet))
             lengths = np.fromiter(map(len, words), np.int64, len(words)) + 1
-            characters = Symbols(ids, list(map(chr, alphabet.tolist())))
+            characters = Symbols(places.take(codes), list(map(chr, alphabet.tolist())))
             return Spelling(characters, np.cumsum(lengths) - lengths, lengths)
 
         return self.memo(("spelling", layer), spell)

@@ -1,13 +1,15 @@
 """The features behind a partial correlation: it is a sum over them of residual times residual."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import TypeAlias
 
 import attrs
 import numpy as np
 from scipy import sparse
 
 from quillprint.arrays import Floats, Ints
-from quillprint.features.matrix import Features
+from quillprint.features.matrix import Features, picked_names
 from quillprint.reports.exhibits import Exhibit, Subject
 from quillprint.text.tokens import Tokens
 from quillprint.verification.verifier import Case
@@ -17,6 +19,8 @@ from quillprint_plugins.kernel.views import FittedView, Viewed
 from quillprint_plugins.verifiers.exhibits import Reason, reason_exhibits
 
 _PER = 1000
+
+_Side: TypeAlias = tuple[Tokens, ...]
 
 
 @attrs.frozen
@@ -60,17 +64,16 @@ def reasons_of(
     each case's two sides. `explained` is (sides, reference slices): the weights of each side's
     regression.
     """
-    texts = list(dict.fromkeys(side for case in cases for side in ((case.questioned,), case.known)))
-    numbers = {side: number for number, side in enumerate(texts)}
+    whole = [((case.questioned,), case.known) for case in cases]
+    reasons: list[list[Reason]] = [[] for _ in cases]
     parts = zip(kernel.views, seen.views, kernel.lengths, seen.lengths, strict=True)
-    views = [
-        _Departures.of(view, viewed, sides / ours, explained / theirs, texts)
-        for view, viewed, theirs, ours in parts
-        if view.explain and count
-    ]
-    for pair, case in zip(pairs, cases, strict=True):
-        rows = [numbers[case.questioned,], numbers[case.known]]
-        found = [r for view in views for r in view.extremes(pair, rows, slice_words, count)]
+    for view, viewed, theirs, ours in parts:
+        if view.explain and count:
+            departures = _Departures.of(view, viewed, sides / ours, explained / theirs)
+            found_here = departures.extremes(pairs, whole, slice_words, count)
+            for found, own in zip(reasons, found_here, strict=True):
+                found += own
+    for found in reasons:
         found.sort(key=lambda reason: (-abs(reason.weight), reason.feature))
         yield (
             tuple([reason for reason in found if reason.weight > 0][:count]),
@@ -87,19 +90,12 @@ class _Departures:
 
     view: FittedView
     residuals: Floats  # (sides, features)
-    rates: Floats  # (sides' texts, features)
-    # The places among `names` of the features that the reference lacks.
-    unseen: Ints
-    names: Sequence[str]
+    # The names of the features that the reference lacks.
+    unseen: Sequence[str]
 
     @classmethod
     def of(
-        cls,
-        view: FittedView,
-        viewed: Viewed,
-        scaled: Floats,
-        explained: Floats,
-        texts: Sequence[Sequence[Tokens]],
+        cls, view: FittedView, viewed: Viewed, scaled: Floats, explained: Floats
     ) -> "_Departures":
         features, width = viewed.places.copy(), len(view.names)
         unseen = np.flatnonzero(features < 0)
@@ -107,39 +103,49 @@ class _Departures:
 
         # Every slice is taken about the reference's centre, which is the mean of its slices.
         lacking = (scaled.sum(axis=1) - explained.sum(axis=1)) / explained.shape[1]
-        residuals = np.zeros((len(scaled), width + len(unseen)), np.float32)
-        residuals[:, :width] = (view.values @ -(explained.T + lacking).astype(np.float32)).T
-        own = (sparse.csr_array(scaled) @ viewed.values.T).tocoo()
-        residuals[own.row, features[own.col]] += own.data
-
-        names, whole = viewed.measured.names, _rates(view, texts)
-        columns = whole.aligned(view.names).sparse(), whole.aligned(names).sparse()[:, unseen]
-        return cls(view, residuals, sparse.hstack(columns).toarray(), unseen, names)
+        residuals = np.zeros((width + len(unseen), len(scaled)), np.float32)
+        residuals[:width] = view.values @ -(explained.T + lacking).astype(np.float32)
+        residuals[features] += viewed.values @ scaled.T
+        return cls(view, residuals.T.copy(), picked_names(viewed.measured.names, unseen))
 
     def extremes(
-        self, pair: Ints, rows: Sequence[int], slice_words: int, count: int
-    ) -> Iterator[Reason]:
-        view, width = self.view, len(self.view.names)
-        weights = self.residuals[pair[0]] * self.residuals[pair[1]]
-        chosen = extremes(weights, count, count)
+        self, pairs: Ints, whole: Sequence[tuple[_Side, _Side]], slice_words: int, count: int
+    ) -> Iterator[list[Reason]]:
+        """Yield each case's strongest features. `whole` has the texts of each case's two sides."""
+        view, width, residuals = self.view, len(self.view.names), self.residuals
+        chosen = [extremes(residuals[q] * residuals[k], count, count) for q, k in pairs]
+        # Only the chosen features are named, and looked up in the whole texts.
+        listed = np.unique(np.concatenate(chosen))
+        parts = (
+            picked_names(view.names, listed[listed < width]),
+            picked_names(self.unseen, listed[listed >= width] - width),
+        )
+        rows = {side: row for row, side in enumerate(dict.fromkeys(chain.from_iterable(whole)))}
+        measured = _rates(view, list(rows))
+        rates = np.hstack([measured.aligned(part).dense() for part in parts]).round(2)
+        names = list(chain.from_iterable(parts))
         per = 1 if view.scaling.total is None else _PER * view.scaling.total / slice_words
-        for feature, weight, (questioned, known) in zip(
-            chosen.tolist(),
-            weights[chosen].tolist(),
-            self.rates[rows, chosen[:, None]].round(2).tolist(),
-            strict=True,
-        ):
-            if feature < width:
-                name, usual = view.names[feature], view.scaling.usual.item(feature) * per
-            else:
-                name, usual = self.names[self.unseen[feature - width]], 0.0
-            weight = float(f"{view.weight * weight:.3g}")
-            is_frequent = self.residuals.item(pair[0], feature) > 0 and questioned > usual
-            rates = questioned, known, round(usual, 2)
-            yield Reason(name, weight, *rates, extractor=view.extractor, is_frequent=is_frequent)
+        for (q, k), sides, features in zip(pairs, whole, chosen, strict=True):
+            found, columns = [], listed.searchsorted(features)
+            for feature, column, weight, (questioned, known) in zip(
+                features.tolist(),
+                columns.tolist(),
+                (residuals[q, features] * residuals[k, features]).tolist(),
+                rates[[rows[side] for side in sides], columns[:, None]].tolist(),
+                strict=True,
+            ):
+                usual = view.scaling.usual.item(feature) * per if feature < width else 0.0
+                figures = float(f"{view.weight * weight:.3g}"), questioned, known, round(usual, 2)
+                is_frequent = residuals.item(q, feature) > 0 and questioned > usual
+                found.append(
+                    Reason(
+                        names[column], *figures, extractor=view.extractor, is_frequent=is_frequent
+                    )
+                )
+            yield found
 
 
-def _rates(view: FittedView, sides: Sequence[Sequence[Tokens]]) -> Features:
+def _rates(view: FittedView, sides: Sequence[_Side]) -> Features:
     """Measure each side whole, since its slices may overlap or leave parts out."""
     texts = [text for side in sides for text in side]
     measured = (view.vectorizer.transform if view.vectorizer else view.extractor.measure)(texts)
