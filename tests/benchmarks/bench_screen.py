@@ -3,9 +3,9 @@
 A class from PAN 2018's five larger attribution problems has 17 students, or 20 where nobody cheats.
 Each has three earlier texts, and a new one from a fandom that all share. A class from PAN 2014's
 essays has 25 students with one to three earlier texts. Three new texts in each class are by
-outsiders. The AUC is that of `authorship.score`, over all classes together. The settings were
-chosen on other draws from the same authors. The timed classes are 800-word excerpts of English
-novels and news.
+outsiders. PAN 2019 gives classes of eight with one outsider. The AUC is that of `authorship.score`,
+over all classes together. The settings were chosen on other draws from the same authors, so the
+figures may be a little high. The timed classes are 800-word excerpts of English novels and news.
 """
 
 import numpy as np
@@ -34,13 +34,15 @@ def screened(classes):
 
 
 def measure_accuracy(bench):
+    goals = "0.95", "60% or more", "5% at most"
     sets = (
-        ("PAN 2018", fan_fiction, "attribute/pan18", 10, ("0.95", "60% or more", "5% at most")),
-        ("PAN 2014, English essays", learners, "verify/pan14-en-essays", 20, ("",) * 3),
-        ("PAN 2014, Dutch essays", learners, "verify/pan14-nl-essays", 20, ("",) * 3),
+        ("PAN 2018", fan_fiction, "attribute/pan18", 20, 3, goals),
+        ("PAN 2019", fan_fiction, "attribute/pan19", 10, 1, ("",) * 3),
+        ("PAN 2014, English essays", learners, "verify/pan14-en-essays", 40, 3, ("",) * 3),
+        ("PAN 2014, Dutch essays", learners, "verify/pan14-nl-essays", 40, 3, ("",) * 3),
     )
-    for job, draw, folder, draws, targets in sets:
-        scores, flags, ghosted, _ = screened(draw(bench.data / folder, draws, seed=SEED))
+    for job, draw, folder, draws, ghosts, targets in sets:
+        scores, flags, ghosted, _ = screened(draw(bench.data / folder, draws, ghosts, SEED))
         yield Row(job, "AUC", roc_auc_score(~ghosted, scores), target=targets[0])
         caught = f"{flags[ghosted].mean():.0%} of {ghosted.sum()}"
         yield Row(job, "ghostwritten flagged", caught, target=targets[1])

@@ -26,7 +26,7 @@ def share_cell(share: float) -> Formatted:
 
 
 def kinds_of(source: Source) -> str:
-    kinds = (kind.replace("verbatim", "word for word") for kind in source.kinds)
+    kinds = (kind.replace("verbatim", "word-for-word") for kind in source.kinds)
     return ", ".join([*kinds, *source.notes])
 
 

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 Group = Sequence[tuple[str, ScreenedEssay]]
 
 _GROUPS_IN_A_ROW = 3
-# More lines leave no room for their figures, and more members none for their names.
-_MOST_LINES_LABELLED, _MOST_MEMBERS_NAMED = 6, 24
+# More members leave no room for the lines' figures, and then none for their names.
+_MOST_MEMBERS_LABELLED, _MOST_MEMBERS_NAMED = 5, 24
 # So many essays fit into a narrow figure, and so many letters of their names under it.
 FEW_ESSAYS, _LETTERS_ON_A_LINE = 16, 45
 # Up to so many students are named in the figure of scores.
@@ -30,7 +30,7 @@ _OUTSIDERS_REACH = 2
 
 def height_of_groups(groups: Sequence[Group]) -> float:
     largest = max(map(len, groups))
-    row = 1.1 if largest == 2 else 2.3 if largest <= _MOST_LINES_LABELLED else 3.2
+    row = 1.1 if largest == 2 else 2.3 if largest <= _MOST_MEMBERS_LABELLED else 3.2
     return row * math.ceil(len(groups) / _GROUPS_IN_A_ROW)
 
 
@@ -51,10 +51,9 @@ def draw_groups(groups: Sequence[Group], axes: "Axes") -> None:
                     shares[pair] = max(shares.get(pair, 0), source.share)
         for (a, b), share in shares.items():
             axes.plot(x[[a, b]], y[[a, b]], color=AGAINST, linewidth=0.6 + 4 * share, alpha=0.7)
-            if len(shares) <= _MOST_LINES_LABELLED:
-                # Off the middle, where the diagonals of a ring cross.
-                along = 0.5 if b - a in (1, len(members) - 1) else 0.3
-                spot = x[a] + along * (x[b] - x[a]), y[a] + along * (y[b] - y[a])
+            # The diagonals of a ring cross, so only its sides have room for a figure.
+            if len(members) <= _MOST_MEMBERS_LABELLED and b - a in (1, len(members) - 1):
+                spot = (x[a] + x[b]) / 2, (y[a] + y[b]) / 2
                 box = {"facecolor": "white", "edgecolor": "none", "pad": 1}
                 axes.annotate(percent(share), spot, ha="center", va="center", bbox=box, color=INK)
         axes.plot(x, y, "o", color=INK, markersize=7)

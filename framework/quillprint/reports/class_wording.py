@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from quillprint.documents import FileInfo
-from quillprint.reports.exhibits import Table
-from quillprint.reports.formatting import counted, percent, shortened, written
+from quillprint.reports.formatting import counted, percent, written
 from quillprint.screening.result import Chance, Flag, ScreenedEssay
 
 FLAGS: dict[Flag, str] = {
@@ -31,7 +30,6 @@ LIMITS = (
     "A shared passage may be a quotation, or come from a text that was not given. A match does not "
     "say who copied from whom.",
 )
-_LONGEST_HIDDEN = 600
 # A longer list of names would bury the reason that follows it.
 _MOST_NAMES = 5
 
@@ -135,12 +133,6 @@ def borrowing_in_full(essay: ScreenedEssay) -> str:
     if own := [source.share for source in essay.sources if source.same_author]:
         said += f" {percent(max(own))} are matched in one of the student's earlier texts."
     return said
-
-
-def hidden_text(essay: ScreenedEssay) -> Table:
-    rows = [(shortened(passage, _LONGEST_HIDDEN),) for passage in essay.hidden]
-    caption = "The file holds this, but a reader does not see it. It was left out of every check."
-    return Table("Hidden text", ("Passage",), rows, caption)
 
 
 def file_facts(file: FileInfo | None) -> dict[str, str]:

@@ -44,6 +44,8 @@ class Table:
     folded: bool = False
     # What a full bar stands for, so that two tables can share it; the largest number otherwise.
     full_bar: float | None = None
+    # How many rows of a long table are shown before the reader asks for more.
+    first_rows: int = 10
 
 
 @attrs.frozen(eq=False)

@@ -18,7 +18,7 @@ from quillprint.reports.borrowing import (
 )
 from quillprint.reports.details import blocks_of, subject_of
 from quillprint.reports.exhibits import Figure, Note, Table
-from quillprint.reports.formatting import counted, percent
+from quillprint.reports.formatting import counted, percent, shortened
 from quillprint.reports.sheet import Block, Link, Sheet, part_link
 from quillprint.results import Result
 from quillprint.screening.result import ScreenedEssay, Screening
@@ -34,6 +34,9 @@ LIMITS = (
 )
 # More groups than this would not fit in one picture. The list has them all.
 _MOST_GROUPS_DRAWN = 12
+# The list shows a usual class whole, and every flagged essay of a larger one.
+_FIRST_ROWS = 50
+_LONGEST_HIDDEN = 600
 
 
 def sheet(results: Sequence[Result]) -> Sheet:
@@ -92,6 +95,7 @@ def _ranked_list(essays: Sequence[ScreenedEssay], names: Sequence[str]) -> Table
         "person's text, quotations included. Choose a student to see the evidence.",
         bars="Borrowed",
         full_bar=1,
+        first_rows=max(_FIRST_ROWS, sum(bool(essay.flags) for essay in essays)),
     )
 
 
@@ -109,9 +113,8 @@ def _groups(essays: Sequence[ScreenedEssay], names: Sequence[str]) -> Iterator[B
             "Who shares passages with whom",
             partial(class_figures.draw_groups, drawn),
             "A line joins two essays that share passages which none of the given sources has. Its "
-            "figure is the larger share of the two. It does not say who copied from whom."
-            + rest
-            * (len(groups) > len(drawn)),
+            "width and its figure give the larger share of the two. It does not say who copied "
+            "from whom." + rest * (len(groups) > len(drawn)),
             height=class_figures.height_of_groups(drawn),
             wide=len(drawn) > 1,
         )
@@ -163,7 +166,7 @@ def _part(essay: ScreenedEssay, name: str, links: dict[str, Link]) -> Sheet:
     # A passage that is the same word for word has been seen in full above.
     if any(passage.kind != "verbatim" for source in sources for passage in source.passages):
         evidence += passages_by_source(document, sources, labels)
-    evidence.append(wording.hidden_text(essay))
+    evidence.append(_hidden_text(essay))
     facts = {"File": essay.id} | wording.file_facts(essay.file)
     if style := essay.authorship:
         if style.details is not None:
@@ -183,6 +186,12 @@ def _part(essay: ScreenedEssay, name: str, links: dict[str, Link]) -> Sheet:
     )
 
 
+def _hidden_text(essay: ScreenedEssay) -> Table:
+    rows = [(shortened(passage, _LONGEST_HIDDEN),) for passage in essay.hidden]
+    caption = "The file holds this, but a reader does not see it. It was left out of every check."
+    return Table("Hidden text", ("Passage",), rows, caption)
+
+
 def _source_names(sources: Sequence[Source], links: dict[str, Link]) -> list[str]:
     files = short_ids([source.id for source in sources])
     return [
@@ -190,6 +199,8 @@ def _source_names(sources: Sequence[Source], links: dict[str, Link]) -> list[str
         if source.peer and source.id in links
         else f"{file} (own earlier work)"
         if source.same_author
+        else f"{file} (by {source.author})"
+        if source.author and source.author not in file
         else file
         for source, file in zip(sources, files, strict=True)
     ]

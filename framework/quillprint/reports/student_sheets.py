@@ -1,22 +1,27 @@
 """A page for each student, to print for a meeting.
 
-A sheet is built from nothing that could name a classmate: no warning, no command, no path, and no
-name from the file's own metadata. Of other people's texts it holds only the matched passages.
+A sheet is built from nothing that could name a classmate: no warning, no command, no file name, no
+metadata and no hidden text. Of other people's texts it holds only the matched passages, with the
+classmates' names blanked.
 """
 
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from pathlib import Path, PurePath
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import attrs
+import numpy as np
 
+from quillprint.documents import Document
 from quillprint.output.files import write_files
 from quillprint.reports import class_wording as wording
 from quillprint.reports.borrowing import passages_by_source, sources_table
+from quillprint.reports.classmates import Classmates
 from quillprint.reports.details import blocks_of, subject_of
 from quillprint.reports.exhibits import Note, Table
+from quillprint.reports.formatting import counted
 from quillprint.reports.layout import to_html
 from quillprint.reports.sheet import Block, Heading, Sheet
 from quillprint.screening.result import ScreenedEssay, Screening
@@ -32,8 +37,8 @@ _QUESTIONS = (
 )
 # Most file systems allow 255 bytes, and a letter may take four.
 _LONGEST_NAME = 60
-# The parts of a name that could tell who is meant.
-_NAME_PART = re.compile(r"[^\W\d_]{2,}")
+# Two matches of one passage may differ by a word or two at their ends. This is in characters.
+_LEAST_NEW = 15
 
 
 def sheets(screening: Screening) -> Iterator[tuple[str, str]]:
@@ -41,11 +46,11 @@ def sheets(screening: Screening) -> Iterator[tuple[str, str]]:
     own: dict[str, list[ScreenedEssay]] = defaultdict(list)
     for essay in screening:
         own[essay.author].append(essay)
-    names = {part for student in (*own, *screening.absent) for part in _parts_of(student)}
     for student, essays in sorted(own.items()):
+        classmates = Classmates(student, {*own, *screening.absent})
         page = to_html(
             0,
-            sheet=_sheet(screening, student, essays, names),
+            sheet=_sheet(screening, student, essays, classmates),
             question="A sheet for a meeting",
             limits=wording.LIMITS,
             warnings=(),
@@ -71,14 +76,14 @@ def save_sheets(screening: Screening, folder: Path) -> list[Path]:
 
 
 def _sheet(
-    screening: Screening, student: str, essays: Sequence[ScreenedEssay], names: Collection[str]
+    screening: Screening, student: str, essays: Sequence[ScreenedEssay], classmates: Classmates
 ) -> Sheet:
     flags = ", ".join(dict.fromkeys(wording.FLAGS[f] for essay in essays for f in essay.flags))
     evidence: list[Block] = []
     for number, essay in enumerate(essays, 1):
         if len(essays) > 1:
             evidence.append(Heading(f"File {number} of {len(essays)}"))
-        evidence += _evidence(screening, essay, names)
+        evidence += _evidence(screening, essay, classmates)
     return Sheet(
         finding=student,
         explanation=[f"Worth a look: {flags}." if flags else "Nothing was flagged.", _OPENING],
@@ -87,7 +92,7 @@ def _sheet(
 
 
 def _evidence(
-    screening: Screening, essay: ScreenedEssay, names: Collection[str]
+    screening: Screening, essay: ScreenedEssay, classmates: Classmates
 ) -> Iterator[Block]:
     if not essay.document:
         yield Note("The file could not be read, so nothing was checked. Please hand it in again.")
@@ -100,22 +105,48 @@ def _evidence(
             blocks = blocks_of(essay.authorship.details, subject)
             yield from (block for block in blocks if isinstance(block, Table))
     yield Note(wording.borrowing_in_full(essay))
-    labels = [_label(source, names) for source in essay.sources]
-    yield attrs.evolve(sources_table(essay.sources, labels), title="Where the passages also stand")
-    yield from passages_by_source(essay.document, essay.sources, labels, every=True)
-    yield wording.hidden_text(essay)
+    if essay.sources:
+        yield from _passages(essay.document, essay.sources, classmates)
+    if essay.hidden:
+        yield Note(
+            f"The file holds text that a reader does not see, in "
+            f"{counted(len(essay.hidden), 'place')}. It was left out of every check."
+        )
 
 
-def _label(source: Source, names: Collection[str]) -> str:
-    """Name a source's file only if nothing suggests that it is a student's."""
+def _passages(
+    document: Document, sources: Sequence[Source], classmates: Classmates
+) -> Iterator[Block]:
+    labels = [_label(source, classmates) for source in sources]
+    yield attrs.evolve(
+        sources_table(sources, labels),
+        title="Where the passages also stand",
+        caption="The teacher's page names these texts, under the same numbers. A passage that "
+        "several of them have is shown once.",
+    )
+    named = [source.author for source in sources if source.author]
+    blanked = [
+        attrs.evolve(source, document=classmates.blanked_in(source.document, named))
+        for source in _without_repeats(document, sources)
+    ]
+    own = classmates.blanked_in(document, named)
+    yield from passages_by_source(own, blanked, labels, every=True)
+
+
+def _label(source: Source, classmates: Classmates) -> str:
+    """Name no file, since nothing tells a reading from the essay of a former student."""
     if source.same_author:
         return "The student's own earlier work"
     if source.peer:
         return "A classmate's essay"
-    file = PurePath(source.id).name
-    is_named = source.author or any(part in names for part in _parts_of(file))
-    return "Another text" if is_named else file
+    return "A classmate's earlier work" if source.author in classmates else "One of the sources"
 
 
-def _parts_of(name: str) -> list[str]:
-    return _NAME_PART.findall(unicodedata.normalize("NFKC", name).casefold())
+def _without_repeats(document: Document, sources: Sequence[Source]) -> Iterator[Source]:
+    """Leave out each passage that adds hardly anything to those of the sources before it."""
+    is_shown = np.zeros(len(document.text), bool)
+    for source in sources:
+        fresh = [p for p in source.passages if (~is_shown[slice(*p.a)]).sum() >= _LEAST_NEW]
+        for passage in fresh:
+            is_shown[slice(*passage.a)] = True
+        yield attrs.evolve(source, passages=tuple(fresh))

@@ -15,6 +15,9 @@ from quillprint.text_reuse.result import CommonText, Pair, Reuse, Span
 from quillprint.text_reuse.search import Search
 from quillprint.workers import Workers
 
+# The characters of a name, a date and a title, which may stand above a restated prompt.
+_HEADING = 200
+
 
 @attrs.frozen
 class Sources:
@@ -76,8 +79,31 @@ def find_shared_text(
     if given := [*ignore, *(Document(f"common-{n}", t.text) for n, t in enumerate(common))]:
         for pair in Search.of(recipe, own, given, (), workers).pairs():
             foreign[pair.documents[0]] += [passage.a for passage in pair.passages]
-    warnings = [warning for search in searches for warning in search.warnings]
+    warnings = [
+        warning.replace("recipe=reuse-", "recipe=screen-")
+        for search in searches
+        for warning in search.warnings
+    ]
+    if not ignore:
+        warnings += _shared_opening(listed)
     return SharedText(listed, common, dict(foreign), count, warnings)
+
+
+def _shared_opening(listed: Sequence[Borrowing]) -> list[str]:
+    """Too few essays to make it common text may restate the prompt. Only the teacher can tell."""
+    students = {
+        text.document.author
+        for text in listed
+        for source in text.sources
+        for passage in source.passages
+        if source.peer
+        and max(passage.a[0], passage.b[0]) < _HEADING
+        and passage.a[1] < len(text.document.text) / 2
+    }
+    advice = "If that is the prompt, give it to `ignore=`."
+    return [f"{len(students)} students open with a passage that another has. {advice}"] * (
+        len(students) > 1
+    )
 
 
 def _run(search: Search) -> Reuse:

@@ -3,7 +3,7 @@
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path, PurePath
 
 import attrs
@@ -47,11 +47,7 @@ class Roster:
         spelling = {_key(name): name for name in sorted(names)}
         names = [spelling[_key(name)] for name in names]
 
-        def student(text: Document) -> str:
-            known = (spelling[_key(name)] for name in _names_in(text) if _key(name) in spelling)
-            return next(known, None) or text.author or _stem(text)
-
-        earlier = [attrs.evolve(text, author=student(text)) for text in earlier]
+        earlier = _with_students(earlier, spelling)
         is_linked = not earlier or not {text.author for text in earlier}.isdisjoint(names)
         return cls(
             [attrs.evolve(text, author=name) for text, name in zip(new, names, strict=False)],
@@ -127,6 +123,30 @@ def _students_of(new: Sequence[Document]) -> list[str]:
         # The one name that all have is the assignment's, as in essay4_ann.docx or essay4/ann.docx.
         return [_stem(text).removeprefix(f"{first}_") for text in new]
     return [text.author or _stem(text) for text in new]
+
+
+def _with_students(earlier: Sequence[Document], spelling: Mapping[str, str]) -> list[Document]:
+    """Give each earlier text its student as its author. `spelling` has the new texts' names."""
+    found = [
+        next((spelling[key] for key in map(_key, _names_in(text)) if key in spelling), None)
+        for text in earlier
+    ]
+    # An "author" that holds the work of a student of another name is an assignment.
+    assignments = {
+        text.author
+        for text, student in zip(earlier, found, strict=True)
+        if student and _key(student) != _key(text.author or "")
+    }
+
+    def absentee(text: Document) -> str:
+        if text.author and text.author not in assignments:
+            return text.author
+        return _stem(text).removeprefix(f"{text.author}_")
+
+    return [
+        attrs.evolve(text, author=student or absentee(text))
+        for text, student in zip(earlier, found, strict=True)
+    ]
 
 
 def _names_in(text: Document) -> list[str]:

@@ -26,7 +26,7 @@ _NOISE = 1.05
 # A score grows with this power of the words on each side.
 _LENGTH_POWER = 0.3
 # The deviation of the log gain in most classes, and how much that differs between classes.
-_USUAL_SPREAD, _SPREAD_DEVIATION = 0.42, 0.06
+_USUAL_SPREAD, _SPREAD_DEVIATION = 0.42, 0.1
 _SPREADS = _USUAL_SPREAD + _SPREAD_DEVIATION * np.linspace(-3, 5, 9)
 _LEVELS = np.geomspace(0.1, 60, 110)
 # Equally likely values of a standard normal variable, which stand in for the log gain.

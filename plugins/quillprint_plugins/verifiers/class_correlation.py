@@ -82,17 +82,23 @@ class ClassCorrelation(Verifier):
         is_new = np.isin(np.arange(len(texts)), np.concatenate(places[::2]))
         words = np.array([text.word_count for text in texts])
 
+        kernel = self.kernel.fit(texts)[1].astype(np.float64)
+        # Squaring compares two texts by which texts they resemble, so that a subject explains more.
         # The two added terms are an intercept for all texts, and another for the new ones.
-        covariance = self.kernel.fit(texts)[1] + 1.0 + np.outer(is_new, is_new)
+        covariance = kernel @ kernel + 1.0 + np.outer(is_new, is_new)
         precision = np.linalg.inv(covariance + self.ridge * np.eye(len(texts)))
         # A longer text says more about its student.
         weights = np.sqrt(words)
-        own, deviation = _correlations(precision, students, weights)
-        trials = [_trials(precision, *student, weights) / deviation for student in students]
+        own, strangers = _correlations(precision, students, weights)
+        # The correlations sum to about zero. So the honest students' own ones push the strangers'
+        # below zero, and an outsider's as far above it.
+        outsider, deviation = -strangers.mean(), strangers.std() + _TINY
+        own = [(values - outsider) / deviation for values in own]
+        trials = [(_trials(precision, *s, weights) - outsider) / deviation for s in students]
         discounts = self.consistency * _standings(trials)
 
         cases = [(text, earlier) for new, earlier in students for text in new]
-        values = np.concatenate([c / deviation - d for c, d in zip(own, discounts, strict=True)])
+        values = np.concatenate([c - d for c, d in zip(own, discounts, strict=True)])
         details = habits_of(texts, is_new, cases)
         return ClassScores(
             [
@@ -111,8 +117,8 @@ class ClassCorrelation(Verifier):
 
 def _correlations(
     precision: Floats, students: Sequence[tuple[Ints, Ints]], weights: Floats
-) -> tuple[list[Floats], float]:
-    """Return each student's new essays' correlations, and the deviation of those with others."""
+) -> tuple[list[Floats], Floats]:
+    """Return each student's new essays' correlations with their own work, and all the rest."""
     oeuvres = np.zeros((len(precision), len(students)))  # each student's earlier work as one sum
     for number, (_, earlier) in enumerate(students):
         oeuvres[earlier, number] = weights[earlier]
@@ -126,7 +132,7 @@ def _correlations(
         correlations = -(block @ products[new]) / np.sqrt(block.diagonal())[:, None]
         own.append(correlations[:, number])
         strangers.append(np.delete(correlations, number, axis=1))
-    return own, float(np.concatenate(strangers).std()) + _TINY
+    return own, np.concatenate(strangers)
 
 
 def _trials(precision: Floats, new: Ints, earlier: Ints, weights: Floats) -> Floats:

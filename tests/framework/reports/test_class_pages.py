@@ -39,7 +39,7 @@ def test_a_printed_sheet_has_every_passage_shaded_on_one_page(screened, visit, t
     page = visit(tmp_path / "sheets" / "dmitri.html")
     page.emulate_media(media="print")
     marks = page.locator(".passages mark:visible")
-    assert marks.count() == 2 and "mill-history.txt" in page.inner_text("main")
+    assert marks.count() == 2
     assert marks.first.evaluate("m => getComputedStyle(m).backgroundColor") != "rgba(0, 0, 0, 0)"
     assert b"/Count 1" in page.pdf(format="A4")
 
@@ -60,15 +60,45 @@ def test_files_metadata_and_sources_give_no_classmate_away():
     passages = [prose(n, 0, 120, habit=2) for n in range(4)]
     facts = FileInfo(name="Ann Lee/from-quentin.docx", author="Quentin Bell")
     new = [
-        qp.Document(facts.name, "".join(passages), "Ann Lee", file=facts, warnings=("Quentin",)),
+        qp.Document(
+            facts.name,
+            "".join(passages),
+            "Ann Lee",
+            file=facts,
+            warnings=("Quentin",),
+            hidden=("Quentin",),
+        ),
         qp.Document("bell.txt", passages[0] + prose(9), "Quentin Bell"),
     ]
     earlier = qp.Document("old/secret.txt", prose(8) + passages[1], "Quentin Bell")
-    sources = [qp.Document("Bell-2020.txt", passages[2]), qp.Document("x", passages[3], "Zadie")]
+    sources = [qp.Document("yuri-2020.txt", passages[2]), qp.Document("x", passages[3], "Zadie")]
     result = qp.screen(new, earlier, sources=sources)
     assert len(result[0].sources) == 4 and "Quentin Bell" in qp.Report(result).html()
     sheet = result.sheets()["Ann Lee"].lower()
-    assert not [word for word in ("quentin", "bell", "secret", "zadie") if word in sheet]
+    assert not [word for word in ("quentin", "bell", "secret", "zadie", "yuri") if word in sheet]
+
+
+@pytest.mark.parametrize("classmate", ["Zoë O'Neil", "oneilzoe (731)"])
+def test_a_name_in_a_copied_heading_is_blanked(classmate):
+    first, second = prose(1, 0, 100, habit=2), prose(2, 0, 100, habit=2)
+    new = [
+        qp.Document("a", f"{first}Ann Lee, Lee 2\n{second}", "Ann Lee"),
+        qp.Document("z", f"{first}Zoë O’Neil, O’NEIL 2\n{second}", classmate),
+    ]
+    sheet = qp.screen(new).sheets()["Ann Lee"]
+    assert "Ann Lee, Lee" in sheet and "███ ██████, ██████" in sheet
+    assert "zoë" not in sheet.lower() and "neil" not in sheet.lower()
+
+
+def test_a_passage_that_a_group_shares_is_printed_once():
+    passage = " ".join(prose(1, 0, 100, habit=2).split())
+    new = [qp.Document(f"{n}", f"{prose(10 + n)}\n{passage}", f"s{n}") for n in range(4)]
+    assert qp.screen(new).sheets()["s0"].count(passage[20:200]) == 1
+
+
+def test_the_list_shows_a_usual_class_whole(visit):
+    new = [qp.Document(f"{n}", prose(n, 0, 50), f"s{n}") for n in range(30)]
+    assert visit(qp.screen(new)).locator("#evidence td a:visible").count() == 30
 
 
 def test_each_student_gets_a_file_inside_the_folder(screened, tmp_path):

@@ -109,6 +109,14 @@ def test_a_prompt_that_nearly_all_pasted_needs_no_ignore():
     assert max(row.authorship.new_words for row in result if row.authorship) < 405
 
 
+def test_a_prompt_that_a_few_pasted_is_pointed_out():
+    prompt = prose(62, 0, 50, habit=2)
+    new = [with_text(d, prompt + d.text) for d in NEW[:3]] + NEW[3:]
+    assert [w for w in qp.screen(new).warnings if w.startswith("3 students open with")]
+    assert not qp.screen(new, ignore=prompt).warnings
+    assert not qp.screen([with_text(d, d.text + prompt) for d in NEW[:3]]).warnings
+
+
 def test_two_who_copy_one_reading_are_no_group():
     new = [with_text(d, d.text + READING.text) for d in NEW[1:3]] + NEW[3:]
     found = rows(new, sources=READING)
@@ -156,7 +164,7 @@ def test_every_student_keeps_a_row_with_the_reason(made_up):
     new["petra"], new["tom"] = read("readings").values()
     earlier |= {"pavel": [new["ines"]], "petra": [CZECH + "Konec."]}
     earlier |= {"sam": [read("essay-1")["hugo"].upper()], "tom": ["Only a few words."]}
-    del new["ines"], new["greta"]
+    del new["ines"], new["greta"], new["dmitri"]
     reasons = {name: row.reason for name, row in rows(new, earlier).items() if row.reason}
     assert reasons.keys() == {"pavel", "petra", "sam", "tom"}
     assert "It is in another language" in reasons["pavel"]
@@ -214,6 +222,12 @@ def test_students_are_linked_however_the_files_are_named(plain, tmp_path, new, o
     found = rows(tmp_path / "new", tmp_path / "old")
     assert found.pop("late").flags == ("unreadable",)
     assert scores(found) == scores(plain)
+
+
+@pytest.mark.parametrize("old", ["essay{w}/{s}.txt", "essay{w}_{s}.txt", "{s}/{w}.txt"])
+def test_students_without_a_new_essay_are_named(tmp_path, old):
+    write([qp.Document(old.format(s=d.author, w=d.id[0]), d.text) for d in EARLIER], tmp_path)
+    assert qp.screen(NEW[2:], tmp_path).absent == ("s0", "s1")
 
 
 def test_earlier_work_that_belongs_to_nobody_is_said():

@@ -28,7 +28,7 @@ def test_the_share_of_false_alarms_holds_however_low_the_assignment_scores(level
 def test_the_lowest_of_a_class_is_not_flagged_if_no_outsider_would_score_so_high():
     scores = [OwnScore(value, Lengths(800, 2400)) for value in (4, *[20] * 20)]
     found = Assignment().rate_class(scores, [])
-    assert found.new[0].honest_share < 0.01 and not flagged(found.new)
+    assert found.new[0].honest_share < Assignment().false_alarms and not flagged(found.new)
 
 
 def test_the_stated_power_is_the_share_of_outsiders_that_are_flagged():

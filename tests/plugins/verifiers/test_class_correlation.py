@@ -17,7 +17,8 @@ def test_a_score_is_the_partial_correlation_given_all_other_texts():
         [Portfolio((texts[n],), tuple(texts[n + 1 : n + 3])) for n in range(0, 18, 3)]
     )
     is_new = np.arange(18) % 3 == 0
-    covariance = method.kernel.fit(texts)[1] + 1.0 + np.outer(is_new, is_new) + 0.05 * np.eye(18)
+    kernel = method.kernel.fit(texts)[1].astype(float)
+    covariance = kernel @ kernel + 1.0 + np.outer(is_new, is_new) + 0.05 * np.eye(18)
 
     def correlation(a, b, given):
         """Regress two weighted sums of texts on others, and correlate what is left."""
@@ -33,8 +34,19 @@ def test_a_score_is_the_partial_correlation_given_all_other_texts():
         difference = unit[n + 1] - unit[n + 2]
         new.append(correlation(unit[n], unit[n + 1] + unit[n + 2], np.vstack([others, difference])))
         trials += [correlation(unit[n + 1], unit[n + 2], others)] * 2
-    ratios = np.array([score.value for score in (*found.new, *found.trials)]) / [*new, *trials]
-    assert ratios == pytest.approx(ratios[0], rel=1e-6) and ratios[0] > 0
+    scores = [score.value for score in (*found.new, *found.trials)]
+    assert np.corrcoef(scores, [*new, *trials])[0, 1] == pytest.approx(1, abs=1e-9)
+
+
+def test_an_outsider_scores_about_zero_in_a_small_class_too():
+    def outsiders_score(first):
+        hands = [(first + 5, first), *((n, n) for n in range(first + 1, first + 5))]
+        works = [prose(hand, work, 300, 1) for a, b in hands for work, hand in enumerate((a, b, b))]
+        texts = tokenize(*works)
+        class_ = [Portfolio((texts[n],), tuple(texts[n + 1 : n + 3])) for n in range(0, 15, 3)]
+        return ClassCorrelation().score_class(class_).new[0].value
+
+    assert np.mean([outsiders_score(6 * n) for n in range(20)]) == pytest.approx(0, abs=0.5)
 
 
 def test_habits_give_the_true_rates():
