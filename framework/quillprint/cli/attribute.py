@@ -39,8 +39,14 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
     if isinstance(recipe, AttributeRecipe) and not arguments.candidates:
         raise InputError("attribute: give --candidates, or a fitted folder as --recipe.")
     questioned = without_wordless(job.read(arguments.questioned))
-    fitted = fitted_on(recipe, job.read(arguments.candidates))
-    verifier = verifier_for(fitted, arguments.verifier, job.read(arguments.reference))
+    candidates = job.read(arguments.candidates)
+    fitted = job.fitted([recipe], [candidates], lambda: fitted_on(recipe, candidates))
+    reference = job.read(arguments.reference)
+    verifier = job.fitted(
+        [recipe, arguments.verifier],
+        [candidates, reference],
+        lambda: verifier_for(fitted, arguments.verifier, reference),
+    )
     answers = fitted.solve(
         questioned,
         job.writers,

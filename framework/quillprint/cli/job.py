@@ -88,8 +88,10 @@ class Job:
         encoding = self._options.get("encoding")
         return read(*paths, encoding=encoding, on_error=on_error, workers=self.workers)
 
-    def fitted(self, recipe: Any, corpus: "Sequence[Document]", fit: Callable[[], F]) -> F:
-        """Call `fit`, which fits this recipe on this corpus. A server remembers what it gives."""
+    def fitted(
+        self, recipes: list[Any], corpora: "list[list[Document]]", fit: Callable[[], F]
+    ) -> F:
+        """Call `fit`, which depends only on these recipes and corpora. A server remembers it."""
         return fit()
 
     @property

@@ -76,7 +76,7 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
     else:
         sample = list(dict.fromkeys(text for problem in problems for text in problem.known))
         workers = job.workers if missing else job.writers
-        fitted = job.fitted(recipe, reference, lambda: fitted_on(recipe, reference, sample))
+        fitted = job.fitted([recipe], [reference], lambda: fitted_on(recipe, reference, sample))
         answers = fitted.solve(problems, workers)
     if missing:
         answers = (

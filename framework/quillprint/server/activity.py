@@ -43,6 +43,7 @@ class Activity:
             return {"notice": "\n".join(map(str, outcome.errors))}
 
         self._start(draft, partial(run_and_report, draft.order(), draft.folder / "reports"), noted)
+        draft.name_after_files()
 
     def check(self, draft: Draft) -> None:
         job = partial(check_case, draft.folder / "case", draft.folder / "reports")

@@ -35,8 +35,7 @@ def router(home: Home, runner: Runner) -> APIRouter:
                     order = await asyncio.to_thread(_order, home, task, form, scratch)
                 order = attrs.evolve(order, with_page=request.query_params.get("report") == "true")
                 running = asyncio.ensure_future(runner.run(partial(run_task, order), scratch))
-                # After the body, the only message is that the client has left.
-                leaving = asyncio.ensure_future(request.receive())
+                leaving = asyncio.ensure_future(_until_it_leaves(request))
                 leaving.add_done_callback(lambda _: running.cancel())
                 try:
                     outcome = await running
@@ -86,15 +85,22 @@ def router(home: Home, runner: Runner) -> APIRouter:
     return api
 
 
+async def _until_it_leaves(request: Request) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
+
+
 def _order(home: Home, task: str, form: FormData, scratch: Path) -> Order:
     """Check a form's fields, and lay its files out in a folder to run in."""
-    (folder := scratch / "texts").mkdir()
+    (folder := scratch / "all-fields").mkdir()
     values: dict[str, Any] = {}
     corrections: list[Correction] = []
     saved = {}
     for name in form:
         one, files = parameter(task, name), uploads.files_in(form, name)
         texts = [part for part in form.getlist(name) if isinstance(part, str) and part]
+        # A browser's form sends this for a file input that was left empty.
+        files = [file for file in files if file.filename or file.size]
         if not is_offered(one):
             raise InputError(f"{name}: a folder cannot be named here.", code="local-path")
         if one.kind != "input":

@@ -49,23 +49,16 @@ def put_into(home: Home, id: str, folder: Path, *, briefly: bool = False) -> lis
             with suppress(OSError):  # Windows lets few users make links.
                 place.symlink_to(source / name)
                 continue
-        share(source / name, place)
+        copy(source / name, place)
     corrections = [Correction(**one) for one in home.collections.about(id)["corrections"]]
     return [attrs.evolve(one, file=_renamed(one.file, names)) for one in corrections]
 
 
-def share(source: Path, target: Path) -> None:
-    """Copy a file or a folder within the server's folder, without doubling its space on disk."""
+def copy(source: Path, target: Path) -> None:
+    """Hard links would save space, but a run takes two for one file, and its replay would not."""
     if source.is_dir():
-        shutil.copytree(source, target, copy_function=_link)
+        shutil.copytree(source, target, copy_function=shutil.copyfile)
     else:
-        _link(source, target)
-
-
-def _link(source: str | Path, target: str | Path) -> None:
-    try:
-        os.link(source, target)
-    except OSError:
         shutil.copyfile(source, target)
 
 

@@ -9,7 +9,6 @@ import os
 import re
 import shutil
 from collections.abc import Iterable
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -20,12 +19,13 @@ from quillprint.cases.folder import Case
 from quillprint.cli.parameters import parameter
 from quillprint.errors import InputError
 from quillprint.server import uploads
-from quillprint.server.home import Home, read_json, write_json
+from quillprint.server.home import Home, checked_name, read_json, write_json
 from quillprint.server.jobs import Order
 from quillprint.server.questions import EXAMPLES, QUESTIONS, Field, Question
 
 _TITLE = re.compile(r"<title>(.*?)</title>", re.DOTALL)
 _BYTES_BEFORE_THE_TITLE_ENDS = 8000
+_UNNAMED = "New case"
 
 
 @attrs.frozen
@@ -47,7 +47,7 @@ class Draft:
         question = QUESTIONS[task]
         with home.scratch_folder() as filled:
             if not is_example:
-                return cls.new(home, filled, task, f"Case of {datetime.now():%d %B %Y, %H:%M}")
+                return cls.new(home, filled, task, _UNNAMED)
             _copy_example(question, filled / "files")
             return cls.new(home, filled, task, f"Example: {question.example}")
 
@@ -75,6 +75,13 @@ class Draft:
     def update(self, **changes: object) -> None:
         self.home.cases.update(self.id, **changes)
 
+    def name_after_files(self) -> None:
+        """Name a case after what it asks about, unless the user has named it."""
+        if self.about["name"] == _UNNAMED and self.question:
+            first, *others = uploads.entries(self.files(self.question.fields[0]))
+            more = f" and {len(others):,} more" * bool(others)
+            self.update(name=checked_name(f"{first:.80}{more}" if first.strip() else _UNNAMED))
+
     def field(self, name: str) -> Field:
         for field in self.question.fields if self.question else ():
             if field.name == name:
@@ -85,7 +92,7 @@ class Draft:
         return self.folder / "files" / field.name
 
     def paths(self, field: Field) -> list[str]:
-        return uploads.paths_for(self.files(field), field.by_author)
+        return uploads.paths_for(self.files(field), bool(field.authors))
 
     def remove(self, field: Field, name: str | None) -> None:
         """Remove one of a field's files or folders, or all of them."""
@@ -108,8 +115,14 @@ class Draft:
         path = self.folder / "read" / f"{field.name}.json"
         return read_json(path) if path.exists() else None if self.paths(field) else []
 
+    def read_with(self, field: Field) -> list[Field]:
+        """A class's fields are read together, as only then are namesakes told apart."""
+        fields = self.question.fields if self.question and field.authors == "students" else [field]
+        return [one for one in fields if one.authors == field.authors]
+
     def forget_rows(self, field: Field) -> None:
-        (self.folder / "read" / f"{field.name}.json").unlink(missing_ok=True)
+        for one in self.read_with(field):
+            (self.folder / "read" / f"{one.name}.json").unlink(missing_ok=True)
 
     def keep_rows(self, field: Field, rows: list[dict[str, Any]]) -> None:
         """Keep what was read. A correction follows its file, if new folders change its author."""
@@ -121,7 +134,11 @@ class Draft:
             for one in self.corrections()
         ]
         self.update(corrections=list(map(attrs.asdict, corrections)))
-        write_json(self.folder / "read" / f"{field.name}.json", rows)
+        own: dict[str, list[dict[str, Any]]] = {one.name: [] for one in self.read_with(field)}
+        for row in rows:
+            own.get(row["file"].partition(os.sep)[0], own[field.name]).append(row)
+        for name, part in own.items():
+            write_json(self.folder / "read" / f"{name}.json", part)
 
     def corrections(self, field: Field | None = None) -> list[Correction]:
         start = f"{field.name}{os.sep}" if field else ""
@@ -153,6 +170,10 @@ class Draft:
 
     def report(self, number: int) -> Path:
         return self.folder / "reports" / f"{number}.html"
+
+    def sheets(self, number: int) -> Path:
+        """The ZIP archive of a page for each student, which only a run of `screen` has."""
+        return self.report(number).with_suffix(".zip")
 
     def finding(self, number: int) -> str | None:
         """Return the sentence that heads a run's report, or None if there is no report."""

@@ -17,7 +17,7 @@ from fastapi import APIRouter, Form, Request, Response
 from quillprint.cases.corrections import Correction
 from quillprint.cli.parameters import parameter
 from quillprint.errors import InputError
-from quillprint.server import collections, uploads, views
+from quillprint.server import collections, students, uploads, views
 from quillprint.server.activity import Activity
 from quillprint.server.drafts import Draft, settings_of
 from quillprint.server.home import Home, checked_name
@@ -28,16 +28,20 @@ from quillprint.server.runner import Runner
 
 Text = Annotated[str, Form()]
 
+# The page waits for this, and has no button to cancel it.
+_MINUTES_TO_READ = 5
+
 
 def router(home: Home, runner: Runner, activity: Activity) -> APIRouter:
     app = APIRouter(prefix="/cases/{id}", include_in_schema=False)
-    turns: defaultdict[tuple[str, str], asyncio.Lock] = defaultdict(asyncio.Lock)
+    # The changes to one case are made one after another.
+    turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     @asynccontextmanager
     async def changing(id: str, name: str) -> AsyncIterator[tuple[Draft, Field]]:
         draft = Draft(home, id)
         field = draft.field(name)
-        async with turns[id, name]:
+        async with turns[id]:
             activity.check_idle(draft)
             yield draft, field
 
@@ -46,14 +50,18 @@ def router(home: Home, runner: Runner, activity: Activity) -> APIRouter:
         """Show a field, after reading its files if they are new."""
         draft, failure = Draft(home, id), None
         field = draft.field(name)
-        async with turns[id, name]:
+        async with turns[id]:
             if draft.rows(field) is None:
-                job = partial(survey, draft.folder / "files", draft.paths(field))
+                paths = [path for one in draft.read_with(field) for path in draft.paths(one)]
+                job = partial(survey, draft.folder / "files", paths)
                 try:
                     with home.scratch_folder() as scratch:
-                        draft.keep_rows(field, await runner.run(job, scratch, quick=True))
+                        async with asyncio.timeout(60 * _MINUTES_TO_READ):
+                            draft.keep_rows(field, await runner.run(job, scratch, quick=True))
                 except RefusalError as error:
                     failure = str(error)
+                except TimeoutError:
+                    failure = f"It took over {_MINUTES_TO_READ} minutes. A file may be damaged."
             view = await asyncio.to_thread(views.field_view, draft, field, failure)
         return await asyncio.to_thread(partial(views.page, "field.html", id=id, view=view))
 
@@ -99,7 +107,8 @@ def router(home: Home, runner: Runner, activity: Activity) -> APIRouter:
             change: dict[str, Any] = {"left_out": use == "false"}
             if not use:
                 change = {"new_author": checked_name(author) if author.strip() else None}
-            draft.correct(attrs.evolve(earlier.get(g, Correction(*g)), **change) for g in groups)
+            changes = [attrs.evolve(earlier.get(g, Correction(*g)), **change) for g in groups]
+            await asyncio.to_thread(students.correct, draft, field, changes)
         return await show(id, name)
 
     @app.post("/files/{name}/save")
@@ -111,7 +120,7 @@ def router(home: Home, runner: Runner, activity: Activity) -> APIRouter:
             fixes = [attrs.evolve(one, file=one.file.partition(os.sep)[2]) for one in fixes]
             with home.scratch_folder() as filled:
                 await asyncio.to_thread(
-                    collections.share, draft.files(field), filled / collections.FILES
+                    collections.copy, draft.files(field), filled / collections.FILES
                 )
                 collections.add(home, filled, checked_name(title), fixes)
         return await show(id, name)
@@ -131,7 +140,7 @@ def router(home: Home, runner: Runner, activity: Activity) -> APIRouter:
     async def set_option(id: str, recipe: Text = "", key: Text = "", value: Text = "") -> Response:
         """Pick a recipe or set one of its options, and show them. What is refused is not kept."""
         draft = Draft(home, id)
-        async with turns[id, ""]:
+        async with turns[id]:
             about = draft.about
             options: dict[str, str] = {} if recipe else about["options"]
             if key:  # Another component has other options.

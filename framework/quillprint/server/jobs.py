@@ -1,6 +1,9 @@
 """The jobs that the server gives its worker processes. Each calls the commands' own code."""
 
 import argparse
+import io
+import tempfile
+import zipfile
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import chdir
 from functools import lru_cache
@@ -28,7 +31,7 @@ T = TypeVar("T")
 
 # What this process has read from collections and has fitted, the latest last.
 _remembered: dict[Hashable, Any] = {}
-_MOST_REMEMBERED = 4
+_MOST_REMEMBERED = 6
 
 
 @attrs.frozen
@@ -45,7 +48,8 @@ class Order:
     case: Path | None = None
 
 
-def run_task(order: Order) -> Outcome:
+def run_task(order: Order, **outputs: str) -> Outcome:
+    """`outputs` are the command's options that say where to write."""
     parameters = parameters_of(order.task)
     given = {name: order.values[name] for name in parameters if name in order.values}
     command = [order.task, *(w for n, value in given.items() for w in parameters[n].words(value))]
@@ -57,7 +61,7 @@ def run_task(order: Order) -> Outcome:
     with chdir(order.folder):
         job = _RememberingJob(
             order.task,
-            given,
+            given | outputs,
             corrections=order.corrections,
             case=order.case,
             with_page=order.with_page,
@@ -68,8 +72,16 @@ def run_task(order: Order) -> Outcome:
 
 
 def run_and_report(order: Order, reports: Path) -> Outcome:
-    outcome = run_task(order)
+    """Run a task, and keep its report and any sheets for students under the run's number."""
+    sheets = Path(tempfile.gettempdir(), "sheets")
+    outputs = {"sheets": str(sheets)} if "sheets" in parameters_of(order.task) else {}
+    outcome = run_task(order, **outputs)
     if outcome.page:
+        if outputs:
+            with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+                for sheet in sorted(sheets.glob("*.html")):
+                    archive.write(sheet, sheet.name)
+            write_file(reports / f"{outcome.number}.zip", OWN_FILE, packed.getvalue())
         write_file(reports / f"{outcome.number}.html", OWN_FILE, outcome.page.encode())
     return attrs.evolve(outcome, lines=[], page=None)
 
@@ -111,7 +123,8 @@ def survey(folder: Path, paths: Sequence[str]) -> list[dict[str, Any]]:
     for ((file, author), own), cut in zip(groups.items(), TokensRecipe().cut(texts), strict=True):
         counts = {"texts": len(own), "words": len(cut.words), "language": cut.language}
         warnings = list(dict.fromkeys(note for one in own for note in one.warnings))
-        rows.append({"file": file, "author": author, **counts, "warnings": warnings[:3]})
+        names = {"file": file, "author": author, "id": own[0].id, "sha256": own[0].sha256}
+        rows.append(names | counts | {"warnings": warnings[:3]})
     return rows
 
 
@@ -153,10 +166,11 @@ class _RememberingJob(HeadlessJob):
             on_error(error)
         return list(documents)
 
-    def fitted(self, recipe: Any, corpus: Sequence[Document], fit: Callable[[], T]) -> T:
-        if not corpus:
+    def fitted(self, recipes: list[Any], corpora: list[list[Document]], fit: Callable[[], T]) -> T:
+        if not all(corpora):
             return fit()
-        return _once((recipe, recipe.name, tuple((one, one.file) for one in corpus)), fit)
+        named = tuple((one, one and one.name) for one in recipes)
+        return _once((named, *(tuple((d, d.file) for d in texts) for texts in corpora)), fit)
 
 
 def _once(key: Hashable, make: Callable[[], T]) -> T:

@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-import shutil
 from contextlib import ExitStack, suppress
 from typing import Any
 
@@ -10,13 +9,14 @@ from fastapi import APIRouter, Request, Response
 from starlette.background import BackgroundTask
 from starlette.responses import FileResponse, RedirectResponse
 
-from quillprint.cases.archive import pack, unpack
+from quillprint.cases.archive import pack
 from quillprint.cases.folder import Case
 from quillprint.errors import InputError
 from quillprint.server import collections, uploads, views
 from quillprint.server.activity import Activity
 from quillprint.server.drafts import Draft
 from quillprint.server.home import Home, checked_name
+from quillprint.server.importing import imported
 from quillprint.server.questions import QUESTIONS
 from quillprint.server.runner import Runner
 
@@ -61,7 +61,7 @@ def router(home: Home, runner: Runner, activity: Activity) -> APIRouter:
         async with uploads.form_of(request) as form:
             if len(files := uploads.files_in(form, "files")) != 1:
                 raise InputError("Choose one ZIP archive of a case.")
-            return {"go": f"/cases/{await asyncio.to_thread(_imported, home, files[0])}"}
+            return {"go": f"/cases/{await asyncio.to_thread(imported, home, files[0])}"}
 
     @app.get("/cases/{id}")
     async def show_case(id: str) -> Response:
@@ -119,7 +119,15 @@ def router(home: Home, runner: Runner, activity: Activity) -> APIRouter:
         draft = Draft(home, id)
         if not (finding := draft.finding(number)):
             return to_case(id)
-        return views.page("run.html", id=id, about=draft.about, number=number, finding=finding)
+        shown = {"about": draft.about, "has_sheets": draft.sheets(number).exists()}
+        return views.page("run.html", id=id, number=number, finding=finding, **shown)
+
+    @app.get("/cases/{id}/runs/{number}/sheets")
+    def sheets(id: str, number: int) -> Response:
+        draft = Draft(home, id)
+        if not draft.sheets(number).exists():
+            raise InputError("This run has no sheets for students.", code="not-found")
+        return FileResponse(draft.sheets(number), filename=f"{_file_name(draft)}, sheets.zip")
 
     @app.get("/cases/{id}/runs/{number}/report")
     def report(id: str, number: int, save: bool = False) -> Response:
@@ -164,20 +172,3 @@ def _case_page(draft: Draft, progress: dict[str, Any] | None) -> Response:
         progress=progress,
         notice=notice and views.in_the_apps_words(notice, question),
     )
-
-
-def _imported(home: Home, upload: Any) -> str:
-    """Take in a case. Its sender's reports stay out, and are made anew when it is checked."""
-    name = upload.filename or "case.zip"
-    with home.scratch_folder() as filled:
-        with (source := filled / "upload.zip").open("wb") as file:
-            shutil.copyfileobj(upload.file, file)
-        title = unpack(source, filled / "case", name) or name.removesuffix(".zip")
-        source.unlink()
-        try:
-            case = Case(filled / "case")
-            task = case.run(case.numbers[-1]).task
-        except InputError as error:
-            message = str(error).replace(str(filled / "case"), name)
-            raise InputError(message, code=error.code, file=name) from error
-        return Draft.new(home, filled, task, checked_name(title[:100].strip() or "Case")).id

@@ -3,6 +3,7 @@
 import json
 import os
 import socket
+import sys
 import tempfile
 import threading
 import webbrowser
@@ -31,6 +32,8 @@ HOST = "127.0.0.1"
 # A bookmark works if the port stays the same. Any free one serves where this one is taken.
 USUAL_PORT = 8765
 _SECONDS_TO_FINISH = 2
+_OPEN_FILES = 4096
+_LOCKED_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 
 
 def serve(
@@ -41,7 +44,10 @@ def serve(
     with opened(folder) as home, _listening(port) as listener:
         # Large uploads pass through temporary files.
         tempfile.tempdir = str(home.scratch)
+        # Workers inherit the path, and run among the uploads, where "" would find modules.
+        sys.path[:] = map(os.path.abspath, sys.path)
         os.chdir(home.folder)
+        _allow_open_files()
         keys, port = Keys(), listener.getsockname()[1]
         app = application(home, Runner(memory), keys, port)
         say(f"http://{HOST}:{port}/?token={keys.token}", home.folder)
@@ -105,11 +111,25 @@ def _refuse(request: Request, error: Exception) -> Response:
         error = RefusalError(400, "bad-input", "A part of the request is missing or wrong.")
     status = status_of(error)
     if request.headers.get("accept", "").startswith("text/html"):
-        return views.page(
-            "refused.html", status, message=str(error), is_locked=status in (401, 403)
-        )
+        # Without the token, the style sheet cannot be fetched.
+        style = views.style() if status in (401, 403) else None
+        page = views.page("refused.html", status, message=str(error), style=style)
+        if style:
+            page.headers["Content-Security-Policy"] = _LOCKED_POLICY
+        return page
     headers = {"WWW-Authenticate": "Bearer"} if status == 401 else None
     return Response(json.dumps(body_of(error)), status, headers, "application/json")
+
+
+def _allow_open_files() -> None:
+    """Each large file of an upload is open until the last has arrived, and macOS allows 256."""
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < _OPEN_FILES:
+            wanted = _OPEN_FILES if hard < 0 else min(_OPEN_FILES, hard)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def _listening(port: int | None) -> socket.socket:

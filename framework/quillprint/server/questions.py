@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Literal
 
 import attrs
 
@@ -11,6 +12,7 @@ from quillprint.cli.parameters import Parameter
 _PACKED = Path(__file__).with_name("examples")
 EXAMPLES = _PACKED if _PACKED.is_dir() else Path(__file__).parents[3] / "docs" / "examples"
 
+_ONE_EACH = "Word, PDF, e-mail or plain text. Several files get an answer each."
 _BY_AUTHOR = "Give a folder for each author, or name the files like Austen_Emma.txt."
 
 
@@ -22,8 +24,8 @@ class Field:
     label: str
     help: str
     required: bool = True
-    # Whether each text needs its author.
-    by_author: bool = False
+    # For texts by several people: whether each needs its author, or is a student's in a class.
+    authors: Literal["optional", "needed", "students"] | None = None
     # What the made-up example puts there, within `EXAMPLES`.
     example: tuple[str, ...] = ()
     # Shown in place of "optional".
@@ -50,14 +52,15 @@ _IGNORE = Field(
 QUESTIONS = {
     "screen": Question(
         "Which essays in a class need a look?",
-        "Compare each student's new essay with their earlier work, their classmates' and sources.",
+        "Check a whole class for copying, and for essays unlike their student's earlier work.",
         "A made-up class",
         (
             Field(
                 "texts",
                 "The new essays",
-                "The ZIP from Moodle, Canvas or Blackboard, or a folder for each student.",
-                by_author=True,
+                "The ZIP from Moodle, Canvas or Blackboard, or files that are named after the "
+                "students. Word, PDF and plain text all work.",
+                authors="students",
                 example=("class/essay-3",),
             ),
             Field(
@@ -65,7 +68,7 @@ QUESTIONS = {
                 "Earlier work by the same students",
                 "One ZIP or folder for each earlier assignment. Without it, only copying is found.",
                 required=False,
-                by_author=True,
+                authors="students",
                 example=("class/essay-1", "class/essay-2"),
                 need="recommended",
             ),
@@ -87,7 +90,7 @@ QUESTIONS = {
             Field(
                 "questioned",
                 "The text in question",
-                "Several files get an answer each.",
+                _ONE_EACH,
                 example=("letters/questioned.txt",),
             ),
             Field(
@@ -102,7 +105,7 @@ QUESTIONS = {
                 "They show how much writers differ. Without at least four other authors, in the "
                 f"same language and of the same kind, there is no verdict. {_BY_AUTHOR}",
                 required=False,
-                by_author=True,
+                authors="needed",
                 example=("letters/others",),
                 need="needed for a verdict",
             ),
@@ -121,14 +124,14 @@ QUESTIONS = {
             Field(
                 "questioned",
                 "The text in question",
-                "Several files get an answer each.",
+                _ONE_EACH,
                 example=("letters/others/sailor/ice.txt",),
             ),
             Field(
                 "candidates",
                 "Texts by the candidates",
                 _BY_AUTHOR,
-                by_author=True,
+                authors="needed",
                 example=("letters/others",),
             ),
             Field(
@@ -136,7 +139,7 @@ QUESTIONS = {
                 "Texts by other people",
                 "With them, the likeliest candidate is also checked against writers in general.",
                 required=False,
-                by_author=True,
+                authors="needed",
             ),
         ),
         {
@@ -167,21 +170,21 @@ QUESTIONS = {
     ),
     "segment": Question(
         "Where does the style change?",
-        "Look for the places in a text where another hand may take over.",
+        "Look for the places in a text where another writer may take over.",
         "A text in two voices",
-        (Field("texts", "The text", "Several files get an answer each.", example=("mixed.txt",)),),
+        (Field("texts", "The text", _ONE_EACH, example=("mixed.txt",)),),
         {"unit": "Look for changes between each"},
     ),
     "explore": Question(
         "Which texts are alike?",
-        "See many texts as a tree and a map, in which like styles lie together.",
+        "See many texts as a tree and a map, with similar styles close together.",
         "Letters by eight writers",
         (
             Field(
                 "texts",
                 "The texts",
                 f"At least three. {_BY_AUTHOR}",
-                by_author=True,
+                authors="optional",
                 example=("letters/others",),
             ),
         ),
@@ -191,5 +194,5 @@ QUESTIONS = {
 
 def takes_authors(task: str, parameter: Parameter) -> bool:
     fields = QUESTIONS[task].fields if task in QUESTIONS else ()
-    by_author = [field.name for field in fields if field.by_author]
+    by_author = [field.name for field in fields if field.authors]
     return parameter.action.metavar == "AUTHORS" or parameter.name in by_author

@@ -14,16 +14,18 @@ from starlette.requests import Request
 
 from quillprint.errors import InputError
 from quillprint.reading.files import visible
-from quillprint.reading.names import author_in, is_hidden
 
 # Above a year's essays of a school or a corpus of novels. More goes into a ZIP or several uploads.
 MOST_REQUEST_BYTES, MOST_FILES = 1_000_000_000, 20_000
 _MOST_DEPTH = 30
+_FORMS = ("multipart/form-data", "application/x-www-form-urlencoded")
 _UNFIT = re.compile(r'[\x00-\x1f<>:"|?*]' if os.name == "nt" else r"[\x00-\x1f]")
 
 
 @asynccontextmanager
 async def form_of(request: Request) -> AsyncIterator[FormData]:
+    if not request.headers.get("content-type", "").lower().startswith(_FORMS):
+        raise InputError("The request's body must be a form, as multipart/form-data.")
     try:
         form = await request.form(max_files=MOST_FILES)
     except HTTPException as error:
@@ -87,12 +89,8 @@ def paths_for(folder: Path, by_author: bool) -> list[str]:
     """
     names = entries(folder)
     folders = [folder / name for name in names if (folder / name).is_dir()]
-    if by_author and len(folders) > 1 and all(map(_is_one_authors, folders)):
+    # A corpus has its files in subfolders, and an author's folder mostly has them at its top.
+    with_files = sum(any(entry.is_file() for entry in visible(one)) for one in folders)
+    if by_author and len(folders) > 1 and with_files > len(folders) / 2:
         return [folder.name]
     return [f"{folder.name}/{name}" for name in names]
-
-
-def _is_one_authors(folder: Path) -> bool:
-    """Tell it from a corpus, which has only subfolders, or files named for several authors."""
-    named = {author_in(p.name) for p in folder.iterdir() if p.is_file() and not is_hidden(p.name)}
-    return len(named) == 1 or None in named

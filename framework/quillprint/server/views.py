@@ -7,6 +7,7 @@ from collections import Counter
 from datetime import datetime
 from functools import cache
 from importlib.resources import files
+from pathlib import PurePath
 from typing import Any
 
 import jinja2
@@ -24,6 +25,7 @@ from quillprint.schemas.recipes import PATH
 from quillprint.server import collections, uploads
 from quillprint.server.drafts import Draft
 from quillprint.server.questions import Field, Question
+from quillprint.server.students import students_in
 
 # A browser is slow with more rows that can be edited. Those that need a look come first.
 MOST_ROWS = 1000
@@ -69,24 +71,27 @@ def field_view(draft: Draft, field: Field, failure: str | None = None) -> dict[s
     """Describe a field: what was dropped there, what was read from it, and the user's changes."""
     read, folder, start = draft.rows(field), draft.files(field), field.name + os.sep
     corrections = {(one.file, one.author): one for one in draft.corrections(field)}
-    rows = []
+    rows, students, elsewhere = [], students_in(draft, field), _in_other_fields(draft, field)
     for place, row in enumerate(read or ()):
         fix = corrections.get((row["file"], row["author"])) or Correction(row["file"])
         name = row["file"].removeprefix(start)
         notes = [row["error"]] if "error" in row else row["warnings"]
+        student = students.get((row["file"], row["author"]))
         shown = {
             "place": place,
             "name": name,
-            "author": fix.new_author or row["author"],
+            "author": student.name if student else fix.new_author or row["author"],
+            "also_under": None if fix.left_out else elsewhere.get(_same_file(row)),
+            "is_unmatched": student is not None and student.is_matched is False,
             "left_out": fix.left_out,
             "is_corrected": bool(fix.new_author),
             "is_file": os.path.isfile(folder / name),  # noqa: PTH113, for any name
             "language": _LANGUAGES.get(code := row.get("language") or "", code or "other"),
-            "notes": [note.removeprefix(f"{row['file']}: ") for note in notes],
+            "notes": [in_the_apps_words(n.removeprefix(f"{row['file']}: "), None) for n in notes],
         }
         rows.append(row | shown)
     used = [row for row in rows if "error" not in row and not row["left_out"]]
-    unnamed = sum(not row["author"] for row in used) * field.by_author
+    unnamed = sum(not row["author"] for row in used) * (field.authors == "needed")
     rows.sort(key=lambda row: ("error" not in row, bool(row["author"]) or not unnamed))
     names = {row["name"] for row in rows}
     return {
@@ -100,11 +105,29 @@ def field_view(draft: Draft, field: Field, failure: str | None = None) -> dict[s
         "authors": len({row["author"] for row in used} - {None}),
         "languages": [name for name, _ in Counter(r["language"] for r in used).most_common()],
         "unnamed": unnamed,
+        "twice": sum(bool(row["also_under"]) for row in used),
+        "unmatched": sum(row["is_unmatched"] for row in used),
         "failed": sum("error" in row and not row["left_out"] for row in rows),
         "left_out": sum(row["left_out"] for row in rows),
-        "shows_authors": field.by_author or len(names) < len(rows),
+        "shows_authors": bool(field.authors) or len(names) < len(rows),
         "collections": collections.listed(draft.home),
     }
+
+
+def _in_other_fields(draft: Draft, field: Field) -> dict[object, str]:
+    """Label the files that earlier fields use. Uploaded twice, a file would match itself."""
+    fields = draft.question.fields if draft.question else (field,)
+    left_out = {(one.file, one.author) for one in draft.corrections() if one.left_out}
+    return {
+        _same_file(row): other.label
+        for other in fields[: fields.index(field)]
+        for row in draft.rows(other) or ()
+        if "error" not in row and (row["file"], row["author"]) not in left_out
+    }
+
+
+def _same_file(row: dict[str, Any]) -> object:
+    return PurePath(row["file"]).name, row.get("sha256")
 
 
 def runs_view(draft: Draft) -> list[dict[str, Any]]:

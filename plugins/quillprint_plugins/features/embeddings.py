@@ -1,18 +1,21 @@
 """Sentence embeddings as features."""
 
+import re
 from collections.abc import Sequence
 from typing import ClassVar
 
 import attrs
 import numpy as np
 
-from quillprint import option
+from quillprint import RecipeError, option
 from quillprint.features.extractor import FeatureExtractor
 from quillprint.features.matrix import Features
 from quillprint.text.tokens import Tokens
 from quillprint.workers import Workers
 from quillprint_plugins.features.sentence_model import SentenceModel, sentence_model
 from quillprint_plugins.features.sentence_units import sentence_bounds, spelt_out, unit_rows
+
+_VERSION = re.compile(r"\w[\w.+-]*(/\w[\w.+-]*)*")
 
 
 @attrs.frozen
@@ -39,6 +42,11 @@ class Embeddings(FeatureExtractor):
         "Compute in float32 even on a processor that is about three times as fast in bfloat16, "
         "which moves a cosine by less than 0.01.",
     )
+
+    def __attrs_post_init__(self) -> None:
+        # The hub's client makes a path in its cache from it.
+        if self.version and not _VERSION.fullmatch(self.version):
+            raise RecipeError(f'version: "{self.version:.80}" is no commit, tag or branch.')
 
     def load(self) -> SentenceModel:
         """Return the model, which is downloaded if it is not on this computer."""

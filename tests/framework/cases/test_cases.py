@@ -62,7 +62,12 @@ def test_every_task_replays_at_another_path(cli, desk, elsewhere):
         ["explore", "letters/others", "--zeta", "cook", "poet", "--export", "tables"],
         ["features", "letters/known", "--set", lexicon],
         ["tokens", "languages/most.txt", "--language", "cs"],
+        [
+            *("screen", desk / "class/essay-3", "--earlier", "class/essay-1", "class/essay-2"),
+            *("--sources", "class/readings", "--ignore", "class/prompt.txt", "--sheets", "sheets"),
+        ],
     ]
+    assert {command[0] for command in commands} == set(TASKS)
     for command in commands:
         assert cli(*command, "--case", "case").code == 0
     ran = cli("replay", elsewhere(), "--json")

@@ -6,10 +6,10 @@ Its runs were made from the sample texts, and `replay` prints their commands.
 from pathlib import Path
 
 ARCHIVE = Path(__file__).with_name("case-format-1.zip")
-TASKS = ["features", "verify", "verify", "attribute", "reuse", "segment", "explore"]
+TASKS = ["features", "verify", "verify", "attribute", "reuse", "segment", "explore", "screen"]
 # A table of features and a published method, whose numbers no later release may move.
 SETTLED = 2
-DIGEST = "a147db3c82626c6415cb54079b2e666d6884e921915e4dd79f55711fac722c22"
+DIGEST = "80d5af61a97e7ff3e9eae6ac591c286f4fa2c80803f53b64eb3219127cbcb2cc"
 
 
 def test_every_run_is_repeated_and_the_settled_ones_agree(cli):

@@ -51,6 +51,10 @@ function send(element, method, url, body, { during = "", after = "" } = {}) {
       const answer = isJson && text ? JSON.parse(text) : {};
       if (!response.ok) throw new Error(answer.message ?? text);
       if (!isJson && text) show(section, text);
+      // The other lists show who has earlier work, and what was added twice.
+      if (method === "POST" && section.matches(".field")) {
+        for (const other of document.querySelectorAll(".field:has(.read)")) if (other !== section) send(other, "GET", other.dataset.upload);
+      }
       say(section, after);
       if (answer.go) location.assign(answer.go);
       else if (element.matches("[data-reload], [data-delete]")) location.assign(location.pathname);
