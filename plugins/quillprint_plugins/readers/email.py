@@ -27,9 +27,9 @@ _NOT_THE_SENDERS = re.compile(
     r"|protonmail_quote|\bSignature\b"
 )
 _QUOTATION = f"{PARAGRAPH}>{PARAGRAPH}"
-# What Outlook and Gmail write into the plain text for a picture or behind a linked address.
+# What Outlook and Gmail write into the plain text for a picture or behind a link.
 _PLACEHOLDER = re.compile(
-    r"\[(?:cid:|image: )[^\]\n]{1,200}\]|<mailto:(?<=\w<mailto:)[^<>\s]{1,200}>"
+    r"\[(?:cid:|image: )[^\]\n]{1,200}\]|<(?<=\w<)(?:mailto:|https?://)[^<>\s]{1,2000}>"
 )
 # Python's parser gives up on malformed headers and deep nesting with these.
 _MALFORMED = (email.errors.MessageError, RecursionError, ValueError, LookupError, TypeError)
@@ -206,8 +206,11 @@ def html_body(name: str, html: str) -> Body:
 
 def _division(division: Element) -> Role:
     marks = f"{division.get('class', '')} {division.get('id', '')}"
-    # Gmail keeps answers beside the block quotes of a reply; a forwarded message has none.
-    forwarded = "gmail_quote" in marks.split() and division.find("blockquote") is None
+    # Gmail keeps answers beside the block quotes of a reply; a forward has none, or a rule.
+    heading = division.findtext("div[@class='gmail_attr']", "")
+    forwarded = "gmail_quote" in marks.split() and (
+        division.find("blockquote") is None or heading.startswith("---")
+    )
     return Role.SKIP if forwarded or _NOT_THE_SENDERS.search(marks) else Role.BLOCK
 
 

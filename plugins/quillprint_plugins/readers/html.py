@@ -34,8 +34,8 @@ _APPARATUS = frozenset({
 # The same, as the classes of Project Gutenberg, MediaWiki, pandoc, LibreOffice and Word.
 _APPARATUS_CLASSES = frozenset({
     "pg-boilerplate", "pagenum", "pageno", "mw-editsection", "footnote-ref", "footnotes",
-    "sdfootnoteanc", "MsoFootnoteReference", "MsoFootnoteText", "MsoEndnoteReference",
-    "MsoEndnoteText", "MsoCommentReference", "MsoCommentText", "msocomtxt",
+    "sdfootnoteanc", "sdendnoteanc", "MsoFootnoteReference", "MsoFootnoteText",
+    "MsoEndnoteReference", "MsoEndnoteText", "MsoCommentReference", "MsoCommentText", "msocomtxt",
 })  # fmt: skip
 # Google Docs marks a note or a comment only by the ids of the links to it and back.
 _GOOGLE_NOTE = re.compile(r"(?:ftnt|cmnt)(_ref)?\d+")
@@ -120,7 +120,7 @@ def _apparatus(element: Element) -> list[Element]:
     is_apparatus = (
         not _APPARATUS.isdisjoint(roles.split())
         or not _APPARATUS_CLASSES.isdisjoint(element.get("class", "").split())
-        or element.get("id", "").startswith("sdfootnote")
+        or element.get("id", "").startswith(("sdfootnote", "sdendnote"))
         or (element.tag == "div" and element.get("title") in ("header", "footer"))
     )
     return [element] if is_apparatus else []

@@ -9,7 +9,9 @@ OWN_LINE = "\ufdd0"
 _QUOTED = re.compile(r"\s{0,4}>")
 _ADDRESS = re.compile(r"\w@\w")
 _TIME = re.compile(r"\d[:.：h]\d\d(?![./]?\d)|\d h \d\d")
-_DATE = re.compile(r"(?<!\d)(?:19|20|25)\d\d(?!\d)|\d[./-]\d\d?[./-]\d")
+_DATE = re.compile(r"(?<!\d)(?:(?:19|20|25)\d\d|[^\D0-9]{4})(?!\d)|\d[./-] ?\d\d?[./-] ?\d")
+# Programs put these unseen marks around names and dates in Arabic and Hebrew.
+_DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _SENTENCE_END = (".", "!", "?", "…", "。", "！", "？")
 
 # Outlook and its kin quote without marks, under a rule or a copy of the headers.
@@ -20,13 +22,15 @@ _NAMED_RULE = re.compile(
     r"|özgün ileti|orijinal (?:ileti|mesaj)|[iİ]letilen (?:ileti|mesaj)"
     r"|ursprüngliche nachricht|weitergeleitete nachricht|message d['’]origine|mensaje original"
     r"|原始邮件|原始郵件|转发的?邮件|轉寄的?郵件)(?: from .{1,100}?)? ?(?:-{2,}|$)"
-    r"|begin forwarded message:$",
+    # Samsung runs the rule and the headers together in one line.
+    r"|begin forwarded message:$|-{4,}[^-]{3,40}-{4,} ?[^\W\d]{1,12}\s?[:：].{0,100}\w@\w",
     re.IGNORECASE,
 )
 _RULE = re.compile(r"_{10,}$|-{3,}[^-].{0,60}-{3}$")
-_HEADER = re.compile(
-    r"[\s*\u200e\u200f]{0,9}([^\W\d][^:：.,!?@]{0,24}?)[\s*]{0,3}[:：](?!//)\*?(.*)"
-)
+_HEADER = re.compile(r"[\s*]{0,20}([^\W\d][^:：.,!?@]{0,24}?)[\s*]{0,3}[:：](?!//)\*?(.*)")
+# Lotus Notes heads the recipients with a line that ends in the date and the time.
+_NOTES_STAMP = re.compile(r"\d[./-]\d\d?[./-]\d+ \d\d?:\d\d(?::\d\d)?(?: [A-Z]{2,4}){0,2}$")
+_LIST_FOOTER = re.compile(r"_{40,}\n\S+ mailing list")
 _FROM_LABELS = frozenset(
     """from od от від kimden gönderen von de da van fra från frá lähettäjä saatja no nuo feladó
     dari từ από מאת من از จาก प्रेषक 发件人 寄件者 差出人 送信者 보낸사람 dela šalje""".split()  # noqa: SIM905
@@ -41,24 +45,27 @@ _WROTE = re.compile(
 )
 # "On <date>, <name> <address> wrote:" is never longer, even where it was wrapped.
 _MOST_INTRODUCTION = 200
+_OPENS_QUOTE = (":", "：", " ---", " ----")
 
 _DEVICE = (
-    r"(?:i(?:Phone|Pad|OS)|Android|Outlook|Samsung|Galaxy|BlackBerry|Huawei|Xiaomi|Yahoo|Gmail"
+    r"(?:i(?:Phon|Pad|OS)|Android|Outlook|Samsung|Galaxy|BlackBerry|Huawei|Xiaomi|Yahoo|Gmail"
     r"|Windows|Proton ?Mail|[Ss]martphone|[Mm]obile|phone|tablet|[Пп]очты|телефона|手机)"
 )
 # What a phone or a mail program adds. Only that line is left out, so it cannot end a letter.
 _ADVERTISEMENT = re.compile(
-    r"(?:Sent (?:from|with|via)|Get|Odesláno z|Отправлено|Von meinem|Gesendet|Envoyé|Enviado"
-    rf"|Inviato|Verzonden|Verstuurd|Wysłane|Sendt|Skickat|发自|從我的)[^.,!?]{{0,25}}{_DEVICE}"
-    r"(?: (?:[A-Z\d]\w*|for|device|smartphone|phone|gesendet|傳送)){0,4}\.?(?: ?<http\S+>)?"
-    rf"|{_DEVICE}\S{{0,12}} gönderildi|{_DEVICE}から送信"
+    r"(?:Sent (?:from|with|via)|Get|Odesláno z|Odoslané z|Отправлено|Надіслано|Von meinem|Gesendet"
+    r"|Envoyé|Obtenir|Enviado|Obtener|Obter|Inviato|Verzonden|Verstuurd|Wysłane|Sendt|Skickat"
+    rf"|Lähetetty|Trimis|Στάλθηκε|Dikirim|נשלח|发自|從我的)[^.,!?]{{0,25}}{_DEVICE}[a-z-]{{0,4}}"
+    r"(?: (?:[A-Z\d]\w*|for|device|smartphone|phone|gesendet|meu|μου|saya|שלי|傳送)){0,4}\.?"
+    rf"(?: <http\S+>)?|(?:나의 )?{_DEVICE}[^.,!?]{{0,20}}"
+    r"(?:gönderildi|küldve|herunterladen|beziehen|downloaden|から送信|を取得|보냄)"
 )
 _MOST_SIGNATURE_LINES = 10
 
 
 def own_words(body: str, subject: str = "") -> str:
     """The body without quoted mail, the line that introduces it, and the signature."""
-    lines = body.splitlines()
+    lines = _DIRECTION_MARKS.sub("", body).splitlines()
     kept: list[str] = []
     quoting = False
     for index, line in enumerate(lines):
@@ -70,15 +77,18 @@ def own_words(body: str, subject: str = "") -> str:
             quoting = True
         elif line == "-- " or _NAMED_RULE.match(line.strip()):
             break
+        elif line.startswith("_") and _LIST_FOOTER.match("\n".join(lines[index : index + 2])):
+            break
         elif (":" in line or "：" in line) and _copies_headers(lines, index, subject):
             _drop_blank_lines(kept)
+            _drop_notes_heading(kept)
             if kept and (_RULE.match(kept[-1]) or _is_forwarding_note(kept)):
                 kept.pop()
             break
         elif line.strip() or not quoting:
             quoting = False
             kept.append(line.removeprefix(">").rstrip())
-            if kept[-1].endswith((":", "：")) and _introduces_unmarked_quote(kept, lines, index):
+            if kept[-1].endswith(_OPENS_QUOTE) and _introduces_unmarked_quote(kept, lines, index):
                 _drop_introduction(kept)
                 break
     text = "\n".join(_without_signature(kept)).replace(OWN_LINE, "")
@@ -90,38 +100,57 @@ def _copies_headers(lines: Sequence[str], index: int, subject: str) -> bool:
 
     An invitation or a timetable has labelled lines too, so two signs of mail must agree.
     """
-    if not (first := _HEADER.match(lines[index])):
+    if not _HEADER.match(lines[index]):
         return False
-    values = _header_values(lines[index : index + _MOST_HEADER_LINES])
+    labels, values = _headers(lines[index : index + _MOST_HEADER_LINES])
+    if len(values) < 3:
+        return False
     dates = [bool(_DATE.search(value) and _TIME.search(value)) for value in values]
     addresses = [bool(_ADDRESS.search(value)) for value in values]
-    is_from = first[1].replace(" ", "").casefold() in _FROM_LABELS
-    if len(values) < 3 or not (any(dates[1:]) or (is_from and addresses[0])):
+    # GMX gives the date before the sender.
+    sender = int(dates[0] and not any(dates[1:]) and labels[1] in _FROM_LABELS)
+    is_from = labels[sender] in _FROM_LABELS
+    above = next((line for line in lines[max(index - 4, 0) : index][::-1] if line.strip()), "")
+    is_stamped = bool(_NOTES_STAMP.search(above.strip())) and "cc" in labels[1:3]
+    if not (any(dates[1:]) or is_stamped or (is_from and (addresses[sender] or dates[0]))):
         return False
-    above = next((line for line in lines[max(index - 3, 0) : index][::-1] if line.strip()), "")
     is_ruled = bool(_RULE.match(above.strip()))
     answered = subject.rpartition(":")[2].strip() if ":" in subject else None
     signs = (
         is_from,
-        addresses[0],
+        addresses[sender],
         is_ruled,
-        sum(addresses) > 1 and (addresses[0] or is_ruled),
+        is_stamped,
+        "cc" in labels and "subject" in labels,
+        sum(addresses) > 1 and (addresses[sender] or is_ruled),
         len(values) >= 4 and dates[1],  # Outlook's order
         any(value.rpartition(":")[2].strip() == answered for value in values[2:] if value),
     )
     return sum(signs) >= 2
 
 
-def _header_values(lines: Sequence[str]) -> list[str]:
+def _headers(lines: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The labels and the values of the labelled lines that these lines start with."""
+    labels: list[str] = []
     values: list[str] = []
     for line in lines:
         if header := _HEADER.match(line):
+            labels.append(header[1].replace(" ", "").casefold())
             values.append(header[2].strip())
         elif _ADDRESS.search(line) or (line.strip() and values[-1].endswith((";", ",", "<"))):
             values[-1] += line.rstrip()
         elif line.strip():
             break
-    return values
+    return labels, values
+
+
+def _drop_notes_heading(kept: list[str]) -> None:
+    """Drop Lotus Notes' date, and the sender's name that stands above a bare date."""
+    if kept and _NOTES_STAMP.search(kept[-1]) and not _is_prose(kept[-1]):
+        is_bare = kept.pop().lstrip()[0].isdigit()
+        if is_bare and kept and not any(kept[-2:-1]):
+            kept.pop()
+        _drop_blank_lines(kept)
 
 
 def _is_forwarding_note(kept: Sequence[str]) -> bool:
@@ -134,13 +163,16 @@ def _introduction(kept: Sequence[str]) -> list[str]:
     lines = list(kept[-1:])
     if len(kept) >= 2 and not _DATE.search(kept[-1]):
         above = kept[-2]
-        if _DATE.search(above) and _TIME.search(above) and not above.endswith(_SENTENCE_END):
+        # It may have been wrapped after the stop of "Dr."
+        is_open = not above.endswith(_SENTENCE_END) or _WROTE.search(above)
+        if _DATE.search(above) and _TIME.search(above + kept[-1]) and is_open:
             lines.insert(0, above)
     text = " ".join(lines)
     is_dated = _DATE.search(text) and (_TIME.search(text) or _ADDRESS.search(text))
-    is_short = len(text) <= _MOST_INTRODUCTION and text.endswith((":", "："))
+    is_short = len(text) <= _MOST_INTRODUCTION and text.endswith(_OPENS_QUOTE)
     # Without a date there is only a name or an address beside the verb, and no sentence.
-    cites = _WROTE.search(text) and (_DATE.search(text) or len(text.split()) <= 6)
+    is_bare = len(text.split()) <= 6 and (_WROTE.search(text) or re.search(r"@\S+>:$", text))
+    cites = is_bare or (_WROTE.search(text) and _DATE.search(text))
     return lines if is_short and (is_dated or cites) else []
 
 

@@ -18,7 +18,8 @@ _MARKS = "\u200e\u200f\u061c\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u20
 _WITHOUT_MARKS = dict.fromkeys(map(ord, _MARKS))
 _SPACE = rf"[ \t\xa0\u202f{_MARKS}]"
 _BETWEEN = rf"{_SPACE}?[./\-年月 ]{_SPACE}{{0,2}}"
-_DATE = rf"\d{{1,4}}{_BETWEEN}(?:\d\d?|[^\W\d]{{3,9}}\.?){_BETWEEN}\d{{1,4}}"
+_ERA = "(?:[HR]|平成|令和|民國|民国)?"
+_DATE = rf"{_ERA}\d{{1,4}}{_BETWEEN}(?:\d\d?|[^\W\d]{{3,9}}\.?){_BETWEEN}\d{{1,4}}"
 _TIME = r"\d\d?(?:[:.]|\sh\s)\d\d(?P<seconds>[:.]\d\d)?"
 # Such as ", ", " klo ", " г., ", " 下午" and " in the afternoon".
 _WORDS = r"[^\d\n\[\]:–-]"
@@ -34,6 +35,9 @@ _LINE = re.compile(
     re.MULTILINE,
 )
 _SENDER = re.compile(rf"([^\n]{{1,80}}?){_SPACE}?[:：](?:[ \xa0]|$)", re.MULTILINE)
+# In 'Ann changed the subject to "Plan: B"' the colon is inside a quotation.
+_QUOTES = re.compile("[\"“”„«»「」]|(?<!\\w)['‘](?=\\w)|(?<=\\w)['’](?![\\w\\s])")
+_REST_OF_A_NAME = re.compile(r"([^\s:]{1,30}(?: [^\s:]{1,30}){0,3}): ")
 
 # So many characters are enough to tell a chat, and a title above it is no longer than this.
 _SAMPLE, _MOST_TITLE = 50_000, 200
@@ -71,7 +75,10 @@ _NOTICES = frozenset(
     |пропущенный аудиозвонок|пропущенный видеозвонок|це повідомлення видалено|bu mesaj silindi
     |bu mesajı sildiniz|cevapsız sesli arama|cevapsız görüntülü arama|pesan ini telah dihapus
     |pesan ini dihapus|anda menghapus pesan ini|此消息已被删除|这条消息已被删除|此消息已删除
-    |此訊息已刪除|このメッセージは削除されました|تم حذف هذه الرسالة|הודעה זו נמחקה""".replace(
+    |此訊息已刪除|このメッセージは削除されました|تم حذف هذه الرسالة|הודעה זו נמחקה
+    |meddelandet har raderats|detta meddelande raderades|tämä viesti poistettiin|삭제된 메시지입니다
+    |denne besked blev slettet|denne meldingen ble slettet|acest mesaj a fost șters
+    |ezt az üzenetet törölték|αυτό το μήνυμα διαγράφηκε|táto správa bola odstránená""".replace(
         "\n    ", ""
     ).split("|")
 )
@@ -93,7 +100,11 @@ _ATTACHED = re.compile(
 _LAST_NOTE = re.compile(r"(?:\u200e<|\s<(?![a-z]))[^\W\d][^<>\n]{3,200}>$")
 _POLL = re.compile(r"[^\n:a-z]{2,20}:\n.*\n[^\n:a-z]{2,20}: .*\(.*\d.*\)$", re.MULTILINE)
 # Editors drop iOS's marks, so its first notice is known by its words too.
-_NOT_TYPED = re.compile(r"\[Forwarded\]|Forwarded\n|Messages and calls are end-to-end encrypted")
+_NOT_TYPED = re.compile(
+    r"\[Forwarded\]|Forwarded\n|Messages and calls are end-to-end encrypted|EVENT: .*\nEvent "
+    r"|This message was deleted by admin|You deleted this message as admin"
+    r"|Waiting for this message\. This may take"
+)
 # Messages that were copied from another chat keep their headings.
 _PASTED = re.compile(r"^\[[^\]\n]{0,20}\d[:.]\d\d[^\]\n]{0,20}\] [^:\n]{1,60}: ", re.MULTILINE)
 
@@ -157,7 +168,7 @@ def read_chat(source: Source, text: str) -> Iterator[Document | InputError]:
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if (first := _LINE.search(text)) and text[: first.start()].strip():
         source.warnings.append(f"{source.name}: the text above the first message was left out.")
-    for number, entry in enumerate((entry for entry in _entries(text) if entry.sender), 1):
+    for number, entry in enumerate(_with_whole_names(text), 1):
         if entry.sender not in senders:
             senders[entry.sender] = Sender(entry.sender)
         # iOS files its notices under the name of the group or the other party.
@@ -176,13 +187,35 @@ def _entries(text: str) -> Iterator[_Entry]:
         assert heading
         rest = text[heading.end() : following.start() if following else None]
         found = _SENDER.match(rest)
-        # In 'Ann changed the subject to "Plan: B"' the colon is inside an open quotation.
-        if found and not _ENCRYPTED.search(found[1]) and not sum(map(found[1].count, '"“”„«»')) % 2:
+        if found and not _ENCRYPTED.search(found[1]) and not _is_quoted(found, rest):
             # A tilde marks somebody who is not among the phone's contacts.
             name = " ".join(found[1].translate(_WITHOUT_MARKS).lstrip("~").split())
             yield _Entry(heading, name, rest[found.end() :].strip())
         else:
             yield _Entry(heading, "", "")
+
+
+def _is_quoted(name: re.Match[str], entry: str) -> bool:
+    """Whether the colon after this name stands within a quotation that its line closes."""
+    is_open = len(_QUOTES.findall(name[1])) % 2 == 1
+    return is_open and len(_QUOTES.findall(entry.partition("\n")[0])) % 2 == 0
+
+
+def _with_whole_names(text: str) -> Iterator[_Entry]:
+    """Yield the messages. A contact such as "Work: Ann" shows by a second colon in every one."""
+    counts: Counter[str] = Counter()
+    whole = set()
+    for entry in _entries(text):
+        if _REST_OF_A_NAME.match(entry.text):
+            counts[entry.sender] += 1
+        else:
+            whole.add(entry.sender)
+    for entry in _entries(text):
+        is_cut = entry.sender not in whole and counts[entry.sender] > 2
+        if is_cut and (rest := _REST_OF_A_NAME.match(entry.text)):
+            yield _Entry(entry.heading, f"{entry.sender}: {rest[1]}", entry.text[rest.end() :])
+        elif entry.sender:
+            yield entry
 
 
 def _headings(text: str) -> Iterator[re.Match[str]]:

@@ -14,7 +14,9 @@ def symbols(extractor, text, part=slice(None)):
 def test_a_name_is_one_symbol_and_a_sentences_first_word_is_none():
     text = "Then she met Margaret. Margaret, then, left."
     assert symbols(NamelessCharacters(), text) == "Then she met [Name]. [Name], then, left."
-    assert symbols(NamelessCharacters(lowercase=True), text, slice(2, 8)) == "met [Name]. [Name], then"
+    assert (
+        symbols(NamelessCharacters(lowercase=True), text, slice(2, 8)) == "met [Name]. [Name], then"
+    )
 
 
 def test_marks_stay_as_typed_with_their_spacing():

@@ -48,6 +48,8 @@ def said(name, data):
         "[2025-02-14, 6:{:02}:07 PM] ",
         "[2025-02-14 18:{:02}:07] ",
         "[18:{:02}, 14/02/2025] ",
+        "[R7/02/14 18:{:02}:07] ",
+        "[民國114/2/14 18:{:02}:07] ",
         "14/02/2025, 18:{:02}:07: ",
     ],
 )
@@ -74,6 +76,10 @@ def test_a_chat_as_editors_save_it(name, chat, line_end, encoding):
         ("Bob: Glazes.pdf (file attached)\nGlazes.pdf", None),
         ("Bob: Tato zpráva byla odstraněna", None),
         ("Bob: null", None),
+        ("Bob changed the subject to 'Kiln: spring'", None),
+        ("Bobがグループ名を「窯: 春」に変更しました", None),
+        ("Bob: This message was deleted by admin Ann", None),
+        ("Bob: EVENT: Firing\nEvent Start time: 1739556000000", None),
         ("Bob: location: https://maps.google.com/?q=1.0,2.0", None),
         ("Bob: POLL:\nWhich day?\nOPTION: Friday (2 votes)\nOPTION: Sunday (0 votes)", None),
         ("Bob: at seven <Diese Nachricht wurde bearbeitet.>", "at seven"),
@@ -86,6 +92,13 @@ def test_a_chat_as_editors_save_it(name, chat, line_end, encoding):
 def test_what_android_adds(line, typed):
     chat = f"{whatsapp()}14/02/2025, 19:00 - {line}\n"
     assert said("a.txt", chat) == TALK + [("Bob", typed)] * bool(typed)
+
+
+@pytest.mark.parametrize("names", [("Work: Ann", "Work: Bob"), ('Ann 12"', "Bob O'Neil")])
+def test_names_with_colons_and_quotation_marks(names):
+    talk = [(names[n % 2], text) for n, text in enumerate(["so", "note: hot", "yes", "no"])]
+    chat = "".join(f"14/02/2025, 19:00 - {name}: {text}\n" for name, text in talk)
+    assert said("WhatsApp Chat.txt", chat) == talk
 
 
 @pytest.mark.parametrize(

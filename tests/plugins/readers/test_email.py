@@ -27,6 +27,22 @@ OWN = "Yes, come on Friday.\nBring the ladder."
         "---------- Forwarded message ---------\nMay I?",
         "-- \nAnn Smith, Head Gardener",
         "--\nAnn Smith\nHead of Gardens\n+44 113 496 0000",
+        "Bob <bob@example.org> ezt írta (időpont: 2024. jan. 1., H,\n9:00):\n> Szabad?",
+        "\u202bبتاريخ ١ يناير ٢٠٢٤ في ٩:٠٠ ص كتب \u202aBob\u202c\u200f:\u202c\n> ممكن؟",
+        "Dne 01. 01. 24 v 9:00 Bob Brown napsal(a):\n> Smím?",
+        "Zitat von Bob <bob@example.org>:\n> Darf ich?",
+        "Am 1. Jan. 2024 um 09:00 Uhr schrieb Dr.\nBob <bob@example.org>:\n> Darf ich?",
+        "---- On Mon, 01 Jan 2024 09:00:00 +0000 Bob <bob@example.org> wrote ---\n\nMay I?",
+        "---- Messaggio originale ----Da: Bob <b@example.org> Data: 01/01/24 09:00\nPosso?",
+        "Gesendet: 1. Januar 2024 um 09:00\nVon: Bob <b@example.org>\nAn: Ann\n\nMay I?",
+        "من: Bob\n\u200fتم الإرسال: ١ يناير, ٢٠٢٤ ٠٩:٠٠ ص\nإلى: Ann\nالموضوع: a\n\nMay I?",
+        "\tBob@YARD\n\t01/01/2024 09:00 AM\n\t\t\n\t\t To: Ann\n\t\t cc: \n\t\t Subject: a\nMay I?",
+        "Bob <b@example.org> on 01/01/2024 09:00:00 AM\nTo: Ann\ncc:\nSubject: a\n\nMay I?",
+        "From: Bob on 01/01/2024 09:00 AM\nTo: Ann\ncc:\nSubject: a\n\nMay I?",
+        "_" * 47 + "\nRoofers mailing list\nTo leave it, write to leave@example.org",
+        "Lähetetty iPhonesta",
+        "나의 iPhone에서 보냄",
+        "Sent from Mail<https://example.org/mail> for Windows",
         "Sent from my iPhone",
         "Von meinem iPad gesendet",
         "Get Outlook for Android<https://example.org/app>\n" + "_" * 32 + "\nFrom: Bob\n"
@@ -60,6 +76,7 @@ def test_what_follows_the_senders_words_is_left_out(rest):
         'On 2 June 2022 at 14:15 s@example.org wrote:\n"The wall is dry."\nIt is not.',
         "Event: Fair\nWhen: 1 May 2024 10:00\nWhere: Hall\nReply: a@example.org\n\nDo come.",
         "From: Leeds\nTo: York\nLeaves: 1 May 2024 10:00\nSeat: 4\n\nDo come.",
+        "Come on 01/05/2024 10:00\nWhere: Hall\nBring: a ladder\nCost: nothing",
         "It was lost\n-- original message and all --\nin the move.",
     ],
 )
@@ -116,6 +133,12 @@ def test_text_goes_on_after_a_picture():
 def test_what_gmail_forwards_in_html_is_not_the_senders():
     page = '<p>Mine<div class="gmail_quote"><div class="gmail_attr">Forwarded</div>Theirs</div>'
     assert text_of("a.eml", f"From: ann@example.org\nContent-Type: text/html\n\n{page}") == "Mine"
+
+
+def test_a_forward_that_holds_a_block_quote_is_not_the_senders():
+    forward = '<div class="gmail_attr">----- Doorgestuurd -----</div>Theirs<blockquote>Old'
+    page = f'<p>Mine<div class="gmail_quote">{forward}</blockquote></div>'
+    assert text_of("a.eml", mail(page, "Content-Type: text/html\n")) == "Mine"
 
 
 def test_a_stuffed_mark_is_the_senders_own_and_no_line_flows_into_the_signature():
