@@ -111,9 +111,7 @@ def evaluate(recipe: Recipe, study: Study) -> Outcome:
 
 def _read(path: Path, key: str) -> dict[str, float]:
     values: dict[str, float] = {}
-    for number, line in enumerate(Source.of(path).text().split("\n"), 1):
-        if not line.strip():
-            continue
+    for number, line in Source.of(path).lines():
         try:
             record: Any = json.loads(line)
             name, value = str(record["id"]), record[key]

@@ -2,7 +2,7 @@
 
 import hashlib
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import ClassVar
@@ -15,6 +15,7 @@ from quillprint.documents import FileInfo as FileInfo
 from quillprint.documents import Sender as Sender
 from quillprint.documents.line_ends import with_line_feeds as with_line_feeds
 from quillprint.errors import Code, InputError
+from quillprint.reading.encodings import guess_encoding
 from quillprint.reading.hyphens import LINE_END_HYPHEN as LINE_END_HYPHEN
 from quillprint.reading.hyphens import rejoin_words as rejoin_words
 from quillprint.reading.mending import count_garbled as count_garbled
@@ -28,17 +29,6 @@ from quillprint.reading.senders import message as message
 MOST_FILE_BYTES = 2_000_000_000
 _BLOCK = 1 << 20
 
-_USUAL_ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
-    *("utf-32", "utf-32-le", "utf-32-be"),
-    *(f"cp{number}" for number in (*range(1250, 1259), 852, 866, 874, 932, 949)),
-    *("iso8859-2", "iso8859-5", "iso8859-7", "koi8-r", "koi8-u"),
-    *("mac-roman", "mac-latin2", "mac-cyrillic", "gb18030", "big5", "euc-jp", "iso-2022-jp"),
-)
-# Excel's "CSV (MS-DOS)". With these to choose from, a few words in Windows-1252 are misread.
-_ENCODINGS_OF_LONGER_FILES = (*_USUAL_ENCODINGS, "cp850", "cp857")
-# A code page is a guess in a shorter file, or where chardet's confidence is lower than this.
-_BYTES_TO_JUDGE, _LEAST_CONFIDENCE = 500, 0.05
 # Binary files, UTF-16, UTF-32 and ISO 2022 can be valid UTF-8, but only with such bytes in them.
 _CONTROL_BYTES = bytes((*range(0x09), *range(0x0E, 0x20)))
 
@@ -118,6 +108,11 @@ class Source:
             self.warnings.append(f"{self.name}: {warning}")
         return text.removeprefix("\ufeff")
 
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Return each line that is not blank, with its number from 1."""
+        lines = enumerate(self.text().split("\n"), 1)
+        return ((number, line) for number, line in lines if line.strip())
+
     def is_utf8(self) -> bool:
         """Whether the bytes are UTF-8, whatever encoding the file itself declares."""
         try:
@@ -127,26 +122,10 @@ class Source:
         return True
 
     def _guess_encoding(self, among: Sequence[str]) -> tuple[str, str | None]:
-        """Return the likeliest encoding, and a warning if there is little evidence for it."""
         # chardet would say the same, but only after loading its models to guess the language.
         if not among and self.data.translate(None, _CONTROL_BYTES) == self.data and self.is_utf8():
             return "utf-8", None
-        import chardet
-
-        is_long = len(self.data) >= _BYTES_TO_JUDGE
-        among = among or (_ENCODINGS_OF_LONGER_FILES if is_long else _USUAL_ENCODINGS)
-        found = chardet.detect(self.data, max_bytes=len(self.data) or 1, include_encodings=among)
-        if (encoding := found["encoding"]) is None:
-            is_picture = str(found.get("mime_type")).startswith("image/")
-            cause = "a picture, not text. Run OCR on it first" if is_picture else "not a text file"
-            raise InputError(f"{self.name}: {cause}.")
-        is_unicode = encoding.lower().startswith(("utf", "ascii"))
-        if is_unicode or (is_long and found["confidence"] >= _LEAST_CONFIDENCE):
-            return encoding, None
-        return encoding, (
-            f"the encoding {encoding} is a guess. If letters come out wrong, name the encoding "
-            "or save the file as UTF-8."
-        )
+        return guess_encoding(self.name, self.data, among)
 
 
 @attrs.frozen

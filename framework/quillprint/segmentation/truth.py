@@ -1,7 +1,6 @@
 """Documents whose changes are known: JSON Lines with `text` and `changes`."""
 
 import json
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -69,20 +68,14 @@ def read_truth(path: Path, encoding: str | None = None, on_error: OnError = None
         if file.suffix.lower() not in _SUFFIXES:
             report(InputError(f"{file}: not JSON Lines with `changes`.", file=file), on_error)
             continue
-        for place, line in _lines(file, encoding):
+        for number, line in Source.of(file, encoding).lines():
             try:
-                truths.append(_parse(place, line))
+                truths.append(_parse(f"{file}:{number}", line))
             except InputError as error:
                 report(error, on_error)
     if not truths:
         raise InputError(f"{path}: there is no usable record in it.", file=path)
     return truths
-
-
-def _lines(file: Path, encoding: str | None) -> Iterator[tuple[str, str]]:
-    for number, line in enumerate(Source.of(file, encoding).text().split("\n"), 1):
-        if line.strip():
-            yield f"{file}:{number}", line
 
 
 def _parse(place: str, line: str) -> Truth:

@@ -81,17 +81,6 @@ def windows(text: Tokens, words: int, most: int | None = None) -> list[Tokens]:
     return stretches(text, firsts, words)
 
 
-def cover(texts: Sequence[Tokens], words: int, most: int) -> list[Tokens]:
-    """Cut one author's texts into about `most` slices at most, in proportion to their lengths."""
-    parts = pack(texts, words)
-    parts = parts[:: math.ceil(len(parts) / most)]
-    total = max(sum(part.word_count for part in parts), 1)
-    shares = [max(round(most * part.word_count / total), 1) for part in parts]
-    return [
-        w for part, share in zip(parts, shares, strict=True) for w in windows(part, words, share)
-    ]
-
-
 def joined_annotation(texts: Sequence[Tokens], starts: Ints, ends: Ints) -> Annotation:
     """Join the annotations of texts, given their tokens' new offsets.
 

@@ -128,9 +128,7 @@ def _ids(documents: Sequence[Document], folder: Path) -> dict[str, str]:
 
 
 def _lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
-    for number, line in enumerate(Source.of(path).text().split("\n"), 1):
-        if not line.strip():
-            continue
+    for number, line in Source.of(path).lines():
         try:
             record = json.loads(line)
             row: dict[str, Any] = {key: str(record[key]) for key in ("a", "b")}

@@ -18,7 +18,6 @@ from quillprint.verification.portfolios import ClassVerifier as ClassVerifier
 from quillprint.verification.portfolios import OwnScore as OwnScore
 from quillprint.verification.portfolios import Portfolio as Portfolio
 from quillprint.verification.reference import Reference as Reference
-from quillprint.verification.reference import SliceOrigins as SliceOrigins
 from quillprint.verification.reference import left_out_warning as left_out_warning
 
 

@@ -19,12 +19,12 @@ from quillprint.arrays import Bools, Floats
 from quillprint.features.extractor import count_ngrams
 from quillprint.features.matrix import Features
 from quillprint.storage import stored
-from quillprint.text.slicing import cover
 from quillprint.text.tokens import Tokens
 from quillprint.verification.guard import Case, Corpus, Guard
-from quillprint.verification.verifier import USUAL, Reference, SliceOrigins
+from quillprint.verification.verifier import USUAL, Reference
 from quillprint.workers import batched
 from quillprint_plugins.guards.wording import subject_of
+from quillprint_plugins.sampling import SliceOrigins, cover, reference_slices
 
 _REFERENCE_SLICES, _CASE_SLICES = 300, 20
 # The most widespread tokens: those compared with the mean, and with the nearest slices.
@@ -128,7 +128,7 @@ class Norms:
     @classmethod
     def of(cls, reference: Reference, words: int) -> "Norms":
         """Measure the slices of a reference in which at least two authors fill one."""
-        slices, origins = reference.slices(words, _REFERENCE_SLICES)
+        slices, origins = reference_slices(reference, words, _REFERENCE_SLICES)
         counts, authors = _counted(slices), origins.authors
         counts = counts.columns(np.argsort(-counts.document_frequencies(), kind="stable"))
         shares = counts.relative().sparse().tocoo()

@@ -10,7 +10,6 @@ import numpy as np
 from quillprint import InputError
 from quillprint.arrays import Floats, Ints
 from quillprint.storage import stored
-from quillprint.text.slicing import cover
 from quillprint.text.tokens import Tokens
 from quillprint.verification.calibrator import (
     KNOWN_PIECE,
@@ -21,8 +20,9 @@ from quillprint.verification.calibrator import (
     pair_up,
 )
 from quillprint.verification.guard import by_left_out
-from quillprint.verification.verifier import SLICE_LENGTHS, Case, Lengths, Score, SliceOrigins
+from quillprint.verification.verifier import SLICE_LENGTHS, Case, Lengths, Score
 from quillprint_plugins.kernel.fusion import FittedKernel, Seen
+from quillprint_plugins.sampling import SliceOrigins, cover
 from quillprint_plugins.verifiers.aliases import SharedNeighbours, shared_neighbours
 from quillprint_plugins.verifiers.known_works import known_scores
 from quillprint_plugins.verifiers.reasons import CorrelationDetails, reasons_of

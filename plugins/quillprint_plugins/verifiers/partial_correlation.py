@@ -28,6 +28,7 @@ from quillprint.verification.verifier import (
     Verifier,
 )
 from quillprint_plugins.kernel.fusion import Kernel
+from quillprint_plugins.sampling import reference_slices
 from quillprint_plugins.verifiers.correlation_model import (
     TOO_SMALL,
     CorrelationModel,
@@ -109,7 +110,7 @@ class CorrelationScorer:
 
     def _fit(self, words: int) -> CorrelationModel | None:
         method = self.method
-        slices, origins = self.reference.slices(words, method.reference_slices)
+        slices, origins = reference_slices(self.reference, words, method.reference_slices)
         if len(set(origins.authors.tolist())) < 2:
             return None
         # The regression weights of short slices are noisier, so their likeness counts for less.

@@ -19,10 +19,10 @@ from quillprint.features.extractor import FeatureExtractor, Vectorizer
 from quillprint.features.matrix import Features
 from quillprint.features.similarity import Similarity
 from quillprint.storage import stored
-from quillprint.text.slicing import cover
 from quillprint.text.tokens import Tokens
 from quillprint.verification.verifier import Case, Reference, Score, Verifier, round_down
 from quillprint_plugins.features.characters import Characters
+from quillprint_plugins.sampling import cover
 from quillprint_plugins.similarity.minmax import MinMax
 from quillprint_plugins.transforms.scaling import Relative
 

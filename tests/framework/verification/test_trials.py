@@ -6,13 +6,14 @@ import quillprint as qp
 from invented import corpus, prose, tokenize
 from quillprint.recipes.language import choose_language
 from quillprint.recipes.recipe import Recipe
-from quillprint.text.slicing import cover, join, pack, windows
+from quillprint.text.slicing import join, pack, windows
 from quillprint.verification.lengths import Lengths
 from quillprint.verification.reference import Reference
 from quillprint.verification.trials import draw_cases, draw_groups, pair_up
 from quillprint.verification.verifier import Case
 from quillprint_plugins.guards.shared_passages import SharedPassages
 from quillprint_plugins.languages.generic import Generic
+from quillprint_plugins.sampling import cover, reference_slices
 
 (TEXT,) = tokenize(prose(0, words=600))
 
@@ -49,7 +50,7 @@ def test_a_trial_s_authors_are_out_of_its_cohort():
 
 def test_no_author_crowds_the_others_out_of_the_slices():
     documents = corpus(range(5), works=2, words=200) + corpus([9], works=2, words=9000)
-    slices, origins = Reference.of(Generic().tokenize(documents)).slices(90, most=500)
+    slices, origins = reference_slices(Reference.of(Generic().tokenize(documents)), 90, most=500)
     assert np.bincount(origins.authors).tolist() == [4] * 5 + [16]
     assert {text.word_count for text in slices} == {90}
 
