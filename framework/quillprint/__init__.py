@@ -53,8 +53,8 @@ if TYPE_CHECKING:
     from quillprint.tokenization.task import tokenize as tokenize
     from quillprint.typed import fit as fit
     from quillprint.typed import load_recipe as load_recipe
+    from quillprint.verification.pan import read_problems as read_problems
     from quillprint.verification.problems import Problem as Problem
-    from quillprint.verification.problems import read_problems as read_problems
     from quillprint.verification.recipe import FittedVerifier as FittedVerifier
     from quillprint.verification.result import Verification as Verification
     from quillprint.verification.task import verify as verify
@@ -103,7 +103,7 @@ _HOMES = {
     "options_schema": "schemas",
     "read": "reading.files",
     "read_pairs": "text_reuse.pan",
-    "read_problems": "verification.problems",
+    "read_problems": "verification.pan",
     "register": "discovery",
     "reuse": "text_reuse.task",
     "schema": "schemas",

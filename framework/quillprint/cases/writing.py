@@ -97,7 +97,8 @@ class NewRun:
     ) -> tuple[list[Input], dict[str, str]]:
         """Say where each input is kept. One that an earlier run holds intact is not kept again."""
         earlier = {_content(kept, hashes): kept for kept, hashes in case.inputs.items()}
-        placed, listed = [], {}
+        placed: list[Input] = []
+        listed: dict[str, str] = {}
         for given in inputs:
             place, hashes = self._copies.get(given.path, ("", {}))
             kept = earlier.get(_content(place, hashes))

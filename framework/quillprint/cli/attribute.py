@@ -33,7 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace, job: Job) -> None:
     from quillprint.attribution.recipe import AttributeRecipe
     from quillprint.attribution.task import fitted_on, verifier_for
-    from quillprint.reading.senders import without_wordless
+    from quillprint.reading.one_author import without_wordless
 
     recipe = job.recipe("attribute")
     if isinstance(recipe, AttributeRecipe) and not arguments.candidates:

@@ -41,7 +41,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace, job: Job) -> None:
     import attrs
 
-    from quillprint.reading.senders import of_one_author, without_wordless
+    from quillprint.reading.one_author import of_one_author, without_wordless
     from quillprint.verification.problems import Problem, joined
     from quillprint.verification.recipe import VerifyRecipe
     from quillprint.verification.task import fitted_on, solve_among_themselves
@@ -95,7 +95,7 @@ def _read_problems(folders: Sequence[str], encoding: str | None, job: Job) -> "l
     """Read the problems of all folders. Those that share a name go by their paths instead."""
     import attrs
 
-    from quillprint.verification.problems import read_problems
+    from quillprint.verification.pan import read_problems
 
     found = [
         (folder, problem)
@@ -116,7 +116,7 @@ def _read(
     author: Sequence[str] | None = None,
 ) -> "list[Document]":
     """Read texts that count together. Report unusable ones, and add a warning to `missing`."""
-    from quillprint.reading.senders import of_one_author, without_wordless
+    from quillprint.reading.one_author import of_one_author, without_wordless
     from quillprint.verification.problems import has_letters
 
     faults: list[InputError] = []

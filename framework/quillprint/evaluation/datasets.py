@@ -15,7 +15,8 @@ from quillprint.errors import InputError
 from quillprint.reading.files import OnError, read, visible
 from quillprint.reading.texts import as_documents, is_data_frame
 from quillprint.segmentation.truth import has_changes
-from quillprint.verification.problems import TRUTH, Problem, read_problems
+from quillprint.verification.pan import TRUTH, read_problems
+from quillprint.verification.problems import Problem
 from quillprint.workers import Workers
 
 T = TypeVar("T")

@@ -9,7 +9,7 @@ import attrs
 from quillprint.documents import Document
 from quillprint.errors import InputError
 from quillprint.reading.files import read
-from quillprint.reading.senders import filed_under, without_wordless
+from quillprint.reading.one_author import filed_under, without_wordless
 from quillprint.workers import running_workers
 
 Text: TypeAlias = str | os.PathLike[str] | Document

@@ -39,7 +39,9 @@ def score_case_by_case(verifier: Verifier, portfolios: Sequence[Portfolio]) -> C
 
     def standardised(cases: Sequence[Case]) -> list[OwnScore | None]:
         return [
-            score and OwnScore((score.value - mean) / deviation, case.lengths, score.details)
+            OwnScore((score.value - mean) / deviation, case.lengths, score.details)
+            if score
+            else None
             for case, score in scored(cases)
         ]
 

@@ -72,7 +72,7 @@ def find_shared_text(
 
     listed = borrowings(new, (attrs.evolve(p, same_author=_is_one_student(p)) for p in pairs))
     common = list({text.text: text for search in searches for text in search.common}.values())
-    foreign = defaultdict(list)
+    foreign: defaultdict[Document, list[Span]] = defaultdict(list)
     for text in listed:
         for source in text.sources:
             foreign[text.document] += [passage.a for passage in source.passages]

@@ -145,7 +145,7 @@ def _urgency(essay: ScreenedEssay) -> tuple[Any, ...]:
 
     An unusual style puts the whole essay in question, as far as the odds favour an outsider.
     """
-    ratio = essay.authorship and essay.authorship.log10_lr
+    ratio = essay.authorship.log10_lr if essay.authorship else None
     doubt = 0.0 if ratio is None else 1 / (1 + 10**ratio)
     in_question = max(
         doubt * ("unlike-earlier-work" in essay.flags), essay.borrowed * ("borrowed" in essay.flags)

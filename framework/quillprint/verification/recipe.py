@@ -11,7 +11,7 @@ import attrs
 from quillprint.components import option
 from quillprint.documents import Document
 from quillprint.errors import InputError, RecipeError
-from quillprint.reading.senders import Author
+from quillprint.reading.one_author import Author
 from quillprint.reading.texts import Texts, as_documents
 from quillprint.recipes.language import Language, choose_language
 from quillprint.recipes.recipe import Fitted, Recipe

@@ -7,7 +7,7 @@ import attrs
 
 from quillprint.documents import Document
 from quillprint.errors import InputError
-from quillprint.reading.senders import Author
+from quillprint.reading.one_author import Author
 from quillprint.reading.texts import Texts, as_documents
 from quillprint.recipes.loading import RecipeLike, resolve
 from quillprint.verification.problems import Problem, known_texts, problem_of

@@ -125,7 +125,8 @@ def _correlations(
     products = precision @ oeuvres
     products /= np.sqrt((oeuvres * products).sum(axis=0))
 
-    own, strangers = [], []
+    own: list[Floats] = []
+    strangers = []
     for number, (new, _) in enumerate(students):
         # A student's other new texts may be drafts of this one, so they must not explain it.
         block = np.linalg.inv(precision[np.ix_(new, new)])

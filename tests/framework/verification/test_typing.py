@@ -11,7 +11,8 @@ import pytest
 import invented
 import quillprint as qp
 from invented import write
-from quillprint.verification.problems import problem_of, read_problems
+from quillprint.verification.pan import read_problems
+from quillprint.verification.problems import problem_of
 
 prose, corpus = partial(invented.prose, habit=0.8), partial(invented.corpus, habit=0.8)
 
