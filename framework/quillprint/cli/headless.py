@@ -55,19 +55,24 @@ class HeadlessJob(Job):
         with_page: bool = False,
         jobs: int | None = None,
         progress: Callable[[int, int | None], None] | None = None,
+        spell: Callable[[str], str] | None = None,
     ) -> None:
+        """`spell` words the keywords in the report's messages, which are flags otherwise."""
         arguments = namespace(task, values)
         vars(arguments).update(json=True, case=case, jobs=jobs)
-        super().__init__(arguments, _Silent())
+        super().__init__(arguments, _Silent(vars(arguments)))
         self.lines, self.corrections, self.progress = [], corrections, progress
-        self.is_reported = with_page
+        self.is_reported, self._spell = with_page, spell
         self.warn(*map(str, corrections))
 
     def outcome(self, command: Sequence[str] = (), digest: str | None = None) -> Outcome:
         """Run the task. `digest` is that of the case, where the run is a kept one."""
         self.digest = digest
         finished = self.run(command)
-        page = self.report(command).html() if finished and self.is_reported else None
+        page = None
+        if finished and self.is_reported:
+            report = self.report(command)
+            page = attrs.evolve(report, spell=self._spell or report.spell).html()
         return Outcome(self.lines or [], self.errors, finished, page, self.number)
 
     def documents(self, paths: list[str], on_error: Callable[[InputError], None]) -> list[Document]:

@@ -17,6 +17,10 @@ from quillprint.server.runner import Runner
 from quillprint.server.worker import progress_in
 
 _INTERRUPTED = "The last job was cut short when the server stopped. Nothing else was lost."
+_WHICH_AUTHOR = (
+    "In the lists below you can type an author's name, or untick what is to be left out."
+)
+_MOST_ERRORS = 10
 
 
 class _Running(NamedTuple):
@@ -40,13 +44,18 @@ class Activity:
         def noted(outcome: Any) -> dict[str, Any]:
             if outcome.finished:
                 return {"answer": outcome.number}
-            return {"notice": "\n".join(map(str, outcome.errors))}
+            lines = ["There is no answer yet.", *map(str, outcome.errors[-_MOST_ERRORS:])]
+            if any(error.code == "which-author" for error in outcome.errors):
+                lines.append(_WHICH_AUTHOR)
+            return {"notice": "\n".join(lines)}
 
         self._start(draft, partial(run_and_report, draft.order(), draft.folder / "reports"), noted)
         draft.name_after_files()
 
     def check(self, draft: Draft) -> None:
-        job = partial(check_case, draft.folder / "case", draft.folder / "reports")
+        job = partial(
+            check_case, draft.about["task"], draft.folder / "case", draft.folder / "reports"
+        )
         self._start(draft, job, lambda found: {"check": found | {"time": now()}})
 
     def progress(self, id: str) -> dict[str, Any] | None:

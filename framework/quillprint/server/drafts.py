@@ -80,7 +80,7 @@ class Draft:
         if self.about["name"] == _UNNAMED and self.question:
             first, *others = uploads.entries(self.files(self.question.fields[0]))
             more = f" and {len(others):,} more" * bool(others)
-            self.update(name=checked_name(f"{first:.80}{more}" if first.strip() else _UNNAMED))
+            self.update(name=checked_name(f"{Path(first).stem.strip() or _UNNAMED:.80}{more}"))
 
     def field(self, name: str) -> Field:
         for field in self.question.fields if self.question else ():
@@ -130,7 +130,7 @@ class Draft:
         for row in rows:
             authors.setdefault(row["file"], []).append(row["author"])
         corrections = [
-            attrs.evolve(one, author=now[0]) if len(now := authors.get(one.file, ())) == 1 else one
+            attrs.evolve(one, author=now[0]) if len(now := authors.get(one.file, [])) == 1 else one
             for one in self.corrections()
         ]
         self.update(corrections=list(map(attrs.asdict, corrections)))

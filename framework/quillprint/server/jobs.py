@@ -6,7 +6,7 @@ import tempfile
 import zipfile
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import chdir
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -25,6 +25,7 @@ from quillprint.recipes.loading import resolve
 from quillprint.recipes.recipe import Recipe
 from quillprint.recipes.untrusted import load_untrusted_recipe
 from quillprint.server.home import OWN_FILE
+from quillprint.server.questions import in_the_apps_words
 from quillprint.server.worker import report_progress
 
 T = TypeVar("T")
@@ -66,6 +67,7 @@ def run_task(order: Order, **outputs: str) -> Outcome:
             case=order.case,
             with_page=order.with_page,
             progress=report_progress,
+            spell=partial(in_the_apps_words, order.task) if order.case else None,
         )
         job.collections = order.collections
         return job.outcome(command)
@@ -86,16 +88,16 @@ def run_and_report(order: Order, reports: Path) -> Outcome:
     return attrs.evolve(outcome, lines=[], page=None)
 
 
-def check_case(folder: Path, reports: Path) -> dict[str, Any]:
+def check_case(task: str, folder: Path, reports: Path) -> dict[str, Any]:
     """Replay a case, and make the reports that it lacks."""
     from quillprint.cli.rerunning import replays
 
     case, runs = Case(folder), {}
-    faults = case.faults()
+    faults, spell = case.faults(), partial(in_the_apps_words, task)
     for done, number in enumerate(case.numbers):
         report_progress(done, len(case.numbers))
         report = reports / f"{number}.html"
-        (replay,) = replays(case, faults, [number], with_page=not report.exists())
+        (replay,) = replays(case, faults, [number], with_page=not report.exists(), spell=spell)
         if replay.page:
             write_file(report, OWN_FILE, replay.page.encode())
         runs[str(number)] = [*filter(None, [replay.reason]), *replay.differences]

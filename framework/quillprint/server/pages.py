@@ -17,7 +17,7 @@ from quillprint.server.activity import Activity
 from quillprint.server.drafts import Draft
 from quillprint.server.home import Home, checked_name
 from quillprint.server.importing import imported
-from quillprint.server.questions import QUESTIONS
+from quillprint.server.questions import QUESTIONS, in_the_apps_words
 from quillprint.server.runner import Runner
 
 # A report has a policy of its own. This one keeps its scripts from acting as the app.
@@ -119,7 +119,7 @@ def router(home: Home, runner: Runner, activity: Activity) -> APIRouter:
         draft = Draft(home, id)
         if not (finding := draft.finding(number)):
             return to_case(id)
-        shown = {"about": draft.about, "has_sheets": draft.sheets(number).exists()}
+        shown: dict[str, Any] = {"about": draft.about, "has_sheets": draft.sheets(number).exists()}
         return views.page("run.html", id=id, number=number, finding=finding, **shown)
 
     @app.get("/cases/{id}/runs/{number}/sheets")
@@ -170,5 +170,5 @@ def _case_page(draft: Draft, progress: dict[str, Any] | None) -> Response:
         runs=runs,
         digest=digest,
         progress=progress,
-        notice=notice and views.in_the_apps_words(notice, question),
+        notice=notice and in_the_apps_words(about["task"], notice),
     )

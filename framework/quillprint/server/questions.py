@@ -7,6 +7,7 @@ from typing import Literal
 import attrs
 
 from quillprint.cli.parameters import Parameter
+from quillprint.errors import respell
 
 # A wheel holds the manual's sample texts here. A checkout has them where the manual does.
 _PACKED = Path(__file__).with_name("examples")
@@ -196,3 +197,19 @@ def takes_authors(task: str, parameter: Parameter) -> bool:
     fields = QUESTIONS[task].fields if task in QUESTIONS else ()
     by_author = [field.name for field in fields if field.authors]
     return parameter.action.metavar == "AUTHORS" or parameter.name in by_author
+
+
+def in_the_apps_words(task: str | None, message: str) -> str:
+    """Name a field or a choice by its label, where one of the library's messages points to it."""
+    question = QUESTIONS.get(task or "")
+    labels = dict(question.choices) | {f.name: f.label for f in question.fields} if question else {}
+
+    def spell(name: str, value: str) -> str:
+        if name in labels:
+            return f"“{labels[name]}”"
+        if name == "recipe" and value:
+            return f"the method “{value}”"
+        return f"the setting “{name}”{f' at {value}' * bool(value)}"
+
+    key, _, rest = message.partition(": ")
+    return respell(f"{labels[key]}: {rest}" if key in labels and rest else message, spell)

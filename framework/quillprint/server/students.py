@@ -34,7 +34,7 @@ def students_in(draft: Draft, field: Field) -> dict[Group, Student]:
         groups |= {text.id: group_of(text) for text in texts}
         sides.append(list(corrected(texts, corrections)))
     if sides[0]:
-        roster = Roster.of(*sides)
+        roster = Roster.of(sides[0], sides[1])
         sides = [list(roster.new), list(roster.earlier)]
     own, other = sides if field == fields[0] else reversed(sides)
     names = {text.author for text in other}

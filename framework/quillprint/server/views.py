@@ -18,13 +18,13 @@ from quillprint.cases.corrections import Correction
 from quillprint.cli.parameters import parameters_of
 from quillprint.cli.terminal import inert
 from quillprint.discovery import RECIPE, catalogue
-from quillprint.errors import InputError, respell
+from quillprint.errors import InputError
 from quillprint.recipes.descriptions import RecipeDescription, describe_recipe
 from quillprint.reports.formatting import counted
 from quillprint.schemas.recipes import PATH
 from quillprint.server import collections, uploads
 from quillprint.server.drafts import Draft
-from quillprint.server.questions import Field, Question
+from quillprint.server.questions import Field, in_the_apps_words
 from quillprint.server.students import students_in
 
 # A browser is slow with more rows that can be edited. Those that need a look come first.
@@ -55,18 +55,6 @@ def recipes_for(task: str) -> list[RecipeDescription]:
     return sorted(found, key=lambda one: (one.name != task, one.name))
 
 
-def in_the_apps_words(message: str, question: Question | None) -> str:
-    """Name a field or a choice by its label, where one of the library's messages points to it."""
-    labels = dict(question.choices) | {f.name: f.label for f in question.fields} if question else {}
-
-    def spell(name: str, value: str) -> str:
-        setting = f"the option “{name}”{f' set to {value}' * bool(value)}"
-        return f"“{labels[name]}”" if name in labels else setting
-
-    key, _, rest = message.partition(": ")
-    return respell(f"{labels[key]}: {rest}" if key in labels and rest else message, spell)
-
-
 def field_view(draft: Draft, field: Field, failure: str | None = None) -> dict[str, Any]:
     """Describe a field: what was dropped there, what was read from it, and the user's changes."""
     read, folder, start = draft.rows(field), draft.files(field), field.name + os.sep
@@ -87,12 +75,18 @@ def field_view(draft: Draft, field: Field, failure: str | None = None) -> dict[s
             "is_corrected": bool(fix.new_author),
             "is_file": os.path.isfile(folder / name),  # noqa: PTH113, for any name
             "language": _LANGUAGES.get(code := row.get("language") or "", code or "other"),
-            "notes": [in_the_apps_words(n.removeprefix(f"{row['file']}: "), None) for n in notes],
+            "notes": [in_the_apps_words(None, n.removeprefix(f"{row['file']}: ")) for n in notes],
         }
         rows.append(row | shown)
     used = [row for row in rows if "error" not in row and not row["left_out"]]
     unnamed = sum(not row["author"] for row in used) * (field.authors == "needed")
-    rows.sort(key=lambda row: ("error" not in row, bool(row["author"]) or not unnamed))
+    rows.sort(
+        key=lambda row: (
+            "error" not in row,
+            bool(row["author"]) or not unnamed,
+            not (row["is_unmatched"] or row["also_under"]),
+        )
+    )
     names = {row["name"] for row in rows}
     return {
         "field": field,

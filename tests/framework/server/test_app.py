@@ -235,3 +235,11 @@ def test_a_case_is_renamed_exported_deleted_and_imported_and_names_stay_text(pag
     page.click("#check")
     page.get_by_role("link", name=shown).click()
     assert finding(page) == shown
+
+
+def test_advice_names_the_apps_own_fields(page, examples):
+    begin(page, "verify")
+    add(page, "questioned", examples / "letters/questioned.txt")
+    add(page, "known", examples / "letters/known")
+    page.click("#run")
+    assert "“Texts by other people”" in page.frame_locator("iframe").locator("header").inner_text()
