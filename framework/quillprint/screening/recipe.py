@@ -25,7 +25,7 @@ class ScreenGuards(GuardList):
     task: ClassVar[str] = "verify"
 
     run: tuple[Guard, ...] = default_guards(
-        "bibliography", "shared-passages", "repeats", "boilerplate", "length"
+        "heading", "bibliography", "shared-passages", "repeats", "boilerplate", "length"
     )
     min_words: int = option(100, "The fewest words of its own on each side.", at_least=1)
     same_language: bool = option(True, "Compare no text that is in another language than most.")

@@ -193,7 +193,7 @@ def _reason(case: Case, least: int) -> str | None:
     if not case.reason:
         return None
     if case.lengths.questioned < least:
-        rest = " once shared and repeated text is left out" * case.was_cut
+        rest = " without its heading and any shared text" * case.was_cut
         words = case.lengths.questioned
         return f"The essay is too short to show a style: {words:,} words{rest}, of {least} needed."
     if case.lengths.known < least:

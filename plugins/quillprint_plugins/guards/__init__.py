@@ -10,6 +10,7 @@ def quillprint_guards() -> dict[str, str]:
         "boilerplate": f"{__name__}.boilerplate:Boilerplate",
         "candidate-duplicates": f"{__name__}.duplicates:CandidateDuplicates",
         "candidate-passages": f"{__name__}.shared_passages:CandidatePassages",
+        "heading": f"{__name__}.heading:Heading",
         "language": f"{__name__}.language:SameLanguage",
         "length": f"{__name__}.length:Length",
         "markup": f"{__name__}.markup:Markup",

@@ -25,7 +25,7 @@ def with_text(document, text):
 
 
 EARLIER = [essay(student, work) for student in range(10) for work in range(3)]
-NEW = [essay(0, hand=50), *map(essay, range(1, 10))]
+NEW = [essay(0, hand=51), *map(essay, range(1, 10))]
 READING = qp.Document("reading.txt", prose(60, 0, 400, habit=2))
 
 
@@ -99,6 +99,17 @@ def test_what_is_not_the_students_wording_is_no_style(plain, kind):
     assert row.authorship.new_words == pytest.approx(400, abs=3)
     assert row.authorship.score == pytest.approx(plain["s9"].authorship.score, abs=0.2)
     assert row.flags == (("borrowed",) if kind == "source" else ())
+
+
+def test_a_students_own_heading_does_not_make_an_essay_theirs():
+    def headed(heading):
+        def one(d):
+            return with_text(d, heading(int(d.author[1:])) + " ".join(d.text.split()))
+
+        return scores(rows(list(map(one, NEW)), list(map(one, EARLIER))))
+
+    names = headed(lambda n: f"{prose(80 + n, 0, 2, 3)}Course {n}\n{prose(80 + n, 1, 2, 3)}\n")
+    assert names == pytest.approx(headed(lambda n: ""), abs=0.01)
 
 
 def test_a_prompt_that_nearly_all_pasted_needs_no_ignore():
