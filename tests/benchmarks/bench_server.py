@@ -1,9 +1,10 @@
 """The HTTP API beside Python.
 
-A text of 1,000 or 5,000 words is checked against two known works, with the other 15 authors of
-authors/en as a saved reference, or attributed among all 16. Each request has another text. The peer
-is the same call on a recipe that is fitted already, from the same files to a line of JSON. Requests
-and calls take turns, and the medians of 20 count. The server's CPU time includes its workers'.
+A text of 1,000 or 5,000 words, another for each request, is checked against one author of
+authors/en with the other 15 as a saved reference, or attributed among all 16. The sample letters
+are the smallest case. The peer is the same call on a recipe that is fitted already, from the same
+files to a line of JSON. Requests and calls take turns, and the medians of 20 count. The server's
+CPU time includes its workers'.
 """
 
 import json
@@ -13,7 +14,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import quillprint as qp
-from benchmarks.harness import Row
+from benchmarks.harness import HERE, Row
 from serving import Server, parts
 
 CALLS = 20
@@ -56,8 +57,7 @@ def rows(job, server, files, request, call):
     yield Row(job, "a request", said, f"Python {1000 * b:.0f} ms", "at most 1.5×")
 
 
-def verifying(bench, server, words):
-    files, known, reference = laid_out(bench, words)
+def verifying(server, files, known, reference):
     saved, fitted = server.save(reference), qp.load_recipe("verify").fit(reference)
 
     def request(file):
@@ -71,7 +71,12 @@ def verifying(bench, server, words):
 def measure_verify(bench):
     with Server(bench.scratch / "home") as server:
         for words in (1000, 5000):
-            yield from rows(f"verify, {words:,} words", server, *verifying(bench, server, words))
+            calls = verifying(server, *laid_out(bench, words))
+            yield from rows(f"verify, {words:,} words", server, *calls)
+        letters = HERE.parents[1] / "docs" / "examples" / "letters"
+        files = [letters / "questioned.txt"] * (CALLS + 1)
+        calls = verifying(server, files, letters / "known", letters / "others")
+        yield from rows("verify, the sample letters", server, *calls)
 
 
 def measure_attribute(bench):
@@ -87,7 +92,7 @@ def measure_attribute(bench):
 
 def measure_crowd(bench):
     with Server(bench.scratch / "home") as server, ThreadPoolExecutor(CALLS) as threads:
-        (_, *files), request, call = verifying(bench, server, 1000)
+        (_, *files), request, call = verifying(server, *laid_out(bench, 1000))
         server.http.get("/")
         asked, waits = [threads.submit(request, file) for file in files], []
         while not all(one.done() for one in asked):

@@ -3,9 +3,9 @@
 import asyncio
 import re
 from contextlib import ExitStack, suppress
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Path, Request, Response
 from starlette.background import BackgroundTask
 from starlette.responses import FileResponse, RedirectResponse
 
@@ -19,6 +19,8 @@ from quillprint.server.home import Home, checked_name
 from quillprint.server.importing import imported
 from quillprint.server.questions import QUESTIONS, in_the_apps_words
 from quillprint.server.runner import Runner
+
+Number = Annotated[int, Path(lt=10**9)]
 
 # A report has a policy of its own. This one keeps its scripts from acting as the app.
 _REPORT_POLICY = "sandbox allow-scripts allow-downloads allow-modals; frame-ancestors 'self'"
@@ -115,7 +117,7 @@ def router(home: Home, runner: Runner, activity: Activity) -> APIRouter:
         return FileResponse(target, filename=f"{name}.zip", background=after)
 
     @app.get("/cases/{id}/runs/{number}")
-    def show_run(id: str, number: int) -> Response:
+    def show_run(id: str, number: Number) -> Response:
         draft = Draft(home, id)
         if not (finding := draft.finding(number)):
             return to_case(id)
@@ -123,14 +125,14 @@ def router(home: Home, runner: Runner, activity: Activity) -> APIRouter:
         return views.page("run.html", id=id, number=number, finding=finding, **shown)
 
     @app.get("/cases/{id}/runs/{number}/sheets")
-    def sheets(id: str, number: int) -> Response:
+    def sheets(id: str, number: Number) -> Response:
         draft = Draft(home, id)
         if not draft.sheets(number).exists():
             raise InputError("This run has no sheets for students.", code="not-found")
         return FileResponse(draft.sheets(number), filename=f"{_file_name(draft)}, sheets.zip")
 
     @app.get("/cases/{id}/runs/{number}/report")
-    def report(id: str, number: int, save: bool = False) -> Response:
+    def report(id: str, number: Number, save: bool = False) -> Response:
         draft = Draft(home, id)
         if not draft.finding(number):
             raise InputError("This run has no report.", code="not-found")

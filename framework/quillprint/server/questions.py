@@ -1,5 +1,6 @@
 """The questions that the app asks, in the words of people who do not know the commands."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal
@@ -13,6 +14,7 @@ from quillprint.errors import respell
 _PACKED = Path(__file__).with_name("examples")
 EXAMPLES = _PACKED if _PACKED.is_dir() else Path(__file__).parents[3] / "docs" / "examples"
 
+_LEADING_KEY = re.compile("^[a-z_]+(?=: )", re.MULTILINE)
 _ONE_EACH = "Word, PDF, e-mail or plain text. Several files get an answer each."
 _BY_AUTHOR = "Give a folder for each author, or name the files like Austen_Emma.txt."
 
@@ -112,9 +114,9 @@ QUESTIONS = {
             ),
         ),
         {
-            "join": "Count the texts in question as one, as short messages need",
-            "author": "If the known texts are a chat or a mailbox: whose messages",
-            "questioned_author": "If the text in question is a chat or a mailbox: whose messages",
+            "join": "Count the texts in question as one",
+            "author": "Sender of the known texts, in a chat or a mailbox",
+            "questioned_author": "Sender of the text in question, in a chat or a mailbox",
         },
     ),
     "attribute": Question(
@@ -211,5 +213,4 @@ def in_the_apps_words(task: str | None, message: str) -> str:
             return f"the method “{value}”"
         return f"the setting “{name}”{f' at {value}' * bool(value)}"
 
-    key, _, rest = message.partition(": ")
-    return respell(f"{labels[key]}: {rest}" if key in labels and rest else message, spell)
+    return respell(_LEADING_KEY.sub(lambda key: labels.get(key[0], key[0]), message), spell)

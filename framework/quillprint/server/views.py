@@ -59,6 +59,7 @@ def field_view(draft: Draft, field: Field, failure: str | None = None) -> dict[s
     """Describe a field: what was dropped there, what was read from it, and the user's changes."""
     read, folder, start = draft.rows(field), draft.files(field), field.name + os.sep
     corrections = {(one.file, one.author): one for one in draft.corrections(field)}
+    names = Counter(row["file"].removeprefix(start) for row in read or ())
     rows, students, elsewhere = [], students_in(draft, field), _in_other_fields(draft, field)
     for place, row in enumerate(read or ()):
         fix = corrections.get((row["file"], row["author"])) or Correction(row["file"])
@@ -73,7 +74,8 @@ def field_view(draft: Draft, field: Field, failure: str | None = None) -> dict[s
             "is_unmatched": student is not None and student.is_matched is False,
             "left_out": fix.left_out,
             "is_corrected": bool(fix.new_author),
-            "is_file": os.path.isfile(folder / name),  # noqa: PTH113, for any name
+            # A chat's senders have a row each, and none of them stands for the whole file.
+            "is_file": names[name] == 1 and os.path.isfile(folder / name),  # noqa: PTH113
             "language": _LANGUAGES.get(code := row.get("language") or "", code or "other"),
             "notes": [in_the_apps_words(None, n.removeprefix(f"{row['file']}: ")) for n in notes],
         }
@@ -87,13 +89,12 @@ def field_view(draft: Draft, field: Field, failure: str | None = None) -> dict[s
             not (row["is_unmatched"] or row["also_under"]),
         )
     )
-    names = {row["name"] for row in rows}
     return {
         "field": field,
         "is_read": read is not None or bool(failure),
         "failure": failure,
         "rows": rows,
-        "packages": [name for name in uploads.entries(folder) if name not in names],
+        "packages": [name for name in uploads.entries(folder) if names[name] != 1],
         "texts": sum(row["texts"] for row in used),
         "words": sum(row["words"] for row in used),
         "authors": len({row["author"] for row in used} - {None}),

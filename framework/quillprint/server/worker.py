@@ -13,6 +13,7 @@ T = TypeVar("T")
 
 # The file in a job's scratch folder that tells the server how far it is.
 PROGRESS = "progress.json"
+_WIDTH = 60
 
 
 def in_worker(memory: int, scratch: Path, job: Callable[[], T]) -> T:
@@ -32,15 +33,20 @@ def in_worker(memory: int, scratch: Path, job: Callable[[], T]) -> T:
 
 
 def report_progress(done: int, total: int | None) -> None:
-    Path(tempfile.gettempdir(), PROGRESS).write_text(json.dumps([done, total]))
+    # It is written over in place, since some file systems flush a file that was truncated.
+    (path := Path(tempfile.gettempdir(), PROGRESS)).touch()
+    with path.open("r+") as file:
+        file.write(json.dumps([done, total]).ljust(_WIDTH))
 
 
 def progress_in(scratch: Path) -> tuple[int, int | None] | None:
     """Return the steps done and their total, or None if the job is still waiting its turn."""
     try:
-        done, total = json.loads((scratch / PROGRESS).read_bytes() or b"[0, null]")
+        done, total = json.loads((scratch / PROGRESS).read_bytes())
     except FileNotFoundError:
         return None
+    except ValueError:  # It is being written.
+        return 0, None
     return done, total
 
 

@@ -243,3 +243,15 @@ def test_advice_names_the_apps_own_fields(page, examples):
     add(page, "known", examples / "letters/known")
     page.click("#run")
     assert "“Texts by other people”" in page.frame_locator("iframe").locator("header").inner_text()
+
+
+def test_a_chat_has_a_row_for_each_sender(page, examples):
+    begin(page, "verify")
+    add(page, "questioned", examples / "letters/questioned.txt")
+    lines = (f"12/03/2024, 10:{n:02} - {('Ann', 'Bob')[n % 2]}: It is {n} now.\n" for n in range(20))
+    add(page, "known", {"chat.txt": "".join(lines).encode()})
+    page.click("#run")
+    assert "known to have written: these texts are by several" in page.inner_text("#notice")
+    page.get_by_label("Use chat.txt").last.uncheck()
+    page.click("#run")
+    assert "Bob): the user left it out" in page.frame_locator("iframe").locator("main").inner_text()
