@@ -9,7 +9,8 @@ from quillprint.reading.texts import Texts, as_documents, by_author
 from quillprint.text.corpus import Corpus
 from quillprint.text.shingles import fingerprint
 from quillprint.text.tokens import Tokens
-from quillprint.verification.guard import Guard, clean_corpus
+from quillprint.verification.guard import Guard
+from quillprint.verification.guarding import clean_corpus
 
 # With less, a candidate's style is barely sketched, and their own texts often go to others.
 _THIN_WORDS = 500

@@ -28,8 +28,9 @@ from quillprint.results import Provenance, corpus_hash
 from quillprint.storage import stored
 from quillprint.text.corpus import Corpus, named_works
 from quillprint.text.tokens import Tokens
-from quillprint.verification.guard import Guard, by_left_out, check_cases
+from quillprint.verification.guard import Guard, by_left_out
 from quillprint.verification.guard_list import GuardList, default_guards
+from quillprint.verification.guarding import check_cases
 from quillprint.verification.verifier import Case
 from quillprint.workers import Workers, batched
 

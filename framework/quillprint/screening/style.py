@@ -17,7 +17,7 @@ from quillprint.text.shingles import fingerprint
 from quillprint.text.tokenizer import Tokenizer
 from quillprint.text.tokens import Tokens
 from quillprint.text_reuse.result import Span
-from quillprint.verification.guard import check_cases
+from quillprint.verification.guarding import check_cases
 from quillprint.verification.lengths import Lengths
 from quillprint.verification.portfolios import (
     ClassCalibrator,

@@ -10,7 +10,8 @@ from quillprint.testing import samples
 from quillprint.testing.contract import require
 from quillprint.text.corpus import Corpus
 from quillprint.text.tokens import Tokens
-from quillprint.verification.guard import Guard, clean_corpus
+from quillprint.verification.guard import Guard
+from quillprint.verification.guarding import clean_corpus
 from quillprint.verification.reference import Reference
 from quillprint.verification.verifier import Case
 

@@ -23,8 +23,9 @@ from quillprint.text.tokens import Tokens
 from quillprint.verification.calibrator import Calibrator
 from quillprint.verification.cases import cases_of, require_words
 from quillprint.verification.findings import Finding, together
-from quillprint.verification.guard import Guard, check_cases, clean_corpus
+from quillprint.verification.guard import Guard
 from quillprint.verification.guard_list import GuardList, default_guards
+from quillprint.verification.guarding import check_cases, clean_corpus
 from quillprint.verification.method import CalibratedMethod, UncalibratedMethod
 from quillprint.verification.problems import Problem, problem_of
 from quillprint.verification.reference import Reference, left_out_warning

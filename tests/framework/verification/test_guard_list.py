@@ -11,7 +11,8 @@ from quillprint.features.matrix import Features
 from quillprint.recipes.tables import name_of
 from quillprint.testing import ContractError, check
 from quillprint.text.tokenizer import Tokenizer
-from quillprint.verification.guard import Corpus, Guard, clean_corpus
+from quillprint.verification.guard import Corpus, Guard
+from quillprint.verification.guarding import clean_corpus
 from quillprint.verification.verifier import Case
 
 REFERENCE = corpus(range(8), works=2, words=400, habit=0.8)
