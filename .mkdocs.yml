@@ -15,6 +15,7 @@ validation:
 nav:
   - README.md
   - Tasks:
+      - guides/screen.md
       - guides/verify.md
       - guides/attribute.md
       - guides/reuse.md
@@ -51,6 +52,7 @@ nav:
       - methods/semantic-reuse.md
       - methods/reuse-index.md
       - methods/svdplag.md
+      - methods/screening.md
       - methods/segmentation.md
       - methods/style-cracks.md
       - methods/explore.md

@@ -2,12 +2,12 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(abspath $(VENV))/bin
-LETTERS = docs/examples/letters
 
 .PHONY: demo app test test-semantic lint bench docs pins
 
 demo: $(VENV)/.product
-	$(BIN)/quillprint verify $(LETTERS)/questioned.txt --known $(LETTERS)/known --reference $(LETTERS)/others
+	cd docs/examples/class && $(BIN)/quillprint screen essay-3 --earlier essay-1 essay-2 \
+		--sources readings --ignore prompt.txt
 
 app: $(VENV)/.app
 	$(BIN)/quillprint serve
