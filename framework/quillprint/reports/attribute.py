@@ -48,6 +48,8 @@ _RANKED_IN_ALL, _FEWEST_RANKED = 5000, 10
 _LETTERS_ACROSS = 100
 # In characters, between the places that a click on the rolling plot can lead to.
 _LEAST_STEP = 200
+# An answer that so much of the text gets stands for all of it; the rest may be stray windows.
+_THROUGHOUT = 0.75
 _LEGEND_ROW_INCHES = 0.22
 _NOBODY = "nobody named"
 
@@ -76,8 +78,16 @@ def sheet(results: Sequence[Attribution]) -> Sheet:
         verb = "changes" if len(changing) == 1 else "change"
         finding = f"Of {len(results):,} texts, {len(changing):,} {verb} hands: {listed(changing)}."
     explanation = list(dict.fromkeys(result.assumption for result in results))
+    if divided := [name for name, r in zip(names, results, strict=True) if _is_divided(r)]:
+        explanation.insert(0, f"No one candidate leads throughout {listed(divided)}.")
     evidence = list(_overview(results, names, named))
     return Sheet(finding=finding, explanation=explanation, evidence=evidence, parts=parts)
+
+
+def _is_divided(result: Attribution) -> bool:
+    """Tell whether the windows belie the answer for the whole, though no two authors take turns."""
+    share = result.leaders.get(result.author, 0)
+    return len(result.leaders) > 1 and not result.changes_hands and share < _THROUGHOUT
 
 
 def _named(results: Sequence[Attribution]) -> list[str]:
@@ -124,7 +134,8 @@ def _overview(
     table = {key: cells for key, cells in table.items() if key == "Margin" or any(cells)}
     caption = "The margin is the best score less the next. A text's name leads to its evidence."
     rows = list(zip(*table.values(), strict=True))
-    yield Table("All texts", list(table), rows, caption, bars="Margin")
+    bars = "Probability" if "Probability" in table else None
+    yield Table("All texts", list(table), rows, caption, bars, full_bar=1)
     if len(tally := Counter(leaders)) > 1:
         yield Table("By candidate", ("Most like", "Texts"), tally.most_common())
 
@@ -148,15 +159,20 @@ def _one(result: Attribution, name: str, ranked: int, named: Sequence[str]) -> S
             f", and that none of them did {_percent(result.nobody)}." if result.nobody else "."
         )
         # A ratio has a scale, and a difference of scores has none.
-        margin = f"The next candidate is {second}"
-        margin += "." if result.odds else f", whose score is {written(result.margin)} lower."
+        margin = (
+            result.odds or f"The next is {second}, with a score {written(result.margin)} lower."
+        )
         explanation = [
             chance * (result.nobody is not None),
-            " ".join(filter(None, (margin, result.odds))),
+            margin,
             result.assumption,
             result.along,
             result.trust,
         ]
+    if _is_divided(result):
+        whole = f"Taken as a whole, it is most like the texts of {first}." * bool(result.author)
+        explanation = [whole, *(sentence for sentence in explanation if sentence != result.along)]
+        finding = f"No one candidate leads throughout {name}. {result.along}"
     if check := result.verification:
         explanation.append(f"The text was also verified against {first}'s. {check.summary}")
     return Sheet(

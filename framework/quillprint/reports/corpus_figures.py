@@ -88,6 +88,15 @@ class Texts:
 def figures(found: Exploration, texts: Texts) -> Iterator[Block]:
     count = len(texts.labels)
     dagger = " A dagger (†) marks a text that lies nearest to another author's." * any(texts.strays)
+    places = np.pad(found.map.coordinates, ((0, 0), (0, 1)))[:, :2]
+    method = "Multidimensional scaling" if found.map.loadings is None else "Principal components"
+    caption = f"{method}: texts that lie close are alike. Each axis gives its share of the "
+    caption += "variation." + " Lines join each author's texts." * bool(texts.series) + dagger
+    caption += " Numbers are those of the cluster tree below." * (count <= trees.MOST_NAMED)
+    draw = partial(_map, places, [*found.map.explained.tolist(), 0], texts)
+    points = texts.points(places)
+    yield TextsFigure("The map", draw, caption, texts.map_inches, True, {"points": points})
+
     caption = f"Texts that join further left are more alike.{dagger}"
     yield _tree("The cluster tree", found.tree, texts, caption)
     if count > trees.MOST_NAMED:
@@ -98,15 +107,6 @@ def figures(found: Exploration, texts: Texts) -> Iterator[Block]:
             "is the share of trees that have the group, where not all do."
         )
         yield _tree("The consensus tree", found.consensus, texts, caption)
-
-    places = np.pad(found.map.coordinates, ((0, 0), (0, 1)))[:, :2]
-    method = "Multidimensional scaling" if found.map.loadings is None else "Principal components"
-    caption = f"{method}: texts that lie close are alike. Each axis gives its share of the "
-    caption += "variation." + " Lines join each author's texts." * bool(texts.series) + dagger
-    caption += " Numbers are those of the cluster tree." * (count <= trees.MOST_NAMED)
-    draw = partial(_map, places, [*found.map.explained.tolist(), 0], texts)
-    points = texts.points(places)
-    yield TextsFigure("The map", draw, caption, texts.map_inches, True, {"points": points})
 
     order = trees.leaf_order(found.tree)[:: -(-count // _MOST_CELLS)]
     distances = found.distances[np.ix_(order, order)]

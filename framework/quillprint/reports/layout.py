@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
-from itertools import groupby
+from itertools import zip_longest
 from typing import Any
 
 import attrs
@@ -66,11 +66,28 @@ class PageHelpers:
             for block in blocks
             if block not in dropped and not (isinstance(block, Table) and not block.rows)
         ]
-        rows = []
-        for narrow, run in groupby(kept, _is_narrow):
-            alike, step = list(run), 1 + narrow
-            rows += [alike[first : first + step] for first in range(0, len(alike), step)]
+        rows: list[list[Block]] = []
+        for block, following in zip_longest(kept, kept[1:]):
+            # Two tables with the same columns, such as those for and against, stay together.
+            is_taken = _are_twins(block, following) and not (
+                rows and _are_twins(rows[-1][0], block)
+            )
+            if (
+                rows
+                and len(rows[-1]) == 1
+                and not is_taken
+                and all(map(_is_narrow, (*rows[-1], block)))
+            ):
+                rows[-1].append(block)
+            else:
+                rows.append([block])
         return rows, len(dropped)
+
+
+def _are_twins(first: Block, second: Block | None) -> bool:
+    return (
+        isinstance(first, Table) and isinstance(second, Table) and first.columns == second.columns
+    )
 
 
 def _is_narrow(block: Block) -> bool:

@@ -111,7 +111,8 @@ def _evidence(result: Segmentation) -> Iterator[Block]:
                 for cut in result.cuts
                 for found in cut.differences[:_DIFFERENCES_SHOWN]
             ],
-            "The most telling features of each change. Counts are per thousand.",
+            "The most telling features of each change. Uses in 1,000 words and punctuation marks, "
+            "unless the recipe measures something else.",
         )
     blocks = blocks_of(
         result.details, subject_of(result.document, ("a change", "no change"), result.provenance)

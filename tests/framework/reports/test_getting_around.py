@@ -168,8 +168,9 @@ def test_every_point_and_cell_of_a_large_corpus_can_be_identified(visit):
     plane.locator("[id^=axes] > [id^=line2d] use").first.hover(force=True)
     assert plane.locator("output").inner_text().split(", by ")[0] in own
     plane.locator("select").select_option(works[0].author)
-    assert sorted(plane.locator(".picked text").all_text_contents()) == sorted(own)
-    assert sorted(tree.locator(".picked text").all_text_contents()) == sorted(own)
+    titles = sorted(label.removeprefix(f"{works[0].author}/") for label in own)
+    for figure in (plane, tree):
+        assert sorted(figure.locator(".picked text").all_text_contents()) == titles
 
     # The pointer's ring is no part of a saved figure.
     with page.expect_download() as download:

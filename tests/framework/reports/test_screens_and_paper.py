@@ -114,6 +114,11 @@ def test_long_words_stay_on_the_printed_page(verified, visit):
     assert page.evaluate("document.documentElement.scrollWidth") <= 672
 
 
+def test_tables_for_and_against_stand_side_by_side(verified, visit):
+    titles = visit(verified).locator(".two:has(.bar) h3").all_inner_texts()
+    assert titles == [f"What speaks most for {who}" for who in ("one author", "different authors")]
+
+
 def test_print_says_that_a_folded_text_is_left_out(verified, visit):
     long = qp.Document("long", "A made-up line. " * 4000)
     page = visit(attrs.evolve(verified, questioned=long, calibration=None, details=None))

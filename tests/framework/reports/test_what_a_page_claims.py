@@ -7,6 +7,7 @@ import pytest
 
 import quillprint as qp
 from invented import corpus, prose
+from quillprint.attribution.result import Stretch
 
 
 def rows(page, title):
@@ -116,6 +117,17 @@ def test_a_batch_shows_who_leads_where(visit):
     before, after = (text.strip("…") for text in part.locator(".sides .text").all_text_contents())
     place = re.search(rf"{re.escape(before)}\s*(){re.escape(after)}", texts["mixed"]).start(1)
     assert place / len(texts["mixed"]) == pytest.approx(0.85, abs=0.04)
+
+
+def test_a_text_that_is_half_a_strangers_is_not_headed_with_one_name(attributor, visit):
+    whole = attributor.attribute(qp.Document("half", prose(0, 7, 1200)), window=400)
+    end = len(whole.document.text)
+    halves = Stretch(0, end // 2, "a0", 4), Stretch(end // 2, end, None, 4)
+    assert visit(whole).inner_text("h1") == "Of 3 candidates, half is most like the texts of a0."
+    assert visit(attrs.evolve(whole, stretches=halves)).inner_text("h1") == (
+        "No one candidate leads throughout half. "
+        "The windows name a0 to 50% of the text, then nobody to the end."
+    )
 
 
 def test_a_batch_has_all_its_texts_in_one_figure(attributor, visit):

@@ -141,7 +141,7 @@ function identify(figure) {
     for (const { at: [x, y], name } of own.length > MOST_NAMED ? [] : own) {
       lowest = Math.max(y, lowest + LINE);
       const style = "font: 600 9px sans-serif; stroke: #ffffff; stroke-width: 3; paint-order: stroke";
-      const text = picked.appendChild(shape("text", { y: lowest + 3, style }, name));
+      const text = picked.appendChild(shape("text", { y: lowest + 3, style }, name.replace(`${author}/`, "")));
       const length = text.getComputedTextLength();
       const left = isRight
         ? Math.min(Math.max(...across) + GAP, width - length)
