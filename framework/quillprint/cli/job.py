@@ -146,7 +146,8 @@ class Job:
     def report(self, command: Sequence[str]) -> "Report":
         from quillprint.reports.page import Report
 
-        return Report(self.reported, notes=list(self._said), command=command, case=self.digest)
+        notes, spell = list(self._said), self.terminal.with_flags
+        return Report(self.reported, notes=notes, command=command, case=self.digest, spell=spell)
 
     def _start(self) -> "Keeper | None":
         """Refuse a report or a case that could not be written, before any work is spent on it."""

@@ -113,7 +113,7 @@ def evaluate(recipe: AttributeRecipe | FittedAttributor, study: Study) -> Outcom
             file=str(study.data),
         )
     if alone:
-        warnings.append(f"With one work, {listed(alone)} stood as candidates but were not tested.")
+        warnings.append(f"With one work, {listed(alone)} could be named but not tested.")
     tested = [work for work in works if len(candidates[work.document.author or ""]) > 1]
     names, authors = zip(*((fingerprint(w), w.document.author) for w in tested), strict=True)
     folds = whole_folds(names, study.folds or FOLDS, study.seed, authors)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+import attrs
 import numpy as np
 
 from quillprint.attribution.result import Attribution, Stretch, percent
@@ -49,7 +50,7 @@ _LETTERS_ACROSS = 100
 # In characters, between the places that a click on the rolling plot can lead to.
 _LEAST_STEP = 200
 # An answer that so much of the text gets stands for all of it; the rest may be stray windows.
-_THROUGHOUT = 0.75
+_THROUGHOUT = 2 / 3
 _LEGEND_ROW_INCHES = 0.22
 _NOBODY = "nobody named"
 
@@ -233,6 +234,10 @@ def _evidence(result: Attribution, ranked: int, named: Sequence[str]) -> Iterato
         yield Heading("The text as a whole")
         yield Note("These figures mix its parts, so they say nothing of who wrote any one part.")
         yield from _as_a_whole(result, ranked)
+    elif result.author is None and any(isinstance(block, Table) for block in blocks):
+        # Long bars for the nearest candidate would read as the finding that is not made.
+        yield Note("Nobody is named, so what sets one candidate before another proves nothing.")
+        blocks = [attrs.evolve(b, folded=True) if isinstance(b, Table) else b for b in blocks]
     yield from blocks
     if result.stretches:
         bands = [

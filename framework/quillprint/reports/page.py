@@ -9,7 +9,7 @@ from typing import Literal
 
 import attrs
 
-from quillprint.errors import InputError
+from quillprint.errors import InputError, listed
 from quillprint.output.files import write_file, write_files
 from quillprint.reports.destination import REPORT
 from quillprint.reports.details import generic
@@ -108,7 +108,6 @@ class Report:
 
     def _html(self, characters: int) -> str:
         sheet, question, limits = self._content(characters)
-        inner = [warning for _, part in sheet.parts for warning in part.warnings]
         ids = [str(getattr(result, "id", "")) for result in self.results]
         return to_html(
             characters,
@@ -117,10 +116,24 @@ class Report:
             subject=PurePath(ids[0]).name if len(ids) == 1 else "",
             question=question,
             limits=limits,
-            warnings=list(dict.fromkeys([*self.notes, *sheet.warnings, *inner])),
+            warnings=_warnings(sheet, self.notes),
             language=self.results[0].provenance.language or "" if self.results else "",
             record=record_of(self.results, self.command, self.case),
         )
+
+
+def _warnings(sheet: Sheet, notes: Sequence[str]) -> list[str]:
+    """List each warning once. One that concerns only some of a batch says which."""
+    about: dict[str, list[str]] = {warning: [] for warning in (*notes, *sheet.warnings)}
+    for name, part in sheet.parts:
+        for warning in part.warnings:
+            about.setdefault(warning, []).append(name)
+    return [
+        f"{listed(names)}: {warning}"
+        if 0 < len(names) < len(sheet.parts) and not warning.partition(": ")[0].endswith(names[0])
+        else warning
+        for warning, names in about.items()
+    ]
 
 
 def _plain_sheet(results: Sequence[Result]) -> Sheet:

@@ -40,7 +40,7 @@ def test_texts_that_cannot_be_tested_are_named():
     assert "a5 were not tested" in result.warnings[0]
     assert "among the candidates' texts too" in result.warnings[1]
     (result,) = qp.evaluate(known + corpus([5], works=1), "cosine-delta")
-    assert (result.items, "a5 stood as candidates" in result.warnings[0]) == (6, True)
+    assert (result.items, "a5 could be named but" in result.warnings[0]) == (6, True)
     with pytest.raises(qp.InputError, match="every author has one work"):
         qp.evaluate(corpus(range(3), works=1), "cosine-delta")
 

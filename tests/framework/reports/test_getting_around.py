@@ -130,6 +130,15 @@ def test_a_click_on_the_strengths_shows_the_text_on_both_sides(examples, visit):
     assert focused(page).startswith(units[result.cuts[0].at][:60])
 
 
+def test_hongloumeng_is_read_on_from_the_first_line_of_chapter_81(data, visit):
+    page = visit(qp.segment(data / "hongloumeng", unit="file"))
+    click_at(page, page.locator("figure"), 80)
+    assert page.locator(".sides h4").all_inner_texts()[1].startswith("After: 081.txt")
+    page.click("text=Read on from here")
+    chapter, box = (page.locator(s).last.bounding_box() for s in (":focus", ".bands .text"))
+    assert 0 < box["y"] <= chapter["y"] < box["y"] + 100 < 800
+
+
 def test_every_point_and_cell_of_a_large_corpus_can_be_identified(visit):
     works = corpus(range(25), words=300)[:73]
     works[40] = attrs.evolve(works[40], author=works[0].author)

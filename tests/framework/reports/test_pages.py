@@ -35,7 +35,7 @@ COMMANDS = {
     "explore": (
         "explore letters/others --zeta clerk student",
         "of 24 texts lie nearest",
-        ["The cluster tree", "The consensus tree", "The map", "The distances", "Craig's plot"],
+        ["The map", "The cluster tree", "The consensus tree", "The distances", "Craig's plot"],
     ),
     "evaluate attribution": (
         "evaluate letters/others --recipe cosine-delta",

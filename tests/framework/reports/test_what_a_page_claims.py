@@ -74,6 +74,12 @@ def test_a_withheld_ratio_gives_its_reason_and_no_weighing(letters, visit):
     assert page.locator(".lead").first.inner_text() == result.reason
 
 
+def test_a_commands_page_names_the_flag_that_would_help(cli, letters, visit, tmp_path):
+    report = tmp_path / "letter.html"
+    cli("verify", letters / "questioned.txt", "--known", letters / "known", "--report", report)
+    assert "(--reference)" in visit(report).locator(".lead").first.inner_text()
+
+
 @pytest.mark.parametrize(
     ("ids", "named"),
     [
@@ -90,6 +96,19 @@ def test_known_texts_without_an_author_go_by_their_place(ids, named, verified):
 def test_the_winner_is_explained_against_each_close_rival(attributor, visit):
     page = visit(attributor.attribute(prose(0, 7, 800)))
     assert rows(page, "For a0 rather than a1") and rows(page, "For a0 rather than a2")
+
+
+def test_no_bars_stand_for_a_candidate_who_is_not_named(attributor, visit):
+    declined = attrs.evolve(attributor.attribute(prose(0, 7, 800)), author=None, reason="Too near.")
+    page = visit(declined)
+    assert page.locator(".bar").count() and not page.locator(".bar:visible").count()
+
+
+def test_a_batchs_warning_names_the_texts_that_it_concerns(verified, visit):
+    bare = attrs.evolve(verified, calibration=None, details=None)
+    warned = {"a": ("Short.", "Old."), "b": ("Old.",)}
+    page = visit([attrs.evolve(bare, id=id, warnings=own) for id, own in warned.items()])
+    assert page.locator("main > .warnings li").all_inner_texts() == ["a: Short.", "Old."]
 
 
 def test_a_batch_shows_who_leads_where(visit):
@@ -122,6 +141,7 @@ def test_a_batch_shows_who_leads_where(visit):
 def test_a_text_that_is_half_a_strangers_is_not_headed_with_one_name(attributor, visit):
     whole = attributor.attribute(qp.Document("half", prose(0, 7, 1200)), window=400)
     end = len(whole.document.text)
+    whole = attrs.evolve(whole, author="a0", stretches=(Stretch(0, end, "a0", 8),))
     halves = Stretch(0, end // 2, "a0", 4), Stretch(end // 2, end, None, 4)
     assert visit(whole).inner_text("h1") == "Of 3 candidates, half is most like the texts of a0."
     assert visit(attrs.evolve(whole, stretches=halves)).inner_text("h1") == (

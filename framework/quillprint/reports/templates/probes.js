@@ -71,7 +71,12 @@ function showSides(bands) {
   function readOn() {
     bands.closest("details.long")?.setAttribute("open", "");
     Object.assign(pieces[current], { tabIndex: -1 }).focus({ preventScroll: true });
-    pieces[current].scrollIntoView({ block: "center" });
+    // A piece may be a whole chapter, so its first line is brought up, under the text before it.
+    const [before, box] = [Math.max(current - 1, 0), current].map((n) => pieces[n].parentNode);
+    const top = (target) => target.getBoundingClientRect().top;
+    box.scrollIntoView({ block: "center" });
+    before.scrollTop = before.scrollHeight;
+    box.scrollTop += top(pieces[current]) - top(box) - box.clientHeight / 4;
   }
 
   const button = (name, onclick) => element("button", { onclick }, name);
