@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 import attrs
+from lxml import etree
 
 from quillprint import Document, InputError
 from quillprint.reading.source import FileInfo, Reader, Source
@@ -12,6 +13,7 @@ from quillprint_plugins.readers.markup import (
     Role,
     Rule,
     attribute,
+    local_name,
     parse_part,
     pieces_of,
     rules,
@@ -63,8 +65,32 @@ def opendocument(name: str, content: Element, styles: Element, meta: Element) ->
     body = content.find("{*}body/{*}text")
     if body is None:
         raise InputError(f"{name}: this OpenDocument file is not a text document.")
+    _accept_deletions(body)
     hidden = hidden_elements(body, dict.fromkeys([styles, content]))
     return document_of(name, pieces_of(body, _RULES, hidden), _facts(meta), collapse=True)
+
+
+def _accept_deletions(body: Element) -> None:
+    """Blank the deleted text that stands in the body, as LibreOffice may leave it between marks."""
+    deleted = {
+        attribute(region, "id")
+        for region in body.iterfind("{*}tracked-changes/{*}changed-region")
+        if region.find("{*}deletion") is not None
+    }
+    # A deletion that never ends must not take the rest of the text with it.
+    deleted &= {attribute(end, "change-id") for end in body.iter("{*}change-end")}
+    opened: set[str] = set()
+    for event, element in etree.iterwalk(body, events=("start", "end")) if deleted else ():
+        name = local_name(element)
+        if name == "change-start":
+            opened |= deleted & {attribute(element, "change-id")}
+        elif name == "change-end":
+            deleted.discard(attribute(element, "change-id"))
+            opened &= deleted
+        if opened and event == "start":
+            element.text = None
+        elif opened:
+            element.tail = None
 
 
 def _facts(root: Element) -> FileInfo:

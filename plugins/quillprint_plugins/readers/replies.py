@@ -30,7 +30,6 @@ _RULE = re.compile(r"_{10,}$|-{3,}[^-].{0,60}-{3}$")
 _HEADER = re.compile(r"[\s*]{0,20}([^\W\d][^:：.,!?@]{0,24}?)[\s*]{0,3}[:：](?!//)\*?(.*)")
 # Lotus Notes heads the recipients with a line that ends in the date and the time.
 _NOTES_STAMP = re.compile(r"\d[./-]\d\d?[./-]\d+ \d\d?:\d\d(?::\d\d)?(?: [A-Z]{2,4}){0,2}$")
-_LIST_FOOTER = re.compile(r"_{40,}\n\S+ mailing list")
 _FROM_LABELS = frozenset(
     """from od от від kimden gönderen von de da van fra från frá lähettäjä saatja no nuo feladó
     dari từ από מאת من از จาก प्रेषक 发件人 寄件者 差出人 送信者 보낸사람 dela šalje""".split()  # noqa: SIM905
@@ -75,9 +74,7 @@ def own_words(body: str, subject: str = "") -> str:
                 _drop_introduction(kept)
                 kept.append("")
             quoting = True
-        elif line == "-- " or _NAMED_RULE.match(line.strip()):
-            break
-        elif line.startswith("_") and _LIST_FOOTER.match("\n".join(lines[index : index + 2])):
+        elif line == "-- " or _NAMED_RULE.match(line.strip()) or _is_list_footer(lines, index):
             break
         elif (":" in line or "：" in line) and _copies_headers(lines, index, subject):
             _drop_blank_lines(kept)
@@ -93,6 +90,11 @@ def own_words(body: str, subject: str = "") -> str:
                 break
     text = "\n".join(_without_signature(kept)).replace(OWN_LINE, "")
     return re.sub(r"\n\n\n+", "\n\n", text).strip()
+
+
+def _is_list_footer(lines: Sequence[str], index: int) -> bool:
+    """Whether the footer that Mailman adds to each message of a list starts here."""
+    return lines[index] == "_" * 47 and " mailing list" in "".join(lines[index + 1 : index + 2])
 
 
 def _copies_headers(lines: Sequence[str], index: int, subject: str) -> bool:

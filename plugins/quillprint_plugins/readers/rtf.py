@@ -75,6 +75,7 @@ _CODE_PAGES = {
 }  # fmt: skip
 _KNOWN_WORDS = frozenset([
     *_CHARACTERS, *_NOT_BODY, *_NOTED, *_CHARACTER_SETS, *FORMAT_WORDS, *FACT_WORDS,
+    b"shp", b"shptxt",
     *b"u uc ud f deff fcharset cpg ansicpg deleted fldrslt dropcapli dropcapt".split(),
 ])  # fmt: skip
 _LONGEST_NOTE = 500
@@ -105,13 +106,15 @@ class _RtfGroup:
     format: Format = attrs.Factory(Format)
     # The control word of a group in `_NOTED` that this one lies in.
     noted: bytes = b""
+    # It lies in a shape of the body's, and in that shape's text.
+    in_shape: bool = False
+    in_box: bool = False
     # It holds the result of a field that writes a list. Inner groups do not inherit this.
     is_list: bool = False
 
     def copy(self) -> "_RtfGroup":
-        return _RtfGroup(
-            self.font, self.fallback_length, self.body, self.deleted, self.format, self.noted
-        )
+        kept = self.font, self.fallback_length, self.body, self.deleted, self.format, self.noted
+        return _RtfGroup(*kept, self.in_shape, self.in_box)
 
 
 @attrs.define
@@ -125,6 +128,7 @@ class _RtfParser:
     group: _RtfGroup = attrs.Factory(_RtfGroup)
     outer: list[_RtfGroup] = attrs.Factory(list)
     pieces: list[Piece] = attrs.Factory(list)
+    boxed: list[Piece] = attrs.Factory(list)
     styles: RtfStyles = attrs.Factory(RtfStyles)
     facts: Facts = attrs.Factory(Facts)
     # The start of the text of the latest group of each kind in `_NOTED`.
@@ -167,7 +171,7 @@ class _RtfParser:
 
     def _document(self) -> Document:
         facts = self.facts.with_names({word: _whole(text) for word, text in self.notes.items()})
-        document = document_of(self.source.name, self.pieces, facts)
+        document = document_of(self.source.name, [*self.pieces, *self.boxed], facts)
         hidden = tuple(map(_whole, document.hidden))
         return attrs.evolve(document, text=_whole(document.text), hidden=hidden)
 
@@ -180,7 +184,7 @@ class _RtfParser:
                 self.is_drop_cap = False  # Its paragraph holds the first letter of the next.
                 return
             self._add(_CHARACTERS[word])
-            if group.body and _CHARACTERS[word] == PARAGRAPH:
+            if group.body and not group.in_box and _CHARACTERS[word] == PARAGRAPH:
                 self.styles.end_paragraph(word)
         elif word in FORMAT_WORDS:
             group.format = self.styles.obey(group.format, word, number, group.noted, group.body)
@@ -191,10 +195,16 @@ class _RtfParser:
                 self.before_pair = group.copy()
             group.body, group.noted = False, word if word in _NOTED else group.noted
             self.notes.pop(word, None)
+        elif word == b"shp":
+            group.in_shape |= group.body
+            self.styles.start_shape()
+        elif word == b"shptxt" and group.in_shape:
+            group.body, group.in_box, group.format = True, True, {}
+            self.boxed.append(PARAGRAPH)
         elif word == b"ud" and self.before_pair:
             self.group, self.before_pair = self.before_pair, None
         elif word == b"fldrslt" and LIST_FIELD.match(self.notes.pop(b"fldinst", "")):
-            if group.body and not group.is_list:
+            if group.body and not group.is_list and not group.in_box:
                 group.is_list = True
                 self.pieces.append(Generated.START)
         elif word in (b"dropcapli", b"dropcapt"):
@@ -231,8 +241,11 @@ class _RtfParser:
             if group.noted == b"sv":
                 self.styles.set_shape_property(self.notes.get(b"sn", ""), text)
         elif group.body and not group.deleted and text:
-            size = None if text == PARAGRAPH else self.styles.hidden_size(group.format)
-            self.pieces.append(text if size is None else Hidden(text, size))
+            size = (
+                None if text == PARAGRAPH else self.styles.hidden_size(group.format, group.in_box)
+            )
+            pieces = self.boxed if group.in_box else self.pieces
+            pieces.append(text if size is None else Hidden(text, size))
 
     def _add_stretch(self, start: int) -> int | None:
         """Add the Unicode escapes that begin at `start`, and return where they end."""

@@ -37,6 +37,7 @@ class RtfStyles:
     _channels: dict[bytes, int] = attrs.Factory(dict)
     _styles: dict[int, Format] = attrs.Factory(dict)
     _page: Colour | None = WHITE
+    _box: Colour | None = WHITE  # the fill of the latest shape
     _is_in_background: bool = False
     _over_picture: int = 0
     # The shading of each cell of the current row, the last being the one that is being defined.
@@ -80,30 +81,40 @@ class RtfStyles:
             # A table's style has no number of either kind, and must not replace the default one.
             self._styles.setdefault(format.get(b"cs", format.get(b"s", 0)), format)
 
+    def start_shape(self) -> None:
+        self._box = WHITE
+
     def set_shape_property(self, name: str, value: str) -> None:
-        """Record a shape's property, since the page's colour is given as that of a shape."""
-        if self._is_in_background and name == "fillColor" and value.strip().isdecimal():
-            red, green, blue, _ = (int(value.strip()[:10]) % 2**32).to_bytes(4, "little")
-            self._page = red, green, blue
-        elif self._is_in_background and name == "fillType" and value.strip() != "0":
-            self._page, self._is_in_background = None, False
+        """Record a shape's fill. The page's colour is given as that of a shape too."""
+        value = value.strip()
+        if name == "fillColor" and value.isdecimal():
+            red, green, blue, _ = (int(value[:10]) % 2**32).to_bytes(4, "little")
+            self._box = self._box and (red, green, blue)
+        elif name == "fillType" and value != "0":
+            self._box = None
+        elif name == "fFilled" and value == "0" and not self._is_in_background:
+            self._box = None  # It may lie over anything.
+        if self._is_in_background:
+            self._page = self._box
 
     def end_paragraph(self, word: bytes) -> None:
         self._over_picture -= 1
         self._cell = 0 if word == b"row" else self._cell + (word == b"cell")
         self._latest = None, None
 
-    def hidden_size(self, format: Format) -> float | None:
+    def hidden_size(self, format: Format, in_box: bool) -> float | None:
         """The `Look.hidden_size` of text in this format, at the place that the parser is at."""
         self._is_in_background = False
         if format is not self._latest[0]:
-            self._latest = format, self._look(format).hidden_size()
+            self._latest = format, self._look(format, in_box).hidden_size()
         return self._latest[1]
 
-    def _look(self, own: Format) -> Look:
+    def _look(self, own: Format, in_box: bool) -> Look:
         format = self._style(own.get(b"s")) | self._style(own.get(b"cs")) | own
         ground = None if self._over_picture > 0 else self._page
-        if self._cell < len(self._cells) - 1 and (format.get(b"intbl") or self._cell):
+        if in_box:
+            ground = None if format.get(b"intbl") else self._box
+        elif self._cell < len(self._cells) - 1 and (format.get(b"intbl") or self._cell):
             cell = self._cells[self._cell]
             ground = self._shaded(cell, _CELL_SHADING, self._colour(cell, b"trcbpat") or ground)
         elif format.get(b"intbl"):

@@ -77,6 +77,25 @@ def test_odt():
     assert text_of("a.odt", odt(body)) == "Title\n\nOne two three\nfour\n\nBoxed."
 
 
+def test_deleted_text_that_stands_between_marks_in_an_odt():
+    changes = "".join(
+        f'<text:changed-region text:id="{name}"><text:{kind}/></text:changed-region>'
+        for name, kind in [("a", "deletion"), ("b", "insertion"), ("c", "deletion")]
+    )
+    start, end = (f'<text:change-{side} text:change-id="{{}}"/>' for side in ("start", "end"))
+    body = f"""<text:tracked-changes>{changes}</text:tracked-changes><text:p>I {start.format("a")}
+        do <text:span>not</text:span> much {end.format("a")}{start.format("b")}quite
+        {end.format("b")}like {start.format("c")}it.</text:p>"""
+    assert text_of("a.odt", odt(body)) == "I quite like it."
+
+
+@pytest.mark.parametrize(("fill", "boxed"), [(0x402010, "Black, white."), (0xFFFFFF, "Black,")])
+def test_an_rtf_text_box_follows_the_body_and_is_judged_by_its_fill(fill, boxed):
+    box = rb"{\shp{\*\shpinst{\sp{\sn fillColor}{\sv %d}}{\shptxt Black, \cf1 white.}}}" % fill
+    head = rb"{\rtf1{\colortbl;\red255\green255\blue255;}{\header %s}" % box
+    assert text_of("a.rtf", head + b"One " + box + b"two.}") == f"One two.\n\n{boxed}"
+
+
 def test_a_locked_odt():
     assert "password" in refusal("a.odt", odt("", "<m:encryption-data/>"))
 

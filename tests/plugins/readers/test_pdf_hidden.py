@@ -26,6 +26,13 @@ HIDDEN = {
     "white within a black frame": ["50 580 320 50 re 52 582 316 46 re f* 1 g", SECOND],
     "blue on blue": ["0 0 .6 rg", BOX, SECOND],
     "covered": [SECOND, "1 g", BOX],
+    "covered by a rounded box": [
+        SECOND,
+        "1 g 60 590 m 360 590 l 380 600 380 610 360 620 c 60 620 l f",
+    ],
+    "behind a picture": [SECOND, BANNER],
+    "white on a white picture": [BANNER.replace("30>", "FF>"), "1 g", SECOND],
+    "clipped away": ["0 0 9 9 re W n", SECOND],
     "tiny": [(72, 600, 1, OTHER)],
     "scaled down": [".1 0 0 .1 0 0 cm", SECOND],
     "squeezed": ["2 Tz", SECOND],
@@ -49,7 +56,9 @@ VISIBLE = {
     "small print": [(72, 600, 5, OTHER)],
     "scaled up": ["10 0 0 10 0 0 cm", (7.2, 60, 1, OTHER)],
     "the words of a picture": [BANNER, "3 Tr", SECOND],
-    "the words under a picture": [SECOND, BANNER],
+    "the words under a scan": [SECOND, WHOLE_PAGE],
+    "under a highlighter that is too thin to cover it": [SECOND, "1 1 0 rg 60 602 300 4 re f"],
+    "within its clip": ["60 599 300 9 re W n", SECOND],
 }
 
 
@@ -67,6 +76,16 @@ def test_visible(look, turn):
     document = read(turn, FIRST, *VISIBLE[look])
     assert document.text.split() == f"{SEEN} {OTHER}".split()
     assert (document.hidden, document.warnings) == ((), ())
+
+
+@pytest.mark.parametrize("turn", ["", "0 1 -1 0 842 0 cm"])
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [("0 0 364 842 re W n", ""), ("364 690 200 30 re f", ""), ("", "1 g 364 690 200 30 re f")],
+)
+def test_words_that_are_hidden_within_a_line(before, after, turn):
+    document = read(turn, before, (72, 700, 10, f"{SEEN} {OTHER}"), after)
+    assert (document.text, document.hidden) == (SEEN, (OTHER,))
 
 
 def test_a_scan_with_its_words_and_a_stamp():

@@ -183,6 +183,41 @@ def test_a_raised_mark(mark, rest, stored_last):
     assert read(page).split() == f"It flooded{rest} so the old people tell.".split()
 
 
+def test_the_roman_numeral_of_an_endnote():
+    page = [(72, 700, 10, "It flooded."), (138, 704, 6, "xiv"), (148.8, 700, 10, " So,it is said.")]
+    assert read(page) == "It flooded. So,it is said."
+
+
+def test_letters_from_another_font_that_are_drawn_after_their_line():
+    page = ["BT /F 10 Tf 72 700 Td [(Le caf) -600 ( est ferm) -600 ( le soir.)] TJ ET"]
+    page.append("BT /F 10 Tf 108 700 Td [<e9> -5400 <e9>] TJ ET")
+    assert read(page) == "Le café est fermé le soir."
+
+
+def test_the_stroke_that_tex_draws_through_an_l():
+    assert read(["BT /F 10 Tf 72 700 Td [(ko ) 600 (lo g) <b4> 600 (or)] TJ ET"]) == "koło gór"
+
+
+def arabic(shapes):
+    """A page on which these shapes, each of one or two letters, stand from right to left."""
+    codes = [f"<{65 + n:x}>" for n in range(len(shapes))]
+    pairs = " ".join(
+        f"{c} <{s.encode('utf-16-be').hex()}>" for c, s in zip(codes, shapes, strict=True)
+    )
+    table = f"begincmap {len(shapes)} beginbfchar {pairs} endbfchar endcmap"
+    data = pdf([[f"BT /F 10 Tf 72 700 Td [{' '.join(codes[::-1])}] TJ ET"]])
+    stream = f"99 0 obj<</Length {len(table)}>>stream\n{table}\nendstream endobj\n".encode()
+    return data.replace(b"/Courier", b"/Courier/ToUnicode 99 0 R").replace(
+        b"xref", stream + b"xref", 1
+    )
+
+
+@pytest.mark.parametrize(("lam_alef", "brackets"), [("لا", "()"), ("\ufefb", ")(")])
+def test_arabic_ligatures_and_brackets(lam_alef, brackets):
+    shapes = [*"قال ", brackets[0], "س", lam_alef, "م", brackets[1], *" للولد"]
+    assert text_of("a.pdf", arabic(shapes)) == "قال (سلام) للولد"
+
+
 def test_raised_letters_and_units_stay():
     page = [(72, 700, 10, "On the 2"), (120, 704, 6, "nd"), (127.2, 700, 10, " day, 3 km² burnt.")]
     assert read(page) == "On the 2nd day, 3 km² burnt."
@@ -197,6 +232,16 @@ def test_notes_in_the_size_of_the_text_under_a_rule(label):
     (document,) = outcomes("a.pdf", pdf([[*BODY, rule(114), *notes]]))
     assert document.text == "The bridge was built twice."
     assert document.warnings == ("a.pdf: lines of footnotes left out: 2",)
+
+
+def test_notes_that_outweigh_the_text_and_run_on_over_a_page():
+    rows = textwrap.wrap(" ".join(PARAGRAPHS), 70)
+    first, second = (
+        [(72, 300 - 10 * n, 8, row) for n, row in enumerate(part)]
+        for part in (["1 " + rows[0], *rows[1:9]], rows[9:18])
+    )
+    pages = [*BODY, rule(314), *first], [(72, 700, 10, "It fell once."), rule(314), *second]
+    assert " ".join(read(*pages).split()) == "The bridge was built twice. It fell once."
 
 
 @pytest.mark.parametrize(

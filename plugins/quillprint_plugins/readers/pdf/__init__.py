@@ -52,7 +52,7 @@ class Pdf(Reader):
             cause = " that can be seen" if hidden else ""
             cause += "; it looks scanned. Run OCR on it first" if pictures else ""
             raise InputError(f"{source.name}: no text in this PDF{cause}.", code="no-text")
-        text, footnotes = _text(pages)
+        text, footnotes = _text(pages, "TeX" in (file.program or ""))
         text, unmapped = _UNMAPPED.subn("", _whole(text))
         if unmapped > _MOST_UNMAPPED_SHARE * len(text):
             raise InputError(
@@ -74,12 +74,12 @@ class Pdf(Reader):
         yield Document(source.name, text, warnings=warnings, hidden=hidden, file=file)
 
 
-def _text(pages: list[Page]) -> tuple[str, int]:
+def _text(pages: list[Page], is_hyphenated: bool) -> tuple[str, int]:
     """The pages' paragraphs, and how many lines of footnotes were left out."""
     lines = with_drop_caps_joined(without_line_numbers([page.lines for page in pages]))
     lines = without_running_heads([in_reading_order(page) for page in lines])
     lines, footnotes = without_footnotes(lines, [page.rules for page in pages])
-    return rejoin_words(flow(lines), lines=sum(map(len, lines))), footnotes
+    return rejoin_words(flow(lines), lines=0 if is_hyphenated else sum(map(len, lines))), footnotes
 
 
 def _whole(text: str) -> str:

@@ -27,6 +27,8 @@ _COMBINING = {
     "˛": "\u0328",
 }
 _ACCENT = re.compile(f"[{re.escape(''.join(_COMBINING))}]")
+_STROKED = re.compile(" l")  # TeX draws the stroke of an ł with the code of a space
+_STROKE = 0.02  # ems from the stroke to its letter
 _DOTTED = {"ı": "i", "ȷ": "j"}  # an accent takes the place of the dot
 _REACH = 100  # characters; PDFium may put a capital's accent after the rest of the line
 _NEAR = 3
@@ -37,6 +39,11 @@ def attach_accents(layer: TextLayer, runs: list[TextRun], characters: list[str])
     """Move each accent that stands over or under a letter into that letter's character."""
     text = layer.text
     for run in runs if any(accent in text for accent in _COMBINING) else ():
+        for match in _STROKED.finditer(text, run.start, run.end):
+            index = match.start()
+            step = layer.origin(index + 1)[0] - layer.origin(index)[0]
+            if layer.is_typed(index) and abs(step) < _STROKE * run.style.size:
+                characters[index : index + 2] = "", "ł"
         for match in _ACCENT.finditer(text, run.start, run.end):
             index, size = match.start(), run.style.size
             letter = _letter_at(layer, index, size, _REACH if match.end() == run.end else _NEAR)

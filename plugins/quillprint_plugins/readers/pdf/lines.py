@@ -8,9 +8,11 @@ from typing import Any, NamedTuple
 from quillprint.reading.source import LINE_END_HYPHEN
 from quillprint_plugins.readers.pdf.accents import attach_accents
 from quillprint_plugins.readers.pdf.drawing import Drawing
+from quillprint_plugins.readers.pdf.fallback_fonts import order_letters
 from quillprint_plugins.readers.pdf.hidden import hidden_runs
 from quillprint_plugins.readers.pdf.layout import Box, TextLine
 from quillprint_plugins.readers.pdf.marks import take_marks, without_stray_marks
+from quillprint_plugins.readers.pdf.right_to_left import mend_reversed
 from quillprint_plugins.readers.pdf.runs import WIDE_GAP, TextRun, runs_of
 from quillprint_plugins.readers.pdf.text_layer import TextLayer, TextStyle
 from quillprint_plugins.readers.pdf.word_gaps import add_missed_spaces
@@ -55,7 +57,7 @@ def _read(page: Any, layer: TextLayer) -> tuple[Page, list[int]]:
     for run in runs if drawing.opacity else ():
         opacity = run.style.opacity * drawing.opacity.get(run.owners[0], 1.0)
         run.style = run.style._replace(opacity=opacity)
-    unseen = hidden_runs(page, layer.upright(Box(*page.get_bbox())), runs, drawing)
+    runs, unseen = hidden_runs(page, layer, runs, drawing)
     hidden = _take(runs, unseen, characters)
     upright = [run for run in runs if run.style.turns == layer.turns and run.start not in unseen]
     askew = [run for run in runs if run.style.turns != layer.turns and run.start not in unseen]
@@ -67,11 +69,12 @@ def _read(page: Any, layer: TextLayer) -> tuple[Page, list[int]]:
     stamps = _take(runs, stamped, characters)
     _take(runs, {run.start for run in askew}, characters)
     runs = [run for run in upright if run.start not in stamped]
+    mend_reversed(layer, characters)
     add_missed_spaces(layer, runs, characters)
     attach_accents(layer, runs, characters)
     lines = [_line(layer, row, characters) for row in _rows(layer.text, runs, characters)]
     lines = without_stray_marks([line for line in lines if line.text])
-    flags = drawing.has_picture, layer.has_guessed_letters()
+    flags = drawing.picture_area > 0, layer.has_guessed_letters()
     return Page(lines, drawing.rules, hidden, stamps, *flags, layer.letter_turns), others
 
 
@@ -152,4 +155,6 @@ def _line(layer: TextLayer, row: list[TextRun], characters: list[str]) -> TextLi
         left, right = min(run.left for run in row), max(run.right for run in row)
     size = max(main.style.size, 1.0)
     marks = take_marks(layer, characters, start, end, size)
+    if len(row) > 1 or len(main.owners) > 1:
+        order_letters(layer, row, characters)
     return TextLine("".join(characters[start:end]).strip(), left, right, main.baseline, size, marks)

@@ -11,8 +11,11 @@ from quillprint_plugins.readers.pdf.text_layer import TextLayer
 _SUPERSCRIPTS = "⁰¹²³⁴-⁹"
 _SIGN = f"[0-9*∗†‡§{_SUPERSCRIPTS}]"
 # The last sign of what may be a mark. A superscript after a letter or two is a power, as in km².
-_CANDIDATE = re.compile(f"{_SIGN}(?!{_SIGN})(?<!\\b\\w[²³])(?<!\\b\\w\\w[²³])")
-_PART_OF_MARK = re.compile(f"{_SIGN}|[][(),;–−-]")
+# Endnotes have Roman numerals, which are looked for only after punctuation.
+_CANDIDATE = re.compile(
+    f"[ivx{_SIGN[1:]}(?:(?<=[.,;:!?”][ivx])|(?<![ivx])(?!{_SIGN})(?<!\\b\\w[²³])(?<!\\b\\w\\w[²³]))"
+)
+_PART_OF_MARK = re.compile(f"{_SIGN}|[][(),;–−ivx-]")
 _ONLY_MARK = re.compile(f"[\\[(]?{_SIGN}(?:{_PART_OF_MARK.pattern}| )*")
 _LABEL = re.compile(r"[0-9]+|[*†‡§]")
 _GAP_BEFORE_STOP = re.compile(" (?=[,.])")  # where the mark stood

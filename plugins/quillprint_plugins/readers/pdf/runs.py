@@ -29,6 +29,7 @@ class TextRun:
     right: float
     baseline: float
     owners: list[int]  # the text objects that draw it
+    starts: list[int]  # the first character of each
 
 
 def runs_of(layer: TextLayer) -> list[TextRun]:
@@ -55,9 +56,8 @@ def runs_of(layer: TextLayer) -> list[TextRun]:
         # Text that reads from right to left starts at its right.
         sides = layer.sides(start) + layer.sides(end - 1)
         style = style_of(keys[middle])
-        run = TextRun(
-            start, end, style, min(sides), max(sides), ys[middle], owners[first:following]
-        )
+        objects = owners[first:following], starts[first:following]
+        run = TextRun(start, end, style, min(sides), max(sides), ys[middle], *objects)
         if style.size < _DOUBTFUL_SIZE:
             run.style = _sized_by_ink(layer, run)
         if math.isfinite(run.left + run.right + run.baseline + run.style.size):
