@@ -18,6 +18,7 @@ from quillprint.reading.source import (
 from quillprint_plugins.readers import limits
 from quillprint_plugins.readers.courses import with_students
 from quillprint_plugins.readers.package import Package
+from quillprint_plugins.readers.telegram import MEDIA_FOLDERS, is_export
 from quillprint_plugins.readers.whatsapp import attachments_of, is_named_as_a_chat
 
 _UTF8_NAME = 0x800  # general purpose flag, APPNOTE 4.4.4
@@ -79,7 +80,15 @@ class ZipArchive(FolderReader):
 def _without_attachments(
     package: Package, files: list[tuple[tuple[str, ...], zipfile.ZipInfo]]
 ) -> list[tuple[tuple[str, ...], zipfile.ZipInfo]]:
-    """Leave out the files that WhatsApp packs with a chat, which are not messages."""
+    """Leave out the files that WhatsApp and Telegram pack with a chat, which are not messages."""
+    for path, member in [file for file in files if file[0][-1] == "result.json"][:1]:
+        if is_export(package.unpack(member, f"{package.name}/{path[-1]}").decode(errors="replace")):
+            root = path[:-1]
+            return [
+                (other, each)
+                for other, each in files
+                if other[: len(root)] != root or MEDIA_FOLDERS.isdisjoint(other[len(root) : -1])
+            ]
     chats = [file for file in files if is_named_as_a_chat(file[0][-1])]
     if len(chats) != 1:
         return files

@@ -34,6 +34,8 @@ _CANVAS = re.compile(
     r"(?P<name>[^\W\d][\w-]*?)(?:[_-](?:LATE|late))?_(?P<number>[1-9]\d*|(?<=anon_)[^\W_]{5})"
     r"_(?P<rest>[1-9]\d*_.+\.\w+|text\.html|link\.html)$"
 )
+# An upload to a quiz is named lee_ann731_question_55_90214_essay.docx (quiz_submission_zipper.rb).
+_CANVAS_QUIZ = re.compile(r"([\w-]{0,99}[^\W\d])(\d+)_question_\d+(_\d+_.+)")
 _YEAR_OR_DATE = re.compile(r"(?:19\d|20[1-3])\d(?:[01]\d[0-3]\d)?")
 _LONGEST_NAME = 300
 # Most paths have none of these marks, and are passed over at once.
@@ -98,6 +100,8 @@ def _parse(place: int, document: Document) -> _Submission | None:
         return None
     parts = unicodedata.normalize("NFC", path).replace("\\", "/").split("/")
     for depth, part in enumerate(parts):
+        if quiz := _CANVAS_QUIZ.fullmatch(part):
+            part = f"{quiz[1].replace('_', '')}_{quiz[2]}{quiz[3]}"
         for site in (_MOODLE, _BLACKBOARD, _CANVAS):
             if len(part) <= _LONGEST_NAME and (match := site.match(part)):
                 name, number = match["name"], match["number"] or ""

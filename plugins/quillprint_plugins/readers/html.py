@@ -47,6 +47,7 @@ _COMMENTS = re.compile(
     r"|disqus_thread|https?://schema\.org/(?:user)?comments?",
     re.IGNORECASE,
 )
+_TELEGRAM_SENDER = "//div[@class='history']/div/div[@class='body']/div[@class='from_name']"
 
 
 def _unless_page_frame(element: Element) -> Role:
@@ -170,6 +171,11 @@ class Html(Reader):
             )
         page = markup_text(source)
         root = parse_html(source.name, page)
+        if "from_name" in page and root.xpath(_TELEGRAM_SENDER):
+            raise InputError(
+                f"{source.name}: is a Telegram chat as a web page, in which several people's words "
+                "would be read as one text. Export the chat again as JSON."
+            )
         facts, comments = _facts(root), list(_readers_comments(root))
         for comment in comments:
             comment.clear(keep_tail=True)

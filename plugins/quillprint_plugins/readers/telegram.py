@@ -25,6 +25,10 @@ _START = re.compile(
     r'|(?:private|public)_(?:group|supergroup|channel))"[^\[\]]{0,200}"messages"\s*:'
     r'|\s*\{[^\[\]]{0,5000}?"chats"\s*:\s*\{[^\[\]]{0,2000}"list"\s*:'
 )
+# The folders in which an export keeps the files that were sent.
+MEDIA_FOLDERS = frozenset(
+    ["files", "photos", "stickers", "video_files", "voice_messages", "round_video_messages"]
+)
 
 
 def is_export(text: str) -> bool:

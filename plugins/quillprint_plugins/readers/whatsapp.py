@@ -83,7 +83,8 @@ _NOTICES = frozenset(
     ).split("|")
 )
 _IOS_NOTICE = re.compile("\u200e(?!@)")
-_FILE = r"[^\n]{1,200}\.[a-z][a-z\d]{1,4}"
+# Android may leave out a document's suffix.
+_FILE = r"(?:[^\n]{1,200}\.[a-z][a-z\d]{1,4}|DOC-\d{8}-WA\d{4}\.)"
 # The first line of a message that is a picture, a file or a place. A caption may follow.
 _ATTACHMENT = re.compile(
     rf"(?:<[^\W\d][^<>\n]{{1,200}}>|{_FILE} • [^\n]*"
@@ -247,7 +248,10 @@ def _typed(entry: _Entry) -> str:
     if attachment := _ATTACHMENT.match(text):
         text = text[attachment.end() :]
         # Android repeats a document's name as its caption.
-        text = "" if text and text in attachment[0] else text
+        is_name = text in attachment[0] or (
+            attachment[0][:4] == "DOC-" and re.fullmatch(_FILE, text)
+        )
+        text = "" if is_name else text
     if pasted := _PASTED.search(text):
         text = text[: pasted.start()]
     return text.strip()

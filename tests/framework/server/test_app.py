@@ -248,7 +248,9 @@ def test_advice_names_the_apps_own_fields(page, examples):
 def test_a_chat_has_a_row_for_each_sender(page, examples):
     begin(page, "verify")
     add(page, "questioned", examples / "letters/questioned.txt")
-    lines = (f"12/03/2024, 10:{n:02} - {('Ann', 'Bob')[n % 2]}: It is {n} now.\n" for n in range(20))
+    lines = (
+        f"12/03/2024, 10:{n:02} - {('Ann', 'Bob')[n % 2]}: It is {n} now.\n" for n in range(20)
+    )
     add(page, "known", {"chat.txt": "".join(lines).encode()})
     page.click("#run")
     assert "known to have written: these texts are by several" in page.inner_text("#notice")

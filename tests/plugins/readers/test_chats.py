@@ -76,6 +76,7 @@ def test_a_chat_as_editors_save_it(name, chat, line_end, encoding):
         ("Bob: Glazes.pdf (file attached)\nGlazes.pdf", None),
         ("Bob: Tato zpráva byla odstraněna", None),
         ("Bob: null", None),
+        ("Bob: DOC-20250214-WA0003. (archivo adjunto)\nGlazes.pdf", None),
         ("Bob changed the subject to 'Kiln: spring'", None),
         ("Bobがグループ名を「窯: 春」に変更しました", None),
         ("Bob: This message was deleted by admin Ann", None),
@@ -147,6 +148,17 @@ def test_diaries_logs_and_prose_are_no_chats(text):
 )
 def test_whatsapps_zip_is_read_without_the_files_sent(chat, line):
     assert said("a.zip", packed({chat: whatsapp(IOS) + line, "notes.txt": "Cy's notes."})) == TALK
+
+
+def test_telegrams_zipped_export_is_read_without_the_files_sent():
+    export = {"Export/result.json": telegram(), "Export/files/notes.txt": "Cy's notes."}
+    assert said("a.zip", packed(export)) == TALK
+
+
+def test_telegrams_web_page_is_not_read_as_one_persons_text():
+    sent = '<div class="message"><div class="body"><div class="from_name">{}</div>Hello</div></div>'
+    page = f'<div class="history">{sent.format("Ann")}{sent.format("Bob")}</div>'
+    assert "as JSON" in refusal("messages.html", page)
 
 
 def test_telegram_leaves_out_what_the_sender_did_not_type():

@@ -35,6 +35,9 @@ def files_of(site, assignment, n, text):
         "moodle flat": {f"{moodle}_file_my_essay_1.txt": text},
         "moodle typed": {f"{moodle}_onlinetext/onlinetext.html": f"<p>{text}</p>"},
         "canvas": {f"{canvas}_90{assignment}{n}_My_Essay_2_3-1.txt": text},
+        "canvas quiz": {
+            f"{sortable[:3]}_{sortable[3:]}73{n}_question_{assignment}_90{n}_a.txt": text
+        },
         "canvas zipped": {f"{canvas}_90{assignment}{n}_work.zip": packed({"my_essay.txt": text})},
         "canvas typed": {f"{canvas}_text.html": f"<h1>Essay: {name}</h1><div><p>{text}</p></div>"},
         "blackboard": {f"{attempt}_my_essay.txt": text, f"{attempt}.txt": receipt(user)},
@@ -45,7 +48,7 @@ def files_of(site, assignment, n, text):
 
 SITES = {
     **dict.fromkeys(["moodle", "moodle 3", "moodle flat", "moodle typed"], "{0}"),
-    **dict.fromkeys(["canvas", "canvas zipped", "canvas typed"], "{1} (73{n})"),
+    **dict.fromkeys(["canvas", "canvas quiz", "canvas zipped", "canvas typed"], "{1} (73{n})"),
     **dict.fromkeys(["blackboard", "blackboard without receipts", "blackboard typed"], "{2}"),
 }
 
