@@ -4,7 +4,7 @@ Both sides use 200 z-scored words and the published settings. On PAN 2014 the im
 other problems' known texts. Unmasking is tried on 100 pairs of 10,000-word excerpts from different
 works, half of them by one author. The timed batches of General Impostors are news articles, one
 questioned and two known, against 500 articles by ten other journalists. bitig reads the files as
-UTF-8; quillprint detects each one's encoding unless a row says otherwise.
+UTF-8; quillprint detects each one's encoding.
 """
 
 import itertools
@@ -17,12 +17,11 @@ from sklearn.metrics import roc_auc_score
 from benchmarks.harness import Row, speed
 
 ONE_PROBLEM = """
-import sys, time, chardet, quillprint as qp
+import sys, time, quillprint as qp
 qp.verify, qp.load_recipe("impostors")
 started = time.perf_counter()
-encoding = sys.argv[3] or None
-(problem,) = qp.read_problems(sys.argv[1], encoding=encoding)
-reference = qp.read(sys.argv[2], encoding=encoding)
+(problem,) = qp.read_problems(sys.argv[1])
+reference = qp.read(sys.argv[2])
 qp.verify(problem.questioned, problem.known, reference, recipe="impostors")
 print(time.perf_counter() - started)
 """
@@ -87,19 +86,15 @@ def measure_speed_impostors(bench):
         ours, theirs = both(bench, "impostors", problems, reference)
         yield speed(f"`impostors`, batch of {count:,}", ours, theirs, "bitig", target)
         if count == 2000:
-            words = "--problems", problems, "--reference", reference, "--recipe", "impostors"
-            told = bench.quillprint("verify", *words, "--json", "--encoding", "utf-8")
-            yield speed("the same with `--encoding utf-8`", told, theirs, "bitig")
-            default = bench.quillprint("verify", *words[:4], "--json")
-            yield speed(
-                "the same by the default recipe", default, theirs, "bitig, uncalibrated,", target
-            )
-        for encoding in ("", "utf-8") if count == 1 else ():
-            mine = float(bench.python("-c", ONE_PROBLEM, problems, reference, encoding).out)
+            words = "--problems", problems, "--reference", reference, "--json"
+            default = bench.quillprint("verify", *words)
+            job = "the same by the default recipe"
+            yield speed(job, default, theirs, "bitig, uncalibrated,", "2×")
+        if count == 1:
+            mine = float(bench.python("-c", ONE_PROBLEM, problems, reference).out)
             peer = theirs.lines[0]["seconds"]
             figures = f"{mine:.2f} s: {peer / mine:.1f}×", f"bitig {peer:.2f} s"
-            job = "`impostors`, one problem" + ", encoding given" * bool(encoding)
-            yield Row(job, "without imports", *figures, "" if encoding else "2×")
+            yield Row("`impostors`, one problem", "without imports", *figures, "2×")
 
 
 def measure_speed_help(bench):

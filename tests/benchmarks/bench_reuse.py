@@ -16,6 +16,7 @@ import json
 import re
 import time
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
@@ -23,6 +24,7 @@ import quillprint as qp
 from benchmarks.harness import Row, speed
 from quillprint.text_reuse.ground_truth import read_alignments
 from quillprint.text_reuse.plagdet import plagdet, tally
+from quillprint_plugins.reuse import aligning_detector
 
 _LEMMAS = "detector.lemmas=true", "detector.stop_words=false"
 # So many words in a row are quoted or copied, and no turn of speech.
@@ -155,6 +157,30 @@ def measure_speed(bench):
     yield speed(job, default, minhash, name, "2×")
     pan = bench.quillprint("reuse", "--pairs", bench.data / "reuse/pan13-alignment", "--json")
     yield Row("`reuse --pairs`, PAN's 5,185", "whole process", _cost(pan))
+
+
+def measure_profile(bench):
+    """Say where the time goes beside datasketch, which finds pairs and aligns nothing."""
+    news, align, aligning = bench.data / "reuse/czech-news/documents", aligning_detector._align, []
+
+    def timed(*given):
+        started = time.process_time()
+        alignments = align(*given)
+        aligning.append(time.process_time() - started)
+        return alignments
+
+    qp.reuse(sorted(news.iterdir())[:100])  # for the imports
+    started = time.process_time()
+    documents = qp.read(news)
+    read = time.process_time()
+    with patch.object(aligning_detector, "_align", timed):
+        pairs = qp.reuse(documents, workers=qp.Workers(1))
+    steps = read - started, time.process_time() - read - sum(aligning), sum(aligning)
+    yield Row(
+        f"`reuse` from Python, 1,500 Czech news, {len(pairs):,} pairs",
+        "CPU time to read the files; to find likely pairs; to align them",
+        "; ".join(f"{seconds:.2f} s" for seconds in steps),
+    )
 
 
 def _f1(run, corpus):
