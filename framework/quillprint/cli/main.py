@@ -7,7 +7,6 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
-from pathlib import Path
 
 from quillprint.cli.options import StorePathOnce, add_options
 from quillprint.cli.terminal import OutputError, standard_output
@@ -47,7 +46,7 @@ def main(argv: Sequence[str] | None = None, prepare: Callable[[], None] = lambda
     """Run a command and return its exit code. `prepare` is called just before the job starts."""
     words = sys.argv[1:] if argv is None else list(argv)
     if sys.stderr is None:  # It was closed. Workers inherit it, so it needs a descriptor.
-        sys.stderr = Path(os.devnull).open("w")  # noqa: SIM115
+        sys.stderr = os.fdopen(os.open(os.devnull, os.O_WRONLY), "w")
         os.set_inheritable(sys.stderr.fileno(), True)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -68,8 +68,7 @@ def _count(rows: list[Ints], n: int, base: int) -> tuple[sparse.csr_array, Ints]
     )
     if len(owners) > len(rows):
         matrix.sum_duplicates()
-    powers = base ** np.arange(n - 1, -1, -1)
-    return matrix, (keys[examples, None].astype(np.int64) // powers % base).astype(np.int32)
+    return matrix, np.stack(np.unravel_index(keys[examples], (base,) * n), axis=1, dtype=np.int32)
 
 
 def _count_block(block: list[tuple[int, Ints]], n: int, base: int) -> tuple[Ints, Ints, Ints, Ints]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
+from itertools import count
 from typing import Any, TypeVar
 
 import attrs
@@ -116,8 +117,11 @@ class Lexicon:
         if name == "form":
             return Symbols(np.arange(len(self.forms), dtype=np.int32), self.forms)
         if name == "lower":
-            folded = self.tokenizer.fold("\n".join(self.forms)).split("\n")
-            return Symbols.of(folded[: len(self.forms)])
+            folded = self.tokenizer.fold("\n".join(self.forms)).split("\n")[: len(self.forms)]
+            # Every count sorts the labels that it meets, which is quick if they are in order.
+            labels = sorted(dict.fromkeys(folded))
+            numbers = dict(zip(labels, count()))
+            return Symbols(np.fromiter(map(numbers.__getitem__, folded), np.int32), labels)
         annotate = {"lemma": self.tokenizer.lemmas, "class": self.tokenizer.word_classes}[name]
         return Symbols.of(annotate(self.forms))
 

@@ -150,7 +150,8 @@ class Norms:
         for left_out in {left_out for _, left_out in sides}:
             rows = np.array([own == left_out for _, own in sides])[owners]
             if (kept := ~self.origins.from_texts(left_out)).any():
-                unseen = np.maximum(1 - shares[rows] @ (kept @ self.uses), 0)
+                is_used = kept @ self.uses if left_out else np.ones(shares.shape[1], bool)
+                unseen = np.maximum(1 - shares[rows] @ is_used, 0)
                 strangeness[rows], coverage[rows] = self._standings(unseen, profiles[rows], kept)
         means = (np.bincount(owners, own) / np.bincount(owners) for own in (strangeness, coverage))
         return {

@@ -74,9 +74,9 @@ class Passages(AligningDetector):
         return (found for found in every.detect(comparison) if isinstance(found, Match))
 
     def detect(self, comparison: Comparison) -> Iterator[Finding]:
-        texts = self.read(comparison.documents, comparison)
-        sources = self.read(comparison.sources or (), comparison)
-        yield from notices(texts + sources)
+        both = self.read([*comparison.documents, *(comparison.sources or ())], comparison)
+        yield from notices(both)
+        texts, sources = both[: len(comparison.documents)], both[len(comparison.documents) :]
         texts = self.without_templates(texts, comparison)
         if comparison.pairs is None:
             chosen = yield from self._choose(texts, sources, comparison)

@@ -35,7 +35,7 @@ _RIVALS = 4
 # Further digits would be rounding, which differs between machines.
 _DIGITS = 4
 # Enough to spread the cost of each call; more would make the products wider and slower.
-_SLICES_TOGETHER = 192
+_SLICES_TOGETHER = 96
 # Known texts are counted again with each such set, which must therefore dwarf them.
 _TIMES_THE_KNOWN = 4
 
