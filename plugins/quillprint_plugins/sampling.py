@@ -1,8 +1,9 @@
-"""Sampling slices of equal length from a reference, and from one author's texts."""
+"""Cutting texts into slices of about one length, and sampling those evenly."""
 
 import math
 from collections.abc import Collection, Sequence
 from statistics import median
+from typing import TypeVar
 
 import attrs
 import numpy as np
@@ -12,6 +13,8 @@ from quillprint.storage import stored
 from quillprint.text.slicing import join, pack, packing, stretches, windows
 from quillprint.text.tokens import Tokens
 from quillprint.verification.verifier import Reference
+
+T = TypeVar("T")
 
 # Fewer slices of each of more authors would not show how an author varies.
 _FEWEST_SLICES_AN_AUTHOR = 4
@@ -54,11 +57,11 @@ def reference_slices(
     sizes = [[round(sum(counts[n] for n in work) / words) for work in works] for works in packed]
     totals = list(map(sum, sizes))
     largest = int(_LARGEST_SHARE * median(totals or [0]))
-    quotas = _share_out([min(total, largest) for total in totals], most)
+    quotas = share_out([min(total, largest) for total in totals], most)
     chosen = [
         (places, count)
         for works, own, quota in zip(packed, sizes, quotas, strict=True)
-        for places, count in zip(works, _share_out(own, quota), strict=True)
+        for places, count in zip(works, share_out(own, quota), strict=True)
         if count
     ]
     texts: list[Tokens] = []
@@ -86,7 +89,22 @@ def cover(texts: Sequence[Tokens], words: int, most: int) -> list[Tokens]:
     ]
 
 
-def _share_out(wanted: Sequence[int], total: int) -> list[int]:
+def equal_parts(text: Tokens, words: int) -> list[Tokens]:
+    """Cut a text into equal parts of about that many words, so that each word counts once."""
+    if (count := round(text.word_count / words)) <= 1:
+        return [text]
+    bounds = np.append(np.flatnonzero(text.is_word), len(text))
+    bounds[0] = 0
+    return text.split(bounds[np.arange(count + 1) * text.word_count // count])
+
+
+def evenly(items: Sequence[T], most: int) -> list[T]:
+    """Take at most so many items, at even steps."""
+    places = np.linspace(0, len(items) - 1, min(len(items), most)).astype(int)
+    return [items[place] for place in places.tolist()]
+
+
+def share_out(wanted: Sequence[int], total: int) -> list[int]:
     """Divide a total into equal shares, giving nobody more than they want."""
     shares = [0] * len(wanted)
     for done, place in enumerate(sorted(range(len(wanted)), key=wanted.__getitem__)):

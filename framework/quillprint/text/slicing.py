@@ -45,8 +45,11 @@ def pack(texts: Sequence[Tokens], words: int) -> list[Tokens]:
     return [join([texts[place] for place in part]) for part in parts]
 
 
-def packing(word_counts: Sequence[int], words: int) -> list[list[int]]:
-    """Return the positions of the texts in each part that `pack` makes of texts this long."""
+def packing(word_counts: Sequence[int], words: float, joined: float = 0) -> list[list[int]]:
+    """Return the positions of the texts in each part that `pack` makes of texts this long.
+
+    With `joined`, short texts go on being joined until they have that many words, or run out.
+    """
     parts = [[place] for place, count in enumerate(word_counts) if count >= words]
     rest: list[int] = []
     filled = 0
@@ -54,12 +57,13 @@ def packing(word_counts: Sequence[int], words: int) -> list[list[int]]:
         if count < words:
             rest.append(place)
             filled += count
-        if filled >= words:
+        if filled >= max(words, joined):
             parts.append(rest)
             rest, filled = [], 0
-    if parts:
-        parts[-1] += rest
-    return [part for part in parts or [rest] if part]
+    if filled >= words or not parts:
+        parts.append([])
+    parts[-1] += rest
+    return [part for part in parts if part]
 
 
 def stretches(text: Tokens, firsts: Sequence[int], words: int) -> list[Tokens]:

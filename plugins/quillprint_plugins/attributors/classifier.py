@@ -1,5 +1,6 @@
 """Any of scikit-learn's classifiers as an attributor."""
 
+import math
 import warnings
 from collections.abc import Sequence
 from functools import cached_property
@@ -16,14 +17,16 @@ from quillprint.components import DEFAULT_SEED
 from quillprint.features.extractor import FeatureExtractor, Vectorizer
 from quillprint.features.matrix import Features, for_solvers
 from quillprint.storage import stored
+from quillprint.text.slicing import windows
 from quillprint.text.tokens import Tokens
-from quillprint_plugins.attributors.slicing import windows_of
 from quillprint_plugins.classifiers import classifier_named
 from quillprint_plugins.features.words import Words
 from quillprint_plugins.transforms.zscore import ZScore
 
 # Scores are rounded, since their last digits depend on the other rows in a matrix product.
 _DECIMALS = 9
+# A rest shorter than this share of a window does not earn a window of its own.
+_SPARE = 0.15
 # Python keeps one list of warning filters for all threads.
 _LISTENING = Lock()
 # `NearestCentroid` warns of features without variance within classes, but handles them well.
@@ -66,7 +69,9 @@ class Classifier(Attributor):
         return ranker
 
     def cut(self, text: Tokens) -> list[Tokens]:
-        return windows_of(text, self.slice_words) if self.slice_words else [text]
+        if not (words := self.slice_words):
+            return [text]
+        return windows(text, words, max(math.ceil(text.word_count / words - _SPARE), 1))
 
 
 @stored("classifier ranker")

@@ -21,23 +21,25 @@ from quillprint_plugins.attributors.reasons import reasons
 from quillprint_plugins.attributors.ridge_details import RidgeDetails
 from quillprint_plugins.attributors.ridge_model import RidgeModel
 from quillprint_plugins.attributors.view_ridge import ViewRidge
-from quillprint_plugins.features.characters import Characters
+from quillprint_plugins.features.clause_shapes import ClauseShapes
 from quillprint_plugins.features.frames import Frames
 from quillprint_plugins.features.nameless_characters import NamelessCharacters
 from quillprint_plugins.features.typed_marks import TypedMarks
 from quillprint_plugins.features.words import Words
 from quillprint_plugins.kernel.fusion import Kernel
 from quillprint_plugins.kernel.views import View
+from quillprint_plugins.sampling import equal_parts, evenly
 
-# The first six all read the wording and err together, so the one view of typing weighs more.
+# The first five all read the wording and err together, so the views of typing weigh more.
 VIEWS = (
-    View(Characters(n=3)),
+    View(NamelessCharacters(n=4)),
     View(NamelessCharacters(n=5)),
     View(Words(lowercase=False, punctuation=True), explain=True),
     View(Words(n=2, lowercase=False, punctuation=True)),
     View(Frames(n=2, keep=200), explain=True),
-    View(Frames(n=3, keep=50), explain=True),
-    View(TypedMarks(), weight=3),
+    View(ClauseShapes()),
+    View(TypedMarks(), weight=2),
+    View(TypedMarks(n=(4, 5))),
 )
 # Another measure than the cosine compares each pair of slices feature by feature.
 _MOST_SLICES_TO_MEASURE = 1500
@@ -70,7 +72,7 @@ class KernelRidge(Attributor):
 
     kernel: Kernel = option(Kernel(views=VIEWS), "The views of a slice, and their scaling.")
     similarity: Similarity | None = option(None, "If given, it replaces `kernel.similarity`.")
-    penalty: float = option(0.1, "Added to the kernel's diagonal, which is 1.", at_least=1e-3)
+    penalty: float = option(0.03, "Added to the kernel's diagonal, which is 1.", at_least=1e-3)
     slice_words: int = option(1000, "The longest slice.", at_least=slicing.SHORTEST)
     max_slices: int = option(
         12_000,
@@ -146,7 +148,7 @@ class RidgeRanker:
             model, places = self.models[words], [n for n, own in enumerate(lengths) if own == words]
             without = {n: model.layout.slices_in(works[n]) for n in places if works}
             sliced = {
-                n: slicing.evenly(slicing.slices_of(texts[n], words), _MOST_SLICES_OF_A_TEXT)
+                n: evenly(equal_parts(texts[n], words), _MOST_SLICES_OF_A_TEXT)
                 for n in places
                 if not works or without[n] is not None
             }
@@ -167,7 +169,7 @@ class RidgeRanker:
         scores = scored.values.round(_DECIMALS)
         words = np.array([sum(piece.word_count for piece in own) for own in texts])
         typicality = model.background.standardized(scored.typicality).round(2)
-        ratios = model.background.log_ratios(scores, typicality, np.minimum(words, model.words))
+        ratios = model.background.log_ratios(scores, typicality, words, model.words)
         pairs, shares = self._pairs(scores), tuple(model.shares.round(3).tolist())
         found = reasons(model, scored, words, pairs, self.options.evidence)
         for n, (evidence, *others) in enumerate(found):

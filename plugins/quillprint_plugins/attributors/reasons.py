@@ -64,18 +64,21 @@ def _weight_vectors(
 ) -> Iterator[tuple[Floats, list[list[int]]]]:
     """Yield for each text a table of weight vectors over these views, and its pairs' rows in it."""
 
-    def stacked(tables: Iterable[Floats]) -> Floats:
-        scaled = (float(model.factors[v]) * table.T for v, table in zip(views, tables, strict=True))
+    def stacked(candidates: Ints, tables: Iterable[Floats]) -> Floats:
+        factors = model.factors[np.ix_(views, candidates.ravel())].astype(np.float32)
+        scaled = ((table * own).T for own, table in zip(factors, tables, strict=True))
         return np.ascontiguousarray(np.hstack(list(scaled)))
 
     ridges = [model.ridges[v] for v in views]
     if not without:
         involved, places = np.unique(pairs, return_inverse=True)
-        yield from zip(repeat(stacked(r.by_feature(involved) for r in ridges)), places.tolist())
+        table = stacked(involved, (ridge.by_feature(involved) for ridge in ridges))
+        yield from zip(repeat(table), places.tolist())
     for first in range(0, len(without), _TEXTS_AT_A_TIME):
         some = slice(first, first + _TEXTS_AT_A_TIME)
         candidates = pairs[some].reshape(len(pairs[some]), -1)
-        table = stacked(ridge.by_feature_without(candidates, without[some]) for ridge in ridges)
+        tables = (ridge.by_feature_without(candidates, without[some]) for ridge in ridges)
+        table = stacked(candidates, tables)
         rows: Ints = np.arange(len(table)).reshape(pairs[some].shape)
         yield from zip(repeat(table), rows.tolist())
 

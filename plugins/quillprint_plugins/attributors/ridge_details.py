@@ -57,7 +57,7 @@ class RidgeDetails:
         if tested and tested.accuracy_at_margin is None and tested.narrower < _NARROW:
             return (
                 f"{self.overall_trust} Few had a margin as narrow as this one, so that figure "
-                "does not hold here: the choice is weak, or the author is no candidate."
+                "does not hold here."
             )
         if tested is None or tested.accuracy_at_margin is None:
             return self.overall_trust

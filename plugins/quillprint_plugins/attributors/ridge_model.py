@@ -10,14 +10,16 @@ from quillprint.arrays import Floats, Ints
 from quillprint.storage import stored
 from quillprint.text.slicing import windows
 from quillprint.text.tokens import Tokens
-from quillprint_plugins.attributors import slicing
 from quillprint_plugins.attributors.findings import HeldOutMargins
 from quillprint_plugins.attributors.layout import SliceLayout
 from quillprint_plugins.attributors.open_set import Background
 from quillprint_plugins.attributors.view_ridge import HeldOut, Scored, ViewRidge
+from quillprint_plugins.sampling import evenly
 
 # The deviation of strangers' scores is drawn towards the kernel's own, as if by so many works.
 _WORKS_FOR_SPREAD = 4
+# A candidate's own such deviation is drawn towards everybody's, as if by so many other authors.
+_AUTHORS_FOR_SPREAD = 4
 # A kernel that varies less than this has too few slices to show its deviation.
 _LEAST_SPREAD = 0.005
 # A view that seems to tell nobody apart keeps this separation, so that the weights never vanish.
@@ -47,9 +49,8 @@ class Scores:
 class RidgeModel:
     words: int
     ridges: tuple[ViewRidge, ...]
-    # (views,): what each view's scores are multiplied by, and its share of the whole.
-    factors: Floats
-    shares: Floats
+    factors: Floats  # (views, candidates): what the scores are multiplied by
+    shares: Floats  # (views,): each one's share of the whole
     background: Background
     trials: HeldOutMargins | None
     # The (lengths, views) typicality of the candidates' slices, and of pieces of them.
@@ -84,14 +85,15 @@ class RidgeModel:
         fused = [np.tensordot(factors, scores, 1) for scores in by_panel]
         spread = float(factors @ [h.spread for h in held])
         deviation, separation = _moments(layout, fused, spread)
-        trials = HeldOutMargins.of([scores / deviation for scores in fused], layout, words)
+        widths = deviation * _widths(layout, fused)
+        fused = [table / widths[p.members] for p, table in zip(layout.panels, fused, strict=True)]
         lengths, falls = _typicality_by_length(ridges, slices)
         means = np.maximum([h.typicality.mean() for h in held], _LEAST_COSINE)
         cosines = shares @ ([h.typicality for h in held] / means[:, None])
         return cls(
             words,
             ridges,
-            factors / deviation,
+            np.outer(factors, 1 / widths),
             shares,
             Background(
                 separation / deviation,
@@ -100,7 +102,7 @@ class RidgeModel:
                 len(np.unique(layout.groups)),
                 float(cosines.std()),
             ),
-            trials,
+            HeldOutMargins.of(fused, layout, words),
             lengths,
             falls * means,
             warnings,
@@ -138,6 +140,22 @@ def _moments(layout: SliceLayout, scores: Sequence[Floats], spread: float) -> tu
     return float(np.sqrt(variance / (works + _WORKS_FOR_SPREAD))), np.concatenate(own).mean()
 
 
+def _widths(layout: SliceLayout, scores: Sequence[Floats]) -> Floats:
+    """Return how widely other authors' slices score for each candidate, over the usual width.
+
+    Some candidates resemble several others, and would otherwise take texts from them.
+    """
+    widths = np.ones(layout.candidates)
+    for panel, table in zip(layout.panels, scores, strict=True):
+        is_other = panel.tested_authors[:, None] != np.arange(len(panel.members))
+        # One other author shows only how far those two are apart.
+        if (authors := len(np.unique(panel.tested_authors)) - 2) > 0 and table.any():
+            squares = np.mean(table**2, axis=0, where=is_other)
+            trust = authors / (authors + _AUTHORS_FOR_SPREAD)
+            widths[panel.members] = np.sqrt(trust * squares / squares.mean() + 1 - trust)
+    return widths
+
+
 def _typicality_by_length(
     ridges: Sequence[ViewRidge], slices: Sequence[Tokens]
 ) -> tuple[Floats, Floats]:
@@ -146,7 +164,7 @@ def _typicality_by_length(
     A short text lacks most features, and so lies further from the mean slice. The last length is
     twice a slice's, extrapolated.
     """
-    sample = slicing.evenly(slices, _SLICES_CUT)
+    sample = evenly(slices, _SLICES_CUT)
     parts = np.array([27, 9, 3, 1])
     pieces = [windows(t, max(t.word_count // n, 1), most=1)[0] for n in parts for t in sample]
     found = []

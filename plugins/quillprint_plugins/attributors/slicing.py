@@ -1,6 +1,6 @@
 """Slicing the candidates' works at several lengths, so that a text meets slices like itself."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from threading import Lock
 from typing import Any, Generic, TypeVar
 
@@ -10,9 +10,10 @@ from scipy import sparse
 
 from quillprint.arrays import Ints
 from quillprint.attribution.attributor import Candidates, labelled
-from quillprint.text.slicing import join, windows
+from quillprint.text.slicing import join, packing
 from quillprint.text.tokens import Tokens
 from quillprint_plugins.attributors.layout import MOST_IN_A_PANEL, SliceLayout, panels_for
+from quillprint_plugins.sampling import equal_parts, evenly, share_out
 
 T = TypeVar("T")
 
@@ -25,8 +26,6 @@ _FEWEST_SLICES = 4
 _SLICES_IN_A_GROUP, _FEWEST_GROUPS = 4, 8
 # A text with this share of a slice's words stands as a slice.
 _ENOUGH = 0.6
-# A rest shorter than this share of a window does not earn a window of its own.
-_SPARE = 0.15
 
 
 def lengths_for(candidates: Candidates, longest: int) -> list[int]:
@@ -47,26 +46,6 @@ def length_for(words: int, lengths: list[int]) -> int:
     return max((n for n in lengths if n <= words / _ENOUGH), default=min(lengths))
 
 
-def windows_of(text: Tokens, words: int) -> list[Tokens]:
-    """Cover a text with windows of exactly that many words."""
-    return windows(text, words, max(int(np.ceil(text.word_count / words - _SPARE)), 1))
-
-
-def slices_of(text: Tokens, words: int) -> list[Tokens]:
-    """Cut a text into equal parts of about that many words, so that each word counts once."""
-    if (count := round(text.word_count / words)) <= 1:
-        return [text]
-    bounds = np.append(np.flatnonzero(text.is_word), len(text))
-    bounds[0] = 0
-    return text.split(bounds[np.arange(count + 1) * text.word_count // count])
-
-
-def evenly(items: Sequence[T], most: int) -> list[T]:
-    """Take at most so many items, at even steps."""
-    places = np.linspace(0, len(items) - 1, min(len(items), most)).astype(int)
-    return [items[place] for place in places.tolist()]
-
-
 @attrs.frozen(eq=False)
 class Slices:
     """The candidates' works in slices of about one length."""
@@ -83,48 +62,24 @@ class Slices:
         cut: list[list[tuple[Tokens, int, Ints]]] = []
         for own in np.split(np.arange(len(works)), np.flatnonzero(np.diff(authors)) + 1):
             cut.append([])
-            for group in _groups(own.tolist(), [works[n].word_count for n in own], words):
+            counts = [works[number].word_count for number in own]
+            joined = min(sum(counts) / _FEWEST_GROUPS, _SLICES_IN_A_GROUP * words)
+            for part in packing(counts, words * _ENOUGH, joined):
+                group = own[part].tolist()
                 members = [works[number] for number in group]
                 ends = np.cumsum(list(map(len, members)))
-                for piece in slices_of(join(members), words):
+                for piece in equal_parts(join(members), words):
                     first, last = np.searchsorted(ends, piece.positions[[0, -1]], "right")
                     cut[-1].append((piece, group[0], np.array(group[first : last + 1] or group)))
-        sizes = np.array([len(own) for own in cut])
-        panels = panels_for(len(sizes), min(int(sizes.sum()), most))
-        quota = _quota(sizes, min(most, panels * MOST_IN_A_PANEL))
-        kept = [entry for own in cut for entry in evenly(own, quota)]
+        sizes = [len(own) for own in cut]
+        panels = panels_for(len(sizes), min(sum(sizes), most))
+        quotas = share_out(sizes, max(min(most, panels * MOST_IN_A_PANEL), len(sizes)))
+        kept = [entry for own in map(evenly, cut, quotas) for entry in own]
         texts, groups, held = zip(*kept, strict=True)
         places = np.concatenate(held), np.repeat(np.arange(len(held)), list(map(len, held)))
         holding = sparse.csr_array((np.ones(len(places[0]), bool), places), (len(works), len(held)))
         layout = SliceLayout(authors[list(groups)], np.array(groups), holding, panels)
-        return cls(list(texts), layout, int(sizes.sum()))
-
-
-def _groups(works: list[int], counts: list[int], words: int) -> list[list[int]]:
-    """Group one author's works: each that nearly fills a slice alone, and the rest together."""
-    least = words * _ENOUGH
-    enough = max(min(sum(counts) / _FEWEST_GROUPS, _SLICES_IN_A_GROUP * words), least)
-    groups = [[work] for work, count in zip(works, counts, strict=True) if count >= least]
-    rest: list[int] = []
-    filled = 0
-    for work, count in zip(works, counts, strict=True):
-        if count < least:
-            rest.append(work)
-            filled += count
-        if filled >= enough:
-            groups.append(rest)
-            rest, filled = [], 0
-    if filled >= least or not groups:
-        return [*groups, rest]
-    groups[-1] += rest
-    return groups
-
-
-def _quota(sizes: Ints, most: int) -> int:
-    """Return the largest cap on each candidate's slices that keeps their sum within `most`."""
-    ordered = np.sort(sizes)
-    even = (most - (np.cumsum(ordered) - ordered)) // np.arange(len(sizes), 0, -1)
-    return max(int(even.max()), 1)
+        return cls(list(texts), layout, sum(sizes))
 
 
 @attrs.frozen(eq=False)

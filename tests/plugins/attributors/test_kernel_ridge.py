@@ -14,6 +14,8 @@ from quillprint_plugins.attributors import layout, slicing, view_ridge
 from quillprint_plugins.attributors.findings import HeldOutMargins
 from quillprint_plugins.attributors.kernel_ridge import VIEWS, KernelRidge
 from quillprint_plugins.attributors.least_squares import Ridge
+from quillprint_plugins.attributors.open_set import Background
+from quillprint_plugins.attributors.ridge_model import _widths
 from quillprint_plugins.attributors.slicing import OnDemand
 from quillprint_plugins.features.words import Words
 from quillprint_plugins.kernel.fusion import Kernel
@@ -78,6 +80,23 @@ def test_candidates_in_panels_are_ranked_explained_and_left_out(monkeypatch):
     assert 0 < ranker.rank_without(own, [[13]])[0].scores[3] < ranker.rank(own)[0].scores[3]
 
 
+def test_a_candidate_for_whom_others_score_widely_is_scaled_down():
+    slices = layout.SliceLayout(np.repeat(np.arange(6), 2), np.arange(12), None, 1)
+    scores = np.tile([[1.0], [-1.0]], (6, 6)) * [5, 1, 1, 1, 1, 1]
+    scores[np.arange(12), slices.authors] = 99
+    # The mean squares are 25 and five times 1, their mean is 5, and six authors count half.
+    assert _widths(slices, [scores]) ** 2 == pytest.approx([3, *[0.6] * 5])
+    pair = layout.SliceLayout(np.repeat([0, 1], 2), np.arange(4), None, 1)
+    assert _widths(pair, [scores[:4, :2]]).tolist() == [1, 1]
+
+
+def test_the_same_scores_earn_less_in_a_shorter_text():
+    scores, words = np.tile([3.0, -1, -2], (3, 1)), np.array([80, 1000, 9000])
+    short, usual, long = Background(3, 3, 12, 12, 0.02).log_ratios(scores, np.zeros(3), words, 1000)
+    assert short[0] < usual[0] == long[0]
+    assert short[0] - short[1] < usual[0] - usual[1]
+
+
 def test_a_view_that_tells_nobody_apart_loses_its_weight():
     views = View(Words()), View(Words(top=1))
     noise = {
@@ -134,10 +153,11 @@ def test_weights_by_feature_give_the_kernels_scores(monkeypatch):
 
 def test_the_features_weights_add_up_to_the_margin():
     kernel = Kernel(views=(View(Words(top=40), explain=True),))
-    ranker = KernelRidge(kernel=kernel, evidence=100).fit(candidates(corpus(range(2), works=4)))
+    ranker = KernelRidge(kernel=kernel, evidence=100).fit(candidates(corpus(range(4), works=4)))
     (decision,) = ranker.rank(tokenize(prose(0, 9, 2000)))
     model = ranker.models[1000]
-    margin = np.subtract(*(decision.scores - model.factors[0] * model.ridges[0].offsets))
+    best_two = np.argsort(-decision.scores)[:2]
+    margin = np.subtract(*(decision.scores - model.factors[0] * model.ridges[0].offsets)[best_two])
     assert sum(e.weight for e in decision.details.evidence) == pytest.approx(margin, abs=2e-3)
 
 
