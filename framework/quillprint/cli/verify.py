@@ -149,7 +149,8 @@ def _show(results: "Sequence[Verification]", job: Job) -> None:
         job.terminal.table(("text", "score"), ((name, result.score) for name, result in named))
         job.terminal.say("\nA higher score is more like the known texts. A score is no verdict.")
         return
-    rows = ((name, r.verdict, r.log10_lr, r.score) for name, r in named)
+    # Where the ratio is withheld, a high score would read as an answer.
+    rows = ((name, r.verdict, r.log10_lr, None if r.reason else r.score) for name, r in named)
     job.terminal.table(("text", "verdict", "log10 LR", "score"), rows)
     if len(results) == 1:
         job.terminal.say(f"\n{results[0].summary}")

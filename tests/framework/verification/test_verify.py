@@ -139,6 +139,8 @@ def test_the_sample_letters(cli, examples):
     assert "support for the same author" in one and "Weighing most for one author" in one
     several = cli("verify", letters / "questioned.txt", examples / "languages", *call)
     assert several.code == 0 and "No ratio for" in several.out
+    withheld = [line.split()[-2:] for line in several.out.splitlines() if " inconclusive " in line]
+    assert withheld and all(cells == ["-", "-"] for cells in withheld)
 
 
 @pytest.mark.parametrize(
