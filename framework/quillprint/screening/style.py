@@ -168,8 +168,10 @@ def _score_section(
     if able < recipe.min_students:
         unscored = (
             f"The class is its own reference, so style is compared only where at least "
-            f"{recipe.min_students} students have an essay and earlier work. Here {able} have."
+            f"{recipe.min_students} students have an essay and earlier work, and not {able}."
         )
+        if sum(map(bool, known)) >= recipe.min_students:
+            unscored += " Screen a late essay together with the rest of its assignment."
     elif isinstance(recipe.verifier, ClassVerifier):
         scores = recipe.verifier.score_class(portfolios)
     else:
