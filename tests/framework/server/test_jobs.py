@@ -1,7 +1,7 @@
+import http.client
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-import httpx2
 import psutil
 import pytest
 
@@ -51,11 +51,12 @@ def test_a_file_that_crashes_its_reader_can_be_removed(server):
 
 def test_a_job_ends_when_its_client_leaves(server, gate):
     gate.close()
-    server.ask("tokens", [("texts", ("warm.txt", b"A worker is started."))])
-    with pytest.raises(httpx2.ReadTimeout):
-        server.http.post("/api/tokens", files=[("texts", WAITING)], timeout=4)
-    # It may even have ended before it came to the gate.
-    until(lambda: not any(psutil.pid_exists(int(one.name)) for one in gate.folder.iterdir()))
+    request = server.http.build_request("POST", "/api/tokens", files=[("texts", WAITING)])
+    connection = http.client.HTTPConnection(request.url.netloc.decode())
+    connection.request("POST", "/api/tokens", request.read(), dict(request.headers))
+    worker = gate.worker()
+    connection.close()
+    until(lambda: has_ended(worker))
     until(lambda: not any((server.home / "scratch").iterdir()))
 
 
@@ -85,7 +86,7 @@ def test_a_cancelled_run_is_ended_and_not_kept(server, gate):
     assert server.finish(case) == f"{case}/runs/1"
 
 
-def test_killing_the_server_during_a_run_loses_no_case(tmp_path, unruly, gate, cli):
+def test_killing_the_server_during_a_run_loses_no_case(tmp_path, unruly, gate):
     with Server(tmp_path, **unruly) as server:
         case = server.new_case("segment", texts=[("files", WAITING)])
         report = server.http.get(f"{server.finish(case)}/report").text
