@@ -65,7 +65,7 @@ def _weight_vectors(
     """Yield for each text a table of weight vectors over these views, and its pairs' rows in it."""
 
     def stacked(candidates: Ints, tables: Iterable[Floats]) -> Floats:
-        factors = model.factors[np.ix_(views, candidates.ravel())].astype(np.float32)
+        factors = model.factors[list(views)][:, candidates.ravel()].astype(np.float32)
         scaled = ((table * own).T for own, table in zip(factors, tables, strict=True))
         return np.ascontiguousarray(np.hstack(list(scaled)))
 
