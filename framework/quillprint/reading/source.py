@@ -29,9 +29,6 @@ from quillprint.reading.senders import message as message
 MOST_FILE_BYTES = 2_000_000_000
 _BLOCK = 1 << 20
 
-# Binary files, UTF-16, UTF-32 and ISO 2022 can be valid UTF-8, but only with such bytes in them.
-_CONTROL_BYTES = bytes((*range(0x09), *range(0x0E, 0x20)))
-
 
 @attrs.frozen
 class Source:
@@ -97,7 +94,9 @@ class Source:
 
         Where a format allows only some encodings, `among` names them.
         """
-        encoding, warning = (self.encoding, None) if self.encoding else self._guess_encoding(among)
+        encoding, warning = self.encoding, None
+        if not encoding:
+            encoding, warning = guess_encoding(self.name, self.data, among)
         may_be_utf8 = not self.encoding and not encoding.lower().startswith(("utf-16", "utf-32"))
         try:
             mended = mend_stray_bytes(self.data) if may_be_utf8 and not self.is_utf8() else None
@@ -120,12 +119,6 @@ class Source:
         except UnicodeDecodeError:
             return False
         return True
-
-    def _guess_encoding(self, among: Sequence[str]) -> tuple[str, str | None]:
-        # chardet would say the same, but only after loading its models to guess the language.
-        if not among and self.data.translate(None, _CONTROL_BYTES) == self.data and self.is_utf8():
-            return "utf-8", None
-        return guess_encoding(self.name, self.data, among)
 
 
 @attrs.frozen
