@@ -170,12 +170,13 @@ def _introduction(kept: Sequence[str]) -> list[str]:
         if _DATE.search(above) and _TIME.search(above + kept[-1]) and is_open:
             lines.insert(0, above)
     text = " ".join(lines)
+    if len(text) > _MOST_INTRODUCTION or not text.endswith(_OPENS_QUOTE):
+        return []
     is_dated = _DATE.search(text) and (_TIME.search(text) or _ADDRESS.search(text))
-    is_short = len(text) <= _MOST_INTRODUCTION and text.endswith(_OPENS_QUOTE)
     # Without a date there is only a name or an address beside the verb, and no sentence.
     is_bare = len(text.split()) <= 6 and (_WROTE.search(text) or re.search(r"@\S+>:$", text))
     cites = is_bare or (_WROTE.search(text) and _DATE.search(text))
-    return lines if is_short and (is_dated or cites) else []
+    return lines if is_dated or cites else []
 
 
 def _introduces_unmarked_quote(kept: Sequence[str], lines: Sequence[str], index: int) -> bool:

@@ -47,6 +47,7 @@ def awkward(n=100_000):
     for line in (*lines, " ", "1", "a:"):
         read("mbox", made.mbox([("Ann", "a: " + line * (n // 10) + ":")]))
     read("mbox", made.mbox([(f"Ann {k} <list@example.org>", "a") for k in range(n // 100)]))
+    read("mbox", made.mbox([("Ann", "@" * 3 * n + ":\n> a")]))
     read("json", '{"type": "personal_chat", "messages": ' + "[" * n)
 
 

@@ -121,6 +121,15 @@ def test_a_hidden_letter_for_each_space_leaves_the_words_apart(hidden, ground):
     assert len(document.hidden) == SEEN.count(" ")
 
 
+def test_hidden_words_that_stand_one_under_another_make_no_columns():
+    rows = [f"{side} boats lay on {n} their sides" for n in range(4) for side in ("old", "new")]
+    page = [
+        with_between(rows[n : n + 2], "1 g ( padding ) Tj 0 g").replace("700", str(700 - 6 * n))
+        for n in range(0, len(rows), 2)
+    ]
+    assert read(*page).text == " ".join(rows)
+
+
 def test_a_tiny_letter_within_a_word_leaves_it_whole():
     pieces = ["The ti", "de was o", "ut."]
     assert read(with_between(pieces, "/F 1 Tf (q) Tj /F 10 Tf")).text == "The tide was out."

@@ -84,6 +84,8 @@ def _text(pages: list[Page], is_hyphenated: bool) -> tuple[str, int]:
 
 def _whole(text: str) -> str:
     """The text with its surrogate pairs joined and its ligatures spelled out."""
+    if text.isascii():
+        return text
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     for ligature, letters in _LIGATURES.items():
         text = text.replace(chr(ligature), letters)

@@ -142,9 +142,12 @@ def _runs_on(text: str, last: TextRun, run: TextRun, gap: float) -> bool:
     is_initial = em > _MUCH_LARGER * small.style.size and large.end - large.start <= 2
     if (is_initial and text[small.start].isalpha()) or text[last.end - 1] == LINE_END_HYPHEN:
         return False
-    if gap < -em and text[last.end : run.start].strip(" "):
+    between = text[last.end : run.start].strip(" ")
+    if gap < -em and between:
         return False
-    return abs(run.baseline - last.baseline) < em * _SAME_ROW and gap < WIDE_GAP * em
+    # The gap that a hidden word leaves parts no columns.
+    is_near = gap < WIDE_GAP * em or (len(between) > 1 and "\n" not in between)
+    return is_near and abs(run.baseline - last.baseline) < em * _SAME_ROW
 
 
 def _line(layer: TextLayer, row: list[TextRun], characters: list[str]) -> TextLine:
