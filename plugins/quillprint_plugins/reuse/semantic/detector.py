@@ -182,14 +182,18 @@ class _Search:
         numbers, partners = np.array(list(sources)), list(sources.values())
         against = RoughSources([rough[source] for source in partners])
         hashes = np.array([source.text.document.sha256 for source in partners])
+        languages = np.array([source.language for source in partners])
         listed = np.array(self._comparison.pairs or (), int).reshape(-1, 2)
         for number, text in texts.items():
             # The words find a text that is given twice, and it would take all the seeds.
             allowed = hashes != text.text.document.sha256
             if self._comparison.pairs is not None:
                 allowed &= np.isin(numbers, listed[listed[:, 0] == number, 1])
-            for i, source, j in against.seeds(rough[text], self._usable[text], allowed):
-                yield text, i, partners[source], j
+            # Rough vectors are closer within a language, whose sources would take all the seeds.
+            is_foreign = languages != text.language
+            for group in allowed & is_foreign, allowed & ~is_foreign:
+                for i, source, j in against.seeds(rough[text], self._usable[text], group):
+                    yield text, i, partners[source], j
 
     def _indexed_seeds(self) -> Iterator[Seed]:
         index, archive, vectors = self._index, self._comparison.archive, self._vectors

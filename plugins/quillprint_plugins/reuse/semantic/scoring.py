@@ -122,6 +122,7 @@ def links(a: Window, b: Window, scoring: Scoring) -> Iterator[Link]:
         if wordings:
             similarity = _mixed(cosines, wordings[0] @ wordings[1].T, scoring)
         if lengths == (1, 1):
+            singly = similarity
             usual = _mixed(np.array(_USUAL_MEANING), np.array(_USUAL_WORDING), scoring)
             excess = _runners_up(similarity) - usual, _runners_up(similarity.T) - usual
         evidence = similarity - scoring.neutral - scoring.joining * (sum(lengths) - 2)
@@ -133,7 +134,9 @@ def links(a: Window, b: Window, scoring: Scoring) -> Iterator[Link]:
         evidence *= np.minimum(shorter / _SHORTEST_SENTENCE, 1) ** 2
         templated = a.templated[runs[0]].max(axis=1), b.templated[runs[1]].max(axis=1)
         is_own = cosines > np.maximum.outer(*templated) + _BEYOND_TEMPLATE
-        rows, columns = np.nonzero((evidence > 0) & is_own)
+        # A sentence that makes its neighbour's link less alike is no part of it.
+        is_whole = similarity >= singly[runs[0]].max(axis=1)[:, runs[1]].max(axis=2)
+        rows, columns = np.nonzero((evidence > 0) & is_own & is_whole)
         for row, column in zip(rows.tolist(), columns.tolist(), strict=True):
             i, j = a.numbers.item(runs[0][row, 0]), b.numbers.item(runs[1][column, 0])
             scores = cosines.item(row, column), evidence.item(row, column)

@@ -49,6 +49,11 @@ class Sentences:
         firsts = self.text.words.starts.searchsorted(self.tokens.starts[self.bounds[:-1]])
         return np.append(firsts, len(self.text.words))
 
+    @cached_property
+    def language(self) -> str:
+        """The likeliest language of the whole text, which must not be empty."""
+        return self.languages(np.arange(len(self)))[0]
+
     def stems(self, first: int, end: int) -> Ints:
         """Return the hashed stems of the words of these sentences."""
         return self.text.words.stems[self.word_bounds[first] : self.word_bounds[end]]
@@ -119,7 +124,7 @@ class Vectors:
             return [self.of(text, range(len(text))) for text in texts]
         by_language = defaultdict(list)
         for text in texts:
-            by_language[text.languages(np.arange(len(text)))[0]].append(text)
+            by_language[text.language].append(text)
         found: dict[Sentences, Floats] = {}
         for group in by_language.values():
             rows = self._model.sketch(list(chain.from_iterable(text.wordings for text in group)))

@@ -43,12 +43,14 @@ def test_the_examples_are_found_without_any_connection(folder, examples, tmp_pat
     # Naming the branch loads the model afresh.
     recipe = qp.load_recipe("reuse-semantic", overrides={"detector.embedder.version": "main"})
     essays, archive = examples / "essays/abroad", examples / "essays/archive"
+    paragraphs = (archive / "town-history.txt").read_text().split("\n\n")
     qp.Index(tmp_path, recipe).add(archive)
     for against in {"sources": archive}, {"index": tmp_path}:
         jana, liam = sorted(qp.reuse(essays, recipe=recipe, **against), key=lambda pair: pair.a)
         assert [p.kind for p in jana.passages + liam.passages] == ["translated", "paraphrased"]
         assert jana.texts(jana.passages[0])[0] == jana.documents[0].text.split("\n\n")[1]
         assert len(liam.passages[0].sentences) == 4
+        assert liam.texts(liam.passages[0])[1].split() == " ".join(paragraphs[:2]).split()
     assert not tried
 
 

@@ -51,6 +51,12 @@ def test_few_sentences_are_embedded_and_none_twice(model, say, sources):
     assert len(model.embedded) == len(set(model.embedded)) < 0.2 * 40 * 30
 
 
+def test_sources_in_the_texts_own_language_do_not_hide_a_translation(model, say, sources):
+    text = say([*range(10), *range(110, 115), *range(10, 20)], GERMAN)
+    own = [qp.Document(f"own{n}", f"{text} {say([9000 + n], GERMAN)}") for n in range(15)]
+    assert "s01" in {pair.b for pair in found(text, [*own, *sources])}
+
+
 def test_a_long_translation_is_one_passage(model, say):
     (pair,) = found(say(range(300), GERMAN), say(range(-50, 0)) + " " + say(range(300)))
     assert [len(passage.sentences) for passage in pair.passages] == [300]
