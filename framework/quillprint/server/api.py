@@ -19,7 +19,7 @@ from quillprint.server import collections, uploads
 from quillprint.server.home import Home, checked_name
 from quillprint.server.jobs import Order, run_task
 from quillprint.server.openapi import NEW_COLLECTION, is_offered
-from quillprint.server.questions import takes_authors
+from quillprint.server.questions import Field, field_of
 from quillprint.server.refusals import body_of, status_of
 from quillprint.server.runner import Runner
 from quillprint.tasks import TASKS
@@ -110,7 +110,7 @@ def _order(home: Home, task: str, form: FormData, scratch: Path) -> Order:
             continue
         uploads.save(files, staged := scratch / name)
         own = [fix for id in texts for fix in _put(home, id, staged, name)]
-        prefix, values[name] = _moved(staged, folder, takes_authors(task, one))
+        prefix, values[name] = _moved(staged, folder, field_of(task, name))
         corrections += [attrs.evolve(fix, file=prefix + fix.file) for fix in own]
         if texts and not files:
             saved[tuple(values[name])] = tuple(texts)
@@ -125,16 +125,16 @@ def _put(home: Home, id: str, staged: Path, field: str) -> list[Correction]:
         raise InputError(f"{message} {error}", code=error.code) from error
 
 
-def _moved(staged: Path, folder: Path, by_author: bool) -> tuple[str, list[str]]:
+def _moved(staged: Path, folder: Path, field: Field | None) -> tuple[str, list[str]]:
     """Move a field's files into the folder. Return the prefix that their ids get, and their paths.
 
     A file's id is the name that it was sent under, unless another field has taken that name, or
     the field's own folder is what is read.
     """
-    paths, names = uploads.paths_for(staged, by_author), uploads.entries(staged)
+    paths, names = uploads.paths_for(staged, field), uploads.entries(staged)
     if paths != [staged.name] and not any(os.path.lexists(folder / name) for name in names):
         for name in names:
             (staged / name).rename(folder / name)
         return "", names
     place = staged.rename(uploads.free_place(folder, staged.name))
-    return place.name + os.sep, uploads.paths_for(place, by_author)
+    return place.name + os.sep, uploads.paths_for(place, field)

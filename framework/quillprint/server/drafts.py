@@ -21,7 +21,7 @@ from quillprint.errors import InputError
 from quillprint.server import uploads
 from quillprint.server.home import Home, checked_name, read_json, write_json
 from quillprint.server.jobs import Order
-from quillprint.server.questions import EXAMPLES, QUESTIONS, Field, Question
+from quillprint.server.questions import EXAMPLES, QUESTIONS, Field, Question, field_of
 
 _TITLE = re.compile(r"<title>(.*?)</title>", re.DOTALL)
 _BYTES_BEFORE_THE_TITLE_ENDS = 8000
@@ -83,16 +83,15 @@ class Draft:
             self.update(name=checked_name(f"{Path(first).stem.strip() or _UNNAMED:.80}{more}"))
 
     def field(self, name: str) -> Field:
-        for field in self.question.fields if self.question else ():
-            if field.name == name:
-                return field
+        if field := field_of(self.about["task"], name):
+            return field
         raise InputError("This case takes no such files.", code="not-found")
 
     def files(self, field: Field) -> Path:
         return self.folder / "files" / field.name
 
     def paths(self, field: Field) -> list[str]:
-        return uploads.paths_for(self.files(field), bool(field.authors))
+        return uploads.paths_for(self.files(field), field)
 
     def remove(self, field: Field, name: str | None) -> None:
         """Remove one of a field's files or folders, or all of them."""

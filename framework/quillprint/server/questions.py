@@ -7,7 +7,6 @@ from typing import Literal
 
 import attrs
 
-from quillprint.cli.parameters import Parameter
 from quillprint.errors import respell
 
 # A wheel holds the manual's sample texts here. A checkout has them where the manual does.
@@ -29,6 +28,8 @@ class Field:
     required: bool = True
     # For texts by several people: whether each needs its author, or is a student's in a class.
     authors: Literal["optional", "needed", "students"] | None = None
+    # Whether authors count for the answer, although its folders are not taken for them.
+    shows_authors: bool = False
     # What the made-up example puts there, within `EXAMPLES`.
     example: tuple[str, ...] = ()
     # Shown in place of "optional".
@@ -159,6 +160,7 @@ QUESTIONS = {
                 "texts",
                 "The texts to check",
                 "Essays, articles or books.",
+                shows_authors=True,
                 example=("essays/class",),
             ),
             Field(
@@ -166,6 +168,7 @@ QUESTIONS = {
                 "Sources",
                 "With sources, the texts are compared with these, and not with each other.",
                 required=False,
+                shows_authors=True,
                 example=("essays/archive",),
             ),
             attrs.evolve(_IGNORE, example=("essays/prompt.txt",)),
@@ -195,10 +198,9 @@ QUESTIONS = {
 }
 
 
-def takes_authors(task: str, parameter: Parameter) -> bool:
+def field_of(task: str, name: str) -> Field | None:
     fields = QUESTIONS[task].fields if task in QUESTIONS else ()
-    by_author = [field.name for field in fields if field.authors]
-    return parameter.action.metavar == "AUTHORS" or parameter.name in by_author
+    return next((field for field in fields if field.name == name), None)
 
 
 def in_the_apps_words(task: str | None, message: str) -> str:

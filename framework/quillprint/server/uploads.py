@@ -14,6 +14,7 @@ from starlette.requests import Request
 
 from quillprint.errors import InputError
 from quillprint.reading.files import visible
+from quillprint.server.questions import Field
 
 # Above a year's essays of a school or a corpus of novels. More goes into a ZIP or several uploads.
 MOST_REQUEST_BYTES, MOST_FILES = 1_000_000_000, 20_000
@@ -81,7 +82,7 @@ def entries(folder: Path) -> list[str]:
     return [entry.name for entry in visible(folder)] if folder.is_dir() else []
 
 
-def paths_for(folder: Path, by_author: bool) -> list[str]:
+def paths_for(folder: Path, field: Field | None) -> list[str]:
     """Return the paths by which to read a folder's entries, from the folder above it.
 
     Each entry is read as if it were named on the command line. But where a field takes texts by
@@ -89,8 +90,15 @@ def paths_for(folder: Path, by_author: bool) -> list[str]:
     """
     names = entries(folder)
     folders = [folder / name for name in names if (folder / name).is_dir()]
-    # A corpus has its files in subfolders, and an author's folder mostly has them at its top.
-    with_files = sum(any(entry.is_file() for entry in visible(one)) for one in folders)
-    if by_author and len(folders) > 1 and with_files > len(folders) / 2:
+    if field and field.authors and _are_authors(folders, field):
         return [folder.name]
     return [f"{folder.name}/{name}" for name in names]
+
+
+def _are_authors(folders: list[Path], field: Field) -> bool:
+    files = [sum(entry.is_file() for entry in visible(folder)) for folder in folders]
+    # A few folders with many new essays each are classes.
+    if field.authors == "students" and field.required and sum(files) > len(folders) ** 2:
+        return False
+    # A corpus has its files in subfolders, and an author's folder mostly has them at its top.
+    return len(folders) > 1 and sum(map(bool, files)) > len(folders) / 2

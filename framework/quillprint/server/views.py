@@ -81,6 +81,7 @@ def field_view(draft: Draft, field: Field, failure: str | None = None) -> dict[s
         }
         rows.append(row | shown)
     used = [row for row in rows if "error" not in row and not row["left_out"]]
+    authors = {row["author"] for row in used} - {None}
     unnamed = sum(not row["author"] for row in used) * (field.authors == "needed")
     rows.sort(
         key=lambda row: (
@@ -97,14 +98,15 @@ def field_view(draft: Draft, field: Field, failure: str | None = None) -> dict[s
         "packages": [name for name in uploads.entries(folder) if names[name] != 1],
         "texts": sum(row["texts"] for row in used),
         "words": sum(row["words"] for row in used),
-        "authors": len({row["author"] for row in used} - {None}),
+        "authors": len(authors),
         "languages": [name for name, _ in Counter(r["language"] for r in used).most_common()],
         "unnamed": unnamed,
         "twice": sum(bool(row["also_under"]) for row in used),
         "unmatched": sum(row["is_unmatched"] for row in used),
         "failed": sum("error" in row and not row["left_out"] for row in rows),
         "left_out": sum(row["left_out"] for row in rows),
-        "shows_authors": bool(field.authors) or len(names) < len(rows),
+        "has_senders": (has_senders := len(names) < len(rows)),
+        "shows_authors": bool(field.authors or has_senders or (field.shows_authors and authors)),
         "collections": collections.listed(draft.home),
     }
 

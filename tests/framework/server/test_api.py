@@ -190,3 +190,14 @@ def test_twenty_at_once_each_get_their_own_answer(server, letters):
     verifier = qp.load_recipe("verify").fit(letters / "others")
     assert scores == [verifier.verify(text, known).to_dict()["score"] for text in texts]
     assert len(set(scores)) == 20
+
+
+@pytest.mark.parametrize("layout", ["{student}/essay_3.txt", "class-{section}/{student}.txt"])
+def test_folders_of_new_essays_may_be_students_or_classes(server, examples, layout):
+    essays = sorted((examples / "class/essay-3").iterdir())
+    files = [
+        ("texts", (layout.format(student=essay.stem, section=n % 2), essay.read_bytes()))
+        for n, essay in enumerate(essays)
+    ]
+    authors = [line["author"] for line in server.ask("screen", files).json()]
+    assert sorted(authors) == [essay.stem for essay in essays]
