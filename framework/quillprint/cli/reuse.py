@@ -90,21 +90,22 @@ def _search(arguments: argparse.Namespace, job: Job) -> "Search":
 
 def _show(result: "Reuse", job: Job) -> None:
     """Show each text with shared passages once, with a line for each of its sources."""
-    from quillprint.output.labels import short_ids
     from quillprint.reports.formatting import percent
     from quillprint.text_reuse.borrowing import borrowings
+    from quillprint.text_reuse.identity import Record, labels
 
     texts = borrowings(result.documents, result.pairs)
     matched = [text for text in texts if text.sources]
-    ids = [text.document.id for text in texts] + [pair.b for pair in result]
-    names = dict(zip(ids, short_ids(ids), strict=True))
+    names = labels([*result.documents, *(text for pair in result for text in pair.documents)])
     rows: list[tuple[object, ...]] = []
     shown = 0
     while shown < len(matched) and len(rows) < _MOST_ROWS:
         text, shown = matched[shown], shown + 1
-        start: tuple[object, ...] = names[text.document.id], percent(text.share), text.group
+        name = names[Record.of(text.document)]
+        start: tuple[object, ...] = name, percent(text.share), text.group
         for source in text.sources[:_MOST_SOURCES]:
-            rows.append((*start, names[source.id], percent(source.share), _kinds(source)))
+            other = names[Record.of(source.document)]
+            rows.append((*start, other, percent(source.share), _kinds(source)))
             start = ("",) * len(start)
         if rest := len(text.sources[_MOST_SOURCES:]):
             rows.append((*start, f"and {rest:,} more", "", ""))
@@ -119,7 +120,7 @@ def _show(result: "Reuse", job: Job) -> None:
     job.terminal.say(f"Found {_count(len(result), 'pair')} with reuse {scope}.")
     if len(matched) > shown:
         job.terminal.say(f"Of the {len(matched):,} texts in them, these share the most.")
-    if matched and (clean := [names[text.document.id] for text in texts[len(matched) :]]):
+    if matched and (clean := [names[Record.of(t.document)] for t in texts[len(matched) :]]):
         listed = ", ".join(clean) if len(clean) <= _MOST_NAMES else _count(len(clean), "text")
         job.terminal.say(f"Nothing was found in {listed}.")
     if matched:

@@ -4,8 +4,8 @@ The viewer holds each document once, however many pairs it is in, and the page's
 the pair that is chosen. There is no figure, so no plotting library is loaded.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, TypeAlias
 
 from quillprint.documents import Document
 from quillprint.output.labels import short_ids
@@ -16,6 +16,7 @@ from quillprint.reports.line_wraps import unwrapped
 from quillprint.reports.sheet import Block, Link, PairViewer, Sheet, part_link
 from quillprint.results import Result
 from quillprint.text_reuse.borrowing import Borrowing, borrowings
+from quillprint.text_reuse.identity import Record, labels
 from quillprint.text_reuse.result import Pair, Passage, Reuse, Span
 
 QUESTION = "What was copied from where?"
@@ -33,6 +34,8 @@ _MOST_PARTS = 200
 # A text's row names so many of its sources.
 _SOURCES_NAMED = 3
 
+_Naming: TypeAlias = Callable[[Document], str]
+
 
 def sheet(results: Sequence[Result], characters: int) -> Sheet:
     """`results` holds whole searches or single pairs; `characters` is the room for their texts."""
@@ -41,9 +44,10 @@ def sheet(results: Sequence[Result], characters: int) -> Sheet:
     pairs += [pair for search in searches for pair in search.pairs]
     common = [text for search in searches for text in search.common]
     texts = borrowings([document for search in searches for document in search.documents], pairs)
-    ids = [*(text.document.id for text in texts), *(pair.b for pair in pairs)]
-    ids = list(dict.fromkeys([*ids, *(id for text in common for id in text.documents)]))
-    names = dict(zip(ids, short_ids(ids), strict=True))
+    names = labels([*(text.document for text in texts), *(pair.documents[1] for pair in pairs)])
+
+    def name_of(document: Document) -> str:
+        return names[Record.of(document)]
 
     scope, has_sources = "", False
     if len(results) == 1 and searches:
@@ -60,7 +64,7 @@ def sheet(results: Sequence[Result], characters: int) -> Sheet:
     if texts and (top := texts[0]).share:
         others = counted(sum(not source.same_author for source in top.sources), "other text")
         explanation.append(
-            f"{names[top.document.id]} shares the most: {percent(top.share)} of its words are "
+            f"{name_of(top.document)} shares the most: {percent(top.share)} of its words are "
             f"matched in {others}. Read the passages before you judge."
         )
     if pairs and searches and (clean := sum(not text.sources for text in texts)):
@@ -73,36 +77,41 @@ def sheet(results: Sequence[Result], characters: int) -> Sheet:
             f"{counted(len(common), 'passage')}. It is listed below."
         )
     parts = [text for text in texts[:_MOST_PARTS] if text.sources]
-    evidence = [_by_text(texts, names, len(parts)), *_pairs(pairs, names, has_sources, characters)]
+    evidence = [
+        _by_text(texts, name_of, len(parts)),
+        *_pairs(pairs, name_of, has_sources, characters),
+    ]
     evidence.append(
         Table(
             "The common text",
             ("Passage", "Documents", "Held by"),
             [
-                (text.text, len(text.documents), ", ".join(map(names.__getitem__, text.documents)))
+                (text.text, len(text.documents), ", ".join(short_ids(text.documents)))
                 for text in common
             ],
             "It may be a template or a prompt, or one source that many copied.",
         )
     )
     warnings = [warning for result in (*searches, *pairs) for warning in result.warnings]
-    numbers = {frozenset(pair.documents): number for number, pair in enumerate(pairs, 1)}
+    numbers = {_both(*pair.documents): number for number, pair in enumerate(pairs, 1)}
     return Sheet(
         finding=finding,
         explanation=explanation,
         warnings=warnings,
         evidence=evidence,
-        parts=[(names[text.document.id], _part(text, names, numbers)) for text in parts],
+        parts=[(name_of(text.document), _part(text, name_of, numbers)) for text in parts],
     )
 
 
-def _by_text(texts: Sequence[Borrowing], names: dict[str, str], parts: int) -> Block:
+def _by_text(texts: Sequence[Borrowing], name_of: _Naming, parts: int) -> Block:
     """List every checked text, so that a clean one is seen to have been checked."""
     has_groups = any(text.group for text in texts)
     rows = []
     for place, text in enumerate(texts):
-        name, rest = names[text.document.id], len(text.sources[_SOURCES_NAMED:])
-        sources = [f"{names[s.id]} ({percent(s.share)})" for s in text.sources[:_SOURCES_NAMED]]
+        name, rest = name_of(text.document), len(text.sources[_SOURCES_NAMED:])
+        sources = [
+            f"{name_of(s.document)} ({percent(s.share)})" for s in text.sources[:_SOURCES_NAMED]
+        ]
         rows.append(
             (
                 part_link(name, place) if place < parts else name,
@@ -117,25 +126,25 @@ def _by_text(texts: Sequence[Borrowing], names: dict[str, str], parts: int) -> B
     return Table("Every text that was checked", columns, rows, caption, "Total share", full_bar=1)
 
 
-def _part(text: Borrowing, names: dict[str, str], numbers: dict[frozenset[Document], int]) -> Sheet:
+def _part(text: Borrowing, name_of: _Naming, numbers: dict[frozenset[Record], int]) -> Sheet:
     """One text with all its passages. `numbers` has each pair's place in the viewer."""
-    labels = [names[source.id] for source in text.sources]
+    names = [name_of(source.document) for source in text.sources]
     links = [
-        Link(label, f"pair-{numbers[frozenset((text.document, source.document))]}")
-        for label, source in zip(labels, text.sources, strict=True)
+        Link(name, f"pair-{numbers[_both(text.document, source.document)]}")
+        for name, source in zip(names, text.sources, strict=True)
     ]
     sources = counted(len(text.sources), "other text")
     return Sheet(
-        finding=f"{names[text.document.id]}: {percent(text.share)} in all, shared with {sources}",
+        finding=f"{name_of(text.document)}: {percent(text.share)} in all, shared with {sources}",
         evidence=[
             sources_table(text.sources, links),
-            marked_by_source(text.document, text.sources, labels),
+            marked_by_source(text.document, text.sources, names),
         ],
     )
 
 
 def _pairs(
-    pairs: Sequence[Pair], names: dict[str, str], has_sources: bool, characters: int
+    pairs: Sequence[Pair], name_of: _Naming, has_sources: bool, characters: int
 ) -> Iterator[Block]:
     if not pairs:
         return
@@ -148,8 +157,8 @@ def _pairs(
         columns,
         [
             (
-                Link(names[pair.a], f"pair-{number}"),
-                names[pair.b],
+                Link(name_of(pair.documents[0]), f"pair-{number}"),
+                name_of(pair.documents[1]),
                 pair.score,
                 share_cell(pair.a_share),
                 share_cell(pair.b_share),
@@ -164,26 +173,29 @@ def _pairs(
         bars="Score",
         full_bar=max(1, *(pair.score for pair in pairs)),
     )
-    spans: dict[Document, list[Span]] = {}
+    spans: dict[Record, list[Span]] = {}
     for pair in pairs:
         for document, side in zip(pair.documents, "ab", strict=True):
-            spans.setdefault(document, []).extend(getattr(p, side) for p in pair.passages)
-    whole = _kept_whole(spans, characters)
-    numbers = {document: number for number, document in enumerate(spans)}
+            spans.setdefault(Record.of(document), []).extend(
+                getattr(p, side) for p in pair.passages
+            )
+    shown = [record.document for record in spans]
+    whole = _kept_whole(shown, characters)
+    numbers = {record: number for number, record in enumerate(spans)}
     documents = [
         {
-            "name": names.get(document.id, document.id),
+            "name": name_of(document),
             "length": len(document.text),
             "pieces": [
                 (start, text[start:end])
                 for start, end in ([(0, len(text))] if document in whole else _surroundings(own))
             ],
         }
-        for (document, own), text in zip(spans.items(), map(unwrapped, spans), strict=True)
+        for document, own, text in zip(shown, spans.values(), map(unwrapped, shown), strict=True)
     ]
     listed: list[dict[str, Any]] = [
         {
-            "documents": [numbers[document] for document in pair.documents],
+            "documents": [numbers[Record.of(document)] for document in pair.documents],
             "shares": [percent(pair.a_share), percent(pair.b_share)],
             "passages": [
                 (p.a, p.b, p.kind, _description(p), [(s.a, s.b, s.similarity) for s in p.sentences])
@@ -193,6 +205,10 @@ def _pairs(
         for pair in pairs
     ]
     yield PairViewer({"documents": documents, "pairs": listed})
+
+
+def _both(a: Document, b: Document) -> frozenset[Record]:
+    return frozenset((Record.of(a), Record.of(b)))
 
 
 def _kept_whole(documents: Iterable[Document], characters: int) -> set[Document]:

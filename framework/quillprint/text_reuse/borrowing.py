@@ -7,6 +7,7 @@ import numpy as np
 
 from quillprint.documents import Document
 from quillprint.results import NOT_IN_JSON
+from quillprint.text_reuse.identity import Record
 from quillprint.text_reuse.result import Pair, Passage, covered
 
 # Further digits of a share would only be noise.
@@ -66,23 +67,23 @@ class Borrowing:
 
 def borrowings(documents: Sequence[Document], pairs: Iterable[Pair]) -> list[Borrowing]:
     """Gather the pairs by checked text. Every text is listed, the largest share first."""
-    found: dict[Document, dict[Document, Source]] = {document: {} for document in documents}
+    found: dict[Record, dict[Record, Source]] = {Record.of(text): {} for text in documents}
     for pair in pairs:
-        a, b = pair.documents
+        a, b = map(Record.of, pair.documents)
         peer = b in found
-        found.setdefault(a, {})[b] = _source(pair, b, pair.a_share, pair.passages, peer)
+        found.setdefault(a, {})[b] = _source(pair, b.document, pair.a_share, pair.passages, peer)
         if peer:
             turned = sorted(map(_turned, pair.passages), key=lambda passage: passage.a)
-            found[b].setdefault(a, _source(pair, a, pair.b_share, turned, peer))
+            found[b].setdefault(a, _source(pair, a.document, pair.b_share, turned, peer))
     groups = _groups(found)
     listed = [
         Borrowing(
-            document,
-            _total(document, [source for source in own.values() if not source.same_author]),
+            record.document,
+            _total(record.document, [s for s in own.values() if not s.same_author]),
             tuple(sorted(own.values(), key=lambda s: (s.same_author, -s.share, s.id))),
-            groups.get(document),
+            groups.get(record),
         )
-        for document, own in found.items()
+        for record, own in found.items()
     ]
     return sorted(listed, key=lambda text: (-text.share, not text.sources, text.document.id))
 
@@ -127,9 +128,9 @@ def _total(document: Document, sources: Sequence[Source]) -> float:
     return round(min(total, 1.0), _DIGITS)
 
 
-def _groups(found: Mapping[Document, Mapping[Document, Source]]) -> dict[Document, int]:
+def _groups(found: Mapping[Record, Mapping[Record, Source]]) -> dict[Record, int]:
     """Number the sets of texts that shared passages connect, the largest set first."""
-    seen: set[Document] = set()
+    seen: set[Record] = set()
     groups = []
     for first in found:
         members = [] if first in seen else [first]
@@ -141,5 +142,5 @@ def _groups(found: Mapping[Document, Mapping[Document, Source]]) -> dict[Documen
                     members.append(other)
         if len(members) > 1:
             groups.append(members)
-    groups.sort(key=lambda members: (-len(members), min(member.id for member in members)))
+    groups.sort(key=lambda members: (-len(members), min(m.document.id for m in members)))
     return {member: number for number, members in enumerate(groups, 1) for member in members}

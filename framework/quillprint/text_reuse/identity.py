@@ -1,12 +1,14 @@
 """Telling one document that is given twice from two documents with the same text."""
 
 import os
+from collections import Counter
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
 import attrs
 
 from quillprint.documents import Document
+from quillprint.output.labels import short_ids
 
 
 class Origin(NamedTuple):
@@ -21,6 +23,32 @@ class StoredDocument(Document):
     """A document from an index, which remembers where it was read."""
 
     origin: Origin | None = attrs.field(default=None, eq=False, repr=False, kw_only=True)
+
+
+class Record(NamedTuple):
+    """A document as a key. The rows of two tables may be equal, id and all, and are still two."""
+
+    document: Document
+    file: str
+
+    @classmethod
+    def of(cls, document: Document) -> "Record":
+        if isinstance(document, StoredDocument) and document.origin:
+            return cls(document, document.origin.path)
+        return cls(document, document.file.name if document.file else "")
+
+
+def labels(documents: Iterable[Document]) -> dict[Record, str]:
+    """Name each document by its short id, and by its file too where others have that id."""
+    records = list(dict.fromkeys(map(Record.of, documents)))
+    ids = short_ids([record.document.id for record in records])
+    uses = Counter(ids)
+    files = list({record.file for record in records if record.file != record.document.id} - {""})
+    names = dict(zip(files, short_ids(files), strict=True))
+    return {
+        record: f"{id} ({names[record.file]})" if uses[id] > 1 and record.file in names else id
+        for record, id in zip(records, ids, strict=True)
+    }
 
 
 def origin(document: Document) -> Origin | None:

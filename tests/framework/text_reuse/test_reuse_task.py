@@ -202,6 +202,18 @@ def test_rows_with_one_id_in_two_tables_are_two_documents(tmp_path):
     assert index.add([old, new]).documents == 2
 
 
+def test_rows_with_one_id_are_shown_with_their_tables(cli, tmp_path):
+    for name, other in (("old", 1), ("new", 2)):
+        rows = [{"id": "1", "text": PROMPT}, {"id": "2", "text": prose(other)}]
+        (tmp_path / f"{name}.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    page = tmp_path / "page.html"
+    shown = cli("reuse", tmp_path / "old.jsonl", tmp_path / "new.jsonl", "--report", page).out
+    assert shown.count("1 (old.jsonl)") == shown.count("1 (new.jsonl)") == 2
+    assert "Nothing was found in 2 (" in shown
+    assert "1 (old.jsonl): 100% in all" in page.read_text()
+    assert "1 (new.jsonl): 100% in all" in page.read_text()
+
+
 def test_one_authors_drafts_are_marked_and_come_last(cli, tmp_path):
     texts = {
         "ann/1": prose(1),
