@@ -21,12 +21,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("questioned", nargs="+", metavar="Q", help="the questioned texts")
     corpus: dict[str, Any] = {"metavar": "AUTHORS", "action": "append"}
-    add("--candidates", **corpus, help="the candidates' texts; not with a fitted recipe")
+    add("--candidates", **corpus, help="the candidates' texts, with a subfolder for each")
     add("--reference", **corpus, help="texts by other authors, to verify the winner")
     add("--verifier", metavar="NAME|FILE|DIR", help="the recipe that verifies the winner")
     add("--closed", action="store_true", help="the author is known to be among the candidates")
     add("--window", metavar="WORDS", type=int, help="also attribute each stretch of this length")
-    add("--step", metavar="WORDS", type=int, help="between windows; a quarter of one otherwise")
+    add(
+        "--step",
+        metavar="WORDS",
+        type=int,
+        help="words between windows (default: a quarter of one)",
+    )
     add_options(parser)
 
 
@@ -34,14 +39,15 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
     from quillprint.attribution.recipe import AttributeRecipe
     from quillprint.attribution.task import fitted_on, verifier_for
     from quillprint.reading.one_author import without_wordless
+    from quillprint.reading.texts import filed_by_folder
 
     recipe = job.recipe("attribute")
     if isinstance(recipe, AttributeRecipe) and not arguments.candidates:
         raise InputError("attribute: give --candidates, or a fitted folder as --recipe.")
     questioned = without_wordless(job.read(arguments.questioned))
-    candidates = job.read(arguments.candidates)
+    candidates = filed_by_folder(job.read(arguments.candidates), arguments.candidates or ())
     fitted = job.fitted([recipe], [candidates], lambda: fitted_on(recipe, candidates))
-    reference = job.read(arguments.reference)
+    reference = filed_by_folder(job.read(arguments.reference), arguments.reference or ())
     verifier = job.fitted(
         [recipe, arguments.verifier],
         [candidates, reference],

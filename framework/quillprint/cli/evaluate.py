@@ -19,16 +19,18 @@ if TYPE_CHECKING:
 EXAMPLE = "quillprint evaluate authors/ --recipe impostors --sweep verifier.features.top=200,1000"
 
 _DESIGN = {
-    "folds": "for cross-validation",
-    "words": "in each text or unit that is cut from a folder of authors",
-    "known": "known texts in a verification trial",
+    "folds": "folds of the cross-validation",
+    "words": "words in each text or unit that is cut from a folder of authors",
+    "known": "in verification, how many times as much known text as questioned",
     "trials": "verification trials of each kind for an author",
     "tolerance": "units by which a change of style may be misplaced",
 }
 _TABLES = {"csv": "a row for each run", "answers": "a row for each single answer"}
 _STANDARD_OUTPUT = "-"
 _HEADER = codecs.BOM_UTF8 + b'"recipe","task",'
-_TABLE = FileKind("table of results", lambda file: file.read(len(_HEADER)) == _HEADER)
+_TABLE = FileKind(
+    "table of results", lambda file: file.read(len(_HEADER)) == _HEADER, suffix=".csv"
+)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -41,7 +43,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--test", action="append", metavar="DATA", help="learn from DATA, and measure on this"
     )
     parser.add_argument(
-        "--recipe", metavar="NAME|FILE|DIR", action="append", default=[], help="may be repeated"
+        "--recipe",
+        metavar="NAME|FILE|DIR",
+        action="append",
+        default=[],
+        help="a recipe to measure; may be repeated",
     )
     parser.add_argument(
         "--sweep",

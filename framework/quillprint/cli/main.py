@@ -7,9 +7,12 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
+from typing import NoReturn
 
 from quillprint.cli.options import StorePathOnce, add_options
+from quillprint.cli.parser import CommandParser
 from quillprint.cli.terminal import OutputError, standard_output
+from quillprint.errors import suggest
 from quillprint.tasks import TASKS
 
 COMMANDS = {name: task.summary for name, task in TASKS.items()} | {
@@ -55,7 +58,7 @@ def main(argv: Sequence[str] | None = None, prepare: Callable[[], None] = lambda
         if sys.stdout is None:
             raise OutputError("it is closed")
         try:
-            arguments = _parser(words[0] if words else "").parse_args(words)
+            arguments = _parse(words)
         finally:
             with standard_output():  # This flushes what `--help` wrote.
                 pass
@@ -86,28 +89,43 @@ def _run(arguments: argparse.Namespace, words: Sequence[str]) -> int:
     return 2 if job.failed else 0
 
 
-def _parser(chosen: str) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+def _parse(words: list[str]) -> argparse.Namespace:
+    if not words or words[0] not in COMMANDS:
+        _exit_without_command(words)
+    return _command_parser(words[0]).parse(words[1:])
+
+
+def _exit_without_command(words: list[str]) -> NoReturn:
+    """Show the help or the version, or say that the command is missing."""
+    width = max(map(len, COMMANDS))
+    listed = "\n".join(f"  {name:{width}}  {summary}" for name, summary in COMMANDS.items())
+    parser = CommandParser(
         prog="quillprint",
-        description="Stylometry and text reuse.",
+        usage="%(prog)s COMMAND ...",
+        description=f"Stylometry and text reuse.\n\ncommands:\n{listed}",
         epilog="`quillprint COMMAND --help` gives a command's options and an example.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
-    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    for name, summary in COMMANDS.items():
-        command = commands.add_parser(
-            name,
-            help=summary,
-            description=summary,
-            formatter_class=argparse.RawDescriptionHelpFormatter,
-        )
-        if name == chosen:
-            module = import_module(f"quillprint.cli.{name}")
-            command.register("action", None, StorePathOnce)
-            module.configure(command)
-            if name in TASKS:
-                add_options(command, "case")
-            command.epilog = f"example:\n  {module.EXAMPLE}"
+    parser.parse_known_args(words[:1])
+    if not words or words[0].startswith("-"):
+        parser.error("give a command first, such as screen or verify")
+    parser.error(f'no command is named "{words[0]}".{suggest(words[0], COMMANDS)}')
+
+
+def _command_parser(name: str) -> CommandParser:
+    module = import_module(f"quillprint.cli.{name}")
+    parser = CommandParser(
+        prog=f"quillprint {name}",
+        description=COMMANDS[name],
+        epilog=f"example:\n  {module.EXAMPLE}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.set_defaults(command=name)
+    parser.register("action", None, StorePathOnce)
+    module.configure(parser)
+    if name in TASKS:
+        add_options(parser, "case")
     return parser
 
 

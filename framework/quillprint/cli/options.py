@@ -41,16 +41,23 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         "default": [],
         "help": "change one key of the recipe; may be repeated",
     },
-    "language": {"metavar": "CODE", "help": "an ISO 639-1 code; found from the text otherwise"},
+    "language": {
+        "metavar": "CODE",
+        "help": "an ISO 639-1 code, such as en or cs (default: detected)",
+    },
     "encoding": {
         "metavar": "NAME",
         "type": _encoding,
-        "help": "of plain text files; detected otherwise",
+        "help": "the encoding of plain text files (default: detected)",
     },
-    "seed": {"metavar": "N", "type": int, "help": "for every random choice"},
+    "seed": {"metavar": "N", "type": int, "help": "the seed of every random choice"},
     "json": {"action": "store_true", "help": "write JSON Lines"},
     "report": {"metavar": "FILE.html", "help": "also write a report to open in a browser"},
-    "jobs": {"metavar": "N", "type": int, "help": "processes to use; all cores where that gains"},
+    "jobs": {
+        "metavar": "N",
+        "type": int,
+        "help": "processes to use (default: all cores, if that is faster)",
+    },
     "scheduler": {"metavar": "ADDRESS", "help": "run on the Dask cluster at this address"},
 }
 # Every task takes this one, and `main` adds it.

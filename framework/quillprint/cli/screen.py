@@ -20,7 +20,7 @@ _MOST_ROWS = 50
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("new", nargs="+", metavar="NEW", help="the new essays: files, or a ZIP")
+    parser.add_argument("new", nargs="+", metavar="NEW", help="the new essays: a folder or a ZIP")
     for name, metavar, text in (
         ("--earlier", "AUTHORS", "the students' earlier work, which is taken on trust"),
         ("--sources", "PATH", "readings and other texts that may have been copied"),

@@ -26,7 +26,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--known", nargs="+", action="extend", metavar="PATH", help="the candidate's own texts"
     )
     parser.add_argument(
-        "--reference", action="append", metavar="AUTHORS", help="texts by other authors"
+        "--reference",
+        action="append",
+        metavar="AUTHORS",
+        help="texts by other authors, with a subfolder for each; a likelihood ratio needs them",
     )
     for option, role in (("--author", "known"), ("--questioned-author", "questioned")):
         text = f"whose messages are the {role} texts, in a chat, a mailbox or a table"
@@ -47,6 +50,8 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
     from quillprint.verification.task import fitted_on, solve_among_themselves
 
     given = (bool(arguments.questioned), bool(arguments.known), bool(arguments.problems))
+    if given == (False, True, False) and len(arguments.known) > 1:
+        raise InputError("verify: give the questioned texts first; all after --known are known.")
     if given not in ((True, True, False), (False, False, True)):
         raise InputError("verify: give questioned texts and --known, or else --problems.")
     if arguments.join and arguments.problems:
@@ -109,7 +114,7 @@ def _read_problems(folders: Sequence[str], encoding: str | None, job: Job) -> "l
 
 
 def _read(
-    paths: Sequence[str] | str | None,
+    paths: Sequence[str] | None,
     role: str,
     job: Job,
     missing: list[str],
@@ -117,11 +122,14 @@ def _read(
 ) -> "list[Document]":
     """Read texts that count together. Report unusable ones, and add a warning to `missing`."""
     from quillprint.reading.one_author import of_one_author, without_wordless
+    from quillprint.reading.texts import filed_by_folder
     from quillprint.verification.problems import has_letters
 
     faults: list[InputError] = []
     documents = job.read(paths, faults)
-    if role != "reference":
+    if role == "reference":
+        documents = filed_by_folder(documents, paths or ())
+    else:
         documents = of_one_author(documents, author, role)
     if role != "questioned":
         documents = without_wordless(documents)

@@ -28,7 +28,7 @@ def _is_feature_table(file: BinaryIO) -> bool:
     return bool(_HEADER.fullmatch(file.readline())) and all(map(_ROW.fullmatch, file))
 
 
-FEATURE_TABLE = FileKind("table of features", _is_feature_table)
+FEATURE_TABLE = FileKind("table of features", _is_feature_table, suffix=".csv")
 
 
 @attrs.frozen(kw_only=True)

@@ -23,6 +23,8 @@ Content: TypeAlias = bytes | Callable[[BinaryIO], object]
 # The hidden file in which `write_files` lists what it wrote into a folder, with the hashes.
 RECORD = ".quillprint-files.json"
 _SCRATCH = ".quillprint-scratch-"
+# A file with such a name would go to a program that cannot open it.
+_OTHER_FORMATS = (".pdf", ".doc", ".docx", ".odt", ".xls", ".xlsx", ".ods", ".png", ".svg")
 
 
 class FileKind(NamedTuple):
@@ -33,10 +35,19 @@ class FileKind(NamedTuple):
     recognizes: Callable[[BinaryIO], bool]
     # Said after a refusal to replace another file.
     advice: str = ""
+    # That of its format, if users name such files.
+    suffix: str | None = None
 
 
 def check_file(path: Path, kind: FileKind) -> None:
     """Refuse a path that cannot be written, or a file that is not of this kind, before any work."""
+    if kind.suffix and path.suffix.lower() in _OTHER_FORMATS:
+        raise InputError(
+            f"{path}: a {kind.name} cannot be written in this format. Name it "
+            f"{path.with_suffix(kind.suffix)}, and convert it in the program that opens it.",
+            code="cannot-write",
+            file=path,
+        )
     with errors_named(path):
         with suppress(FileNotFoundError):
             path.stat()  # Unlike the tests below, this raises for a cycle of links or a long name.

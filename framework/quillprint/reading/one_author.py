@@ -58,11 +58,9 @@ def of_one_author(
     picked: set[int] = set()
     for wanted in [author] if isinstance(author, str) else author:
         if not (places := _places_of(wanted, named, documents)):
-            raise InputError(
-                f'{role}: no text is by "{wanted}". '
-                f"The authors are: {_listed(named.values()) or 'not named in these files'}.",
-                code="which-author",
-            )
+            names = _listed(named.values())
+            hint = f"The authors are: {names}." if names else "These files name no authors."
+            raise InputError(f'{role}: no text is by "{wanted}". {hint}', code="which-author")
         picked |= places
     kept = [one for place, one in enumerate(documents) if place in picked or place not in named]
     # An unpacked export holds the files that anybody sent.

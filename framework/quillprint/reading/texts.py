@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import attrs
@@ -23,7 +24,29 @@ def as_documents(texts: Texts, role: str) -> list[Document]:
     An author's label that is no string, such as 0, becomes one.
     """
     documents = _documents(texts, role)
-    return without_wordless(documents) if role in ("candidates", "reference") else documents
+    if role not in ("candidates", "reference"):
+        return documents
+    given = texts if isinstance(texts, list | tuple) else ()
+    paths = [path for path in given if isinstance(path, os.PathLike)]
+    return without_wordless(filed_by_folder(documents, paths))
+
+
+def filed_by_folder(
+    documents: list[Document], paths: Iterable[str | os.PathLike[str]]
+) -> list[Document]:
+    """Where a corpus is given as several folders, take each for the author of its unnamed texts.
+
+    Otherwise each of those texts would count as an author, and two people as a wide reference.
+    """
+    folders = {path: path.name or str(path) for path in map(Path, paths) if path.is_dir()}
+    if len(folders) < 2:
+        return documents
+    return [
+        _with_author(one, folders.get(Path(one.file.name).parent))
+        if one.author is None and one.file
+        else one
+        for one in documents
+    ]
 
 
 def _documents(texts: Texts, role: str) -> list[Document]:

@@ -5,4 +5,6 @@ from quillprint.output.files import FileKind
 # Every report begins with this.
 SIGNATURE = "<!DOCTYPE html>\n<!-- A quillprint report -->\n"
 
-REPORT = FileKind("report", lambda file: file.read(len(SIGNATURE)) == SIGNATURE.encode())
+REPORT = FileKind(
+    "report", lambda file: file.read(len(SIGNATURE)) == SIGNATURE.encode(), suffix=".html"
+)

@@ -49,7 +49,7 @@ class Workers:
 
     def __attrs_post_init__(self) -> None:
         if self.jobs is not None and not (isinstance(self.jobs, Integral) and self.jobs >= 1):
-            raise InputError(f"jobs: must be at least 1, and whole, not {self.jobs!r}.")
+            raise InputError(f"jobs: must be at least 1 and a whole number, not {self.jobs!r}.")
 
     def map(
         self, work: Callable[[Shared, Batch], Answer], shared: Shared, batches: Iterable[Batch]

@@ -32,12 +32,35 @@ def among_the_letters(examples, monkeypatch):
         (["--recipe", "unmasking"], "too few chunks"),
         (["--recipe", "burrows-delta"], 'is for "attribute"'),
         (["--jobs", "0"], "jobs: must be at least 1"),
+        (["--jobs", "two"], "--jobs: invalid int value"),
+        (["--refrence", "others"], 'no option --refrence. Did you mean "--reference"?'),
+        (["--reference", "a", "b"], "Repeat it, as in --reference b."),
+        (["--json", "b.txt"], "b.txt is one argument too many"),
+        (["--author", "Ann"], "These files name no authors."),
+        (["--report", "letter.PDF"], "Name it letter.html"),
     ],
 )
 def test_a_wrong_call_gets_one_message(cli, words, message):
     ran = cli("verify", *CASE, *words)
     assert (ran.code, ran.out) == (2, "")
     assert [message in line for line in ran.err.splitlines() if "warning" not in line] == [True]
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("", "give a command"),
+        ("--json verify", "give a command"),
+        ("verfy a.txt", 'Did you mean "verify"?'),
+        ("segment", "required: PATH"),
+        ("verify --known known questioned.txt", "give the questioned texts first"),
+        ("features known -o words.xlsx", "Name it words.csv"),
+    ],
+)
+def test_a_beginners_slip_gets_one_line(cli, words, message):
+    ran = cli(*words.split())
+    assert (ran.code, ran.out) == (2, "")
+    assert [message in line for line in ran.err.splitlines()] == [True]
 
 
 @pytest.mark.parametrize("text", ["", " \n", "... 12"])

@@ -6,6 +6,7 @@ from importlib import import_module
 
 import pytest
 
+import quillprint as qp
 from invented import corpus, prose, write
 from quillprint.cli.main import COMMANDS
 
@@ -34,6 +35,22 @@ def test_candidates_add_up(cli):
 
     repeated = ranking("--candidates", "one", "--candidates", "two")
     assert len(repeated) == 4 and repeated == ranking("--candidates", "both")
+
+
+def test_authors_folders_given_one_by_one_are_those_authors(cli, tmp_path):
+    folders = sorted((tmp_path / "both").iterdir())
+
+    def answer(command, option, paths):
+        words = [word for path in paths for word in (option, path)]
+        (line,) = cli(*command.split(), *words, "--json").lines
+        return line | {"provenance": None}
+
+    verify = "verify q.txt --known k1.txt k2.txt"
+    for call in ((verify, "--reference"), ("attribute q.txt", "--candidates")):
+        assert answer(*call, folders) == answer(*call, [tmp_path / "both"])
+    # Four files by two people are too few authors for a ratio.
+    assert "it has 2" in answer(verify, "--reference", folders[:2])["reason"]
+    assert "it has 2" in qp.verify(tmp_path / "q.txt", tmp_path / "k1.txt", folders[:2]).reason
 
 
 def test_problems_add_up_and_those_of_one_name_stay_apart(cli, tmp_path):
