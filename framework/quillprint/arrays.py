@@ -17,6 +17,8 @@ MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _BLOCK = 2**17
 # Up to this many keys, sorting them is faster than building a hash table.
 _FEW = 4000
+# A table with a place for each possible key is the fastest, up to this many places for each key.
+_TABLE = 4
 
 
 def factorize(*columns: Ints) -> tuple[Ints, Ints]:
@@ -79,11 +81,14 @@ def _factorize(*columns: Ints) -> tuple[Ints, Ints]:
 
 def rank(keys: Ints) -> tuple[Ints, Ints]:
     """Number the distinct keys of one column as `factorize` does, but in ascending order."""
-    if len(keys) and keys.min() >= 0 and keys.max() < len(keys):
-        # Few enough possible keys for a table with a place for each.
-        places = np.full(int(keys.max()) + 1, -1)
-        places[keys] = np.arange(len(keys))
-        return look_up(np.cumsum(places >= 0, dtype=np.int32) - 1, keys), places[places >= 0]
+    size = len(keys)
+    if size and keys.min() >= 0 and (span := int(keys.max()) + 1) <= _TABLE * size:
+        table = np.zeros(span, np.int32 if size < 2**31 else np.int64)
+        for first in range(0, size, _BLOCK):
+            table[keys[first : first + _BLOCK]] = np.arange(first, min(first + _BLOCK, size)) + 1
+        used = np.flatnonzero(table != 0)
+        examples, table[used] = table[used].astype(np.intp) - 1, np.arange(len(used))
+        return look_up(table, keys), examples
     if len(keys) <= _FEW:
         order, is_new = np.argsort(keys), np.ones(len(keys), bool)
         np.not_equal(keys[order[1:]], keys[order[:-1]], out=is_new[1:])

@@ -20,7 +20,7 @@ def test_rows_share_a_number_exactly_when_they_are_equal(rows, repeats, block):
 
 
 def test_keys_whose_hashes_all_collide_are_still_told_apart(monkeypatch):
-    monkeypatch.setattr(arrays, "_SPREAD", np.uint64(1))
+    monkeypatch.setattr(arrays, "MULTIPLIER", np.uint64(1))
     monkeypatch.setattr(arrays, "_FEW", 0)
     numbers, examples = factorize(np.arange(50) % 17)
     assert len(examples) == 17

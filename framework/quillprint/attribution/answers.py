@@ -159,8 +159,10 @@ def _verified(
         choice = Choice.of(_authors(answer.corpus), decision, prior)
     if check.verdict == "different" and choice.author is not None:
         choice = attrs.evolve(choice, reason=_REJECTED.format(first))
-    is_unsure = check.verdict == "inconclusive" and choice.author is not None
-    return choice, (*check.warnings, *[_UNCONFIRMED.format(check.id, first)] * is_unsure)
+    if check.verdict != "inconclusive" or choice.author is None:
+        return choice, check.warnings
+    doubt = f"{_UNCONFIRMED.format(check.id, first)} {check.reason or ''}"
+    return choice, (*check.warnings, doubt.rstrip())
 
 
 def _authors(corpus: Corpus) -> list[str]:

@@ -30,10 +30,9 @@ from quillprint_plugins.kernel.fusion import Kernel
 from quillprint_plugins.kernel.views import View
 from quillprint_plugins.sampling import equal_parts, evenly
 
-# The first five all read the wording and err together, so the views of typing weigh more.
+# The first four all read the wording and err together, so the other three weigh nearly as much.
 VIEWS = (
-    View(NamelessCharacters(n=4)),
-    View(NamelessCharacters(n=5)),
+    View(NamelessCharacters(n=4), weight=2),
     View(Words(lowercase=False, punctuation=True), explain=True),
     View(Words(n=2, lowercase=False, punctuation=True)),
     View(Frames(n=2, keep=200), explain=True),

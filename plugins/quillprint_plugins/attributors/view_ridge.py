@@ -147,9 +147,10 @@ class ViewRidge:
     def _fits(self) -> Iterator[tuple[Floats, Floats, Ridge]]:
         """Yield for each panel its slices' products, their kernel, and the regression on that."""
         values, cosine, panels = self.view.values, self.cosine, self.layout.panels
+        by_slice = values.tocsc() if len(panels) > 1 else None
         for panel in panels:
             rows = panel.rows
-            products = gram(values if len(panels) == 1 else values[:, rows])
+            products = gram(values if by_slice is None else by_slice[:, rows].tocsr())
             kernel = (
                 self.other[1][np.ix_(rows, rows)]
                 if self.other

@@ -97,6 +97,13 @@ def test_a_reference_moves_the_probabilities(fitted):
     assert pooled == pytest.approx(math.sqrt(own * 10**checked.verification.log10_lr), rel=1e-3)
 
 
+def test_the_warning_says_why_a_reference_cannot_confirm(fitted):
+    verifier = qp.load_recipe("verify").fit(corpus(range(10, 22)))
+    result = fitted.attribute(prose(1, 9, 40), verifier=verifier, closed=True)
+    (doubt,) = (warning for warning in result.warnings if "does not confirm" in warning)
+    assert doubt.endswith(result.verification.reason)
+
+
 def test_windows_may_name_nobody_and_the_report_says_who_leads_where(fitted):
     mixed = " ".join(prose(author, 9, 2000) for author in (0, 53, 2))
     result, plain = fitted.solve([mixed, prose(1, 9, 2000)], window=1000, step=500)
