@@ -83,12 +83,12 @@ def rank(keys: Ints) -> tuple[Ints, Ints]:
     """Number the distinct keys of one column as `factorize` does, but in ascending order."""
     size = len(keys)
     if size and keys.min() >= 0 and (span := int(keys.max()) + 1) <= _TABLE * size:
-        table = np.zeros(span, np.int32 if size < 2**31 else np.int64)
+        table: Ints = np.zeros(span, np.int32 if size < 2**31 else np.int64)
         for first in range(0, size, _BLOCK):
             table[keys[first : first + _BLOCK]] = np.arange(first, min(first + _BLOCK, size)) + 1
         used = np.flatnonzero(table != 0)
-        examples, table[used] = table[used].astype(np.intp) - 1, np.arange(len(used))
-        return look_up(table, keys), examples
+        places, table[used] = table[used].astype(np.intp) - 1, np.arange(len(used))
+        return look_up(table, keys), places
     if len(keys) <= _FEW:
         order, is_new = np.argsort(keys), np.ones(len(keys), bool)
         np.not_equal(keys[order[1:]], keys[order[:-1]], out=is_new[1:])
