@@ -2,19 +2,19 @@
 
 from quillprint import InputError
 from quillprint.reading.source import Reader, Source
-from quillprint_plugins.readers.archive import ZipArchive
-from quillprint_plugins.readers.compressed import Gzip
-from quillprint_plugins.readers.docx import Docx
-from quillprint_plugins.readers.epub import Epub
-from quillprint_plugins.readers.html import Html
+from quillprint_plugins.readers.archives.archive import ZipArchive
+from quillprint_plugins.readers.archives.compressed import Gzip
+from quillprint_plugins.readers.books.epub import Epub
+from quillprint_plugins.readers.books.xml import Xml
 from quillprint_plugins.readers.magic_numbers import COMPOUND_FILE, GZIP
-from quillprint_plugins.readers.odt import Odt
+from quillprint_plugins.readers.office.docx import Docx
+from quillprint_plugins.readers.office.odt import Odt
+from quillprint_plugins.readers.office.pptx import Pptx
+from quillprint_plugins.readers.office.rtf import Rtf
 from quillprint_plugins.readers.package import Package
 from quillprint_plugins.readers.pdf import Pdf
-from quillprint_plugins.readers.pptx import Pptx
-from quillprint_plugins.readers.rtf import Rtf
-from quillprint_plugins.readers.workbook import Workbook
-from quillprint_plugins.readers.xml import Xml
+from quillprint_plugins.readers.tables.workbook import Workbook
+from quillprint_plugins.readers.web.html import Html
 
 _OUTLOOK_STREAM = "__properties_version1.0".encode("utf-16-le")
 # A part that each kind of ZIP package has, and its reader or why there is none.
@@ -39,7 +39,7 @@ def reader_for(source: Source) -> Reader:
     if (start := source.data.lstrip(b"\xef\xbb\xbf \t\r\n\f\v")).startswith(b"<"):
         return Xml() if start.startswith(b"<?") else Html()
     if source.data.startswith(COMPOUND_FILE) and _OUTLOOK_STREAM in source.data:
-        from quillprint_plugins.readers.outlook import Outlook
+        from quillprint_plugins.readers.messages.outlook import Outlook
 
         return Outlook()
     package = Package(source, "ZIP")

@@ -10,10 +10,10 @@ from quillprint import Document, InputError
 from quillprint.reading.source import Reader, Source
 from quillprint_plugins.readers import latex_commands as known
 from quillprint_plugins.readers import limits
-from quillprint_plugins.readers.metadata import file_info
-from quillprint_plugins.readers.paragraphs import PARAGRAPH
-from quillprint_plugins.readers.pieces import Hidden, Piece, document_of
-from quillprint_plugins.readers.visibility import (
+from quillprint_plugins.readers.extraction.metadata import file_info
+from quillprint_plugins.readers.extraction.paragraphs import PARAGRAPH
+from quillprint_plugins.readers.extraction.pieces import Hidden, Piece, document_of
+from quillprint_plugins.readers.extraction.visibility import (
     BLACK,
     POINTS_IN,
     WHITE,

@@ -1,6 +1,6 @@
 """What the commands and environments of LaTeX and its usual packages mean for the prose."""
 
-from quillprint_plugins.readers.paragraphs import LINE, PARAGRAPH
+from quillprint_plugins.readers.extraction.paragraphs import LINE, PARAGRAPH
 
 
 def _names(names: str) -> list[str]:

@@ -51,7 +51,7 @@ class PlainText(Reader):
 
             yield from reader_for(source).read(source)
         elif _is_mail(source.data, suffix):
-            from quillprint_plugins.readers.mailbox import Mailbox
+            from quillprint_plugins.readers.messages.mailbox import Mailbox
 
             yield from Mailbox().read(source)
         else:
@@ -72,7 +72,8 @@ def _is_mail(data: bytes, suffix: str) -> bool:
 def _text_or_chat(source: Source) -> Iterator[Document | InputError]:
     text = source.text()
     if _TIME.search(text, 0, _MOST_BEFORE_A_CHAT):
-        from quillprint_plugins.readers import subtitles, whatsapp
+        from quillprint_plugins.readers import subtitles
+        from quillprint_plugins.readers.messages import whatsapp
 
         if subtitles.is_subtitles(text[:_MOST_BEFORE_A_CHAT]):
             yield from subtitles.Subtitles().read(source)

@@ -10,7 +10,7 @@ import attrs
 from quillprint import Document, InputError
 from quillprint.reading.source import Reader, Source
 from quillprint_plugins.readers import limits
-from quillprint_plugins.readers.paragraphs import lay_out
+from quillprint_plugins.readers.extraction.paragraphs import lay_out
 
 _LINE_END = re.compile(r"\r\r?\n|\r")
 _TIME = r"\d{1,3}(?::\d{1,2}){1,2}(?:[.,:]\d{1,3})?"

@@ -16,7 +16,7 @@ import pypdfium2.raw as pdfium
 from quillprint import Document, InputError
 from quillprint.reading.source import LINE_END_HYPHEN, FileInfo, Reader, Source, rejoin_words
 from quillprint_plugins.readers import limits
-from quillprint_plugins.readers.paragraphs import lay_out
+from quillprint_plugins.readers.extraction.paragraphs import lay_out
 from quillprint_plugins.readers.pdf.columns import in_reading_order
 from quillprint_plugins.readers.pdf.drop_caps import with_drop_caps_joined
 from quillprint_plugins.readers.pdf.flow import flow

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple, TypeAlias
 import pypdfium2
 import pypdfium2.raw as pdfium
 
+from quillprint_plugins.readers.extraction.visibility import WHITE, Colour, blend
 from quillprint_plugins.readers.pdf.layout import Box
 from quillprint_plugins.readers.pdf.text_layer import TextLayer, unchecked
-from quillprint_plugins.readers.visibility import WHITE, Colour, blend
 
 _THICKEST_RULE = 3.0  # points; a thinner shape is no ground for text either
 _SHORTEST_RULE = 20.0

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from quillprint.reading.source import LINE_END_HYPHEN
-from quillprint_plugins.readers.paragraphs import PARAGRAPH
+from quillprint_plugins.readers.extraction.paragraphs import PARAGRAPH
 from quillprint_plugins.readers.pdf.layout import OTHER_SIZE, TextLine, columns_of, line_spacing
 
 _PARAGRAPH_GAP = 1.2  # in line spacings; Word's smallest usual space after a paragraph gives 1.3

@@ -15,11 +15,17 @@ from typing import Any
 import attrs
 import pypdfium2.raw as pdfium
 
+from quillprint_plugins.readers.extraction.visibility import (
+    BLACK,
+    WHITE,
+    Colour,
+    blend,
+    is_invisible,
+)
 from quillprint_plugins.readers.pdf.drawing import Drawing, Order
 from quillprint_plugins.readers.pdf.layout import Box
 from quillprint_plugins.readers.pdf.runs import TextRun
 from quillprint_plugins.readers.pdf.text_layer import TextLayer, TextStyle
-from quillprint_plugins.readers.visibility import BLACK, WHITE, Colour, blend, is_invisible
 
 _SMALLEST_PAGE = 400  # points along the longer side; a smaller page is enlarged to be read
 _NARROWEST = 4  # type that is condensed more than this many times counts as smaller

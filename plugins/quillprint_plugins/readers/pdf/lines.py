@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from quillprint.reading.source import LINE_END_HYPHEN
+from quillprint_plugins.readers.extraction.visibility import WHITE
 from quillprint_plugins.readers.pdf.accents import attach_accents
 from quillprint_plugins.readers.pdf.drawing import Drawing
 from quillprint_plugins.readers.pdf.fallback_fonts import order_letters
@@ -16,7 +17,6 @@ from quillprint_plugins.readers.pdf.right_to_left import mend_reversed
 from quillprint_plugins.readers.pdf.runs import WIDE_GAP, TextRun, runs_of
 from quillprint_plugins.readers.pdf.text_layer import TextLayer, TextStyle
 from quillprint_plugins.readers.pdf.word_gaps import add_missed_spaces
-from quillprint_plugins.readers.visibility import WHITE
 
 _SPACE = 0.12  # ems; the narrowest letter is nearly twice as wide
 _SAME_ROW = 0.6  # ems between two baselines; a raised character stands lower

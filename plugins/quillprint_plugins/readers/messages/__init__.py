@@ -1,0 +1,1 @@
+"""Mail and chats, which give a document for each message."""

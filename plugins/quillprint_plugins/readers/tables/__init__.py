@@ -1,0 +1,1 @@
+"""Tables and JSON, which give a document for each record."""
