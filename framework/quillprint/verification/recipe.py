@@ -257,7 +257,7 @@ def _reference_of(texts: Sequence[Tokens]) -> tuple[Reference, list[str]]:
     if not kept:
         require_words(texts)
     wordless = sorted(text.document.id for text in texts if not text.word_count)
-    notes = sorted(warning for text in kept for warning in text.document.warnings)
+    notes = sorted({warning for text in kept for warning in text.document.warnings})
     if len(notes) > 1:  # Every result repeats them.
         notes = [f"{notes[0]} (The reference has {len(notes) - 1} more notes.)"]
     return Reference.of(kept), left_out_warning("without words", wordless) + notes

@@ -72,6 +72,13 @@ def test_a_text_without_words_is_named_and_the_rest_is_done(cli, tmp_path, text)
     assert ran.err.count("empty.txt: ") == 1
 
 
+def test_a_note_on_a_table_is_given_once_and_not_for_each_row(cli, tmp_path):
+    rows = (f'{one.author},"{one.text}"' for one in corpus(range(4), 2, 200))
+    (tmp_path / "table.csv").write_text("\n".join(["who,essay", *rows]))
+    ran = cli("verify", *CASE[:3], "--reference", tmp_path / "table.csv", *CASE[5:])
+    assert 'read from the column "essay".\n' in ran.err
+
+
 def test_a_file_name_cannot_act_on_the_terminal(cli):
     ran = cli("verify", "\x1b[2J.txt", *CASE[1:])
     assert "\\x1b[2J.txt" in ran.err
