@@ -7,6 +7,7 @@ import attrs
 from quillprint.reading.source import with_line_feeds
 from quillprint.text.tokens import Tokens
 from quillprint.verification.guard import Case, Corpus, Guard
+from quillprint_plugins.guards.cutting import cut_each_text
 from quillprint_plugins.reuse.citations import bibliographies
 
 
@@ -17,15 +18,8 @@ class Bibliography(Guard):
     heeds_left_out = True
 
     def check(self, cases: Sequence[Case], corpus: Corpus) -> list[Case]:
-        return list(map(_without_bibliographies, cases))
-
-
-def _without_bibliographies(case: Case) -> Case:
-    texts = case.questioned, *case.known
-    kept = list(map(_body, texts))
-    if all(len(rest) == len(text) for rest, text in zip(kept, texts, strict=True)):
-        return case
-    return case.cut(kept[0], "Lists of references were not counted as style.", known=kept[1:])
+        warning = "Lists of references were not counted as style."
+        return [cut_each_text(case, _body, warning) for case in cases]
 
 
 def _body(text: Tokens) -> Tokens:

@@ -14,10 +14,11 @@ import attrs
 import numpy as np
 
 from quillprint import Document
-from quillprint.arrays import MULTIPLIER, Bools, Ints, code_points
+from quillprint.arrays import MULTIPLIER, Bools, Ints
 from quillprint.text.duplicates import type_hashes
 from quillprint.text.tokens import Lexicon, Tokens
 from quillprint.verification.guard import Case, Corpus, Guard
+from quillprint_plugins.guards.lines import line_starts
 
 # Such a line stands so many times, and once in so many words at least. Lines of under three words
 # must do more, as the last lines of wrapped paragraphs recur by chance.
@@ -46,25 +47,19 @@ class Boilerplate(Guard):
         return _corpus_without_boilerplate(corpus), []
 
     def check(self, cases: Sequence[Case], corpus: Corpus) -> list[Case]:
-        in_known = cache(boilerplate_in)
-        return [without_boilerplate(case, in_known(case.known)) for case in cases]
+        in_known = cache(_boilerplate_in)
+        return [_without_boilerplate(case, in_known(case.known)) for case in cases]
 
 
-def line_starts(text: Tokens) -> Bools:
-    """Mark the tokens that begin a line."""
-    breaks = text.memo("line breaks", _line_breaks)
-    return np.diff(breaks.searchsorted(text.starts), prepend=-1) > 0
-
-
-def boilerplate_in(texts: tuple[Tokens, ...]) -> list[Bools]:
+def _boilerplate_in(texts: tuple[Tokens, ...]) -> list[Bools]:
     """For each of one author's texts, mark the tokens that are boilerplate."""
     return _boilerplate(list(map(_Lines.of, texts)))
 
 
-def without_boilerplate(case: Case, in_known: Sequence[Bools]) -> Case:
+def _without_boilerplate(case: Case, in_known: Sequence[Bools]) -> Case:
     """Cut the lines that recur on either side, or on both together.
 
-    `in_known` is `boilerplate_in(case.known)`, which many cases may share.
+    `in_known` is `_boilerplate_in(case.known)`, which many cases may share.
     """
     texts = [case.questioned, *case.known]
     lines = list(map(_Lines.of, texts))
@@ -85,7 +80,7 @@ def _corpus_without_boilerplate(corpus: Corpus) -> Sequence[Tokens]:
     """Blank each author's boilerplate, which would make same-author trials too easy."""
     blanked: dict[int, Document] = {}
     for places in corpus.by_author.values():
-        cuts = boilerplate_in(tuple(corpus[place] for place in places))
+        cuts = _boilerplate_in(tuple(corpus[place] for place in places))
         for place, cut in zip(places, cuts, strict=True):
             text = corpus[place]
             if cut.any() and text.is_word[~cut].any() and not text.lexicon.tokenizer.annotated:
@@ -186,18 +181,12 @@ def _by_text(tokens: Bools, texts: Sequence[_Lines]) -> list[Bools]:
     return [tokens[start:end] for start, end in pairwise(bounds)]
 
 
-def _line_breaks(text: Tokens) -> Ints:
-    characters = code_points(text.document.text)
-    return np.flatnonzero((characters == ord("\n")) | (characters == ord("\r")))
-
-
 def _hashes(lexicon: Lexicon) -> Ints:
     """Hash each type, all numbers alike, leaving the low bits for a token's place in its line."""
 
     def of_types(_: Lexicon) -> Ints:
-        return np.where(lexicon.is_number, 0, type_hashes(lexicon)).astype(np.uint64) << np.uint64(
-            16
-        )
+        hashes = np.where(lexicon.is_number, 0, type_hashes(lexicon))
+        return hashes.astype(np.uint64) << np.uint64(16)
 
     return lexicon.memo("line hashes", of_types)
 

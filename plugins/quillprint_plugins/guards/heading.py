@@ -7,7 +7,8 @@ import numpy as np
 
 from quillprint.text.tokens import Tokens
 from quillprint.verification.guard import Case, Corpus, Guard
-from quillprint_plugins.guards.boilerplate import line_starts
+from quillprint_plugins.guards.cutting import cut_each_text
+from quillprint_plugins.guards.lines import line_starts
 
 # A longer line is prose. The total keeps a poem, or narrowly wrapped text, from losing much.
 _WORDS_IN_A_LINE, _MOST_WORDS = 10, 30
@@ -23,25 +24,16 @@ class Heading(Guard):
     heeds_left_out = True
 
     def check(self, cases: Sequence[Case], corpus: Corpus) -> list[Case]:
-        return list(map(_without_headings, cases))
+        warning = "Short opening lines were not counted as style."
+        return [cut_each_text(case, _body, warning) for case in cases]
 
 
-def _without_headings(case: Case) -> Case:
-    texts = case.questioned, *case.known
-    ends = list(map(_end_of_heading, texts))
-    if not any(ends):
-        return case
-    questioned, *known = (
-        text[end:] if end else text for text, end in zip(texts, ends, strict=True)
-    )
-    return case.cut(questioned, "Short opening lines were not counted as style.", known=known)
-
-
-def _end_of_heading(text: Tokens) -> int:
-    """Return the position of the first token that is kept. The last line is always kept."""
+def _body(text: Tokens) -> Tokens:
+    """Return the text without its heading. The last line is always kept."""
     if not len(text):
-        return 0
+        return text
     firsts = np.flatnonzero(line_starts(text))
     words = np.add.reduceat(text.is_word, firsts, dtype=np.intp)[:-1]
     is_prose = (words > _WORDS_IN_A_LINE) | (words.cumsum() > _MOST_WORDS)
-    return int(firsts[np.append(is_prose, True).argmax()])
+    start = int(firsts[np.append(is_prose, True).argmax()])
+    return text[start:] if start else text

@@ -14,7 +14,7 @@ from quillprint.storage import stored
 from quillprint.text.tokens import Lexicon, Symbols, Tokens
 from quillprint.verification.guard import Corpus, Guard
 from quillprint.verification.verifier import Case
-from quillprint_plugins.guards.boilerplate import line_starts
+from quillprint_plugins.guards.lines import line_starts
 
 NUMBER = "[number]"
 # A token is out of the ordinary at this many times the share of the author who uses it most,

@@ -8,6 +8,7 @@ import numpy as np
 from quillprint.text.duplicates import SHINGLE, shingles, sorted_shingles
 from quillprint.text.tokens import Tokens
 from quillprint.verification.guard import Case, Corpus, Guard
+from quillprint_plugins.guards.cutting import cut_each_text
 
 # Prose repeats a twentieth of its shingles at most; forms and quoted replies repeat far more.
 _MOST_REPEATED = 0.25
@@ -25,19 +26,8 @@ class Repeats(Guard):
     heeds_left_out = True
 
     def check(self, cases: Sequence[Case], corpus: Corpus) -> list[Case]:
-        return list(map(_without_repeats, cases))
-
-
-def _without_repeats(case: Case) -> Case:
-    texts = case.questioned, *case.known
-    kept = list(map(_once, texts))
-    warnings = [
-        f"{text.document.id} repeats itself, so {text.word_count - rest.word_count:,} of its words "
-        "were not counted again."
-        for text, rest in zip(texts, kept, strict=True)
-        if rest is not text
-    ]
-    return case.cut(kept[0], *warnings, known=kept[1:]) if warnings else case
+        warning = "{id} repeats itself, so {words:,} of its words were not counted again."
+        return [cut_each_text(case, _once, warning) for case in cases]
 
 
 def _once(text: Tokens) -> Tokens:
@@ -46,8 +36,6 @@ def _once(text: Tokens) -> Tokens:
         return text
     keys = shingles(text)
     later = np.delete(np.arange(len(keys)), np.unique(keys, return_index=True)[1])
-    if not len(later):
-        return text
     repeated = np.zeros(text.word_count, bool)
     repeated[later[:, None] + np.arange(SHINGLE)] = True
     # A punctuation mark goes with the word before it.

@@ -9,7 +9,7 @@ _SUFFIXES = {
     "books.xml:Xml": "xml tei fb2 fodt",
     "office.docx:Docx": "docx docm",
     "office.pptx:Pptx": "pptx pptm ppsx",
-    "latex:Latex": "tex latex ltx",
+    "latex.prose:Latex": "tex latex ltx",
     "office.odt:Odt": "odt",
     "office.rtf:Rtf": "rtf",
     "books.epub:Epub": "epub",

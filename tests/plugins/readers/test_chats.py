@@ -174,6 +174,12 @@ def test_telegram_leaves_out_what_the_sender_did_not_type():
     assert said("result.json", telegram(more=more)) == [*TALK, ("Bob", "so mine")]
 
 
+def test_half_an_emoji_in_telegram_is_not_read_as_a_question_mark():
+    cut = {"type": "message", "from": "Bob", "from_id": "user275", "text": "so \ud83d"}
+    export = telegram(more=[cut]).encode(errors="backslashreplace").decode()
+    assert said("result.json", export)[-1] == ("Bob", "so \ufffd")
+
+
 def test_telegram_tells_accounts_apart():
     more = [
         {"type": "message", "from": "Bob", "from_id": "user99", "text": "another Bob"},

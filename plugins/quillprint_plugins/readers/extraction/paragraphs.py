@@ -32,3 +32,10 @@ def lay_out(marked: str, *, collapse: bool = False) -> str:
         marked = _SPACES.sub(" ", marked)
     lines = marked.replace(PARAGRAPH, LINE * 2).split(LINE)
     return _BLANK_LINES.sub("\n\n", "\n".join(line.strip() for line in lines)).strip()
+
+
+def whole_characters(text: str) -> str:
+    """Join UTF-16's surrogate pairs, and replace each lone half, as where an emoji was cut."""
+    if text.isascii():
+        return text
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -12,6 +12,7 @@ from typing import Any
 from quillprint import Document, InputError
 from quillprint.reading.source import FileInfo, Sender, Source, message
 from quillprint_plugins.readers import limits
+from quillprint_plugins.readers.extraction.paragraphs import whole_characters
 
 _KEYS = frozenset({
     "chats", "left_chats", "list", "messages", "type", "date", "from", "from_id", "text",
@@ -68,12 +69,14 @@ def _needed(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _account(sent: dict[str, Any]) -> str:
-    return _whole(str(sent.get("from_id") or sent.get("from") or ""))
+    return whole_characters(str(sent.get("from_id") or sent.get("from") or ""))
 
 
 def _senders(sent: list[dict[str, Any]]) -> dict[str, Sender]:
     """Each account under its last name. Accounts that share a name are told apart by their ids."""
-    names = {_account(one): " ".join(_whole(one.get("from") or "").split()) for one in sent}
+    names = {
+        _account(one): " ".join(whole_characters(one.get("from") or "").split()) for one in sent
+    }
     accounts = defaultdict(list)
     for account, name in names.items():
         accounts[name].append(account)
@@ -89,9 +92,4 @@ def _text(text: str | list[Any]) -> str:
         piece if isinstance(piece, str) else "" if piece["type"] == "blockquote" else piece["text"]
         for piece in ([text] if isinstance(text, str) else text)
     )
-    return _whole("".join(pieces)).strip()
-
-
-def _whole(text: str) -> str:
-    """Replace lone surrogates, which JSON can spell but UTF-8 cannot encode."""
-    return text.encode(errors="replace").decode()
+    return whole_characters("".join(pieces)).strip()

@@ -9,7 +9,7 @@ from quillprint import Document, InputError
 from quillprint.reading.source import Reader, Source
 from quillprint_plugins.readers import limits
 from quillprint_plugins.readers.extraction.generated_lists import LIST_FIELD
-from quillprint_plugins.readers.extraction.paragraphs import LINE, PARAGRAPH
+from quillprint_plugins.readers.extraction.paragraphs import LINE, PARAGRAPH, whole_characters
 from quillprint_plugins.readers.extraction.pieces import Generated, Hidden, Piece, document_of
 from quillprint_plugins.readers.office.rtf_facts import FACT_GROUPS, FACT_WORDS, Facts
 from quillprint_plugins.readers.office.rtf_styles import FORMAT_WORDS, Format, RtfStyles
@@ -170,10 +170,11 @@ class _RtfParser:
         raise InputError(f"{self.source.name}: this RTF file is cut short.")
 
     def _document(self) -> Document:
-        facts = self.facts.with_names({word: _whole(text) for word, text in self.notes.items()})
+        names = {word: whole_characters(text) for word, text in self.notes.items()}
+        facts = self.facts.with_names(names)
         document = document_of(self.source.name, [*self.pieces, *self.boxed], facts)
-        hidden = tuple(map(_whole, document.hidden))
-        return attrs.evolve(document, text=_whole(document.text), hidden=hidden)
+        hidden = tuple(map(whole_characters, document.hidden))
+        return attrs.evolve(document, text=whole_characters(document.text), hidden=hidden)
 
     def _obey(self, word: bytes, number: int | None) -> None:
         if word not in _KNOWN_WORDS:
@@ -287,11 +288,6 @@ class _RtfParser:
                 f"{self.source.name}: unknown code page {page}. Name one such as cp1252 with "
                 "`encoding=`."
             ) from error
-
-
-def _whole(text: str) -> str:
-    """Join surrogate pairs, since Unicode escapes give UTF-16 code units."""
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _is_known(page: str) -> bool:

@@ -16,7 +16,7 @@ import pypdfium2.raw as pdfium
 from quillprint import Document, InputError
 from quillprint.reading.source import LINE_END_HYPHEN, FileInfo, Reader, Source, rejoin_words
 from quillprint_plugins.readers import limits
-from quillprint_plugins.readers.extraction.paragraphs import lay_out
+from quillprint_plugins.readers.extraction.paragraphs import lay_out, whole_characters
 from quillprint_plugins.readers.pdf.columns import in_reading_order
 from quillprint_plugins.readers.pdf.drop_caps import with_drop_caps_joined
 from quillprint_plugins.readers.pdf.flow import flow
@@ -86,7 +86,7 @@ def _whole(text: str) -> str:
     """The text with its surrogate pairs joined and its ligatures spelled out."""
     if text.isascii():
         return text
-    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    text = whole_characters(text)
     for ligature, letters in _LIGATURES.items():
         text = text.replace(chr(ligature), letters)
     return text.replace(LINE_END_HYPHEN, "")

@@ -1,7 +1,6 @@
 """From the records of a table or a JSON file to documents, one for each record."""
 
 import json
-import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache
@@ -12,13 +11,13 @@ import attrs
 
 from quillprint import Document, InputError
 from quillprint.reading.source import FileInfo
+from quillprint_plugins.readers.extraction.paragraphs import whole_characters
 from quillprint_plugins.readers.tables.columns import FIELDS, field_of, find_fields, names_a_field
 from quillprint_plugins.readers.web.html_fragments import without_html
 
 # A file with this many bad records is the wrong file, and naming each would bury the cause.
 _MOST_BAD_RECORDS = 100
 _RECORDS_TO_JUDGE = 200
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 # A record's line number, and its fields as (name, value).
 Record: TypeAlias = tuple[int, Collection[tuple[str, object]]]
@@ -97,7 +96,7 @@ def _document(
             raise InputError(f'two fields are named "{key}".')
         if not isinstance(value, str):
             raise InputError(f'"{key}" must be a string, not {json.dumps(value)[:40]}.')
-        values[key] = value if value.isascii() else _with_whole_characters(value)
+        values[key] = whole_characters(value)
     if (text := values.get("text")) is None:
         raise InputError('this record has no "text".')
     if not text or text.isspace():
@@ -106,12 +105,3 @@ def _document(
         raise InputError(f"the id {own_id!r} is used twice.")
     author = " ".join(values.get("author", "").split()) or None
     return without_html(Document(own_id, text, author, warnings, file=file))
-
-
-def _with_whole_characters(value: str) -> str:
-    """Replace half characters, which JSON can spell, as where a tweet is cut inside an emoji."""
-    try:
-        value.encode("utf-16")  # Ten times as quick as the search.
-    except UnicodeEncodeError:
-        return _SURROGATE.sub("\ufffd", value)
-    return value

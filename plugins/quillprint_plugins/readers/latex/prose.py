@@ -8,7 +8,6 @@ import attrs
 
 from quillprint import Document, InputError
 from quillprint.reading.source import Reader, Source
-from quillprint_plugins.readers import latex_commands as known
 from quillprint_plugins.readers import limits
 from quillprint_plugins.readers.extraction.metadata import file_info
 from quillprint_plugins.readers.extraction.paragraphs import PARAGRAPH
@@ -23,6 +22,8 @@ from quillprint_plugins.readers.extraction.visibility import (
     hex_colour,
     measure,
 )
+from quillprint_plugins.readers.latex import commands as known
+from quillprint_plugins.readers.latex.scanner import Scanner
 
 # A comment takes its line's end with it, unless a blank line follows. A command takes the spaces.
 _TOKEN = re.compile(
@@ -32,11 +33,6 @@ _TOKEN = re.compile(
     r"|\\(?P<symbol>.?)|(?P<mark>\$\$?|[{}])",
     re.DOTALL,
 )
-_BRACE = re.compile(r"\\.|%.*|[{}]")
-_VERBATIM_BRACE = re.compile(r"[{}]")
-_BEFORE_ARGUMENT = re.compile(r"(?:[ \t]|%.*+|\n(?![ \t]*+\n))*+")
-_SINGLE = re.compile(r"\\[a-zA-Z@]+ ?|\\?[^{}]|")
-_OPTION = re.compile(r"\*?[ \t]*+\[((?:[^\[\]{}]|\{[^{}]{0,300}+\}){0,300}+)\]")
 _INLINE_MATH = re.compile(r"((?:[^$\\\n]++|\\.|\n(?![ \t]*+\n))*+)\$", re.DOTALL)
 _QUANTITY = re.compile(r"[-+]?\d[\d.,]*(?:\\%)?")
 _DIMENSION = re.compile(r"=? *-?[\d.]{1,20} *(?:pt|cm|mm|in|em|ex)\b")
@@ -55,52 +51,6 @@ _GERMAN_LIGATURES = {
 _DEFINITIONS = ("newcommand", "renewcommand", "providecommand", "DeclareRobustCommand", "def")
 # A writer's own commands use one another a few levels deep; more is a loop.
 _MOST_EXPANSIONS_WITHIN = 30
-
-
-@attrs.define
-class _Input:
-    """The file, or the expansion of a command, and how far it has been read."""
-
-    name: str
-    text: str
-    position: int = 0
-
-    def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        if found := pattern.match(self.text, self.position):
-            self.position = found.end()
-        return found
-
-    def option(self) -> str | None:
-        """The next argument in square brackets, if there is one."""
-        found = self.take(_OPTION)
-        return found[1] if found else None
-
-    def argument(self, braces: re.Pattern[str] = _BRACE) -> str:
-        """The next argument that is not optional, as it is written."""
-        while self.take(_BEFORE_ARGUMENT) and self.take(_OPTION):
-            pass
-        if not self.text.startswith("{", self.position):
-            single = self.take(_SINGLE)
-            return single[0].strip() if single else ""
-        depth, start = 0, self.position
-        for brace in braces.finditer(self.text, start):
-            depth += (brace[0] == "{") - (brace[0] == "}")
-            if not depth:
-                self.position = brace.end()
-                return self.text[start + 1 : brace.start()]
-        raise self.unclosed("}")
-
-    def until(self, end: str) -> str:
-        """Return the source up to `end`, and move past that."""
-        start, stop = self.position, self.text.find(end, self.position)
-        if stop < 0:
-            raise self.unclosed(end)
-        self.position = stop + len(end)
-        return self.text[start:stop]
-
-    def unclosed(self, end: str) -> InputError:
-        after = " ".join(self.text[self.position : self.position + 40].split())
-        return InputError(f'{self.name}: broken LaTeX: {end} is missing after "{after}".')
 
 
 @attrs.define
@@ -130,7 +80,7 @@ class _LatexParser:
                 f"{limits.MOST_LATEX_BYTES // limits.MB} MB. Give the PDF.",
                 code="too-large",
             )
-        source = _Input(self.name, text)
+        source = Scanner(self.name, text)
         while not self.has_ended and (token := source.take(_TOKEN)):
             if plain := token["text"]:
                 for written, printed in self.ligatures.items():
@@ -157,11 +107,9 @@ class _LatexParser:
         if len(self.groups) > limits.MOST_NESTING:
             raise limits.too_deep(self.name)
 
-    def _open_argument(self, source: _Input, look: Look, closer: str = "") -> None:
+    def _open_argument(self, source: Scanner, look: Look, closer: str = "") -> None:
         """Read the next argument as prose with this look, and end it with `closer`."""
-        while source.take(_BEFORE_ARGUMENT) and source.take(_OPTION):
-            pass
-        if source.text.startswith("{", source.position):
+        if source.reach_brace():
             source.position += 1
             self._open(look, closer)
 
@@ -170,13 +118,13 @@ class _LatexParser:
             self._add(self.groups[-1][1])
             self.look = self.groups.pop()[0]
 
-    def _leave_out(self, source: _Input) -> None:
+    def _leave_out(self, source: Scanner) -> None:
         """Close the gap that a citation or a formula leaves before punctuation."""
         following = source.text[source.position : source.position + 1]
         if following in tuple(".,;:!?)") and self.pieces and isinstance(self.pieces[-1], str):
             self.pieces[-1] = self.pieces[-1].rstrip(" \t\n")
 
-    def _mark(self, mark: str, source: _Input) -> None:
+    def _mark(self, mark: str, source: Scanner) -> None:
         if mark == "{":
             self._open(self.look)
         elif mark == "}":
@@ -191,7 +139,7 @@ class _LatexParser:
         else:
             self._leave_out(source)
 
-    def _expand(self, name: str, spaces: str | None, source: _Input, depth: int) -> None:
+    def _expand(self, name: str, spaces: str | None, source: Scanner, depth: int) -> None:
         count, default, text = self.commands[name]
         given = [] if default is None else [source.option() or default]
         given += [source.argument() for _ in range(count - len(given))]
@@ -203,7 +151,7 @@ class _LatexParser:
         if spaces and text.endswith("\\xspace"):
             self._add(" ")
 
-    def _command(self, name: str, source: _Input, depth: int) -> None:
+    def _command(self, name: str, source: Scanner, depth: int) -> None:
         if name in known.ACCENTS:
             letter = source.argument().replace("\\", "").strip("{} ")
             accented = unicodedata.normalize("NFC", letter[:1] + known.ACCENTS[name]) + letter[1:]
@@ -217,7 +165,7 @@ class _LatexParser:
             self._open_argument(source, self.look, known.WRAPPERS[name][1])
         elif name in known.SKIPPED_ARGUMENTS:
             for _ in range(known.SKIPPED_ARGUMENTS[name]):
-                source.argument(_VERBATIM_BRACE if name == "href" else _BRACE)
+                source.argument(verbatim=name == "href")
             self._add(" " * (name == "hspace"))
         elif _REFERENCE.fullmatch(name):
             source.argument()
@@ -229,7 +177,7 @@ class _LatexParser:
         elif not self._restyle(name, source):
             self._other(name, source)
 
-    def _other(self, name: str, source: _Input) -> None:
+    def _other(self, name: str, source: Scanner) -> None:
         match name:
             case "begin":
                 self._begin(source.argument(), source)
@@ -248,7 +196,7 @@ class _LatexParser:
                 source.position += 1
                 self._add(source.until("}" if delimiter == "{" else delimiter))
             case "url" | "path":
-                self._add(source.argument(_VERBATIM_BRACE))
+                self._add(source.argument(verbatim=True))
             case "author":
                 self.authors.append(source.argument())
             case "input" | "include" | "subfile":
@@ -260,14 +208,14 @@ class _LatexParser:
                 if name.endswith(("skip", "indent", "kern", "sep")) and name != "noindent":
                     source.take(_DIMENSION)
 
-    def _skip_condition(self, source: _Input) -> None:
+    def _skip_condition(self, source: Scanner) -> None:
         depth = 1
         while depth and (token := source.take(_TOKEN)):
             word = token["word"] or ""
             depth += word.startswith("if") and word not in ("iff", "ifthenelse")
             depth -= word == "fi" or (word == "else" and depth == 1)
 
-    def _begin(self, name: str, source: _Input) -> None:
+    def _begin(self, name: str, source: Scanner) -> None:
         kind = name.removesuffix("*")
         if kind in known.SKIPPED_ENVIRONMENTS or kind.startswith("lst"):
             source.until(f"\\end{{{name}}}")
@@ -284,7 +232,7 @@ class _LatexParser:
         if name == "frame":
             self._open_argument(source, self.look, PARAGRAPH)
 
-    def _define(self, kind: str, source: _Input) -> None:
+    def _define(self, kind: str, source: Scanner) -> None:
         name = source.argument().strip().removeprefix("\\")
         if kind == "def":
             count, default = (source.take(_PARAMETERS) or [""])[0].count("#"), None
@@ -297,7 +245,7 @@ class _LatexParser:
         if not is_standard and not is_program and f"\\{name}{{" not in text:
             self.commands[name] = min(count, 9), default, text
 
-    def _restyle(self, name: str, source: _Input) -> bool:
+    def _restyle(self, name: str, source: Scanner) -> bool:
         """Obey a command that bears on visibility, and say whether it was one."""
         look = self.look
         match name:
