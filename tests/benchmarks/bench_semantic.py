@@ -2,7 +2,7 @@
 
 The recipe `reuse-semantic`, which needs the extra `semantic`; the peer column has the default
 recipe unless it names another. Its constants were chosen on these corpora, with cross-validation
-over documents and languages. The further languages are made from the parallel news as the
+over documents and languages. The further translations are made from the parallel news as the
 translated corpus is. Honest answers are the pupils' own essays, without the near duplicates among
 them, and the short answers that are labelled `non`; not all of their pairs share a prompt. For
 speed, essays and sources are 1,000 words of Reuters news each, and every essay holds five sentences
@@ -15,6 +15,7 @@ import csv
 import json
 import random
 import re
+import shutil
 import time
 from pathlib import Path
 
@@ -28,6 +29,12 @@ from quillprint_plugins.reuse.semantic.detector import Semantic
 
 _RECIPE = "reuse-semantic"
 _LANGUAGES = "fra pol arb hin jpn hun ell vie tha kor heb ukr spa swe khm"
+# The language of the sources, those of the copies, and a folder of further sources.
+_FURTHER = {
+    "15 further languages": ("eng", _LANGUAGES, None),
+    "Italian into 3 unseen languages": ("ita", "nld por slk", None),
+    "Russian into Czech, among 1,500 Czech sources": ("rus", "ces", "reuse/czech-news/documents"),
+}
 # Essays that one pupil handed in more than once.
 _DUPLICATES = "polished-38", "polished-41", "polished-43"
 
@@ -47,7 +54,12 @@ def _scores(bench, name, folder, targets):
 
 def measure_copies(bench):
     yield from _scores(bench, "translated", bench.data / "reuse/translated", ("0.98", "0.95"))
-    yield from _scores(bench, "15 further languages", _further_languages(bench), ("", ""))
+    for name, (original, languages, bystanders) in _FURTHER.items():
+        folder = _translations(bench, bench.scratch / original, original, languages)
+        if bystanders:
+            for path in (bench.data / bystanders).iterdir():
+                shutil.copyfile(path, folder / "sources" / path.name)
+        yield from _scores(bench, name, folder, ("", ""))
     yield from _scores(bench, "rewritten", bench.data / "reuse/rewritten", ("0.94",))
     yield from _scores(bench, "short answers", bench.data / "reuse/short-answers", ("no lower",))
 
@@ -56,26 +68,29 @@ def measure_news(bench):
     yield from _scores(bench, "Czech news", bench.data / "reuse/czech-news", ("no lower",))
 
 
-def _further_languages(bench):
+def _translations(bench, folder, original, languages):
     def articles(language):
         lines = (bench.data / f"parallel/{language}.jsonl").read_text("utf-8").splitlines()
         return {(record := json.loads(line))["id"]: record["text"].split("\n") for line in lines}
 
-    english, draw, truth = articles("eng"), random.Random(1), []
-    ids = sorted(english)
+    originals, draw, truth = articles(original), random.Random(1), []
+    ids = sorted(originals)
     draw.shuffle(ids)
     sources, hosts = ids[:30], ids[30:]
-    texts = {f"sources/{id}.txt": " ".join(english[id]) for id in sources}
-    for language in _LANGUAGES.split():
+    texts = {f"sources/{id}.txt": " ".join(originals[id]) for id in sources}
+    for language in languages.split():
         translated, space = articles(language), " " * (language != "jpn")
         for number, host in enumerate(draw.sample(hosts, 18)):
             own, name = translated[host][:12], f"{language}-{number}.txt"
             if number % 3:
-                source = draw.choice([id for id in sources if len(english[id]) > 4])
-                size = min(draw.randint(3, 8), len(english[source]))
-                first, at = draw.randint(0, len(english[source]) - size), draw.randint(1, len(own))
+                source = draw.choice([id for id in sources if len(originals[id]) > 4])
+                size = min(draw.randint(3, 8), len(originals[source]))
+                first, at = (
+                    draw.randint(0, len(originals[source]) - size),
+                    draw.randint(1, len(own)),
+                )
                 passage = {
-                    "b": _span(english[source], first, size, " "),
+                    "b": _span(originals[source], first, size, " "),
                     "a": _span(
                         own := own[:at] + translated[source][first : first + size] + own[at:],
                         at,
@@ -85,8 +100,8 @@ def _further_languages(bench):
                 }
                 truth.append({"a": name, "b": f"{source}.txt", "passages": [passage]})
             texts[f"documents/{name}"] = space.join(own)
-    _write(bench.scratch, texts | {"truth.jsonl": "\n".join(map(json.dumps, truth))})
-    return bench.scratch
+    _write(folder, texts | {"truth.jsonl": "\n".join(map(json.dumps, truth))})
+    return folder
 
 
 def _span(sentences, first, size, space):
@@ -96,7 +111,7 @@ def _span(sentences, first, size, space):
 
 def _write(folder, texts):
     for name, text in texts.items():
-        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, "utf-8")
 
 
@@ -130,6 +145,25 @@ def _news(bench):
             texts[-1].append(sentence)
             words += len(sentence.split())
     return texts
+
+
+def measure_paragraphs(bench):
+    folder, news, pairs = bench.data / "reuse/rewritten", _news(bench), []
+    for n, line in enumerate((folder / "truth.jsonl").read_text().splitlines()):
+        if (pair := json.loads(line))["relation"] == "copied":
+            sides = (f"documents/{pair['a']}", news[n]), (f"sources/{pair['b']}", news[-2 - n])
+            pairs.append([_within(name, folder, host) for name, host in sides])
+    true, (texts, sources) = {(a.id, b.id) for a, b in pairs}, map(list, zip(*pairs, strict=True))
+    found = (
+        sum((pair.a, pair.b) in true for pair in qp.reuse(texts, sources, recipe=recipe))
+        for recipe in (_RECIPE, "reuse")
+    )
+    yield Row("rewritten, each side within 1,000 words of news", f"found of {len(pairs)}", *found)
+
+
+def _within(name, folder, host):
+    parts = " ".join(host[:20]), (folder / name).read_text("utf-8"), " ".join(host[20:])
+    return qp.Document(name, "\n\n".join(parts))
 
 
 def measure_speed(bench):

@@ -115,11 +115,10 @@ class Grower:
         for rows, columns in windows:
             pair = self._window(lead.a, rows), self._window(lead.b, columns)
             found |= {link[:4]: link for link in scoring.links(*pair, rules)}
-        needed = rules.needed(lead.a, lead.b)
         lead.chains = [
-            Chain(chain.links, chain.evidence / needed * rules.borrowing(lead.a, lead.b, chain))
+            Chain(chain.links, share * rules.borrowing(lead.a, lead.b, chain))
             for chain in scoring.chains(list(found.values()), rules)
-            if chain.evidence >= _PROMISING * needed
+            if (share := chain.evidence / rules.needed(lead.a, lead.b, chain)) >= _PROMISING
         ]
 
     def _window(self, text: Sentences, numbers: Ints) -> Window:

@@ -24,8 +24,8 @@ _BEYOND_TEMPLATE = 0.1
 _SHORTEST_SENTENCE = 25
 # A chain skips at most this many sentences of the copy, and of the source.
 _LONGEST_SKIPS = 6, 12
-# The letters up to which a longer text needs more evidence: about 1,000 words.
-_LONG_TEXT = 6000
+# The letters between which a longer passage needs more evidence: about 250 and 1,000 words.
+_SHORT_PASSAGE, _LONG_PASSAGE = 1500, 6000
 
 
 @attrs.frozen
@@ -45,7 +45,7 @@ class Scoring:
     # A sentence of fewer letters counts for less, by this power of its share of them.
     full_size: int
     size_power: float
-    # The evidence that two texts of 1,000 letters need, and its power of the shorter one's length.
+    # The evidence that two texts of 1,000 letters need, and its power of a passage's length.
     enough: float
     length_power: float
 
@@ -62,9 +62,14 @@ class Scoring:
         excess = np.isin(np.unique(own), other).mean() - _USUAL_STEMS
         return float(np.exp(np.clip(2 * excess, -0.35, 0.35)))
 
-    def needed(self, a: Sentences, b: Sentences) -> float:
-        """Return the evidence that makes a pair. Longer texts give chance more room."""
-        letters = min(a.sizes.sum(), b.sizes.sum(), _LONG_TEXT)
+    def needed(self, a: Sentences, b: Sentences, chain: "Chain") -> float:
+        """Return the evidence with which a chain makes a pair.
+
+        Weak links add up along a long passage, and longer texts give chance a little more room.
+        """
+        first, last = chain.links[0], chain.links[-1]
+        spans = a.sizes[first.a_first : last.a_end].sum(), b.sizes[first.b_first : last.b_end].sum()
+        letters = min(max(*spans, _SHORT_PASSAGE), _LONG_PASSAGE, a.sizes.sum(), b.sizes.sum())
         room = len(a) * len(b) / 150
         return float(self.enough * (letters / 1000) ** self.length_power * room**0.04)
 

@@ -57,6 +57,13 @@ def test_sources_in_the_texts_own_language_do_not_hide_a_translation(model, say,
     assert "s01" in {pair.b for pair in found(text, [*own, *sources])}
 
 
+def test_a_short_paraphrase_is_found_in_long_texts_too(model, say):
+    text = f"{say(range(100, 150))} {say(range(50, 54), OTHER_WORDS)} {say(range(150, 200))}"
+    (pair,) = found(text, say(range(100)))
+    (passage,) = pair.passages
+    assert say(range(50, 54)) in pair.texts(passage)[1]
+
+
 def test_a_long_translation_is_one_passage(model, say):
     (pair,) = found(say(range(300), GERMAN), say(range(-50, 0)) + " " + say(range(300)))
     assert [len(passage.sentences) for passage in pair.passages] == [300]
