@@ -14,6 +14,7 @@ validation:
   anchors: warn
 nav:
   - README.md
+  - guides/app.md
   - Tasks:
       - guides/screen.md
       - guides/verify.md
@@ -30,10 +31,12 @@ nav:
       - guides/features.md
       - guides/feature-tables.md
       - guides/reports.md
+      - guides/cases.md
       - examples/README.md
   - Building on it:
       - guides/research.md
       - guides/applications.md
+      - guides/http.md
       - guides/guards.md
       - guides/plugins.md
       - guides/plugin-api.md
