@@ -19,6 +19,11 @@ class Correction:
     new_author: str | None = attrs.field(default=None, validator=_TEXT_OR_NONE)
     left_out: bool = attrs.field(default=False, validator=instance_of(bool))
 
+    @property
+    def group(self) -> tuple[str, str | None]:
+        """The file and the author that it applies to, as `group_of` gives them."""
+        return self.file, self.author
+
     def __str__(self) -> str:
         if self.left_out:
             whose = f" (read as by {self.author})" if self.author else ""
@@ -35,7 +40,7 @@ def group_of(document: Document) -> tuple[str, str | None]:
 def corrected(
     documents: Sequence[Document], corrections: Sequence[Correction]
 ) -> Iterator[Document]:
-    by_group = {(correction.file, correction.author): correction for correction in corrections}
+    by_group = {correction.group: correction for correction in corrections}
     for document in documents:
         if not (correction := by_group.get(group_of(document))):
             yield document

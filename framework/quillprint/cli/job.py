@@ -96,11 +96,7 @@ class Job:
 
     @property
     def overrides(self) -> dict[str, Any]:
-        from quillprint.recipes.loading import parse_setting
-
-        given = {key: self._options.get(key) for key in ("language", "seed")}
-        settings = dict(map(parse_setting, self._options.get("set", ())))
-        return {key: value for key, value in given.items() if value is not None} | settings
+        return overrides_in(self._options)
 
     def recipe(self, task: str) -> Any:
         """Load the recipe that the options name, or else the task's default recipe."""
@@ -196,6 +192,14 @@ class Job:
         if message not in self._said:
             self._said[message] = None
             self.terminal.warn(prefix + message)
+
+
+def overrides_in(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the changes to a recipe that `--language`, `--seed` and `--set` ask for."""
+    from quillprint.recipes.loading import parse_setting
+
+    given = {key: options[key] for key in ("language", "seed") if options.get(key) is not None}
+    return given | dict(map(parse_setting, options.get("set", ())))
 
 
 class _SaidAlreadyError(InputError):

@@ -25,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace, job: Job) -> None:
-    from quillprint.cli.rerunning import replays
+    from quillprint.cli.rerunning import replay_run
     from quillprint.output.files import check_file, write_file
     from quillprint.reports.destination import REPORT
 
@@ -41,7 +41,7 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
     agreed = 0
     for number in numbers:
         with_page = arguments.page is not None and number == numbers[-1]
-        (replay,) = replays(case, faults, [number], with_page=with_page, **options)
+        replay = replay_run(case, number, faults, with_page=with_page, **options)
         agreed += replay.agrees
         job.failed |= not replay.agrees
         if job.json:

@@ -3,7 +3,7 @@
 import json
 import tempfile
 import tomllib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import chdir
 from itertools import islice
 from pathlib import Path, PurePath
@@ -48,26 +48,22 @@ class Replay:
         return not (self.differences or self.reason)
 
 
-def replays(
-    case: Case, altered: Mapping[str, object], numbers: list[int], **options: Any
-) -> Iterator[Replay]:
-    """Repeat these runs, but none whose files are among `altered`. `options` are `HeadlessJob`'s.
+def replay_run(case: Case, number: int, altered: Iterable[str], **options: Any) -> Replay:
+    """Repeat a run, unless its files are among `altered`. `options` are `HeadlessJob`'s.
 
-    It changes the working folder of the process while a run lasts.
+    It changes the working folder of the process while the run lasts.
     """
-    for number in numbers:
-        run = None
-        try:
-            run = case.run(number)
-            own = [run_folder(number), *(one.kept for one in run.inputs if one.kept)]
-            starts = tuple(f"{name}/" for name in own)
-            if changed := [name for name in altered if f"{name}/".startswith(starts)]:
-                raise InputError(f"{changed[0]} is not as it was kept.")
-            with tempfile.TemporaryDirectory() as scratch:
-                replay = _repeat(case, number, run, Restored(case, run, Path(scratch)), options)
-        except QuillprintError as error:
-            replay = Replay(number, run, reason=str(error))
-        yield replay
+    run = None
+    try:
+        run = case.run(number)
+        own = [run_folder(number), *(one.kept for one in run.inputs if one.kept)]
+        starts = tuple(f"{name}/" for name in own)
+        if changed := [name for name in altered if f"{name}/".startswith(starts)]:
+            raise InputError(f"{changed[0]} is not as it was kept.")
+        with tempfile.TemporaryDirectory() as scratch:
+            return _repeat(case, number, run, Restored(case, run, Path(scratch)), options)
+    except QuillprintError as error:
+        return Replay(number, run, reason=str(error))
 
 
 def _repeat(

@@ -82,6 +82,15 @@ def cllr_min(same: ArrayLike, scores: ArrayLike) -> float:
     )
 
 
+def retrieval(right: float, found: float, true: float) -> dict[str, float]:
+    """F1, precision and recall, from the numbers of right findings, all findings and true cases."""
+    return {
+        "f1": _ratio(2 * right, found + true),
+        "precision": _ratio(right, found),
+        "recall": _ratio(right, true),
+    }
+
+
 def chances_of(log10_lrs: Floats) -> Floats:
     """LR / (1 + LR), the chance of one author at even odds, with no overflow."""
     return np.asarray(0.5 + np.tanh(log10_lrs * np.log(10) / 2) / 2)

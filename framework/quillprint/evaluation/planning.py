@@ -11,7 +11,7 @@ import attrs
 import numpy as np
 
 from quillprint.errors import InputError, RecipeError
-from quillprint.evaluation import answers
+from quillprint.evaluation import given_answers
 from quillprint.evaluation.datasets import Dataset, Shape
 from quillprint.evaluation.study import DESIGN, Study
 from quillprint.recipes.loading import RecipeLike, is_fitted, resolve
@@ -113,7 +113,7 @@ def _check_design(study: Study, swept: Iterable[str], tasks: Sequence[Task]) -> 
 def module_for(recipe: Recipe, study: Study) -> ModuleType:
     """Return the module that evaluates the recipe's task, if the data suits it."""
     if isinstance(recipe, _GivenAnswers):
-        return answers
+        return given_answers
     if recipe.task not in EVALUATED_TASKS:
         raise RecipeError(
             f'{recipe.name}: "{recipe.task}" has no truth to be measured against.', file=recipe.name

@@ -1,12 +1,12 @@
 """Measuring a reuse detector: plagdet on PAN's passages, and F1 on known pairs."""
 
-import math
 from collections.abc import Sequence
 
 import attrs
 import numpy as np
 
 from quillprint.arrays import Ints
+from quillprint.evaluation.measures import retrieval
 from quillprint.evaluation.study import Outcome, Study
 from quillprint.text_reuse.detector import ReuseDetector
 from quillprint.text_reuse.ground_truth import (
@@ -93,14 +93,6 @@ def _on_passages(recipe: ReuseRecipe, truth: Sequence[AlignedPair], study: Study
     )
 
 
-def _f1(right: float, found: float, true: float) -> dict[str, float]:
-    return {
-        "f1": 2 * right / (found + true) if found + true else math.nan,
-        "precision": right / found if found else math.nan,
-        "recall": right / true if true else math.nan,
-    }
-
-
 def _on_pairs(recipe: ReuseRecipe, truth: PairTruth, study: Study) -> Outcome:
     search = Search.of(recipe, truth.documents, truth.sources, workers=study.workers)
     reported = {frozenset((pair.a, pair.b)): pair for pair in search.pairs()}
@@ -142,9 +134,9 @@ def _on_pairs(recipe: ReuseRecipe, truth: PairTruth, study: Study) -> Outcome:
     curve = ThresholdCurve(*(tuple(column[kept].tolist()) for column in columns))
 
     def measure(rows: Ints) -> dict[str, float]:
-        metrics = _f1(*counts[rows].sum(axis=0).tolist())
+        metrics = retrieval(*counts[rows].sum(axis=0).tolist())
         if truth.passages:
-            by_characters = _f1(*letters[rows].sum(axis=0).tolist())
+            by_characters = retrieval(*letters[rows].sum(axis=0).tolist())
             metrics |= {f"passage_{name}": value for name, value in by_characters.items()}
         return metrics
 

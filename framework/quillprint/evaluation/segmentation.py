@@ -10,11 +10,12 @@ import numpy as np
 from quillprint.arrays import Bools, Ints
 from quillprint.errors import InputError, counted
 from quillprint.evaluation.datasets import Dataset, Shape
+from quillprint.evaluation.measures import retrieval
 from quillprint.evaluation.study import Outcome, Study
 from quillprint.reading.files import report
 from quillprint.results import Provenance
 from quillprint.segmentation.examples import Examples, labels_hash, order_of, tokenized_works
-from quillprint.segmentation.measures import f1, macro_f1, match_changes
+from quillprint.segmentation.measures import macro_f1, match_changes
 from quillprint.segmentation.recipe import BATCH, FittedSegmenter, SegmentRecipe, by_language
 from quillprint.segmentation.truth import Truth
 from quillprint.segmentation.units import UnitLayout
@@ -127,9 +128,7 @@ def _outcome(
         exact, near, true, found, gaps, alone, cut = counts[rows].sum(axis=0).tolist()
         return {
             "macro_f1": macro_f1(exact, true, found, gaps),
-            "f1": f1(near, true, found),
-            "precision": near / found if found else math.nan,
-            "recall": near / true if true else math.nan,
+            **retrieval(near, found, true),
             "one_author_cut": cut / alone if alone else math.nan,
         }
 

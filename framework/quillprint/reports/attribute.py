@@ -2,17 +2,25 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 import attrs
-import numpy as np
 
-from quillprint.attribution.result import Attribution, Stretch, percent
+from quillprint.attribution.result import Attribution, percent
 from quillprint.errors import listed
 from quillprint.output.labels import short_ids
 from quillprint.reports import charts
+from quillprint.reports.attribute_figures import (
+    MOST_LINES,
+    MOST_PLOTTED,
+    NOBODY,
+    draw_ranking,
+    draw_rolling,
+    draw_scores,
+    draw_strips,
+    name_of,
+)
 from quillprint.reports.details import blocks_of, subject_of
 from quillprint.reports.exhibits import Figure, Note, Table
 from quillprint.reports.formatting import counted, written
@@ -30,9 +38,6 @@ from quillprint.reports.sheet import (
 )
 from quillprint.reports.verify import trials_of
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
 QUESTION = "Which of these people wrote it?"
 LIMITS = (
     "A ranking always has a first place, even where the true author is none of the candidates.",
@@ -42,17 +47,14 @@ LIMITS = (
     "A candidate whose texts share the questioned text's genre, period or subject has an "
     "advantage that is not authorship.",
 )
-_MOST_PLOTTED, _MOST_LINES, _MOST_STRIPS = 12, 5, 60
+_MOST_STRIPS = 60
 # Rows of ranking on a whole page; a batch shares them out.
 _RANKED_IN_ALL, _FEWEST_RANKED = 5000, 10
-# About so many letters fit along the rolling plot.
-_LETTERS_ACROSS = 100
 # In characters, between the places that a click on the rolling plot can lead to.
 _LEAST_STEP = 200
 # An answer that so much of the text gets stands for all of it; the rest may be stray windows.
 _THROUGHOUT = 2 / 3
 _LEGEND_ROW_INCHES = 0.22
-_NOBODY = "nobody named"
 
 
 def sheet(results: Sequence[Attribution]) -> Sheet:
@@ -112,15 +114,17 @@ def _overview(
     height = charts.rows_height(len(shown) + 2)
     if results[0].windows:
         caption = "Each strip is one text from start to end; grey is nobody or any other candidate."
-        coloured = named[:_MOST_PLOTTED]
+        coloured = named[:MOST_PLOTTED]
         height += _LEGEND_ROW_INCHES * (len(coloured) // 2)
-        yield Figure("Who leads where", partial(_strips, shown, coloured), caption + part, height)
+        yield Figure(
+            "Who leads where", partial(draw_strips, shown, coloured), caption + part, height
+        )
     else:
         caption = "Each text's scores with the candidates who rank highest in the batch."
-        yield Figure("The scores of all texts", partial(_scores, shown), caption + part, height)
+        yield Figure("The scores of all texts", partial(draw_scores, shown), caption + part, height)
     # A text that changes hands has no one author, whoever leads in it as a whole.
     whole = [None if result.changes_hands else result for result in results]
-    leaders = [(r.author or _NOBODY) if r else "changes hands" for r in whole]
+    leaders = [(r.author or NOBODY) if r else "changes hands" for r in whole]
     table: dict[str, Sequence[object]] = {
         "Text": [part_link(name, position) for position, name in enumerate(names)],
         "Words": [result.words for result in results],
@@ -153,12 +157,9 @@ def _one(result: Attribution, name: str, ranked: int, named: Sequence[str]) -> S
         finding = (
             f"Of {len(result.ranking):,} candidates, {name} is most like the texts of {first}."
         )
-        chance = (
-            f"The probability that {first} wrote it is {_percent(result.ranking[0].probability)}"
-        )
-        chance += (
-            f", and that none of them did {_percent(result.nobody)}." if result.nobody else "."
-        )
+        probability = result.ranking[0].probability or 0
+        chance = f"The probability that {first} wrote it is {percent(probability)}"
+        chance += f", and that none of them did {percent(result.nobody)}." if result.nobody else "."
         # A ratio has a scale, and a difference of scores has none.
         margin = (
             result.odds or f"The next is {second}, with a score {written(result.margin)} lower."
@@ -187,10 +188,10 @@ def _one(result: Attribution, name: str, ranked: int, named: Sequence[str]) -> S
 
 
 def _as_a_whole(result: Attribution, ranked: int) -> Iterator[Block]:
-    ranking, plotted = result.ranking, min(len(result.ranking), _MOST_PLOTTED)
+    ranking, plotted = result.ranking, min(len(result.ranking), MOST_PLOTTED)
     yield Figure(
         "The leading candidates" if plotted < len(ranking) else "The candidates' scores",
-        partial(_ranking, result),
+        partial(draw_ranking, result),
         "The gaps matter, not the scores themselves: a narrow lead may be chance.",
         charts.rows_height(plotted),
     )
@@ -215,13 +216,15 @@ def _evidence(result: Attribution, ranked: int, named: Sequence[str]) -> Iterato
     if not result.changes_hands:
         yield from _as_a_whole(result, ranked)
     wins = Counter(window.ranking[0].author for window in result.windows)
-    others = [entry.author for entry in ranking[:_MOST_LINES]]
+    others = [entry.author for entry in ranking[:MOST_LINES]]
     leaders = list(dict.fromkeys([others[0], *dict(wins.most_common()), *others]))
     series = {author: n for n, author in enumerate(dict.fromkeys([*named, *leaders]))}
     if result.windows:
         yield AlongFigure(
             "The candidates along the text",
-            partial(_rolling, result, {author: series[author] for author in leaders[:_MOST_LINES]}),
+            partial(
+                draw_rolling, result, {author: series[author] for author in leaders[:MOST_LINES]}
+            ),
             f"The text was attributed anew in {counted(len(result.windows), 'window')}. The strip "
             "at the top shows who leads, in grey if it is none of these. "
             "Short windows err more often than the whole text does, and a change may lie half a "
@@ -241,7 +244,7 @@ def _evidence(result: Attribution, ranked: int, named: Sequence[str]) -> Iterato
     yield from blocks
     if result.stretches:
         bands = [
-            Band(s.start, s.end, _name(s), series.get(s.author or "")) for s in result.stretches
+            Band(s.start, s.end, name_of(s), series.get(s.author or "")) for s in result.stretches
         ]
         yield BandedText(
             "The text, by who leads", result.document, bands, stops=list(_stops(result))
@@ -260,98 +263,8 @@ def _stops(result: Attribution) -> Iterator[Stop]:
     piece = re.compile(rf".{{1,{step}}}\S{{0,20}}\s*", re.DOTALL)
     for stretch in result.stretches:
         for match in piece.finditer(text, stretch.start, stretch.end):
-            yield Stop(match.start(), round(match.start() / len(text), 5), _name(stretch))
+            yield Stop(match.start(), round(match.start() / len(text), 5), name_of(stretch))
 
 
 def _cell(probability: float | None) -> Formatted | None:
     return None if probability is None else Formatted(percent(probability), probability)
-
-
-def _percent(probability: float | None) -> str | None:
-    return None if probability is None else percent(probability)
-
-
-def _strips(
-    texts: Sequence[tuple[str, Attribution]], coloured: Sequence[str], axes: "Axes"
-) -> None:
-    """Draw each text as a strip, coloured by the candidate whom its windows name."""
-    from matplotlib.patches import Patch
-
-    series = {author: n for n, author in enumerate(coloured)}
-    for row, (_, result) in enumerate(texts):
-        length = len(result.document.text)
-        axes.broken_barh(
-            [(s.start / length, (s.end - s.start) / length) for s in result.stretches],
-            (row - 0.35, 0.7),
-            facecolors=[charts.colour(series.get(s.author or "")) for s in result.stretches],
-            edgecolor="white",
-            linewidth=0.5,
-        )
-    axes.set_yticks(range(len(texts)), [charts.label(name) for name, _ in texts])
-    axes.set(xlim=(0, 1), ylim=(len(texts) - 0.5, -0.5), xlabel="Place in the text")
-    charts.as_percent(axes, "x")
-    if series:
-        charts.legend(axes, [(Patch(color=charts.colour(n)), a) for a, n in series.items()])
-
-
-def _scores(texts: Sequence[tuple[str, Attribution]], axes: "Axes") -> None:
-    """Draw a row for each text, with a marker for each of the batch's leading candidates."""
-    merits = Counter[str]()
-    for _, result in texts:
-        merits.update({e.author: 1 / n**2 for n, e in enumerate(result.ranking[:_MOST_LINES], 1)})
-    scores = [{entry.author: entry.score for entry in result.ranking} for _, result in texts]
-    leaders, entries = [author for author, _ in merits.most_common(_MOST_LINES)], []
-    for series, author in enumerate(leaders):
-        own = [score.get(author, np.nan) for score in scores]
-        entries.append((axes.plot(own, range(len(own)), **charts.point_style(series))[0], author))
-    # Without it, a text whose winner is not drawn would seem to belong to another.
-    rest = [max((s for a, s in own.items() if a not in leaders), default=np.nan) for own in scores]
-    if not np.isnan(rest).all():
-        (drawn,) = axes.plot(rest, range(len(rest)), **charts.point_style(None))
-        entries.append((drawn, "the best of the rest"))
-    axes.set_yticks(range(len(texts)), [charts.label(name) for name, _ in texts])
-    axes.set(ylim=(len(texts) - 0.5, -0.5), xlabel="Score (higher is more alike)")
-    axes.grid(axis="y")
-    charts.legend(axes, entries)
-
-
-def _name(stretch: Stretch) -> str:
-    return stretch.author or (_NOBODY if stretch.windows else "left out")
-
-
-def _ranking(result: Attribution, axes: "Axes") -> None:
-    shown = result.ranking[:_MOST_PLOTTED]
-    chosen = None if result.author is None else 0
-    charts.dots(axes, [entry.author for entry in shown], [entry.score for entry in shown], chosen)
-    axes.set_xlabel("Score (higher is more alike)")
-
-
-def _rolling(result: Attribution, named: Mapping[str, int], axes: "Axes") -> None:
-    """Draw a line for each candidate in `named`, which holds their places in the palette."""
-    length = len(result.document.text)
-    middles = np.array([window.start + window.end for window in result.windows]) / 2 / length
-    scores = [{entry.author: entry.score for entry in w.ranking} for w in result.windows]
-    marker = "o" if len(middles) < _MOST_PLOTTED else ""
-    entries = []
-    for author, series in named.items():
-        own = [window.get(author, np.nan) for window in scores]
-        (line,) = axes.plot(middles, own, marker=marker, **charts.line_style(series))
-        entries.append((line, author))
-    axes.broken_barh(
-        [(s.start / length, (s.end - s.start) / length) for s in result.stretches],
-        (0.95, 0.05),
-        facecolors=[charts.colour(named.get(s.author or "")) for s in result.stretches],
-        transform=axes.get_xaxis_transform(),
-    )
-    for stretch in result.stretches:
-        name = charts.label(_name(stretch))
-        if (stretch.end - stretch.start) / length > charts.width_of(name) / _LETTERS_ACROSS:
-            middle, across = (stretch.start + stretch.end) / 2 / length, axes.get_xaxis_transform()
-            axes.text(middle, 1.02, name, transform=across, ha="center", size=9)
-    drawn = np.concatenate([np.asarray(line.get_ydata()) for line, _ in entries])
-    low, high = np.nanmin(drawn), np.nanmax(drawn)
-    room = 0.06 * (high - low or 1)
-    axes.set(xlim=(0, 1), ylim=(low - room, high + 2 * room))
-    axes.set(xlabel="Place in the text", ylabel="Score")
-    charts.as_percent(axes, "x")
-    charts.legend(axes, entries, 3)

@@ -6,7 +6,6 @@ import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from importlib.resources import files
 from itertools import zip_longest
 from typing import Any
 
@@ -18,10 +17,10 @@ from quillprint.reports import charts
 from quillprint.reports.destination import SIGNATURE
 from quillprint.reports.details import failure
 from quillprint.reports.exhibits import Figure, Table
-from quillprint.reports.formatting import visible
 from quillprint.reports.shading import banded, by_source, shaded
 from quillprint.reports.sheet import BandedText, Block, ShadedText, SourcedText
 from quillprint.reports.tables import is_narrow, lay_out
+from quillprint.reports.templating import asset, environment_of
 from quillprint.verification.verdicts import DECISIVE
 
 # A figure takes about a tenth of a second, so a batch draws only its first results'.
@@ -98,14 +97,14 @@ def _is_narrow(block: Block) -> bool:
 
 def to_html(characters: int, spell: Callable[[str], str] = str, **content: Any) -> str:
     """Fill in the page. `spell` rewrites the keywords in its reasons and warnings."""
-    script = "".join(_asset(f"{name}.js") for name in _SCRIPTS)
+    script = "".join(asset(__package__, f"{name}.js") for name in _SCRIPTS)
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     page = (
         _environment()
         .get_template("page.html")
         .render(
             press=PageHelpers(characters, MOST_FIGURES),
-            style=Markup(_asset("page.css")),
+            style=Markup(asset(__package__, "page.css")),
             script=Markup(script),
             script_hash=digest,
             spell=spell,
@@ -114,10 +113,6 @@ def to_html(characters: int, spell: Callable[[str], str] = str, **content: Any) 
     )
     # A lone surrogate becomes one question mark, so offsets hold.
     return SIGNATURE + page.encode("utf-8", "replace").decode()
-
-
-def _asset(name: str) -> str:
-    return (files(__package__) / "templates" / name).read_text("utf-8")
 
 
 def _as_json(data: Mapping[str, Any]) -> Markup:
@@ -137,20 +132,10 @@ def _scale(log10_lr: float) -> dict[str, Any]:
     }
 
 
-def _finalize(value: object) -> object:
-    return visible(value) if isinstance(value, str) and not isinstance(value, Markup) else value
-
-
 @cache
 def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.FunctionLoader(_asset),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        finalize=_finalize,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = environment_of(__package__)
+    environment.undefined = jinja2.StrictUndefined
     environment.globals |= {
         "as_json": _as_json,
         "banded": banded,

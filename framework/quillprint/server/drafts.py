@@ -107,7 +107,7 @@ class Draft:
                 shutil.rmtree(folder)
         gone = str(path.relative_to(top.parent))
         kept = (one for one in self.corrections() if not Path(one.file).is_relative_to(gone))
-        self.update(corrections=list(map(attrs.asdict, kept)))
+        self._keep_corrections(kept)
 
     def rows(self, field: Field) -> list[dict[str, Any]] | None:
         """Return what was read from a field, or None if its files are yet to be read."""
@@ -132,7 +132,7 @@ class Draft:
             attrs.evolve(one, author=now[0]) if len(now := authors.get(one.file, [])) == 1 else one
             for one in self.corrections()
         ]
-        self.update(corrections=list(map(attrs.asdict, corrections)))
+        self._keep_corrections(corrections)
         own: dict[str, list[dict[str, Any]]] = {one.name: [] for one in self.read_with(field)}
         for row in rows:
             own.get(row["file"].partition(os.sep)[0], own[field.name]).append(row)
@@ -147,9 +147,12 @@ class Draft:
 
     def correct(self, changed: Iterable[Correction]) -> None:
         """Put these in place of the same texts' corrections. One that changes nothing goes."""
-        by_group = {(one.file, one.author): one for one in (*self.corrections(), *changed)}
+        by_group = {one.group: one for one in (*self.corrections(), *changed)}
         kept = (c for c in by_group.values() if c.left_out or c.new_author not in (None, c.author))
-        self.update(corrections=list(map(attrs.asdict, kept)))
+        self._keep_corrections(kept)
+
+    def _keep_corrections(self, corrections: Iterable[Correction]) -> None:
+        self.update(corrections=list(map(attrs.asdict, corrections)))
 
     def order(self) -> Order:
         """Return the run that the files and the settings ask for."""

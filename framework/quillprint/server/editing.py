@@ -102,7 +102,7 @@ def router(home: Home, runner: Runner, activity: Activity) -> APIRouter:
                 ]
             else:
                 chosen = [_item(read, row)]
-            earlier = {(one.file, one.author): one for one in draft.corrections(field)}
+            earlier = {one.group: one for one in draft.corrections(field)}
             groups = [(one["file"], one["author"]) for one in chosen]
             change: dict[str, Any] = {"left_out": use == "false"}
             if not use:

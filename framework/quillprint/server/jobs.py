@@ -1,6 +1,5 @@
 """The jobs that the server gives its worker processes. Each calls the commands' own code."""
 
-import argparse
 import io
 import tempfile
 import zipfile
@@ -15,7 +14,7 @@ import attrs
 from quillprint.cases.corrections import Correction, group_of
 from quillprint.cases.folder import Case
 from quillprint.cli.headless import HeadlessJob, Outcome
-from quillprint.cli.job import Job
+from quillprint.cli.job import overrides_in
 from quillprint.cli.parameters import parameters_of
 from quillprint.documents import Document
 from quillprint.errors import InputError
@@ -90,14 +89,14 @@ def run_and_report(order: Order, reports: Path) -> Outcome:
 
 def check_case(task: str, folder: Path, reports: Path) -> dict[str, Any]:
     """Replay a case, and make the reports that it lacks."""
-    from quillprint.cli.rerunning import replays
+    from quillprint.cli.rerunning import replay_run
 
     case, runs = Case(folder), {}
     faults, spell = case.faults(), partial(in_the_apps_words, task)
     for done, number in enumerate(case.numbers):
         report_progress(done, len(case.numbers))
         report = reports / f"{number}.html"
-        (replay,) = replays(case, faults, [number], with_page=not report.exists(), spell=spell)
+        replay = replay_run(case, number, faults, with_page=not report.exists(), spell=spell)
         if replay.page:
             write_file(report, OWN_FILE, replay.page.encode())
         runs[str(number)] = [*filter(None, [replay.reason]), *replay.differences]
@@ -144,7 +143,7 @@ def recipe_for(name: str, changes: Mapping[str, Any]) -> Recipe:
 
 @lru_cache(maxsize=16)
 def _loaded(name: str, changes: tuple[tuple[str, Any], ...]) -> Recipe:
-    return load_untrusted_recipe(name, Job(argparse.Namespace(**dict(changes))).overrides)
+    return load_untrusted_recipe(name, overrides_in(dict(changes)))
 
 
 class _RememberingJob(HeadlessJob):

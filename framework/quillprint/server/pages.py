@@ -12,6 +12,7 @@ from starlette.responses import FileResponse, RedirectResponse
 from quillprint.cases.archive import pack
 from quillprint.cases.folder import Case
 from quillprint.errors import InputError
+from quillprint.reports.templating import asset
 from quillprint.server import collections, uploads, views
 from quillprint.server.activity import Activity
 from quillprint.server.drafts import Draft
@@ -38,7 +39,7 @@ def router(home: Home, runner: Runner, activity: Activity) -> APIRouter:
 
     @app.get("/app.js")
     async def script() -> Response:
-        return Response(views.asset("app.js"), media_type="text/javascript")
+        return Response(asset(__package__, "app.js"), media_type="text/javascript")
 
     @app.get("/")
     def start() -> Response:

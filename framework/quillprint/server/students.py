@@ -46,7 +46,7 @@ def students_in(draft: Draft, field: Field) -> dict[Group, Student]:
 
 def correct(draft: Draft, field: Field, changes: list[Correction]) -> None:
     """Correct texts. Their classmates keep their names, though these depend on the whole class."""
-    before, changed = students_in(draft, field), {(one.file, one.author) for one in changes}
+    before, changed = students_in(draft, field), {one.group for one in changes}
     draft.correct(changes)
     draft.correct(
         Correction(*group, new_author=before[group].name)

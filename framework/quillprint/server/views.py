@@ -6,21 +6,19 @@ import shlex
 from collections import Counter
 from datetime import datetime
 from functools import cache
-from importlib.resources import files
 from pathlib import PurePath
 from typing import Any
 
 import jinja2
-from markupsafe import Markup
 from starlette.responses import HTMLResponse
 
 from quillprint.cases.corrections import Correction
 from quillprint.cli.parameters import parameters_of
-from quillprint.cli.terminal import inert
 from quillprint.discovery import RECIPE, catalogue
 from quillprint.errors import InputError
 from quillprint.recipes.descriptions import RecipeDescription, describe_recipe
 from quillprint.reports.formatting import counted
+from quillprint.reports.templating import asset, environment_of
 from quillprint.schemas.recipes import PATH
 from quillprint.server import collections, uploads
 from quillprint.server.drafts import Draft
@@ -37,16 +35,9 @@ def page(template: str, status: int = 200, **content: Any) -> HTMLResponse:
     return HTMLResponse(text.encode(errors="replace"), status)
 
 
-@cache
-def asset(name: str) -> str:
-    return (files(__package__) / "templates" / name).read_text("utf-8")
-
-
-@cache
 def style() -> str:
     """The reports' style sheet, and the app's own rules after it."""
-    shared = files("quillprint.reports") / "templates" / "page.css"
-    return shared.read_text("utf-8") + asset("app.css")
+    return asset("quillprint.reports", "page.css") + asset(__package__, "app.css")
 
 
 @cache
@@ -58,7 +49,7 @@ def recipes_for(task: str) -> list[RecipeDescription]:
 def field_view(draft: Draft, field: Field, failure: str | None = None) -> dict[str, Any]:
     """Describe a field: what was dropped there, what was read from it, and the user's changes."""
     read, folder, start = draft.rows(field), draft.files(field), field.name + os.sep
-    corrections = {(one.file, one.author): one for one in draft.corrections(field)}
+    corrections = {one.group: one for one in draft.corrections(field)}
     names = Counter(row["file"].removeprefix(start) for row in read or ())
     rows, students, elsewhere = [], students_in(draft, field), _in_other_fields(draft, field)
     for place, row in enumerate(read or ()):
@@ -114,7 +105,7 @@ def field_view(draft: Draft, field: Field, failure: str | None = None) -> dict[s
 def _in_other_fields(draft: Draft, field: Field) -> dict[object, str]:
     """Label the files that earlier fields use. Uploaded twice, a file would match itself."""
     fields = draft.question.fields if draft.question else (field,)
-    left_out = {(one.file, one.author) for one in draft.corrections() if one.left_out}
+    left_out = {one.group for one in draft.corrections() if one.left_out}
     return {
         _same_file(row): other.label
         for other in fields[: fields.index(field)]
@@ -204,19 +195,9 @@ def _when(moment: str) -> str:
         return moment
 
 
-def _finalize(value: object) -> object:
-    return inert(value) if isinstance(value, str) and not isinstance(value, Markup) else value
-
-
 @cache
 def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.FunctionLoader(asset),
-        autoescape=True,
-        finalize=_finalize,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = environment_of(__package__)
     environment.globals |= {"counted": counted, "MOST_ROWS": MOST_ROWS}
     environment.filters["when"] = _when
     return environment
