@@ -81,6 +81,54 @@ def test_a_similarity_that_gives_nan_is_refused(call, recipe, key):
         call(recipe=recipe, overrides={f"{key}similarity": Undefined()})
 
 
+def test_a_similarity_that_gives_infinity_is_refused():
+    @attrs.frozen
+    class Unbounded(Similarity):
+        def between(self, a, b):
+            return np.nan_to_num(Undefined().between(a, b), nan=np.inf)
+
+    with pytest.raises(qp.RecipeError, match="Unbounded gave infinity"):
+        qp.verify(ASKED, prose(1, 6, 400), OTHERS, overrides={"similarity": Unbounded()})
+
+
+def test_a_series_that_is_grouped_by_author_keeps_its_authors():
+    pandas = pytest.importorskip("pandas")
+    frame = pandas.DataFrame({"author": [0, 1, 0], "text": ["One.", "Two.", "Three."]})
+    grouped = as_documents(frame.groupby("author")["text"].apply(list), "reference")
+    assert [(d.author, d.text) for d in grouped] == [("0", "One."), ("0", "Three."), ("1", "Two.")]
+    assert [d.author for d in as_documents(frame["text"], "known")] == [None] * 3
+
+
+def test_an_index_takes_a_data_frame(frame, tmp_path):
+    assert qp.Index(tmp_path).add(frame).documents == len(OTHERS)
+
+
+def test_a_problem_takes_texts_as_verify_does():
+    verifier, known = qp.load_recipe("impostors").fit(OTHERS), prose(1, 6, 400)
+    problems = (qp.Problem("p", ASKED, texts) for texts in (known, [known], iter([known])))
+    scores = [answer.score for answer in verifier.solve(problems)]
+    assert scores == [verifier.verify(ASKED, known).score] * 3
+
+
+def test_zeta_takes_numbered_authors():
+    works = {n: [prose(n + 1, work, 400) for work in (0, 1)] for n in range(3)}
+    named = qp.explore(works, zeta="0").zeta
+    assert named and qp.explore(works, zeta=0).zeta == qp.explore(works, zeta=[0]).zeta == named
+
+
+def test_a_sweep_takes_a_generator():
+    sweep = {"attributor.features.top": (10 * n for n in (1, 2))}
+    runs = qp.evaluate(OTHERS, "cosine-delta", sweep=sweep)
+    assert [run.settings["attributor.features.top"] for run in runs] == [10, 20]
+
+
+@pytest.mark.parametrize("call", ["reuse --case", "evaluate --recipe cosine-delta --csv"])
+def test_an_output_that_is_a_cycle_of_links_is_named(cli, tmp_path, call):
+    (tmp_path / "loop").symlink_to(tmp_path / "loop")
+    ran = cli(*call.split(), tmp_path / "loop", write(OTHERS, tmp_path / "texts"))
+    assert ran.code == 2 and "loop: " in ran.err
+
+
 def test_a_list_may_stand_for_a_tuple():
     assert hash(Masked(keep=["the", "of"])) == hash(Masked(keep=("the", "of")))
 

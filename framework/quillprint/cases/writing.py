@@ -45,7 +45,7 @@ class NewRun:
         original = Path(path)
         if not path or path in self._copies:
             return
-        if self._folder.resolve().is_relative_to(os.path.realpath(original)):
+        if Path(os.path.realpath(self._folder)).is_relative_to(os.path.realpath(original)):
             raise InputError(
                 f"{self._folder}: lies within {path}, so its files would be read as texts. "
                 "Keep the case in another place.",

@@ -4,6 +4,8 @@ import argparse
 import codecs
 from typing import Any
 
+_PATHS = "AUTHORS", "DATA", "DIR", "FILE", "PATH"
+
 
 class StorePathOnce(argparse.Action):
     """The default action. Unlike argparse's own, it never drops a path for a later one.
@@ -18,10 +20,10 @@ class StorePathOnce(argparse.Action):
         values: Any,
         option_string: str | None = None,
     ) -> None:
-        is_path = str(self.metavar).startswith(("AUTHORS", "DATA", "DIR", "FILE", "PATH"))
+        is_path = any(kind in str(self.metavar) for kind in _PATHS)
         earlier = getattr(namespace, self.dest)
         if option_string and is_path and earlier not in (self.default, values):
-            parser.error(f"{option_string} takes one path, but got both {earlier} and {values}.")
+            parser.error(f"{option_string} takes one value, but got both {earlier} and {values}.")
         setattr(namespace, self.dest, values)
 
 

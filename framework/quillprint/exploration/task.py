@@ -1,6 +1,6 @@
 """Exploring a corpus in one call."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import attrs
@@ -46,7 +46,8 @@ def explore(
     """
     loaded: ExploreRecipe = resolve(recipe, "explore", overrides)
     with (workers or Workers(1)).running(steps=4) as step:
-        return _explore(loaded, texts, [zeta] if isinstance(zeta, str) else zeta, on_error, step)
+        authors = zeta if isinstance(zeta, Iterable) and not isinstance(zeta, str) else [zeta]
+        return _explore(loaded, texts, list(map(str, authors)), on_error, step)
 
 
 def _explore(

@@ -39,11 +39,11 @@ class Similarity(Component):
         return np.concatenate(blocks, axis=-2)
 
     def compare(self, a: Floats, b: Floats) -> Floats:
-        """Call `between` and refuse NaN. Methods use this, as NaN would skew a score unseen."""
+        """Call `between` and refuse NaN and infinity, which would skew a score unseen."""
         return self._defined(self.between(a, b))
 
     def compare_all(self, a: Floats, b: Floats) -> Floats:
-        """Call `table` and refuse NaN."""
+        """Call `table` and refuse NaN and infinity."""
         return self._defined(self.table(a, b))
 
     def distances(self, a: Floats, b: Floats) -> Floats:
@@ -60,9 +60,11 @@ class Similarity(Component):
             )
 
     def _defined(self, values: Floats) -> Floats:
-        if np.isnan(values).any():
+        if not np.isfinite(values).all():
+            value = "NaN" if np.isnan(values).any() else "infinity"
             raise RecipeError(
-                f"similarity: {type(self).__name__} gave NaN for these features, so no score can "
-                "be trusted. Choose another measure, or make it handle zeros and negative values."
+                f"similarity: {type(self).__name__} gave {value} for these features, so no score "
+                "can be trusted. Choose another measure, or make it handle zeros and negative "
+                "values."
             )
         return values

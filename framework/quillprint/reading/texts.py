@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeGuard
 
 import attrs
 
@@ -50,7 +50,7 @@ def filed_by_folder(
 
 
 def _documents(texts: Texts, role: str) -> list[Document]:
-    if isinstance(texts, Mapping):
+    if isinstance(texts, Mapping) or _is_series_by_author(texts):
         return [
             _with_author(document, author)
             for author, works in texts.items()
@@ -98,6 +98,13 @@ def by_author(documents: Sequence[Document]) -> dict[str, list[Document]]:
             )
         groups.setdefault(document.author, []).append(document)
     return dict(sorted(groups.items()))
+
+
+def _is_series_by_author(value: object) -> TypeGuard[Mapping[str, Any]]:
+    """Tell a pandas Series with several texts for each label, as `groupby` gives one."""
+    if is_data_frame(value) or not (hasattr(value, "dtype") and hasattr(value, "items")):
+        return False
+    return all(isinstance(v, Iterable) and not isinstance(v, str) for _, v in value.items())
 
 
 def _with_author(document: Document, label: object) -> Document:

@@ -94,7 +94,7 @@ class Index:
         listed = given if isinstance(given, list | tuple) else [given]
         named = {text.id for text in listed if isinstance(text, Document)}
         removals = [remove] if isinstance(remove, str) else list(remove)
-        if (removals or add == ()) and not (self.path / FILE).exists():
+        if (removals or not documents) and not (self.path / FILE).exists():
             len(self)  # Says that there is no index.
         recipe = resolve(self.recipe, "reuse")
         fingerprinter = Fingerprinter(recipe.detector, recipe.language_of(documents).tokenizer)

@@ -11,8 +11,12 @@ from quillprint.reading.one_author import Author, of_one_author, without_wordles
 from quillprint.reading.texts import Texts, as_document, as_documents
 
 
-def _as_tuple(documents: Iterable[Document]) -> tuple[Document, ...]:
-    return tuple(documents)
+def _questioned(text: Texts) -> Document:
+    return as_document(text, "questioned")
+
+
+def _known(texts: Texts) -> tuple[Document, ...]:
+    return tuple(as_documents(texts, "known"))
 
 
 @attrs.frozen
@@ -20,8 +24,8 @@ class Problem:
     """A questioned text, and the known texts of the one candidate."""
 
     id: str
-    questioned: Document
-    known: tuple[Document, ...] = attrs.field(converter=_as_tuple)
+    questioned: Document = attrs.field(converter=_questioned)
+    known: tuple[Document, ...] = attrs.field(converter=_known)
     # Whether one person wrote both, where that is known.
     same: bool | None = None
     # The candidate's name in the reference, if it has them. Their texts there are left out.
