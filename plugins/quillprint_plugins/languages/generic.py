@@ -4,7 +4,7 @@ import attrs
 import numpy as np
 
 from quillprint import option
-from quillprint.arrays import Ints, code_points
+from quillprint.arrays import Bools, Ints, code_points
 from quillprint.text.tokenizer import Tokenizer, is_unspaced_letter, normalize, takes_batches
 from quillprint_plugins.languages.unspaced import join_letters, letter_runs
 
@@ -18,12 +18,16 @@ class Generic(Tokenizer):
 
     segment: bool = option(True, "Find words in scripts without spaces, and not single letters.")
 
+    def is_segmented(self, codes: Ints) -> Bools:
+        """Mark the code points that ICU is to join into words."""
+        return is_unspaced_letter(codes)
+
     @takes_batches
     def spans(self, text: str, codes: Ints) -> tuple[Ints, Ints]:
         starts, ends = super().spans(text, codes)
         if not self.segment or self.edition == 1 or text.isascii():
             return starts, ends
-        letters = is_unspaced_letter(codes.take(starts))
+        letters = self.is_segmented(codes.take(starts))
         if not letters.any():
             return starts, ends
         from icu4py.breakers import WordBreaker

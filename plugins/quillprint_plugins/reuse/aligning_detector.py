@@ -36,6 +36,8 @@ _COUNTED = 0.25
 
 # A mass copy is paired with so many sources, as one of them may be the document itself.
 _SOURCES_OF_MASS_COPY = 2
+# Edits break up the runs by which common text is found, so a copy may show only this much of it.
+_POSSIBLE_COPY_SHARE = 0.1
 
 Pair: TypeAlias = tuple[ComparedText, ComparedText]
 
@@ -102,8 +104,12 @@ class AligningDetector(ReuseDetector):
         holders: int,
         id_of: Callable[[int], str],
         comparison: Comparison,
-    ) -> Generator[Finding, None, tuple[list[ComparedText], list[tuple[int, int]]]]:
+    ) -> Generator[
+        Finding, None, tuple[list[ComparedText], list[tuple[int, int]], dict[int, list[int]]]
+    ]:
         """Yield the common text, and return the texts without it and the pairs of mass copies.
+
+        The third value maps each text that may be an edited mass copy to the holders.
 
         A mass copy is a text that is mostly common text. It is paired with the fullest holder
         alone, so that the output grows linearly. Such a pair is to be aligned whole.
@@ -130,7 +136,8 @@ class AligningDetector(ReuseDetector):
                 f"Common text makes up most of {len(copies):,} of the texts, so each is paired "
                 "with its fullest holders alone. If that text is a template, give it as `ignore=`."
             )
-        return _with_words(texts, kept), sorted(pairs)
+        possible = common_text.mass_copies(words, kept, passages, _POSSIBLE_COPY_SHARE)
+        return _with_words(texts, kept), sorted(pairs), possible
 
     def align(self, pairs: Sequence[Pair], comparison: Comparison) -> Iterator[Alignment]:
         """Yield the alignment of each pair, in order."""

@@ -3,7 +3,11 @@
 import re
 from bisect import bisect
 
-_MARK = re.compile("""["“”„‟«»‹›「」『』＂'‘’‚]""")
+_MARK = re.compile("""``|''|(?<!\\S),,|["“”„‟«»‹›「」『』﹁﹂﹃﹄〝〞〟｢｣＂״'‘’‚]""")
+# Marks as TeX, a plain keyboard and vertical or narrow type give them, and the usual forms.
+_USUAL = {"``": "“", "''": '"', ",,": "„", "״": '"'} | dict(
+    zip("﹁﹂﹃﹄〝〞〟｢｣", "「」『』「」」「」", strict=True)
+)
 _SINGLE = "'‘’‚"
 # What follows an apostrophe that starts a word, as in "the '90s", "'tis" and Dutch "'s avonds".
 _ELIDED = re.compile(r"(?<=['’])\d|(?:tis|twas|twere|em|til|[snt])\b", re.IGNORECASE)
@@ -36,10 +40,12 @@ def quotations(text: str) -> list[tuple[int, int]]:
     breaks = [found.end() for found in _PARAGRAPH_BREAK.finditer(text)]
     opened: dict[bool, list[int]] = {False: [], True: []}  # double marks, and single ones
     for found in _MARK.finditer(text):
-        mark, place = found[0], found.start()
-        before, after = text[place - 1 : place] or " ", text[place + 1 : place + 2] or " "
+        mark, (place, end) = _USUAL.get(found[0], found[0]), found.span()
+        before, after = text[place - 1 : place] or " ", text[end : end + 1] or " "
         stack = opened[mark in _SINGLE]
-        if mark in "'’" and before.isalnum() and after.isalnum():
+        # An apostrophe, or the mark of a Hebrew acronym.
+        is_inner = mark in "'’" or (mark == '"' and "א" <= after <= "ת")
+        if is_inner and before.isalnum() and after.isalnum():
             continue
         if mark in _SINGLE and not before.isalnum() and _ELIDED.match(text, place + 1):
             continue
@@ -57,7 +63,7 @@ def quotations(text: str) -> list[tuple[int, int]]:
             while stack and "\n" in text[start - 2 : start] and text[stack[-1]] == text[start]:
                 start = stack.pop()
             if place - start <= _LONGEST_QUOTATION:
-                spans.append((start, place + 1))
+                spans.append((start, end))
     return spans
 
 

@@ -20,7 +20,7 @@ _LEAST_PHRASES = 5
 # The phrases of a short sentence: the least that is worth telling apart from its neighbours.
 _SENTENCE = 12
 # A document with more than this share of common text is a copy, and the text is no template.
-_COPY_SHARE = 0.5
+COPY_SHARE = 0.5
 # Of a template, five words in a row are enough.
 _LEAST_TEMPLATE_PHRASES = 2
 # Four words are enough of what most documents hold, where such lines are this share of a document.
@@ -101,9 +101,12 @@ def without_common(
 
 
 def mass_copies(
-    before: Sequence[Words], after: Sequence[Words], passages: Sequence[CommonPassage]
+    before: Sequence[Words],
+    after: Sequence[Words],
+    passages: Sequence[CommonPassage],
+    share: float = COPY_SHARE,
 ) -> dict[int, list[int]]:
-    """Map each document that is mostly common text to the holders of its longest passage.
+    """Map each document with over this share of common text to its longest passage's holders.
 
     `before` and `after` are the documents as `without_common` took and returned them.
     """
@@ -114,7 +117,7 @@ def mass_copies(
     copies = {
         number
         for number, (whole, rest) in enumerate(zip(before, after, strict=True))
-        if rest is not whole and size(rest) < (1 - _COPY_SHARE) * size(whole)
+        if rest is not whole and size(rest) < (1 - share) * size(whole)
     }
     by_length = sorted(passages, key=lambda passage: len(passage.run.keys))
     return {n: passage.holders for passage in by_length for n in passage.documents if n in copies}

@@ -2,7 +2,7 @@
 
 import enum
 import math
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from itertools import islice
 
 import attrs
@@ -15,6 +15,7 @@ from quillprint.text.tokens import Tokens
 from quillprint.text_reuse.detector import Comparison, Finding, Match, distinct
 from quillprint_plugins.languages.generic import Generic
 from quillprint_plugins.reuse.aligning_detector import AligningDetector, Alignment, Pair, notices
+from quillprint_plugins.reuse.common_text import COPY_SHARE
 from quillprint_plugins.reuse.compared_text import ComparedText
 from quillprint_plugins.reuse.phrase_lookup import candidates, crowd_partners, postings_of
 from quillprint_plugins.reuse.words import words_of
@@ -40,6 +41,7 @@ class _Lead(enum.Enum):
     MANY_PHRASES = enum.auto()
     FEW_PHRASES = enum.auto()
     PHRASES_OF_A_CROWD = enum.auto()
+    SOME_COMMON_TEXT = enum.auto()
 
 
 @attrs.frozen
@@ -103,7 +105,9 @@ class Passages(AligningDetector):
             postings = archive.postings(keys)
         count = len(holders if archive is None else archive)
         id_of = (lambda number: holders[number].document.id) if archive is None else archive.id
-        texts, copies = yield from self.without_common(texts, postings, count, id_of, comparison)
+        texts, copies, possible = yield from self.without_common(
+            texts, postings, count, id_of, comparison
+        )
         weakest = 1 + int(_CHANCE_PHRASES * math.log10(len(texts))) if alone else 1
         words = [text.words for text in texts]
         found = candidates(words, postings, workers, self.crowd, weakest, alone)
@@ -111,22 +115,32 @@ class Passages(AligningDetector):
             pair: _Lead.MANY_PHRASES if is_strong or not alone else _Lead.FEW_PHRASES
             for pair, is_strong in (found | dict.fromkeys(copies, True)).items()
         }
-        crowded: list[tuple[int, int]] = []
         paired = {number for pair in copies for number in pair[: 1 + alone]}
-        for a, others in crowd_partners(words, postings, workers, self.crowd):
-            possible = [(min(a, b), max(a, b)) if alone else (a, b) for b in others]
-            new = (
-                pair for pair in possible if pair not in chosen and not (alone and pair == (a, a))
-            )
-            crowded += islice(new, _CROWD_PARTNERS * (a not in paired))
+
+        def further(crowds: Iterable[tuple[int, list[int]]], most: int) -> list[tuple[int, int]]:
+            """Pair each text that is no mass copy with its first few partners that are new."""
+            added: list[tuple[int, int]] = []
+            for a, others in crowds:
+                own = ((min(a, b), max(a, b)) if alone else (a, b) for b in others)
+                new = (
+                    pair for pair in own if pair not in chosen and not (alone and pair == (a, a))
+                )
+                added += islice(new, most * (a not in paired))
+            return added
+
+        crowded = further(crowd_partners(words, postings, workers, self.crowd), _CROWD_PARTNERS)
         chosen |= dict.fromkeys(crowded, _Lead.PHRASES_OF_A_CROWD)
+        edited = further(possible.items(), 1)
+        chosen |= dict.fromkeys(edited, _Lead.SOME_COMMON_TEXT)
         partners = dict(enumerate(texts if alone else sources))
         if archive is not None:
             numbers = sorted({number for _, number in chosen})
             documents = list(map(archive.document, numbers))
             partners = dict(zip(numbers, self.read(documents, comparison), strict=True))
         pairs = {(a, b): (texts[a], partners[b]) for a, b in chosen}
-        pairs |= {(a, b): (whole[a], whole[b] if alone else partners[b]) for a, b in copies}
+        pairs |= {
+            (a, b): (whole[a], whole[b] if alone else partners[b]) for a, b in copies + edited
+        }
         for a, b in crowded:
             source = _unmasked(partners[b], whole[b]) if alone else partners[b]
             pairs[a, b] = _unmasked(texts[a], whole[a]), source
@@ -136,6 +150,8 @@ class Passages(AligningDetector):
         """Return whether a pair shares enough to be reported, given why it was aligned."""
         if lead is _Lead.GIVEN:
             return True
+        if lead is _Lead.SOME_COMMON_TEXT:
+            return min(alignment.shares) > COPY_SHARE
         if lead is _Lead.PHRASES_OF_A_CROWD:
             copy = pair[0] if has_sources else min(pair, key=lambda text: len(text.words))
             return alignment.score >= _REWORDED_SHARE * float(copy.body.mean())

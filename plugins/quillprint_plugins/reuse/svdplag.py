@@ -106,7 +106,7 @@ class SvdPlag(AligningDetector):
             holders = sources if comparison.has_sources else checked
             ids = [text.document.id for text in holders]
             postings = postings_of([text.words for text in holders], comparison.workers)
-            checked, copies = yield from self.without_common(
+            checked, copies, _ = yield from self.without_common(
                 checked, postings, len(ids), ids.__getitem__, comparison
             )
         texts = checked + sources

@@ -1,6 +1,7 @@
 """An edited copy of a known text must not pass for its author's style."""
 
 from functools import partial
+from itertools import pairwise
 from random import Random
 
 import pytest
@@ -79,3 +80,15 @@ def test_the_text_of_tokens_lacks_what_was_cut():
     string, starts = kept.excerpt()
     spelt = [string[a : a + n] for a, n in zip(starts, kept.ends - kept.starts, strict=True)]
     assert spelt == kept.layer("form").strings()
+
+
+@pytest.mark.parametrize("language", ["tha", "khm", "jpn"])
+def test_an_edited_copy_is_cut_whole_in_a_script_without_spaces(data, language):
+    articles = [d.text for d in qp.read(data / "parallel" / f"{language}.jsonl")]
+    (cut,) = qp.tokenize("\n".join(articles))
+    starts = [start for start, _ in cut.to_dict()["words"]]
+    words = [cut.text[a:b] for a, b in pairwise(starts)]
+    for first in range(0, 10_000, 2_000):
+        known, own = words[first : first + 1500], words[-first - 600 : -first - 100]
+        result = qp.verify(with_copy(own, known[:500], 0.45, ""), "".join(known))
+        assert sum(passage.words for passage in result.shared_passages) > 400

@@ -126,3 +126,18 @@ def test_questions_of_four_words_are_common_text():
     result = qp.reuse(sheets)
     assert not result.pairs
     assert [len(common.documents) for common in result.common] == [20] * 15
+
+
+def test_short_mass_copies_whose_edits_break_up_the_common_text_are_paired():
+    words, draw = prose(777, 0, 80).split(), random.Random(0)
+
+    def edited(n):
+        # Every seventh word is changed in most of a text, which leaves no run of eight there.
+        kept = len(words) if n < 60 else 30
+        return [draw.choice(WORDS) if i >= kept and i % 7 == 0 else w for i, w in enumerate(words)]
+
+    texts = [qp.Document(f"{n:03}", " ".join(edited(n))) for n in range(120)]
+    honest = [f"{' '.join(words[:30])} {prose(n, 0, 50)}" for n in range(5)]
+    result = qp.reuse(texts + honest)
+    assert {id for pair in result for id in (pair.a, pair.b)} == set(ids(120))
+    assert len(result) < 240

@@ -179,7 +179,25 @@ def test_short_texts_pair_with_each_other_but_not_with_a_book_that_has_their_wor
     assert not qp.reuse([line, f"{text(1, 900)} {line} {text(2)}"])
 
 
-@pytest.mark.parametrize("marks", ['""', "“”", "„“", "«»", "»«", ("« ", " »"), "‘’", "''", "「」"])
+@pytest.mark.parametrize(
+    "marks",
+    [
+        '""',
+        "“”",
+        "„“",
+        "«»",
+        "»«",
+        ("« ", " »"),
+        "‘’",
+        "''",
+        "「」",
+        "﹁﹂",
+        "〝〟",
+        "״״",
+        ("``", "''"),
+        (",,", '"'),
+    ],
+)
 def test_quotations_are_marked_and_can_be_left_out(marks):
     quoted, unquoted = text(1, 60).replace("\n", " "), text(2, 60)
     source = f"{quoted} {text(3)} {unquoted}"
