@@ -6,11 +6,11 @@ import json
 import tomllib
 from copy import deepcopy
 from functools import cache
-from importlib import import_module
 from importlib.util import find_spec
 from itertools import takewhile
 from pathlib import Path
 
+from quillprint.cli import command_module
 from quillprint.cli.main import COMMANDS
 from quillprint.discovery import BUNDLED, KINDS, RECIPE, catalogue
 from quillprint.recipes.descriptions import describe_component, describe_options, describe_recipe
@@ -87,7 +87,7 @@ def commands():
     yield "batch a file that cannot be used is named, the rest is done, and the exit code is 2.\n"
     for name, summary in COMMANDS.items():
         module, parser = (
-            import_module(f"quillprint.cli.{name}"),
+            command_module(name),
             argparse.ArgumentParser(add_help=False),
         )
         module.configure(parser)

@@ -14,7 +14,7 @@ TaskName: TypeAlias = Literal[
 
 
 class Task(NamedTuple):
-    """A kind of job that a recipe can describe. Its command is the module `cli.NAME`."""
+    """A kind of job that a recipe can describe. Its command is `cli.commands.NAME`."""
 
     # The line that `quillprint --help` shows.
     summary: str
@@ -22,7 +22,7 @@ class Task(NamedTuple):
     recipe: str
     # The class of each of its JSON lines, named in the same way. Its schema is made from it.
     line: str
-    # The names of the result classes for which the module `reports.NAME` makes the page.
+    # The names of the result classes for which `reports.tasks.NAME` makes the page.
     results: tuple[str, ...] = ()
     # The module with its `evaluate`, and its `fit` if it learns from labelled data.
     evaluation: str | None = None

@@ -4,10 +4,10 @@ import argparse
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from functools import cached_property
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from quillprint.cli import command_module
 from quillprint.cli.lines import JsonLine, as_json, as_line
 from quillprint.cli.terminal import Terminal
 from quillprint.errors import InputError, QuillprintError
@@ -51,9 +51,7 @@ class Job:
         try:
             with self.terminal, self.resources:
                 keeper = self._start()
-                import_module(f"quillprint.cli.{self._arguments.command}").run(
-                    self._arguments, self
-                )
+                command_module(self._arguments.command).run(self._arguments, self)
                 self._finish(command, keeper)
         except QuillprintError as error:
             self.fail(error)

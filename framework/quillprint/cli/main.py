@@ -6,9 +6,9 @@ import io
 import os
 import sys
 from collections.abc import Callable, Sequence
-from importlib import import_module
 from typing import NoReturn
 
+from quillprint.cli import command_module
 from quillprint.cli.options import StorePathOnce, add_options
 from quillprint.cli.parser import CommandParser
 from quillprint.cli.terminal import OutputError, standard_output
@@ -114,7 +114,7 @@ def _exit_without_command(words: list[str]) -> NoReturn:
 
 
 def _command_parser(name: str) -> CommandParser:
-    module = import_module(f"quillprint.cli.{name}")
+    module = command_module(name)
     parser = CommandParser(
         prog=f"quillprint {name}",
         description=COMMANDS[name],

@@ -7,11 +7,11 @@ kind that is not known here counts as local, which no case and no request can se
 import argparse
 from collections.abc import Mapping
 from functools import cache
-from importlib import import_module
 from typing import Any, Literal
 
 import attrs
 
+from quillprint.cli import command_module
 from quillprint.errors import InputError, suggest
 
 # Files to read, a recipe, a change to that recipe, another value, or what concerns only the machine
@@ -94,7 +94,7 @@ class Parameter:
 @cache
 def parameters_of(task: str) -> dict[str, Parameter]:
     parser = argparse.ArgumentParser(add_help=False)
-    import_module(f"quillprint.cli.{task}").configure(parser)
+    command_module(task).configure(parser)
     return {parameter.name: parameter for parameter in map(Parameter, parser._actions)}
 
 

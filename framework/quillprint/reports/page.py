@@ -102,7 +102,7 @@ class Report:
             return Sheet(finding="There is no result to show."), "Report", ()
         if (task := _task_of(self.results[0])) not in _PAGES.values():
             return _plain_sheet(self.results), task, ()
-        module = load(f"reports.{task}")
+        module = load(f"reports.tasks.{task}")
         room = {"characters": characters} if task == "reuse" else {}
         return module.sheet(self.results, **room), module.QUESTION, module.LIMITS
 

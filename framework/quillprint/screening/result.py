@@ -107,8 +107,8 @@ class Screening(Result):
 
     def sheets(self) -> dict[str, str]:
         """Return each student's page for a meeting, as HTML. It names no other student."""
-        return dict(load("reports.student_sheets:sheets")(self))
+        return dict(load("reports.tasks.student_sheets:sheets")(self))
 
     def save_sheets(self, folder: str | Path) -> list[Path]:
         """Write each student's page into the folder, and return the files."""
-        return list(load("reports.student_sheets:save_sheets")(self, Path(folder)))
+        return list(load("reports.tasks.student_sheets:save_sheets")(self, Path(folder)))

@@ -2,12 +2,12 @@
 
 import argparse
 import shutil
-from importlib import import_module
 
 import pytest
 
 import quillprint as qp
 from invented import corpus, prose, write
+from quillprint.cli import command_module
 from quillprint.cli.main import COMMANDS
 
 
@@ -82,7 +82,7 @@ def test_an_option_that_takes_one_path_refuses_two(cli, tmp_path):
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_option_for_texts_is_declared_to_add_up(command):
     parser = argparse.ArgumentParser()
-    import_module(f"quillprint.cli.{command}").configure(parser)
+    command_module(command).configure(parser)
     options = [action for action in parser._actions if action.option_strings]
     for_texts = [action for action in options if action.metavar in ("PATH", "AUTHORS", "DATA")]
     assert all(isinstance(action, argparse._AppendAction) for action in for_texts)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 
 import quillprint as qp
-from quillprint.cli.sweeps import parse_sweep
+from quillprint.cli.commands.sweeps import parse_sweep
 from quillprint.evaluation.datasets import Dataset, Shape
 from quillprint.evaluation.intervals import percentile_interval, resample, widened
 from quillprint.evaluation.study import Outcome

@@ -15,10 +15,11 @@ import numpy as np
 from quillprint.arrays import Floats
 from quillprint.exploration.result import Exploration
 from quillprint.exploration.trees import Tree
-from quillprint.reports import charts, trees
+from quillprint.reports import charts
 from quillprint.reports.exhibits import Note
 from quillprint.reports.formatting import shortened, visible
 from quillprint.reports.sheet import Block, TextsFigure
+from quillprint.reports.tasks import trees
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

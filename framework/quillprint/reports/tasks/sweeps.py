@@ -10,7 +10,7 @@ from quillprint.evaluation.result import Evaluation, label_of, short_keys
 from quillprint.evaluation.study import DESIGN
 from quillprint.reports import charts
 from quillprint.reports.exhibits import Figure
-from quillprint.reports.measures import name_of
+from quillprint.reports.tasks.measures import name_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from quillprint.cli.commands.sweeps import parse_sweep
 from quillprint.cli.job import Job
 from quillprint.cli.options import add_options
-from quillprint.cli.sweeps import parse_sweep
 from quillprint.errors import InputError, QuillprintError
 from quillprint.output.files import FileKind, check_file, write_file
 
@@ -71,7 +71,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace, job: Job) -> None:
-    from quillprint.cli.evaluation_tables import show
+    from quillprint.cli.commands.evaluation_tables import show
     from quillprint.evaluation.datasets import Dataset
     from quillprint.evaluation.planning import plan
     from quillprint.evaluation.running import carry_out

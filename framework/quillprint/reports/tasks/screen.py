@@ -7,19 +7,19 @@ from itertools import groupby
 import attrs
 
 from quillprint.output.labels import short_ids
-from quillprint.reports import class_figures
-from quillprint.reports import class_wording as wording
-from quillprint.reports.borrowing import (
+from quillprint.reports.details import blocks_of, subject_of
+from quillprint.reports.exhibits import Figure, Note, Table
+from quillprint.reports.formatting import counted, percent, shortened
+from quillprint.reports.sheet import Block, Link, Sheet, part_link
+from quillprint.reports.tasks import class_figures
+from quillprint.reports.tasks import class_wording as wording
+from quillprint.reports.tasks.borrowing import (
     SHARE,
     marked_by_source,
     passages_by_source,
     share_cell,
     sources_table,
 )
-from quillprint.reports.details import blocks_of, subject_of
-from quillprint.reports.exhibits import Figure, Note, Table
-from quillprint.reports.formatting import counted, percent, shortened
-from quillprint.reports.sheet import Block, Link, Sheet, part_link
 from quillprint.results import Result
 from quillprint.screening.result import ScreenedEssay, Screening
 from quillprint.text_reuse.borrowing import Source

@@ -8,10 +8,10 @@ import numpy as np
 from quillprint.exploration.result import Exploration
 from quillprint.exploration.zeta import Zeta
 from quillprint.reports import charts
-from quillprint.reports.corpus_figures import Texts, draw_points, figures
 from quillprint.reports.exhibits import Table
 from quillprint.reports.formatting import counted, percent
 from quillprint.reports.sheet import Block, Formatted, Heading, Sheet, TextsFigure
+from quillprint.reports.tasks.corpus_figures import Texts, draw_points, figures
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

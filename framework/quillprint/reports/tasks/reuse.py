@@ -9,11 +9,17 @@ from typing import Any, TypeAlias
 
 from quillprint.documents import Document
 from quillprint.output.labels import short_ids
-from quillprint.reports.borrowing import SHARE, kind_of, marked_by_source, share_cell, sources_table
 from quillprint.reports.exhibits import Table
 from quillprint.reports.formatting import counted, percent
 from quillprint.reports.line_wraps import unwrapped
 from quillprint.reports.sheet import Block, Link, PairViewer, Sheet, part_link
+from quillprint.reports.tasks.borrowing import (
+    SHARE,
+    kind_of,
+    marked_by_source,
+    share_cell,
+    sources_table,
+)
 from quillprint.results import Result
 from quillprint.text_reuse.borrowing import Borrowing, borrowings
 from quillprint.text_reuse.identity import Record, labels

@@ -20,9 +20,9 @@ from quillprint.reports import charts
 from quillprint.reports.details import generic
 from quillprint.reports.exhibits import Figure, Note, Table
 from quillprint.reports.formatting import titled, written
-from quillprint.reports.measures import in_sentence, meaning_of, name_of
 from quillprint.reports.sheet import Block, Formatted, Heading, Sheet
-from quillprint.reports.sweeps import sweep_figures
+from quillprint.reports.tasks.measures import in_sentence, meaning_of, name_of
+from quillprint.reports.tasks.sweeps import sweep_figures
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

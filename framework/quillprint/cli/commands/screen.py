@@ -60,8 +60,8 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
 
 
 def _show(result: "Screening", job: Job) -> None:
-    from quillprint.reports import class_wording as wording
     from quillprint.reports.formatting import percent
+    from quillprint.reports.tasks import class_wording as wording
 
     shown = result.essays[: max(_MOST_ROWS, sum(bool(essay.flags) for essay in result))]
     job.terminal.table(

@@ -16,14 +16,14 @@ import numpy as np
 
 from quillprint.documents import Document
 from quillprint.output.files import write_files
-from quillprint.reports import class_wording as wording
-from quillprint.reports.borrowing import passages_by_source, sources_table
-from quillprint.reports.classmates import Classmates
 from quillprint.reports.details import blocks_of, subject_of
 from quillprint.reports.exhibits import Note, Table
 from quillprint.reports.formatting import counted
 from quillprint.reports.layout import to_html
 from quillprint.reports.sheet import Block, Heading, Sheet
+from quillprint.reports.tasks import class_wording as wording
+from quillprint.reports.tasks.borrowing import passages_by_source, sources_table
+from quillprint.reports.tasks.classmates import Classmates
 from quillprint.screening.result import ScreenedEssay, Screening
 from quillprint.text_reuse.borrowing import Source
 

@@ -11,16 +11,6 @@ from quillprint.attribution.result import Attribution, percent
 from quillprint.errors import listed
 from quillprint.output.labels import short_ids
 from quillprint.reports import charts
-from quillprint.reports.attribute_figures import (
-    MOST_LINES,
-    MOST_PLOTTED,
-    NOBODY,
-    draw_ranking,
-    draw_rolling,
-    draw_scores,
-    draw_strips,
-    name_of,
-)
 from quillprint.reports.details import blocks_of, subject_of
 from quillprint.reports.exhibits import Figure, Note, Table
 from quillprint.reports.formatting import counted, written
@@ -36,7 +26,17 @@ from quillprint.reports.sheet import (
     Stop,
     part_link,
 )
-from quillprint.reports.verify import trials_of
+from quillprint.reports.tasks.attribute_figures import (
+    MOST_LINES,
+    MOST_PLOTTED,
+    NOBODY,
+    draw_ranking,
+    draw_rolling,
+    draw_scores,
+    draw_strips,
+    name_of,
+)
+from quillprint.reports.tasks.verify import trials_of
 
 QUESTION = "Which of these people wrote it?"
 LIMITS = (
