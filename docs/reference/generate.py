@@ -96,7 +96,7 @@ def commands():
         for action in parser._actions:
             value = "" if action.nargs == 0 else action.metavar or ", ".join(action.choices or ())
             words = " ".join([*action.option_strings, value]).strip().replace("|", ", ")
-            yield f"| `{words or action.dest}` | {escaped((action.help or '') % {})} |"
+            yield f"| `{words or action.dest}` | {escaped((action.help or '') % vars(action))} |"
         yield ""
 
 

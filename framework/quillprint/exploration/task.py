@@ -1,6 +1,6 @@
 """Exploring a corpus in one call."""
 
-from collections.abc import Iterable, Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import attrs
