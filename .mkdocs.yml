@@ -29,7 +29,6 @@ nav:
       - guides/messages.md
       - guides/languages.md
       - guides/features.md
-      - guides/feature-tables.md
       - guides/reports.md
       - guides/cases.md
       - examples/README.md

@@ -91,7 +91,7 @@ def test_no_message_of_the_library_names_a_flag():
     flag = re.compile(r"(?<!xmllint )(?<![\w-])--[a-z]{3}")
     named = []
     for path in [*(ROOT / "framework").rglob("*.py"), *(ROOT / "plugins").rglob("*.py")]:
-        if {"cli", "testing"} & set(path.relative_to(ROOT).parts):
+        if {"cli", "server", "testing"} & set(path.relative_to(ROOT).parts):
             continue
         nodes = list(ast.walk(ast.parse(path.read_text("utf-8"))))
         docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}

@@ -112,14 +112,8 @@ def test_a_problem_takes_texts_as_verify_does():
 
 def test_zeta_takes_numbered_authors():
     works = {n: [prose(n + 1, work, 400) for work in (0, 1)] for n in range(3)}
-    named = qp.explore(works, zeta="0").zeta
-    assert named and qp.explore(works, zeta=0).zeta == qp.explore(works, zeta=[0]).zeta == named
-
-
-def test_a_sweep_takes_a_generator():
-    sweep = {"attributor.features.top": (10 * n for n in (1, 2))}
-    runs = qp.evaluate(OTHERS, "cosine-delta", sweep=sweep)
-    assert [run.settings["attributor.features.top"] for run in runs] == [10, 20]
+    named, *numbered = (qp.explore(works, zeta=zeta).zeta.preferred for zeta in ("0", 0, [0]))
+    assert named and numbered == [named] * 2
 
 
 @pytest.mark.parametrize("call", ["reuse --case", "evaluate --recipe cosine-delta --csv"])

@@ -186,7 +186,7 @@ def test_a_call_that_outlasts_kept_processes_ends_them():
 
 @pytest.mark.parametrize("jobs", [0, 2.0, "2"])
 def test_jobs_are_a_count(jobs):
-    with pytest.raises(qp.InputError, match="jobs: must be at least 1, and whole"):
+    with pytest.raises(qp.InputError, match="jobs: must be at least 1 and a whole number"):
         Workers(jobs)
 
 

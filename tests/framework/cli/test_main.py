@@ -31,6 +31,7 @@ def among_the_letters(examples, monkeypatch):
         (["--set", "verifier"], "KEY=VALUE"),
         (["--recipe", "unmasking"], "too few chunks"),
         (["--recipe", "burrows-delta"], 'is for "attribute"'),
+        (["--jobs", "1", "--recipe", "verify"], "got both impostors and verify"),
         (["--jobs", "0"], "jobs: must be at least 1"),
         (["--jobs", "two"], "--jobs: invalid int value"),
         (["--refrence", "others"], 'no option --refrence. Did you mean "--reference"?'),
@@ -41,7 +42,7 @@ def among_the_letters(examples, monkeypatch):
     ],
 )
 def test_a_wrong_call_gets_one_message(cli, words, message):
-    ran = cli("verify", *CASE, *words)
+    ran = cli("verify", *(CASE[:-2] if words[0] == "--recipe" else CASE), *words)
     assert (ran.code, ran.out) == (2, "")
     assert [message in line for line in ran.err.splitlines() if "warning" not in line] == [True]
 

@@ -153,6 +153,7 @@ def test_no_worker_is_sent_the_whole_corpus(recipe, monkeypatch):
 
     for module in aligning_detector, svdplag:
         monkeypatch.setattr(module, "READING_BATCH", 4000)
+    monkeypatch.setattr(aligning_detector, "_ALIGNING_BATCH", 1)
     assert len(qp.reuse(ESSAYS, recipe=recipe, workers=Watched())) == 2
     assert 0 < max(sent) <= 4
 

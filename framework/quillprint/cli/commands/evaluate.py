@@ -1,6 +1,7 @@
 """`quillprint evaluate`."""
 
 import argparse
+import os
 import codecs
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -107,7 +108,7 @@ def _tables(arguments: argparse.Namespace) -> dict[str, str]:
     """Return where each table goes. A file that cannot be written is refused before any work."""
     tables = {name: path for name in _TABLES if (path := getattr(arguments, name)) is not None}
     places = [*tables.values(), *[_STANDARD_OUTPUT] * arguments.json]
-    if len({Path(place).resolve() for place in places}) < len(places):
+    if len(set(map(os.path.realpath, places))) < len(places):
         raise InputError("--csv, --answers and --json cannot write to one place. Name a file each.")
     for path in set(places) - {_STANDARD_OUTPUT}:
         check_file(Path(path), _TABLE)
