@@ -5,6 +5,11 @@ import codecs
 from typing import Any
 
 _PATHS = "AUTHORS", "DATA", "DIR", "FILE", "PATH"
+# Codes of countries that people type for their language, and that are no language's code.
+_LANGUAGE_OF_COUNTRY = {
+    **{"at": "de", "by": "be", "cn": "zh", "cz": "cs", "dk": "da", "gb": "en", "gr": "el"},
+    **{"il": "he", "ir": "fa", "jp": "ja", "kz": "kk", "ua": "uk", "us": "en", "vn": "vi"},
+}
 
 
 class StorePathOnce(argparse.Action):
@@ -35,6 +40,12 @@ def _encoding(name: str) -> str:
     return name
 
 
+def _language(code: str) -> str:
+    if meant := _LANGUAGE_OF_COUNTRY.get(code):
+        raise argparse.ArgumentTypeError(f'"{code}" is a country. Did you mean "{meant}"?')
+    return code
+
+
 _OPTIONS: dict[str, dict[str, Any]] = {
     "recipe": {"metavar": "NAME|FILE|DIR", "help": "the recipe; `quillprint recipes` lists them"},
     "set": {
@@ -45,6 +56,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     },
     "language": {
         "metavar": "CODE",
+        "type": _language,
         "help": "an ISO 639-1 code, such as en or cs (default: detected)",
     },
     "encoding": {

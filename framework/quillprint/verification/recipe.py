@@ -231,6 +231,8 @@ class FittedVerifier(Fitted):
         opinion, warnings = together(*found)
         fields = attrs.asdict(opinion, recurse=False)
         del fields["verifier"]
+        # File names may hold titles where authors are expected, so a name must be unanimous.
+        names = {text.author for text in problem.known if text.author}
         return Verification(
             id=problem.id,
             **fields,
@@ -239,7 +241,7 @@ class FittedVerifier(Fitted):
             shared_passages=case.shared_passages,
             questioned=problem.questioned,
             known_ids=tuple(text.id for text in problem.known),
-            known_author=next((text.author for text in problem.known if text.author), None),
+            known_author=names.pop() if len(names) == 1 else None,
             warnings=(*case.warnings, *self.warnings, *warnings),
             provenance=self._provenance.with_inputs(problem.documents),
         )

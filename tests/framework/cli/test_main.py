@@ -32,6 +32,7 @@ def among_the_letters(examples, monkeypatch):
         (["--recipe", "unmasking"], "too few chunks"),
         (["--recipe", "burrows-delta"], 'is for "attribute"'),
         (["--jobs", "1", "--recipe", "verify"], "got both impostors and verify"),
+        (["--language", "cz"], 'Did you mean "cs"?'),
         (["--jobs", "0"], "jobs: must be at least 1"),
         (["--jobs", "two"], "--jobs: invalid int value"),
         (["--refrence", "others"], 'no option --refrence. Did you mean "--reference"?'),

@@ -138,6 +138,14 @@ def test_a_batch_shows_who_leads_where(visit):
     assert place / len(texts["mixed"]) == pytest.approx(0.85, abs=0.04)
 
 
+def test_known_texts_under_several_names_are_not_headed_with_the_first(visit):
+    known = [
+        qp.Document(f"{name}_1911.txt", prose(0, len(name), 400), name) for name in ("A", "Bb")
+    ]
+    heading = visit(qp.verify(prose(0, 7, 400), known)).inner_text("h1")
+    assert heading.endswith("the known texts.")
+
+
 def test_a_text_that_is_half_a_strangers_is_not_headed_with_one_name(attributor, visit):
     whole = attributor.attribute(qp.Document("half", prose(0, 7, 1200)), window=400)
     end = len(whole.document.text)

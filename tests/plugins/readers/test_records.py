@@ -134,8 +134,9 @@ def test_a_column_is_named_in_a_warning_where_no_name_is_known(texts):
         assert 'read from the column "body"' in found[0].warnings[0]
 
 
-def test_such_a_table_may_have_its_own_name_for_the_author_too():
-    (document,) = outcomes("a.csv", f'Writer,content\nAnn,"{PROSE[0]}"')
+@pytest.mark.parametrize("columns", ["Writer,year", "Name,year", "Student,name"])
+def test_such_a_table_may_have_its_own_name_for_the_author_too(columns):
+    (document,) = outcomes("a.csv", f'{columns},content\nAnn,2020,"{PROSE[0]}"')
     assert (document.author, document.text, document.warnings) == ("Ann", PROSE[0], ())
 
 

@@ -1,9 +1,9 @@
 """`quillprint evaluate`."""
 
 import argparse
-import os
 import codecs
 import math
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any

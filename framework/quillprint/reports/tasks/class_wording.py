@@ -56,8 +56,8 @@ def by_chance(chance: Chance | None) -> list[str]:
             f"new, {chance.flagged or 'none'} {'were' if chance.flagged > 1 else 'was'} flagged."
         )
     return [
-        f"In a class of {chance.compared:,} honest students, {number} would be flagged for style "
-        f"by chance. {basis}",
+        f"In a class of {chance.compared:,} honest students, {number} on average would be flagged "
+        f"for style by chance. {basis}",
         f"An estimated {percent(1 - chance.power)} of essays by outsiders would go unflagged.",
     ]
 

@@ -12,6 +12,8 @@ _AUTHORS = (
     *("writer", "student", "sender", "speaker", "user", "username", "author name", "author_name"),
     *("autor", "auteur", "autore", "yazar", "автор", "作者"),
 )
+# These give the author only where none of those does.
+_NAMES = "name", "full name", "student name", "your name"
 # Exports put a title, a date or Excel's "sep=;" above the header, but not many lines of them.
 HEADER_SEARCH_ROWS = 20
 
@@ -81,6 +83,7 @@ def find_fields(name: str, records: Iterable[Iterable[tuple[str, object]]]) -> d
     # A list of a corpus's works is no corpus, however long their titles are.
     if len(found) == 1 and field_of(found[0]) != "title":
         authors = [column for column in columns if field_of(column) in ("author", *_AUTHORS)]
+        authors = authors or [column for column in columns if field_of(column) in _NAMES]
         return {found[0]: "text"} | dict.fromkeys(authors if len(authors) == 1 else [], "author")
     cause = f"several hold prose: {_listed(found)}" if len(found) > 1 else "none holds prose"
     raise InputError(
