@@ -104,7 +104,7 @@ def opened(folder: Path) -> Iterator[Home]:
         folder.mkdir(0o700, parents=True, exist_ok=True)
         folder.chmod(0o700)
         (folder / _MARK).touch()
-        lock = FileLock(folder / ".lock", mode=0o600)
+        lock = FileLock(folder / ".lock")
         try:
             lock.acquire(timeout=0)
         except Timeout:

@@ -137,6 +137,7 @@ def folders(seed=0, rounds=60):
 
 def spoilt(array, draw):
     """Of another shape or type, or with numbers that are no places in anything."""
+    array = np.atleast_1d(array)
     odd = np.array(draw.choice([-1, 0, 10**6, 2**31 - 1, -(2**31)])).astype(array.dtype)
     one = array.copy()
     one.put([draw.randrange(array.size)] if array.size else [], odd)
