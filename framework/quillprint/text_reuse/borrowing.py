@@ -73,7 +73,7 @@ def borrowings(documents: Sequence[Document], pairs: Iterable[Pair]) -> list[Bor
         peer = b in found
         found.setdefault(a, {})[b] = _source(pair, b.document, pair.a_share, pair.passages, peer)
         if peer:
-            turned = sorted(map(_turned, pair.passages), key=lambda passage: passage.a)
+            turned = sorted(map(Passage.turned, pair.passages), key=lambda passage: passage.a)
             found[b].setdefault(a, _source(pair, a.document, pair.b_share, turned, peer))
     groups = _groups(found)
     listed = [
@@ -99,17 +99,6 @@ def _source(
         peer=peer,
         same_author=pair.same_author,
         document=other,
-    )
-
-
-def _turned(passage: Passage) -> Passage:
-    return attrs.evolve(
-        passage,
-        a=passage.b,
-        b=passage.a,
-        a_quoted=passage.b_quoted,
-        b_quoted=passage.a_quoted,
-        sentences=tuple(attrs.evolve(s, a=s.b, b=s.a) for s in passage.sentences),
     )
 
 

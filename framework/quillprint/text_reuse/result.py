@@ -42,6 +42,17 @@ class Passage:
     # The sentences that correspond, in order, if it was matched by meaning.
     sentences: tuple[SentencePair, ...] = ()
 
+    def turned(self) -> "Passage":
+        """Return the same passage with its two documents exchanged."""
+        return attrs.evolve(
+            self,
+            a=self.b,
+            b=self.a,
+            a_quoted=self.b_quoted,
+            b_quoted=self.a_quoted,
+            sentences=tuple(attrs.evolve(s, a=s.b, b=s.a) for s in self.sentences),
+        )
+
 
 @attrs.frozen(kw_only=True)
 class Pair(Result):

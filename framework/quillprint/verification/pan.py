@@ -14,6 +14,7 @@ from quillprint.reading.files import (
     report,
     visible,
 )
+from quillprint.reading.senders import with_warning
 from quillprint.reading.source import Source
 from quillprint.verification.problems import Problem
 from quillprint.workers import Workers
@@ -80,7 +81,7 @@ def _read_problem(folder: Path, encoding: str | None) -> Problem:
         )
     if unread := [name for name in names if not name.lower().startswith(("unknown", "known"))]:
         note = f"{folder}: only known* and unknown* are read, and not {', '.join(unread)}."
-        questioned = [attrs.evolve(d, warnings=(*d.warnings, note)) for d in questioned]
+        questioned = [with_warning(document, note) for document in questioned]
     return Problem(folder.name, questioned[0], tuple(known))
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-import attrs
 import numpy as np
 
 from quillprint.arrays import Floats
@@ -55,18 +54,7 @@ def merge(lead: Lead, chains: Sequence[Chain], by_words: Match | None) -> Match:
 
 def turned(match: Match) -> Match:
     """Return the same match with its two documents exchanged."""
-    passages = [
-        attrs.evolve(
-            passage,
-            a=passage.b,
-            b=passage.a,
-            a_quoted=passage.b_quoted,
-            b_quoted=passage.a_quoted,
-            sentences=tuple(SentencePair(s.b, s.a, s.similarity) for s in passage.sentences),
-        )
-        for passage in match.passages
-    ]
-    passages.sort(key=lambda passage: (passage.a, passage.b))
+    passages = sorted(map(Passage.turned, match.passages), key=lambda one: (one.a, one.b))
     shares = match.shares and (match.shares[1], match.shares[0])
     return Match(match.b, match.a, match.score, tuple(passages), shares)
 
