@@ -54,14 +54,25 @@ def of_one_author(
                 code="which-author",
             )
         return list(documents)
-    named = named or {place: document.author or "" for place, document in enumerate(documents)}
+    # The authors that folders and file names give.
+    filed = {
+        place: document.author
+        for place, document in enumerate(documents)
+        if document.author and document.author != named.get(place)
+    }
     picked: set[int] = set()
+    goes_by_paths = False
     for wanted in [author] if isinstance(author, str) else author:
-        if not (places := _places_of(wanted, named, documents)):
-            names = _listed(named.values())
+        by_path = _places_of(wanted, filed, documents)
+        if not (places := _places_of(wanted, named, documents) | by_path):
+            names = _listed((filed | named).values())
             hint = f"The authors are: {names}." if names else "These files name no authors."
             raise InputError(f'{role}: no text is by "{wanted}". {hint}', code="which-author")
         picked |= places
+        goes_by_paths |= bool(by_path - named.keys())
+    if goes_by_paths:
+        # Where paths name this author they name the others too.
+        named = filed | named if named else dict.fromkeys(range(len(documents)), "") | filed
     kept = [one for place, one in enumerate(documents) if place in picked or place not in named]
     # An unpacked export holds the files that anybody sent.
     if unnamed := [one.id for place, one in enumerate(documents) if place not in named]:

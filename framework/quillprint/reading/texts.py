@@ -1,6 +1,7 @@
 """The texts that a caller gives a task: a `str` is the text itself, a `Path` a file or folder."""
 
 import os
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias, TypeGuard
@@ -10,6 +11,7 @@ import attrs
 from quillprint.documents import Document
 from quillprint.errors import InputError
 from quillprint.reading.files import read
+from quillprint.reading.guessed_authors import is_by_nobody, is_guessed, spelling_key
 from quillprint.reading.one_author import filed_under, without_wordless
 from quillprint.workers import running_workers
 
@@ -37,16 +39,42 @@ def filed_by_folder(
     """Where a corpus is given as several folders, take each for the author of its unnamed texts.
 
     Otherwise each of those texts would count as an author, and two people as a wide reference.
+    In ann/essay_1.txt and bob/essay_1.txt, "essay" names nobody.
     """
     folders = {path: path.name or str(path) for path in map(Path, paths) if path.is_dir()}
     if len(folders) < 2:
         return documents
+    places = [Path(one.file.name).parent if one.file else None for one in documents]
+    named: defaultdict[Path, list[str | None]] = defaultdict(list)
+    for one, place in zip(documents, places, strict=True):
+        if place in folders and (one.author is None or is_guessed(one)):
+            named[place].append(one.author)
+    not_people = _not_people(list(named.values()))
     return [
-        _with_author(one, folders.get(Path(one.file.name).parent))
-        if one.author is None and one.file
+        _with_author(one, folders[place])
+        if place in folders and is_by_nobody(one, not_people)
         else one
-        for one in documents
+        for one, place in zip(documents, places, strict=True)
     ]
+
+
+def _not_people(folders: Sequence[Sequence[str | None]]) -> set[str]:
+    """Return the starts of file names that name no author, given those of each folder's files.
+
+    They name authors if some folder is a corpus of Author_Title files, or if a name and a folder
+    go together.
+    """
+    if any(
+        len(set(names) - {None}) > 1 and names.count(None) < len(names) / 2 for names in folders
+    ):
+        return set()
+    places = Counter(name for names in folders for name in set(names))
+    return {
+        spelling_key(name)
+        for names in folders
+        for name in set(names)
+        if name and (places[name] > 1 or len(set(names)) > 1)
+    }
 
 
 def _documents(texts: Texts, role: str) -> list[Document]:

@@ -7,6 +7,7 @@ from pathlib import Path
 import attrs
 
 from quillprint.documents import Document
+from quillprint.reading.guessed_authors import is_guessed
 from quillprint.screening.roster import Roster
 from quillprint.text_reuse.borrowing import Borrowing, borrowings
 from quillprint.text_reuse.identity import are_one
@@ -57,7 +58,13 @@ def find_shared_text(
     searches = []
     if readings or roster.earlier:
         searches.append(_run(Search.of(recipe, new, [*readings, *roster.earlier], ignore, workers)))
-    pairs = [pair for search in searches for pair in search]
+    # The roster knows the students of the class better than a search does, which goes by paths.
+    pairs = [
+        attrs.evolve(pair, same_author=_is_one_student(pair)) if is_own(pair.documents[1]) else pair
+        for search in searches
+        for pair in search
+    ]
+    attempts: list[Pair] = []
     count = len(readings)
     if sources.index:
         search = Search.of(recipe, new, (), ignore, workers).against(sources.index, sources.on_wait)
@@ -68,9 +75,10 @@ def find_shared_text(
         drawn_on = dict.fromkeys(pair.documents[1] for pair in pairs if not pair.same_author)
         searches.append(_run(Search.of(recipe, new, None, [*ignore, *drawn_on], workers)))
         # A student's second attempt repeats the first.
+        attempts = [pair for pair in searches[-1] if _is_one_student(pair)]
         pairs += [pair for pair in searches[-1] if not _is_one_student(pair)]
 
-    listed = borrowings(new, (attrs.evolve(p, same_author=_is_one_student(p)) for p in pairs))
+    listed = borrowings(new, pairs)
     common = list({text.text: text for search in searches for text in search.common}.values())
     foreign: defaultdict[Document, list[Span]] = defaultdict(list)
     for text in listed:
@@ -83,6 +91,12 @@ def find_shared_text(
         warning.replace("recipe=reuse-", "recipe=screen-")
         for search in searches
         for warning in search.warnings
+    ]
+    warnings += [
+        f"{pair.a} and {pair.b} share passages, but are taken for one student's, since both paths "
+        f'have "{pair.documents[0].author}". If they are two students, give each a folder.'
+        for pair in attempts
+        if all(map(is_guessed, pair.documents))
     ]
     if not ignore:
         warnings += _shared_opening(listed)

@@ -1,9 +1,7 @@
 """Reading a class, and telling which student each new and earlier text belongs to."""
 
 import os
-import re
-import unicodedata
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path, PurePath
 
 import attrs
@@ -11,7 +9,9 @@ import attrs
 from quillprint.documents import Document, FileInfo
 from quillprint.errors import InputError
 from quillprint.reading.formats import arranged
+from quillprint.reading.guessed_authors import spelling_key
 from quillprint.reading.names import author_in
+from quillprint.screening.student_names import students_of, with_students
 from quillprint.text_reuse.identity import each_once, identity
 
 Paths = Sequence[str | os.PathLike[str]]
@@ -43,11 +43,11 @@ class Roster:
         earlier = [text for text in each_once(earlier)[0] if identity(text) not in handed_in]
 
         everyone = [*new, *_stand_ins(new, unreadable)]
-        names = _students_of(everyone)
-        spelling = {_key(name): name for name in sorted(names)}
-        names = [spelling[_key(name)] for name in names]
+        names = students_of(everyone, earlier)
+        spelling = {spelling_key(name): name for name in sorted(names)}
+        names = [spelling[spelling_key(name)] for name in names]
 
-        earlier = _with_students(earlier, spelling)
+        earlier = with_students(earlier, spelling)
         is_linked = not earlier or not {text.author for text in earlier}.isdisjoint(names)
         return cls(
             [attrs.evolve(text, author=name) for text, name in zip(new, names, strict=False)],
@@ -114,57 +114,6 @@ def _stand_ins(new: Sequence[Document], unreadable: Sequence[InputError]) -> lis
     bare = list(map(stand_in, [*files, *map(file_of, unreadable)]))
     named = {text.id: text for text in arranged(bare) if isinstance(text, Document)}
     return [named.get(text.id, text) for text in bare[len(new) :]]
-
-
-def _students_of(new: Sequence[Document]) -> list[str]:
-    """Name each new text's student: its author, or else its file, as in ann.docx."""
-    (first, *others) = {text.author for text in new}
-    if first and not others and len({_stem(text) for text in new}) > 2:
-        # The one name that all have is the assignment's, as in essay4_ann.docx or essay4/ann.docx.
-        return [_stem(text).removeprefix(f"{first}_") for text in new]
-    return [text.author or _stem(text) for text in new]
-
-
-def _with_students(earlier: Sequence[Document], spelling: Mapping[str, str]) -> list[Document]:
-    """Give each earlier text its student as its author. `spelling` has the new texts' names."""
-    found = [
-        next((spelling[key] for key in map(_key, _names_in(text)) if key in spelling), None)
-        for text in earlier
-    ]
-    # An "author" that holds the work of a student of another name is an assignment.
-    assignments = {
-        text.author
-        for text, student in zip(earlier, found, strict=True)
-        if student and _key(student) != _key(text.author or "")
-    }
-
-    def absentee(text: Document) -> str:
-        if text.author and text.author not in assignments:
-            return text.author
-        return _stem(text).removeprefix(f"{text.author}_")
-
-    return [
-        attrs.evolve(text, author=student or absentee(text))
-        for text, student in zip(earlier, found, strict=True)
-    ]
-
-
-def _names_in(text: Document) -> list[str]:
-    """List what may name an earlier text's student, the likeliest first."""
-    stem = _stem(text)
-    folders = [folder.name for folder in PurePath(text.file.name).parents] if text.file else []
-    names = [text.author, stem, author_in(stem), stem.partition("_")[2], *folders[:1]]
-    return [name for name in names if name]
-
-
-def _stem(text: Document) -> str:
-    """Return the name of a text's file without its suffix, or its id if it has no file alone."""
-    return PurePath(text.id).stem if text.file and text.file.name == text.id else text.id
-
-
-def _key(name: str) -> str:
-    """Ignore case, the form of accents, and whether a space is typed as a hyphen or underscore."""
-    return re.sub(r"[\s_-]+", " ", unicodedata.normalize("NFKC", name).casefold()).strip()
 
 
 def _unlinked(student: str, earlier: Document) -> str:

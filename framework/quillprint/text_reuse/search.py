@@ -1,6 +1,7 @@
 """One search: from documents to a detector's comparison, and from its findings to results."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import attrs
 
 from quillprint.documents import Document
 from quillprint.errors import InputError
+from quillprint.reading.guessed_authors import assignment_names, is_by_nobody
 from quillprint.results import Provenance, corpus_hash
 from quillprint.text.detection import language_warnings
 from quillprint.text_reuse.detector import Comparison, Finding, Match, Notice
@@ -91,7 +93,7 @@ class Search:
 
     def pairs(self) -> Iterator[Pair]:
         """Yield the pairs as they are found, and those of one author at the end."""
-        own, drafts, has_authors = [], [], self._has_authors()
+        own, drafts = [], []
         for found in self._findings():
             if isinstance(found, Notice):
                 self._warnings.append(found.message)
@@ -99,7 +101,7 @@ class Search:
                 self._common.append(found)
             elif self.comparison.pairs is None and are_one(found.a, found.b):
                 own.append(found.a.id)
-            elif has_authors and found.a.author is not None and found.a.author == found.b.author:
+            elif found.a.author == found.b.author and not is_by_nobody(found.a, self._not_people):
                 drafts.append(self._pair(found, same_author=True))
             else:
                 yield self._pair(found, same_author=False)
@@ -134,13 +136,11 @@ class Search:
         advice = "Translated copies are not found. To find them, use `recipe=reuse-semantic`."
         return [f"{first}{more} {advice}" for first in odd[:1]]
 
-    def _has_authors(self) -> bool:
-        """Return False if paths give all texts one author, as essay_1.txt and essay_2.txt do."""
-        texts = [*self.comparison.documents, *(self.comparison.sources or ())]
-        author = texts[0].author
-        if author is None or (self._index and len(texts) == 1):
-            return True
-        return not all(text.author == author and author in text.id for text in texts)
+    @cached_property
+    def _not_people(self) -> set[str]:
+        """The names in paths that are an assignment's. The index must have been sampled."""
+        sources = self.comparison.sources or self._from_index
+        return assignment_names([*self.comparison.documents, *sources])
 
     def _findings(self) -> Iterator[Finding]:
         with self.comparison.workers.kept() as workers:

@@ -6,6 +6,7 @@ from functools import cache
 
 from quillprint.documents import Document
 from quillprint.errors import InputError
+from quillprint.reading.guessed_authors import is_guessed
 from quillprint.text.corpus import Corpus
 from quillprint.text.shingles import fingerprint
 from quillprint.text.tokenizer import Tokenizer
@@ -61,7 +62,8 @@ def require_words(texts: Iterable[Tokens]) -> None:
 def _notes_on(known: Sequence[Document]) -> list[str]:
     notes = sorted(warning for document in known for warning in document.warnings)
     names = Counter(document.author for document in known if document.author)
-    if len(names) > 1 and max(names.values()) > 1:
+    stated = {document.author for document in known if not is_guessed(document)} - {None}
+    if len(names) > 1 and (max(names.values()) > 1 or len(stated) > 1):
         notes.append(
             f"The known texts are filed under {len(names)} names, such as "
             f"{' and '.join(sorted(names)[:2])}, but were all taken for one person's."
