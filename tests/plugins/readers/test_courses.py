@@ -6,6 +6,8 @@ import pytest
 
 import quillprint as qp
 from made_files import packed
+from quillprint.reading.formats import arranged
+from quillprint.reading.source import FileInfo
 
 STUDENTS = [
     ("Ann Lee", "leeann", "ann_lee"),
@@ -172,6 +174,11 @@ def test_a_link_in_canvas_is_no_essay():
         {"smith_1921_301_a.txt": "smith", "smith_1922_302_b.txt": "smith"},
         {"ann/scan_2024_101_a.txt": "ann", "bob/scan_2024_102_a.txt": "bob"},
         {"ann/a_2024_101_x.txt": "ann", "ann/b_2023_102_x.txt": "ann", "ann/c.txt": "ann"},
+        {"ann_20240301_101500_a.txt": "ann", "bob_20240308_111500_b.txt": "bob"},
+        {f"Ann_blog_post_{DATE}.txt": "Ann", f"Ann_blog_post_{DATE}_edited.txt": "Ann"},
+        {f"Ann_blog_post_{DATE}_edited.txt": "Ann", f"Bob_blog_post_{DATE}_edited.txt": "Bob"},
+        {f"Ann_first_attempt_{DATE}.txt": "Ann", f"Bob_first_attempt_{DATE}.txt": "Bob"},
+        {f"my_old_copy_{DATE}_1/{n}_1_assignsubmission_file_a.txt": n for n in ("Ann", "Bob")},
         {"ann/leeann_731_901_a.txt": "ann", "ann/letter.txt": "ann"},
         {f"ann/Ann Lee_{n}_assignsubmission_file_a.txt": "ann" for n in (1, 2)},
     ],
@@ -180,3 +187,21 @@ def test_a_link_in_canvas_is_no_essay():
 def test_other_names_and_an_authors_own_folder_keep_their_meaning(tmp_path, names):
     found = qp.read(write(tmp_path, dict.fromkeys(names, "Text.")))
     assert {d.id: d.author for d in found} == {str(tmp_path / n): a for n, a in names.items()}
+
+
+def test_a_receipt_shows_the_sites_word_for_an_attempt():
+    recipe = "Title: Buns (mine)\n\nTake:\nFlour.\n\nDo:\nKnead.\n\nServe:\nWarm."
+    files = {
+        f"Cy_blog_post_{DATE}.txt": recipe,
+        f"Essay_alee_ymgais_{DATE}.txt": receipt("alee"),
+        f"Essay_alee_ymgais_{DATE}_a.txt": "Hers.",
+        f"Essay_bfox_ymgais_{DATE}_a.txt": "His.",
+    }
+    found = [(d.author, d.text) for d in qp.read(packed(files), name="a.zip")]
+    assert found == [("Cy", recipe), ("alee", "Hers."), ("bfox", "His.")]
+
+
+def test_a_file_that_was_not_read_has_its_student_by_its_name():
+    names = [f"Essay_alee_attempt_{DATE}.txt", f"Essay_bfox_attempt_{DATE}_a.docx"]
+    bare = [qp.Document(name, name, file=FileInfo(name=name)) for name in names]
+    assert [document.author for document in arranged(bare)] == ["alee", "bfox"]

@@ -27,9 +27,13 @@ Key = TypeVar("Key", bound=Hashable)
 # Each pattern matches one part of a path, from its start.
 _MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<number>\d+))?_assignsubmission_[a-z]")
 _BLACKBOARD = re.compile(
-    # The word before the date is "attempt" in the site's language.
-    r"(?P<name>.+_.+?)_[^\W\d_]+_(?P<number>\d{4}(?:-\d\d){5})(?P<rest>_.+|\.txt)$"
+    r"(?P<name>.+_.+?)_(?P<word>[^\W\d_]+)_(?P<number>\d{4}(?:-\d\d){5})(?P<rest>_.+|\.txt)$"
 )
+# The word before Blackboard's date, in the site's language. Any other needs a receipt as proof.
+_ATTEMPT = frozenset([
+    "attempt", "poging", "tentative", "intento", "tentativa", "tentativo", "versuch", "försök",
+    "forsøk", "forsøg", "pokus", "próba", "попытка", "محاولة", "尝试", "嘗試", "試行", "시도",
+])  # fmt: skip
 _CANVAS = re.compile(
     r"(?P<name>[^\W\d][\w-]*?)(?:[_-](?:LATE|late))?_(?P<number>[1-9]\d*|(?<=anon_)[^\W_]{5})"
     r"_(?P<rest>[1-9]\d*_.+\.\w+|text\.html|link\.html)$"
@@ -47,6 +51,9 @@ _LONGEST_NOTE = 300
 _NO_SUBMISSION_TEXT = "There is no student submission text"
 # A receipt's header is followed by the typed text, comments and files, each under a label.
 _RECEIPT_LABEL = re.compile(r"\n\n[^\n:：<]{1,40}[:：] *(?:\n|$)")
+_RECEIPT_PARTS = 3
+# A receipt begins "Name: Ann Lee (alee)". Blind marking may leave out the user name.
+_RECEIPT_START = re.compile(r"[^\n:：]{1,40}[:：](?:.{0,200}\((?P<user>[^()\n]{1,200})\))?")
 
 
 @attrs.define
@@ -63,13 +70,15 @@ class _Submission:
     rest: str
     # The author that a folder above the download gives, which may be the assignment's title.
     folder: str | None
+    is_receipt: bool
     student: str = ""
     warning: str = ""
 
 
 def with_students(documents: Sequence[Document]) -> Iterator[Document | InputError]:
     """Give each submission its student as its author, and leave out what the site added."""
-    found = [each for n, document in enumerate(documents) if (each := _parse(n, document))]
+    words = _ATTEMPT.union(filter(None, map(_word_for_attempt, documents)))
+    found = [each for n, document in enumerate(documents) if (each := _parse(n, document, words))]
     result: list[Document | InputError | None] = list(documents)
     downloads = _grouped(found, lambda each: (each.site, each.download))
     for (site, _), download in downloads.items():
@@ -82,7 +91,7 @@ def with_students(documents: Sequence[Document]) -> Iterator[Document | InputErr
         else:
             _name_blackboard_students(download)
             for attempt in _grouped(download, lambda each: (each.name, each.number)).values():
-                for receipt in (each for each in attempt if each.rest == ".txt"):
+                for receipt in (each for each in attempt if each.is_receipt):
                     result[receipt.place] = _typed_text(receipt.document, len(attempt) > 1)
     students = [each for each in found if each.student]
     _keep_namesakes_apart([each for each in students if each.site is _MOODLE])
@@ -93,12 +102,35 @@ def with_students(documents: Sequence[Document]) -> Iterator[Document | InputErr
     return (item for item in result if item is not None)
 
 
-def _parse(place: int, document: Document) -> _Submission | None:
-    """Find the outermost part of the document's path that a course site named."""
+def _marked_parts(document: Document) -> list[str]:
+    """Split the document's path, unless nothing in it could be a course site's."""
     path = document.file.name if document.file else ""
     if not _MARKS.search(path):
-        return None
-    parts = unicodedata.normalize("NFC", path).replace("\\", "/").split("/")
+        return []
+    return unicodedata.normalize("NFC", path).replace("\\", "/").split("/")
+
+
+def _receipts_user(document: Document) -> str | None:
+    """Return the user name in a receipt, which may be empty, or None for any other text."""
+    start = _RECEIPT_START.match(document.text)
+    if start and len(_RECEIPT_LABEL.findall(document.text.replace("\r\n", "\n"))) >= _RECEIPT_PARTS:
+        return start["user"] or ""
+    return None
+
+
+def _word_for_attempt(document: Document) -> str | None:
+    """Return the word before the date, if this is a receipt for the user that its name gives."""
+    for part in _marked_parts(document)[-1:]:
+        match = _BLACKBOARD.match(part) if len(part) <= _LONGEST_NAME else None
+        user = _receipts_user(document) if match and match["rest"] == ".txt" else None
+        if match and user and match["name"].endswith(f"_{user}"):
+            return match["word"].lower()
+    return None
+
+
+def _parse(place: int, document: Document, words: frozenset[str]) -> _Submission | None:
+    """Find the outermost part of the path that a course site named. `words` mean "attempt"."""
+    parts = _marked_parts(document)
     for depth, part in enumerate(parts):
         if quiz := _CANVAS_QUIZ.fullmatch(part):
             part = f"{quiz[1].replace('_', '')}_{quiz[2]}{quiz[3]}"
@@ -110,9 +142,16 @@ def _parse(place: int, document: Document) -> _Submission | None:
                     if name != name.lower():  # such as Austen_1815_1_Emma.txt
                         continue
                 above, rest = parts[:depth], match.groupdict().get("rest", "")
+                # Of a file that could not be read there is only the name to go by.
+                is_receipt = rest == ".txt" and bool(document.file and document.file.sha256)
+                if site is _BLACKBOARD and (
+                    match["word"].lower() not in words
+                    or (is_receipt and _receipts_user(document) is None)
+                ):
+                    continue
                 folder = document.author if document.author in above else None
                 return _Submission(
-                    place, document, site, "/".join(above), name, number, rest, folder
+                    place, document, site, "/".join(above), name, number, rest, folder, is_receipt
                 )
     return None
 
@@ -197,7 +236,7 @@ def _name_canvas_students(download: Sequence[_Submission]) -> None:
     is_handed_out = first.name == "anon" or first.download.lower().endswith(".zip")
     if max(numbers.values()) > 1 and len(numbers) == 1 and not is_handed_out:
         return
-    if first.folder and all(_YEAR_OR_DATE.fullmatch(each.number) for each in download):
+    if all(_YEAR_OR_DATE.fullmatch(each.number) for each in download):
         return
     # Canvas numbers the uploads of the whole site in one series, so their numbers are long.
     uploads = [each.rest.partition("_")[0] for each in download if each.rest[0].isdigit()]
@@ -211,10 +250,9 @@ def _name_blackboard_students(download: Sequence[_Submission]) -> None:
     names = sorted({each.name for each in download})
     title = _shared_start(names, "_")
     users = {name: name[len(title) + 1 :] if title else name.rpartition("_")[2] for name in names}
-    for receipt in (each for each in download if each.rest == ".txt"):
-        # A receipt begins "Name: Ann Lee (alee)".
-        user = receipt.document.text.partition("\n")[0].strip().rpartition("(")[2].rstrip(")")
-        if receipt.name.endswith(f"_{user}"):
+    for receipt in (each for each in download if each.is_receipt):
+        user = _receipts_user(receipt.document)
+        if user and receipt.name.endswith(f"_{user}"):
             users[receipt.name] = user
     for each in download:
         each.student = users[each.name]
@@ -241,7 +279,7 @@ def _typed_text(receipt: Document, has_uploads: bool) -> Document | InputError |
 
     text = receipt.text.replace("\r\n", "\n")
     labels = list(_RECEIPT_LABEL.finditer(text))
-    typed = text[labels[0].end() : labels[-2].start()] if len(labels) >= 3 else ""
+    typed = text[labels[0].end() : labels[-2].start()]
     try:
         document = without_html(attrs.evolve(receipt, text=typed.strip()))
     except InputError as error:
@@ -249,7 +287,7 @@ def _typed_text(receipt: Document, has_uploads: bool) -> Document | InputError |
     if has_uploads:
         return document if len(document.text) > _LONGEST_NOTE else None
     # The sentence that stands in an empty box is known only in English.
-    lists_files = "\n\t" in text[labels[-1].start() :] if labels else False
+    lists_files = "\n\t" in text[labels[-1].start() :]
     is_note = lists_files and len(document.text) <= _LONGEST_NOTE
     if not document.text or is_note or document.text.startswith(_NO_SUBMISSION_TEXT):
         return InputError(f"{receipt.id}: is only Blackboard's receipt; the attempt has no text.")
