@@ -166,3 +166,25 @@ def test_an_unclear_table_is_refused_with_its_columns():
 def test_html_in_a_cell_is_read_as_it_is_shown(cell, text):
     assert records("a.csv", f'id,text\n1,"{cell}"') == [("1", None, text)]
     assert records("a.jsonl", json.dumps({"id": 1, "text": cell})) == [("1", None, text)]
+
+
+@pytest.mark.parametrize("text", ["text", "message"])
+@pytest.mark.parametrize(
+    "columns", ["sender,year", "User,name", "Full name,name", "writer,user", "author,sender"]
+)
+def test_the_authors_column_is_found_whatever_the_texts_are_called(columns, text):
+    found = outcomes("a.csv", f'{columns},{text}\nAnn,x,"{PROSE[0]}"\nBob,x,"{PROSE[1]}"')
+    assert [(d.author, d.warnings) for d in found] == [("Ann", ()), ("Bob", ())]
+
+
+def test_slacks_users_are_authors():
+    sent = [{"type": "message", "user": user, "text": "hello"} for user in ("U1", "U2")]
+    sent[1]["username"] = "bob"
+    assert [author for _, author, _ in records("a.json", json.dumps(sent))] == ["U1", "U2"]
+
+
+@pytest.mark.parametrize(("key", "value"), [("name", "The Ferry"), ("user", {"id": 7})])
+def test_a_column_that_may_not_name_the_author_is_left_with_a_warning(key, value):
+    (document,) = outcomes("a.jsonl", json.dumps({key: value, "text": PROSE[0]}))
+    assert document.author is None
+    assert f'"{key}" was not taken for the author' in document.warnings[0]

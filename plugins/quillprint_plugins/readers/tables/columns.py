@@ -7,13 +7,13 @@ from collections.abc import Iterable, Sequence
 from quillprint import InputError
 
 FIELDS = ("text", "id", "author")
-# What a table that has its own name for the texts may call their authors.
+# What else a table may call its authors. Where it has several of these, the first counts.
 _AUTHORS = (
-    *("writer", "student", "sender", "speaker", "user", "username", "author name", "author_name"),
-    *("autor", "auteur", "autore", "yazar", "автор", "作者"),
+    *("author name", "author_name", "autor", "auteur", "autore", "yazar", "автор", "作者"),
+    *("writer", "student", "sender", "speaker", "user", "username"),
 )
 # These give the author only where none of those does.
-_NAMES = "name", "full name", "student name", "your name"
+_NAMES = "full name", "student name", "your name", "name"
 # Exports put a title, a date or Excel's "sep=;" above the header, but not many lines of them.
 HEADER_SEARCH_ROWS = 20
 
@@ -66,12 +66,39 @@ def find_header(name: str, rows: Sequence[Sequence[str]]) -> int:
     return header
 
 
-def find_fields(name: str, records: Iterable[Iterable[tuple[str, object]]]) -> dict[str, str]:
-    """Return the fields for which columns of other names stand, if no column is named "text"."""
+def find_fields(
+    name: str, records: Iterable[Iterable[tuple[str, object]]]
+) -> tuple[dict[str, str], tuple[str, ...]]:
+    """Return the fields for which columns of other names stand, and a warning of any doubt."""
     cells = [cell for record in records for cell in record]
     columns = dict.fromkeys(column for column, _ in cells)
-    if not columns or any(field_of(column) == "text" for column in columns):
-        return {}
+    fields = set(map(field_of, columns))
+    text = _text_column(name, cells) if columns and "text" not in fields else None
+    renamed = {} if text is None else {text: "text"}
+    filled = {
+        field_of(column) for column, cell in cells if column != text and str(cell or "").strip()
+    }
+    doubtful = {field_of(column) for column, cell in cells if not isinstance(cell, str | None)}
+    # Beside "text", a bare "name" is as often the text's own.
+    doubtful |= {"name"} if text is None else set()
+    authors = (
+        [] if "author" in fields else [field for field in _AUTHORS + _NAMES if field in filled]
+    )
+    author = next((field for field in authors if field not in doubtful), None)
+    renamed |= {column: "author" for column in columns if field_of(column) == author}
+    if authors and not author:
+        return renamed, (
+            f'{name}: the column "{authors[0]}" was not taken for the author. If it says who '
+            'wrote each text, put the names in a column "author".',
+        )
+    # Without any known name, the first row may have been a record and no header at all.
+    if text is not None and not author and not names_a_field(columns):
+        return renamed, (f'{name}: the texts were read from the column "{text}".',)
+    return renamed, ()
+
+
+def _text_column(name: str, cells: Sequence[tuple[str, object]]) -> str:
+    """Return the only column that holds prose."""
     texts = [(column, cell) for column, cell in cells if isinstance(cell, str) and cell.strip()]
     filled = Counter(column for column, _ in texts)
     prose = Counter(column for column, cell in texts if _is_prose(cell))
@@ -82,9 +109,8 @@ def find_fields(name: str, records: Iterable[Iterable[tuple[str, object]]]) -> d
     ]
     # A list of a corpus's works is no corpus, however long their titles are.
     if len(found) == 1 and field_of(found[0]) != "title":
-        authors = [column for column in columns if field_of(column) in ("author", *_AUTHORS)]
-        authors = authors or [column for column in columns if field_of(column) in _NAMES]
-        return {found[0]: "text"} | dict.fromkeys(authors if len(authors) == 1 else [], "author")
+        return found[0]
+    columns = dict.fromkeys(column for column, _ in cells)
     cause = f"several hold prose: {_listed(found)}" if len(found) > 1 else "none holds prose"
     raise InputError(
         f'{name}: no column is named "text", and {cause}. The columns are {_listed(columns)}. '

@@ -30,7 +30,8 @@ class Csv(Reader):
     """A table with a `text` column, and optionally `id` and `author`: a document for each row.
 
     Commas, semicolons, tabs or bars may separate the cells, and the names may be in any case.
-    Without a `text` column, the only column that holds prose is read.
+    Without a `text` column, the only column that holds prose is read. Without `author`, a column
+    such as `sender` or `student` gives the author.
     """
 
     def read(self, source: Source) -> Iterator[Document | InputError]:

@@ -12,7 +12,7 @@ import attrs
 from quillprint import Document, InputError
 from quillprint.reading.source import FileInfo
 from quillprint_plugins.readers.extraction.paragraphs import whole_characters
-from quillprint_plugins.readers.tables.columns import FIELDS, field_of, find_fields, names_a_field
+from quillprint_plugins.readers.tables.columns import FIELDS, field_of, find_fields
 from quillprint_plugins.readers.web.html_fragments import without_html
 
 # A file with this many bad records is the wrong file, and naming each would bury the cause.
@@ -37,12 +37,8 @@ def documents_of(
     records = iter(records)
     first = list(islice(records, _RECORDS_TO_JUDGE))
     sample = [record[1] for record in first if not isinstance(record, InputError)]
-    renamed = find_fields(name, sample)
+    renamed, warnings = find_fields(name, sample)
     field_named = cache(lambda column: renamed.get(column) or field_of(column))
-    warnings: tuple[str, ...] = ()
-    # Without any known name, the first row may have been a record and no header at all.
-    if len(renamed) == 1 and not names_a_field(key for key, _ in sample[0]):
-        warnings = (f'{name}: the texts were read from the column "{next(iter(renamed))}".',)
     seen: set[str] = set()
     authors: dict[str, str] = {}
     bad = 0
