@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
@@ -34,6 +35,13 @@ _BATCH = 20_000_000
 _BATCHES_WORTH_SHARING = 10
 # From this size on, a mailbox or a table and its texts together would take over a gigabyte.
 _LARGE_FILE = 300_000_000
+_MAILDIR_PARTS = "cur", "new", "tmp"
+# What mail servers keep beside these folders, and how they name a message: by the time, first.
+_SERVERS_FILE = re.compile(
+    r"dovecot(?:-(?:uid|keywords|acl)|\.(?:index|list|mailbox|sieve|svbin))\S*"
+    r"|courier(?:imap|pop3)\w+|maildir(?:folder|size)|subscriptions"
+)
+_MESSAGE_FILE = re.compile(r"\d{9,}[._][^.]+\.")
 
 
 def read(
@@ -153,33 +161,42 @@ def _walk(folder: Path, author: str | None = None, above: Iterable[Path] = ()) -
     if real in above:  # A link to a folder that is being read already.
         return
     try:
-        entries = visible(folder)
-        parts = {e.name for e in entries if e.name in ("cur", "new", "tmp") and _is_folder(e)}
-        if "cur" in parts and len(parts) > 1:
-            yield from _maildir(folder)
-            return
+        entries = _entries(folder)
     except InputError as error:
         yield error
         return
     for entry in entries:
         if _is_folder(entry):
-            inner = folder / entry.name
-            found = _walk(inner, author or entry.name, (*above, real))
+            found = _walk(entry, author or entry.name, (*above, real))
+            is_mail = _is_maildir(folder if entry.name in _MAILDIR_PARTS else entry)
             # An author whose folder is empty must not drop out unseen.
-            yield from found if author or entry.is_symlink() else _or_error_if_empty(inner, found)
+            may_be_empty = author or is_mail or entry.is_symlink()
+            yield from found if may_be_empty else _or_error_if_empty(entry, found)
         else:
-            yield folder / entry.name, author
+            yield entry, author
 
 
-def _is_folder(entry: os.DirEntry[str]) -> bool:
-    return os.path.isdir(entry)  # noqa: PTH112 (a link may lead in a circle)
+def _entries(folder: Path) -> list[Path]:
+    """List what is read of a folder. A maildir has hidden subfolders, and a server's files."""
+    names = [entry.name for entry in visible(folder)]
+    if _is_maildir(folder):
+        hidden = sorted(inner.name for inner in folder.glob(".*") if _is_maildir(inner))
+        names = [name for name in (*hidden, *names) if not _SERVERS_FILE.fullmatch(name)]
+    elif folder.name == "tmp" and _is_maildir(folder.parent):
+        # These are still being delivered.
+        names = [name for name in names if not _MESSAGE_FILE.match(name)]
+    return [folder / name for name in names]
 
 
-def _maildir(root: Path) -> Iterator[_Found]:
-    """Yield a maildir's messages, also those in subfolders such as `.Sent`, and no other files."""
-    folders = (folder for name in ("cur", "new") for folder in root.rglob(name) if folder.is_dir())
-    for folder in sorted(folders):
-        yield from ((folder / entry.name, None) for entry in visible(folder))
+def _is_folder(path: Path) -> bool:
+    return os.path.isdir(path)  # noqa: PTH112 (a link may lead in a circle)
+
+
+def _is_maildir(folder: Path) -> bool:
+    """Whether the folder is laid out as a maildir, or as a subfolder of one such as `.Sent`."""
+    cur, new, tmp = (_is_folder(folder / name) for name in _MAILDIR_PARTS)
+    is_subfolder = folder.name.startswith(".") and folder.name != ".."
+    return (cur or new) if is_subfolder else cur and (new or tmp)
 
 
 def _weight(found: _Found) -> int:

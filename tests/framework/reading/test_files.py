@@ -192,3 +192,9 @@ def test_an_authors_empty_folder_is_named_and_the_rest_is_read(tmp_path):
     errors = []
     assert [d.author for d in qp.read(tmp_path, on_error=errors.append)] == ["ann"]
     assert list(map(str, errors)) == [f"{tmp_path / 'bob'}: there are no files in this folder."]
+
+
+def test_folders_named_cur_and_new_hide_nothing_beside_them(tmp_path):
+    names = {"cur/a.txt": "cur", "new/b.txt": "new", "old/c.txt": "old", "tmp/d.txt": "tmp"}
+    names["top.txt"] = None
+    assert dict(listing(write(tmp_path, dict.fromkeys(names, "Text.")))) == names

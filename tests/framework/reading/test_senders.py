@@ -167,3 +167,17 @@ def test_a_letter_beside_a_chat_is_kept_and_told_of(tmp_path):
     texts = [TALK[0][1], TALK[1][1], prose(0, 5, 300)]
     assert result.known_words == qp.verify(prose(0, 9, 200), known=texts).known_words
     assert any("taken for Ann's" in warning for warning in result.warnings)
+
+
+def test_a_maildirs_subfolders_and_the_files_beside_them_are_read(tmp_path):
+    texts = {
+        "new/1739552400.M1.host": letter("Ann", "One."),
+        "Sent/cur/1739552401.M2.host": letter("Bob", "Two."),
+        "Sent/dovecot.index.log": "3 V1 N2",
+        "cy/essay.txt": "Three.",
+    }
+    saved(tmp_path, texts)
+    for empty in ("cur", "tmp", "Sent/new", "Drafts/cur", "Drafts/new"):
+        (tmp_path / empty).mkdir(parents=True)
+    found = {(document.author, document.text) for document in qp.read(tmp_path)}
+    assert found == {("Ann", "One."), ("Bob", "Two."), ("cy", "Three.")}
