@@ -95,6 +95,11 @@ def test_what_android_adds(line, typed):
     assert said("a.txt", chat) == TALK + [("Bob", typed)] * bool(typed)
 
 
+def test_a_second_colon_in_only_the_first_messages_is_typed():
+    talk = [("Ann", text) for text in ("note: hot", "note: cold", "note: wet", "so")]
+    assert said("WhatsApp Chat.txt", whatsapp(talk=talk)) == talk
+
+
 @pytest.mark.parametrize("names", [("Work: Ann", "Work: Bob"), ('Ann 12"', "Bob O'Neil")])
 def test_names_with_colons_and_quotation_marks(names):
     talk = [(names[n % 2], text) for n, text in enumerate(["so", "note: hot", "yes", "no"])]
@@ -153,6 +158,19 @@ def test_whatsapps_zip_is_read_without_the_files_sent(chat, line):
 def test_telegrams_zipped_export_is_read_without_the_files_sent():
     export = {"Export/result.json": telegram(), "Export/files/notes.txt": "Cy's notes."}
     assert said("a.zip", packed(export)) == TALK
+
+
+def test_the_files_sent_are_left_out_of_every_export_in_an_archive():
+    files = {"result.json": telegram(), "chats/chat_01/files/memo.txt": "Cy's."}
+    files |= {"a/result.json": '{"text": "No export."}', "a/files/essay.txt": "Own."}
+    for folder in "bc":
+        files |= {f"{folder}/result.json": telegram(), f"{folder}/files/memo.txt": "Cy's."}
+    # A chat that was itself sent in a chat still names its senders.
+    for folder, chat, sent in [("d", 1, "memo"), ("e", 1, "memo"), ("e", 2, "WhatsApp 1")]:
+        files[f"{folder}/{sent}.txt"] = files.get(f"{folder}/{sent}.txt", "Cy's.")
+        line = f"14/02/2025, 18:09 - Cy: {sent}.txt (file attached)\n"
+        files[f"{folder}/WhatsApp {chat}.txt"] = whatsapp() + line
+    assert said("a.zip", packed(files)) == [("a", "Own."), ("a", "No export."), *TALK * 6]
 
 
 def test_telegrams_web_page_is_not_read_as_one_persons_text():

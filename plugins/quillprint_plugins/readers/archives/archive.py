@@ -3,6 +3,7 @@
 import zipfile
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
+from typing import TypeAlias
 
 import attrs
 
@@ -17,14 +18,17 @@ from quillprint.reading.source import (
 )
 from quillprint_plugins.readers import limits
 from quillprint_plugins.readers.archives.courses import with_students
-from quillprint_plugins.readers.messages.telegram import MEDIA_FOLDERS, is_export
-from quillprint_plugins.readers.messages.whatsapp import attachments_of, is_named_as_a_chat
+from quillprint_plugins.readers.messages.telegram import is_export, is_sent_file
+from quillprint_plugins.readers.messages.whatsapp import attachments_of, is_chat, is_named_as_a_chat
 from quillprint_plugins.readers.package import Package
 
 _UTF8_NAME = 0x800  # general purpose flag, APPNOTE 4.4.4
 # Windows writes names in its DOS code page, macOS and Linux in UTF-8, and none says so.
 _NAME_ENCODINGS = ("utf-8", *(f"cp{n}" for n in (737, 775, 850, 852, 857, 862, 866, 874, 932, 949)))
 _NAME_ENCODINGS += ("gb18030", "big5")
+
+# A file's path in the archive, and its entry there.
+_File: TypeAlias = tuple[tuple[str, ...], zipfile.ZipInfo]
 
 
 @attrs.frozen
@@ -45,13 +49,7 @@ class ZipArchive(FolderReader):
         ]
         files = _without_attachments(package, files)
         files.sort(key=lambda file: list(map(natural_order, file[0])))
-        sizes = (member.file_size for _, member in files)
-        if sum(size for size in sizes if size <= limits.MOST_UNPACKED_BYTES) > MOST_FILE_BYTES:
-            raise InputError(
-                f"{source.name}: unpacks to more than the limit of {MOST_FILE_BYTES:,} bytes. "
-                "Unpack it first.",
-                code="too-large",
-            )
+        _check_size(package, files)
         # Packing a folder puts that folder around everything, and it names no author.
         folders = [path[:-1] for path, _ in files]
         wrapping = len(
@@ -77,24 +75,36 @@ class ZipArchive(FolderReader):
         return with_students(documents)
 
 
-def _without_attachments(
-    package: Package, files: list[tuple[tuple[str, ...], zipfile.ZipInfo]]
-) -> list[tuple[tuple[str, ...], zipfile.ZipInfo]]:
-    """Leave out the files that WhatsApp and Telegram pack with a chat, which are not messages."""
-    for path, member in [file for file in files if file[0][-1] == "result.json"][:1]:
-        if is_export(package.unpack(member, f"{package.name}/{path[-1]}").decode(errors="replace")):
-            root = path[:-1]
-            return [
-                (other, each)
-                for other, each in files
-                if other[: len(root)] != root or MEDIA_FOLDERS.isdisjoint(other[len(root) : -1])
-            ]
-    chats = [file for file in files if is_named_as_a_chat(file[0][-1])]
-    if len(chats) != 1:
-        return files
-    ((chat, member),) = chats
-    sent = attachments_of(package.unpack(member, f"{package.name}/{chat[-1]}")) - {chat[-1]}
-    return [file for file in files if file[0][:-1] != chat[:-1] or file[0][-1] not in sent]
+def _check_size(package: Package, files: list[_File]) -> None:
+    sizes = (member.file_size for _, member in files)
+    if sum(size for size in sizes if size <= limits.MOST_UNPACKED_BYTES) > MOST_FILE_BYTES:
+        raise InputError(
+            f"{package.name}: unpacks to more than the limit of {MOST_FILE_BYTES:,} bytes. "
+            "Unpack it first.",
+            code="too-large",
+        )
+
+
+def _without_attachments(package: Package, files: list[_File]) -> list[_File]:
+    """Leave out the files that WhatsApp and Telegram pack with each chat: they are no messages."""
+    named = [f for f in files if f[0][-1] == "result.json" or is_named_as_a_chat(f[0][-1])]
+    _check_size(package, named)
+    exports: set[tuple[str, ...]] = set()
+    chats, sent = set(), set()
+    for path, member in named:
+        text = package.unpack(member, "/".join((package.name, *path))).decode(errors="replace")
+        if path[-1] == "result.json":
+            exports.update([path[:-1]] if is_export(text) else [])
+        elif is_chat(path[-1], text):
+            chats.add(path)
+            sent |= {(*path[:-1], name) for name in attachments_of(text)}
+    depths = set(map(len, exports))
+    return [
+        (path, member)
+        for path, member in files
+        if (path in chats or path not in sent)
+        and not any(path[:depth] in exports and is_sent_file(path[depth:]) for depth in depths)
+    ]
 
 
 def _parts(name: str) -> list[str]:

@@ -27,7 +27,7 @@ _START = re.compile(
     r'|\s*\{[^\[\]]{0,5000}?"chats"\s*:\s*\{[^\[\]]{0,2000}"list"\s*:'
 )
 # The folders in which an export keeps the files that were sent.
-MEDIA_FOLDERS = frozenset(
+_MEDIA_FOLDERS = frozenset(
     ["files", "photos", "stickers", "video_files", "voice_messages", "round_video_messages"]
 )
 
@@ -35,6 +35,12 @@ MEDIA_FOLDERS = frozenset(
 def is_export(text: str) -> bool:
     """Whether this JSON starts as Telegram's does."""
     return _START.match(text[:10_000]) is not None
+
+
+def is_sent_file(path: tuple[str, ...]) -> bool:
+    """Whether an export keeps sent files at this path. An account's has a folder for each chat."""
+    folders = path[:-1] if path[:1] == ("chats",) else path[:-1][:1]
+    return not _MEDIA_FOLDERS.isdisjoint(folders)
 
 
 def read_export(source: Source, text: str) -> Iterator[Document | InputError]:

@@ -156,9 +156,9 @@ def is_named_as_a_chat(path: str) -> bool:
     return name == "_chat.txt" or ("whatsapp" in name and name.endswith(".txt"))
 
 
-def attachments_of(chat: bytes) -> set[str]:
+def attachments_of(chat: str) -> set[str]:
     """The names of the files that were sent in a chat. Its ZIP export holds them beside it."""
-    text = chat.decode(errors="replace").replace("\u200e", "").replace("\u200f", "")
+    text = chat.replace("\u200e", "").replace("\u200f", "")
     return {ios or android for ios, android in _ATTACHED.findall(text)}
 
 
@@ -204,19 +204,24 @@ def _is_quoted(name: re.Match[str], entry: str) -> bool:
 
 def _with_whole_names(text: str) -> Iterator[_Entry]:
     """Yield the messages. A contact such as "Work: Ann" shows by a second colon in every one."""
-    counts: Counter[str] = Counter()
-    whole = set()
+    whole, cut = set(), None
     for entry in _entries(text):
-        if _REST_OF_A_NAME.match(entry.text):
-            counts[entry.sender] += 1
-        else:
+        if not (rest := _REST_OF_A_NAME.match(entry.text)):
             whole.add(entry.sender)
-    for entry in _entries(text):
-        is_cut = entry.sender not in whole and counts[entry.sender] > 2
-        if is_cut and (rest := _REST_OF_A_NAME.match(entry.text)):
-            yield _Entry(entry.heading, f"{entry.sender}: {rest[1]}", entry.text[rest.end() :])
-        elif entry.sender:
+        elif entry.sender not in whole:
+            # Few senders' first message has a second colon, so most chats are parsed only once.
+            cut = _cut_names(text) if cut is None else cut
+            if entry.sender in cut:
+                yield _Entry(entry.heading, f"{entry.sender}: {rest[1]}", entry.text[rest.end() :])
+                continue
+        if entry.sender:
             yield entry
+
+
+def _cut_names(text: str) -> set[str]:
+    """Return the senders of three or more messages, all of which go on with a second colon."""
+    counts = Counter((e.sender, bool(_REST_OF_A_NAME.match(e.text))) for e in _entries(text))
+    return {name for name, _ in counts if counts[name, True] > 2 and not counts[name, False]}
 
 
 def _headings(text: str) -> Iterator[re.Match[str]]:
