@@ -56,3 +56,28 @@ def test_only_the_body_is_read_and_included_files_are_named():
 )
 def test_broken_source_is_refused(source, cause):
     assert cause in refusal("a.tex", source)
+
+
+SHORT = r"""\newcommand{\be}{\begin{equation}}\newcommand{\ee}{\end{equation}}\def\stop{\ee}
+\def\bd{\[}\def\ed{\]}\def\dd{$$}\newcommand{\eq}[1]{\be #1\ee}\def\bv{\begin{verbatim}}
+\def\ev{\end{verbatim}}\newcommand{\half}[1]{\frac{#1}{2}}\def\next{\ee\be}"""
+
+
+@pytest.mark.parametrize(
+    "skipped",
+    [
+        r"\be x=\half{y} \ee",
+        r"\begin{equation} x \ee",
+        r"\be x \end {equation}",
+        r"\be x \next y \stop",
+        r"\eq{x}",
+        r"\bd x \\[2mm] y \ed",
+        r"\dd x \dd",
+        "\\be x % \\ee\n y \\ee",
+        r"\begin{tabular}{cc}\begin{tabular}{c}a\\b\end{tabular} & cell \\ \end{tabular}",
+        r"\begin{tabular}{c}5\% \verb|\begin{tabular}%| \url{a%20b} \end{tabular}",
+        r"\bv \begin{verbatim} \ev code % \end{verbatim}",
+    ],
+)
+def test_what_is_left_out_ends_where_latex_ends_it(skipped):
+    assert text_of("a.tex", rf"{SHORT}One. {skipped} Two. {skipped} Three.") == "One. Two. Three."

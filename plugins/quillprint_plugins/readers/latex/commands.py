@@ -73,10 +73,11 @@ ENVIRONMENT_ARGUMENTS = {
     **_each(2, "wrapfigure wraptable adjustwidth list CJK"),
 }
 SKIPPED_ENVIRONMENTS = frozenset(
-    _names("""equation align alignat flalign gather multline eqnarray displaymath math verbatim
-        Verbatim minted algorithmic tikzpicture picture tabular tabularx tabulary
-        longtable thebibliography comment filecontents titlepage""")
+    _names("""equation align alignat flalign gather multline eqnarray displaymath math algorithmic
+        tikzpicture picture tabular tabularx tabulary longtable thebibliography titlepage""")
 )
+# These are skipped too, and only their own \end, written out, ends them.
+VERBATIM_ENVIRONMENTS = frozenset(_names("verbatim Verbatim minted comment filecontents"))
 # These draw no ground of their own. Any other environment may be a coloured box.
 PLAIN_ENVIRONMENTS = frozenset(
     _names("""document abstract quote quotation verse center flushleft flushright itemize enumerate

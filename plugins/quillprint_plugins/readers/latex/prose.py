@@ -33,6 +33,11 @@ _TOKEN = re.compile(
     r"|\\(?P<symbol>.?)|(?P<mark>\$\$?|[{}])",
     re.DOTALL,
 )
+# What counts in a passage that is left out. In code and in links, a % starts no comment.
+_SKIPPED_TOKEN = re.compile(
+    r"%.*|\\verb\*?([^a-zA-Z\n]).{0,300}?\1|\\(?:url|href|path)\{[^{}]*+\}|\$\$"
+    r"|\\(?P<edge>begin|end)\s*+\{(?P<environment>[^{}]*+)\}|\\(?P<command>[a-zA-Z@]++|.)"
+)
 _INLINE_MATH = re.compile(r"((?:[^$\\\n]++|\\.|\n(?![ \t]*+\n))*+)\$", re.DOTALL)
 _QUANTITY = re.compile(r"[-+]?\d[\d.,]*(?:\\%)?")
 _DIMENSION = re.compile(r"=? *-?[\d.]{1,20} *(?:pt|cm|mm|in|em|ex)\b")
@@ -54,6 +59,17 @@ _MOST_EXPANSIONS_WITHIN = 30
 
 
 @attrs.define
+class _Skipped:
+    """A formula or an environment that is left out. The writer's commands may begin or end it."""
+
+    begin: str
+    end: str
+    unclosed: InputError
+    is_verbatim: bool
+    depth: int = 1
+
+
+@attrs.define
 class _LatexParser:
     name: str
     ligatures: dict[str, str]
@@ -69,6 +85,7 @@ class _LatexParser:
     colours: dict[str, Colour | None] = attrs.Factory(lambda: {"white": WHITE, "black": BLACK})
     authors: list[str] = attrs.Factory(list)
     included: list[str] = attrs.Factory(list)
+    skipped: _Skipped | None = None
     # What is left of the limit on the file and its expansions together.
     allowance: int = limits.MOST_LATEX_BYTES
 
@@ -81,7 +98,9 @@ class _LatexParser:
                 code="too-large",
             )
         source = Scanner(self.name, text)
-        while not self.has_ended and (token := source.take(_TOKEN)):
+        while not self.has_ended and self._reach_prose(source, depth):
+            token = source.take(_TOKEN)
+            assert token
             if plain := token["text"]:
                 for written, printed in self.ligatures.items():
                     plain = plain.replace(written, printed)
@@ -95,6 +114,29 @@ class _LatexParser:
                     self._expand(name, token["spaces"], source, depth)
                 else:
                     self._command(name, source, depth)
+
+    def _skip(self, begin: str, end: str, source: Scanner, *, is_verbatim: bool = False) -> None:
+        self.skipped = _Skipped(begin, end, source.unclosed(end), is_verbatim)
+
+    def _reach_prose(self, source: Scanner, depth: int) -> bool:
+        """Pass over what is being left out, and say whether any of this source remains."""
+        while skipped := self.skipped:
+            pattern = re.compile(re.escape(skipped.end)) if skipped.is_verbatim else _SKIPPED_TOKEN
+            if not (token := pattern.search(source.text, source.position)):
+                return False
+            source.position = token.end()
+            found = token.groupdict()
+            mark = f"\\{found['edge']}{{{found['environment']}}}" if found.get("edge") else token[0]
+            if mark in (skipped.begin, skipped.end):
+                skipped.depth += -1 if mark == skipped.end else 1
+            elif found["command"] in self.commands:
+                self._expand(found["command"], None, source, depth)
+            if self.skipped is skipped and not skipped.depth:
+                self.skipped = None
+                if skipped.end in ("\\)", "\\]"):
+                    self._leave_out(source)
+                self._add(" " * (skipped.end != "\\)"))
+        return source.position < len(source.text)
 
     def _add(self, text: str) -> None:
         if text:
@@ -130,8 +172,7 @@ class _LatexParser:
         elif mark == "}":
             self._close()
         elif mark == "$$":
-            source.until("$$")
-            self._add(" ")
+            self._skip("$$", "$$", source)
         elif not (formula := source.take(_INLINE_MATH)):
             self._add("$")
         elif _QUANTITY.fullmatch(formula[1]):
@@ -185,9 +226,7 @@ class _LatexParser:
                 self.has_ended = source.argument() == "document"
                 self._close()
             case "(" | "[":
-                source.until("\\)" if name == "(" else "\\]")
-                self._leave_out(source)
-                self._add(" " * (name == "["))
+                self._skip(f"\\{name}", "\\)" if name == "(" else "\\]", source)
             case "iffalse":
                 self._skip_condition(source)
             case "verb" | "lstinline" if source.position < len(source.text):
@@ -217,9 +256,9 @@ class _LatexParser:
 
     def _begin(self, name: str, source: Scanner) -> None:
         kind = name.removesuffix("*")
-        if kind in known.SKIPPED_ENVIRONMENTS or kind.startswith("lst"):
-            source.until(f"\\end{{{name}}}")
-            self._add(" ")
+        is_verbatim = kind in known.VERBATIM_ENVIRONMENTS or kind.startswith("lst")
+        if is_verbatim or kind in known.SKIPPED_ENVIRONMENTS:
+            self._skip(f"\\begin{{{name}}}", f"\\end{{{name}}}", source, is_verbatim=is_verbatim)
             return
         if name == "document":
             self.has_begun, self.pieces, self.included = True, [], []
@@ -311,6 +350,8 @@ class Latex(Reader):
         ligatures = (_GERMAN_LIGATURES if _GERMAN.search(text) else {}) | _LIGATURES
         parser = _LatexParser(source.name, ligatures)
         parser.read(text)
+        if parser.skipped:
+            raise parser.skipped.unclosed
         if parser.has_begun and not parser.has_ended:
             raise InputError(f"{source.name}: broken LaTeX: \\end{{document}} is missing.")
         author = _LatexParser(source.name, ligatures, commands=parser.commands)
