@@ -2,8 +2,8 @@
 
 import html
 import re
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 
 import attrs
 
@@ -24,6 +24,10 @@ _NOT_SPOKEN = re.compile(
 )
 # Marks for a change of speaker.
 _TURN = re.compile(r"(?:[-–—]|>>+)[ \t]*")
+# A speaker's name as Zoom writes it, at the start of a line.
+_LABEL = re.compile(
+    r"^(?:- ?|>> ?)?(?P<name>[^\W_][^\n:：<>]{0,79})(?::(?:[ \t]|$)|：)", re.MULTILINE
+)
 _WORD_TIME = re.compile(r"<\d\d:\d\d[\d:.]{0,20}>")
 
 
@@ -31,7 +35,8 @@ _WORD_TIME = re.compile(r"<\d\d:\d\d[\d:.]{0,20}>")
 class Subtitles(Reader):
     """SubRip or WebVTT subtitles: the spoken words as running text, without numbers and times.
 
-    Where WebVTT names several voices, each is a document with its speaker as the author.
+    Where several voices are named, by WebVTT's tags or as `Ann Lee: ` before most subtitles, each
+    is a document with its speaker as the author.
     """
 
     def read(self, source: Source) -> Iterator[Document]:
@@ -40,7 +45,7 @@ class Subtitles(Reader):
         # Automatic captions, which time each word, repeat a line as it scrolls up.
         scrolls = _WORD_TIME.search(text) is not None
         spoken: dict[str, list[str]] = defaultdict(list)
-        for cue in _cues(source.name, text):
+        for cue in _with_voices(list(_cues(source.name, text))):
             pieces = ["", *_VOICE.split(cue)]
             for voice, words in zip(pieces[::2], pieces[1::2], strict=True):
                 for line in _spoken_lines(words):
@@ -77,6 +82,19 @@ def _cues(name: str, text: str) -> Iterator[str]:
         else:
             words, _, last = block.rstrip().rpartition("\n")
             yield words if number < len(blocks) and last.strip().isdigit() else block
+
+
+def _with_voices(cues: list[str]) -> Iterable[str]:
+    """Turn names before a colon into voice tags, if most cues open with one that recurs."""
+    names = Counter(label["name"] for cue in cues if (label := _LABEL.match(cue.lstrip())))
+    recurring = sum(count for count in names.values() if count > 1)
+    if recurring <= len(cues) / 2 or any(map(_VOICE.search, cues)):
+        return cues
+
+    def voice(label: re.Match[str]) -> str:
+        return f"<v {label['name']}>" if label["name"] in names else label[0]
+
+    return (_LABEL.sub(voice, cue.lstrip()) for cue in cues)
 
 
 def _spoken_lines(cue: str) -> Iterator[str]:

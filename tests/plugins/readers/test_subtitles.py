@@ -90,3 +90,26 @@ def test_chinese_lines_are_joined_without_a_space():
 def test_what_is_not_subtitles_is_refused():
     assert "no subtitle with times" in refusal("a.srt", "Only words.")
     assert "after subtitle 1" in refusal("a.srt", SUBRIP.replace("00:00:03,000", "00:xx:03,000"))
+
+
+def spoken(*cues):
+    data = "WEBVTT\n\n" + "".join(f"1\n00:01.000 --> 00:02.000\n{cue}\n\n" for cue in cues)
+    return [(document.author, document.text) for document in outcomes("a.vtt", data)]
+
+
+def test_names_before_most_cues_are_voices():
+    ann = "Ann Lee (she/her)"
+    cues = [f"{ann}: We left.", "Bob: When?", f"{ann}: Mind\nthis: at six.\nBob: Late.", "Who?"]
+    assert spoken(*cues, f"{ann}: Yes: late.") == [
+        (ann, "We left. Mind this: at six. Yes: late."),
+        ("Bob", "When? Late."),
+        (None, "Who?"),
+    ]
+    assert spoken("Ann: We left", "Ann: at six.") == [(None, "We left at six.")]
+
+
+@pytest.mark.parametrize(
+    "cues", [("First: flour.", "Then: water."), ("Note: one.", "Note: two.", "Three.", "Four.")]
+)
+def test_other_colons_are_spoken(cues):
+    assert spoken(*cues) == [(None, " ".join(cues))]
