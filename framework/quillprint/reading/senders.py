@@ -15,10 +15,15 @@ _IN_MAILDIR = re.compile(r"(?:^|[/\\])(?:cur|new)[/\\][^/\\]+$")
 _NO_WORDS = ": has no words of its sender's, only quoted or forwarded text, media or signs."
 # An address under more names than this relays other people's mail, as a mailing list does.
 _MOST_NAMES_OF_AN_ADDRESS = 20
+# More would bury the cause.
+_MOST_WARNINGS_IN_AN_ERROR = 5
 
 
 class WordlessMessageError(InputError):
-    """A message without words of its sender's. Beside other texts it is only counted."""
+    """A message without words of its sender's. Beside other texts it is only counted.
+
+    Its warnings, as of an attachment that was not read, follow the cause in its own message.
+    """
 
 
 def message(
@@ -30,7 +35,7 @@ def message(
 ) -> Document | InputError:
     """Return one message as a document, or an error if its sender wrote no words."""
     if not LETTER.search(text):
-        return WordlessMessageError(name + _NO_WORDS)
+        return WordlessMessageError(" ".join((name + _NO_WORDS, *warnings)))
     return Document(name, text, sender.label or None, warnings, file=file, sender=sender)
 
 
@@ -42,17 +47,22 @@ def author_of(document: Document, file: FileInfo, folder: str | None) -> str | N
 
 def gathered(found: Iterable[Document | InputError]) -> Iterator[Document | InputError]:
     """Yield what one call has read, with one name for each sender and wordless messages counted."""
-    documents, wordless = [], []
+    documents, wordless, warnings = [], [], []
     for item in found:
         if isinstance(item, Document):
             documents.append(item)
         elif isinstance(item, WordlessMessageError):
-            wordless.append(str(item).removesuffix(_NO_WORDS))
+            name, _, warning = str(item).partition(_NO_WORDS)
+            wordless.append(name)
+            warnings += [warning.strip()] if warning else []
         else:
             yield item
     if wordless and not documents:
         more = f" The same holds for {len(wordless) - 1:,} more." * (len(wordless) > 1)
-        yield InputError(wordless[0] + _NO_WORDS + more, code="no-text", file=wordless[0])
+        cause = " ".join((wordless[0] + _NO_WORDS + more, *warnings[:_MOST_WARNINGS_IN_AN_ERROR]))
+        yield InputError(cause, code="no-text", file=wordless[0])
+    elif warnings:
+        documents[0] = attrs.evolve(documents[0], warnings=(*documents[0].warnings, *warnings))
     yield from counting_wordless(wordless, _with_authors(documents))
 
 

@@ -4,7 +4,8 @@ from email.message import EmailMessage
 
 import pytest
 
-from made_files import mail, outcomes, refusal, text_of
+import quillprint as qp
+from made_files import mail, outcomes, packed, refusal, text_of
 from made_messages import TALK, letter, mbox, msg, outlook
 from quillprint_plugins.readers import limits
 
@@ -111,6 +112,22 @@ def test_encodings_and_attachments(transfer):
     (document,) = outcomes("a.eml", message.as_bytes())
     assert document.text == "Приходи в пятницу."
     assert "essay.txt was not read" in document.warnings[0]
+
+
+@pytest.mark.parametrize("disposition", ["attachment", "inline"])
+def test_a_mail_that_holds_only_an_attachment_names_it(disposition):
+    message = EmailMessage()
+    message["From"] = "cy@example.org"
+    message.set_content("")
+    message.add_attachment("An essay.", filename="essay.txt", disposition=disposition)
+    with pytest.raises(qp.InputError, match=r"no words.*essay\.txt was not read"):
+        qp.read(message.as_bytes(), name="cy.eml")
+    files = {"ann.eml": letter("Ann", OWN), "cy.eml": message.as_bytes()}
+    (document,) = qp.read(packed(files), name="a.zip")
+    assert document.warnings == (
+        "a.zip/cy.eml: the attachment essay.txt was not read.",
+        "Messages without words of their sender's were left out: 1, such as a.zip/cy.eml.",
+    )
 
 
 def test_a_mail_with_nothing_of_the_senders():

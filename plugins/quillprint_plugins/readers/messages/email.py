@@ -81,18 +81,15 @@ def read_mail(source: Source) -> Document | InputError:
             header_text(headers.get(name, ""), charset)
             for name in ("from", "subject", "user-agent", "x-mailer")
         )
+        bodies = _bodies(mail)
         return letter(
             source.name,
-            [_body(source, part) for part in _bodies(mail)],
+            [_body(source, part) for part in bodies],
             subject,
             FileInfo(
                 author=sender or None, created=_date(headers), program=agent or mailer or None
             ),
-            [
-                header_text(name, charset)
-                for part in mail.walk()
-                if part.get_content_disposition() == "attachment" and (name := part.get_filename())
-            ],
+            [header_text(name, charset) for name in _attachments(mail, bodies)],
         )
     except InputError as error:
         return error
@@ -169,6 +166,16 @@ def _bodies(part: Message) -> list[Message]:
     # Apple Mail parts the text wherever a picture or a file stands in it.
     shown = found if part.get_content_subtype() == "mixed" else found[:1]
     return [body for bodies in shown for body in bodies]
+
+
+def _attachments(mail: Message, bodies: list[Message]) -> Iterator[str]:
+    """Name the files sent, also those sent inline, but not the pictures in the letter."""
+    read = set(bodies)
+    for part in mail.walk():
+        is_attached = part.get_content_disposition() == "attachment"
+        is_shown = part in read or (part.get_content_maintype() == "image" and not is_attached)
+        if not is_shown and (name := part.get_filename()):
+            yield name
 
 
 def _decoded(source: Source, label: str) -> str:
