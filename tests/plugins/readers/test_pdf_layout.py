@@ -320,7 +320,10 @@ def test_it_does_not_matter_where_a_program_cuts_its_lines(seed):
         (b"D:202402291330-05", "2024-02-29T13:30:00-05:00"),
         (b"20240229133005", "2024-02-29T13:30:05"),
         (b"D:202402", "2024-02"),
+        (b"D:2024", "2024"),
         (b"D:20230229", None),
+        (b"D:19700101000000Z", None),
+        (b"D:16010101", None),
         (b"last Tuesday", None),
     ],
 )
@@ -331,3 +334,10 @@ def test_what_the_file_says_of_itself(written, date):
     file = document.file
     assert (file.author, file.program) == ("Jiří Novák", "Writer; Press 2")
     assert (file.created, file.modified, document.author) == (date, None, None)
+
+
+def test_its_names_are_cleaned_as_in_any_format():
+    (document,) = outcomes(
+        "a.pdf", pdf([BODY], info=b"/Author(Ann\n  Lee)/Creator(%s)" % (b"x" * 900))
+    )
+    assert (document.file.author, document.file.program) == ("Ann Lee", "x" * 500)

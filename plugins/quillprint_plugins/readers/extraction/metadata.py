@@ -48,10 +48,14 @@ def _name(value: str | None) -> str | None:
 
 def _date(value: str | None) -> str | None:
     value = (value or "").strip()
+    # A date may end after its year or its month.
+    missing = {len("2024"): "-01-01", len("2024-02"): "-01"}.get(len(value), "")
     try:
-        moment = datetime.fromisoformat(value)
+        moment = datetime.fromisoformat(value + missing)
     except ValueError:
         return None
     if moment.year < _FIRST_YEAR:
         return None
+    if missing:
+        return value
     return moment.isoformat(timespec="seconds") if ":" in value else moment.date().isoformat()

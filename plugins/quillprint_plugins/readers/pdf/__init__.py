@@ -23,7 +23,7 @@ from quillprint_plugins.readers.pdf.flow import flow
 from quillprint_plugins.readers.pdf.footnotes import without_footnotes
 from quillprint_plugins.readers.pdf.line_numbers import without_line_numbers
 from quillprint_plugins.readers.pdf.lines import Page, read_page
-from quillprint_plugins.readers.pdf.properties import file_info
+from quillprint_plugins.readers.pdf.properties import facts_of
 from quillprint_plugins.readers.pdf.running_heads import without_running_heads
 
 # PDFium may be entered by only one thread at a time, even for different documents.
@@ -105,7 +105,7 @@ def _pages(source: Source) -> tuple[list[Page], FileInfo]:
             for index in range(len(document)):
                 with closing(document[index]) as page:
                     pages += read_page(page, pages[-1].turns if pages else 0)
-            return pages, file_info(document)
+            return pages, facts_of(document)
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
             raise InputError(

@@ -2,26 +2,26 @@
 
 import ctypes
 import re
-from datetime import datetime
 from typing import Any
 
 import pypdfium2.raw as pdfium
 
 from quillprint.reading.source import FileInfo
+from quillprint_plugins.readers.extraction.metadata import file_info
 
 # D:YYYYMMDDHHmmSS+HH'mm', of which any end may be missing (ISO 32000-1, section 7.9.4).
 _DATE = re.compile(r"(?:D:)?(\d{4})(\d\d)?(\d\d)?(\d{2,6})?(Z|[+-]\d\d(?:'?\d\d)?)?", re.ASCII)
 
 
-def file_info(document: Any) -> FileInfo:
+def facts_of(document: Any) -> FileInfo:
     """The facts in the document's information dictionary."""
     # The creator is the program that the text was written in; the producer made a PDF of it.
     programs = dict.fromkeys(filter(None, (_entry(document, k) for k in ("Creator", "Producer"))))
-    return FileInfo(
-        author=_entry(document, "Author") or None,
+    return file_info(
+        author=_entry(document, "Author"),
         created=_iso_date(_entry(document, "CreationDate")),
         modified=_iso_date(_entry(document, "ModDate")),
-        program="; ".join(programs) or None,
+        program="; ".join(programs),
     )
 
 
@@ -36,9 +36,6 @@ def _iso_date(written: str) -> str | None:
     if not (match := _DATE.match(written)):
         return None
     year, month, day, time, zone = match.groups("")
-    date = f"{year}-{month or '01'}-{day or '01'}"
-    try:
-        moment = datetime.fromisoformat(f"{date}T{time or '00'}" + zone.replace("'", ""))
-    except ValueError:
-        return None
-    return moment.isoformat() if time else "-".join(filter(None, (year, month, day)))
+    date = "-".join(filter(None, (year, month, day)))
+    clock = ":".join(time.ljust(6, "0")[start : start + 2] for start in (0, 2, 4))
+    return f"{date}T{clock}" + zone.replace("'", "") if time else date
