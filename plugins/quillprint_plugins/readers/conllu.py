@@ -42,7 +42,12 @@ class Conllu(Reader):
     A contraction that the parser split stays one token, annotated as its governing word.
     """
 
-    split: bool = option(False, "Make each `# newdoc` a document of its own.")
+    split: bool = option(
+        False,
+        "Make each `# newdoc` a document of its own. Recipes and `--set` do not reach a reader, "
+        "so build it in Python: `Conllu(split=True).read(Source.of(Path(name)))`, with `Conllu` "
+        "from `quillprint_plugins.readers.conllu` and `Source` from `quillprint.reading.source`.",
+    )
 
     def read(self, source: Source) -> Iterator[Document]:
         parts: list[list[_Sentence]] = []
