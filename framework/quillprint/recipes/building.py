@@ -11,7 +11,7 @@ from quillprint.components import DEFAULT_SEED, Component, hints_of
 from quillprint.discovery import catalogue
 from quillprint.errors import Code, QuillprintError, RecipeError, a_or_an, suggest
 from quillprint.features.similarity import Similarity
-from quillprint.recipes.edits import ADD, EARLIER, REMOVE, is_edit
+from quillprint.recipes.edits import ADD, EARLIER, REMOVE, as_list, as_options, is_edit
 from quillprint.recipes.tables import keys_of
 
 # The version of the format of recipe files.
@@ -42,7 +42,7 @@ class Builder:
         if path.count(".") > MOST_DEPTH:
             return self._fail(path[:60], f"is nested more than {MOST_DEPTH} deep.")
         known = len(self.problems)
-        fields, values = keys_of(cls), {}
+        fields, values, table = keys_of(cls), {}, as_options(table)
         for key in table:
             if key not in fields:
                 self._fail(
@@ -77,7 +77,7 @@ class Builder:
             return value
         lists = [choice for choice in choices if get_origin(choice) is tuple]
         if lists and isinstance(value, dict) and is_edit(value):
-            return self._edited(lists[0], value, path, default)
+            return self._edited(hint, lists[0], value, path, default)
         hint = next((choice for choice in choices if _has_shape(choice, value)), _FAILED)
         if hint is _FAILED:
             names = [arg for c in choices if get_origin(c) is Literal for arg in get_args(c)]
@@ -96,20 +96,30 @@ class Builder:
             return self.instance(hint, value, path, default)
         return float(value) if hint is float else value
 
-    def _edited(self, hint: Any, edit: dict[Any, Any], path: str, default: Any) -> Any:
-        """Change, remove and add items of a list, which is the default unless one was written."""
+    def _edited(self, hint: Any, form: Any, edit: dict[Any, Any], path: str, default: Any) -> Any:
+        """Change, remove and add items of a list, which is the default unless one was written.
+
+        `form` is the list among the types that `hint` allows.
+        """
         known, changes = len(self.problems), dict(edit)
         if EARLIER in changes:
             earlier = self.value(hint, changes.pop(EARLIER), path, default)
         else:
-            earlier = self._with_shared(default if isinstance(default, tuple) else (), path)
+            earlier = self._with_shared(default, path)
         if len(self.problems) > known:
             return _FAILED
+        hints = get_args(form)
+        if not isinstance(earlier, tuple):
+            if earlier is None or earlier is attrs.NOTHING:
+                earlier = ()
+            elif hints[-1] is ... and not isinstance(earlier, str):  # A string may name a file.
+                earlier = (earlier,)
+            else:
+                return self._fail(path, f"is {_shown(earlier)}, which is no list to edit.")
         items = {str(place): item for place, item in enumerate(earlier)}
-        hints = get_args(hint)
         added, removed = [], []
         if hints[-1] is ...:
-            added, removed = (_listed(changes.pop(key, [])) for key in (ADD, REMOVE))
+            added, removed = (as_list(changes.pop(key, [])) for key in (ADD, REMOVE))
             while (place := str(len(items))) in changes:
                 items[place] = None
         for place in [*changes, *map(str, removed)]:
@@ -234,10 +244,6 @@ def _is_component(hint: Any) -> bool:
 def default_of(field: "attrs.Attribute[Any]") -> Any:
     factory = getattr(field.default, "factory", None)
     return factory() if factory else field.default
-
-
-def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
 
 
 def _join(path: str, key: str) -> str:

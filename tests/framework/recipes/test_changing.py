@@ -2,10 +2,14 @@
 
 import json
 
+import attrs
 import pytest
 
 import quillprint as qp
-from quillprint.recipes.loading import resolve
+from quillprint.recipes.building import Builder
+from quillprint.recipes.edits import in_order, merge
+from quillprint.recipes.loading import parse_setting, resolve
+from quillprint.recipes.tables import name_of
 from quillprint_plugins.similarity.cosine import Cosine
 from quillprint_plugins.similarity.minkowski import Manhattan
 
@@ -91,3 +95,91 @@ def test_each_extending_recipe_edits_the_list_of_the_one_before(tmp_path):
 def test_a_place_beyond_the_list_is_refused(change):
     with pytest.raises(qp.RecipeError, match="is no place in a list of 6"):
         qp.load_recipe("verify", change)
+
+
+def changed(recipe, settings):
+    return qp.load_recipe(recipe, dict(in_order(map(parse_setting, settings.split()))))
+
+
+@pytest.mark.parametrize(
+    ("settings", "added"),
+    [
+        ("add.features=words", [("Punctuation", 1), ("Words", 1)]),
+        ("add={features='words'}", [("Punctuation", 1), ("Words", 1)]),
+        ("6.weight=3", [("Punctuation", 3)]),
+        ("remove=6 add.features=words 6.weight=3", [("Words", 3)]),
+        ("add.features=words remove=6 remove=6", []),
+        (
+            "add.features=words add.features.top=9 add.weight=2 add.features=frames add.weight=3",
+            [("Punctuation", 1), ("Words", 2), ("Frames", 3)],
+        ),
+    ],
+)
+def test_each_override_edits_the_list_that_the_one_before_has_left(settings, added):
+    file = {"extends": "verify", "verifier": {"kernel": {"views": {}}}}
+    file["verifier"]["kernel"]["views"]["add"] = {"features": "punctuation"}
+    settings = " ".join(f"{VIEWS}.{setting}" for setting in settings.split())
+    for source in (file, qp.load_recipe(file)):
+        assert views(changed(source, settings)) == [*views(qp.load_recipe("verify")), *added]
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        "features.transforms.add=root features.transforms.add=zscore",
+        "features.transforms.add.use=root features.transforms.add.use=zscore",
+        "features.transforms=['root'] features.transforms={add='zscore'}",
+        "features.transforms.add=cull features.transforms=['root'] features.transforms.add=zscore",
+    ],
+)
+def test_add_can_be_repeated(settings):
+    transforms = changed("features", f"features=words {settings}").features.transforms
+    assert list(map(name_of, transforms)) == ["root", "zscore"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "sizes"),
+    [("", (4, 2)), ("features.n=3", (3, 2)), ("features.n.add=1", (4, 1, 2))],
+)
+def test_a_single_item_is_a_list_of_one(settings, sizes):
+    recipe = changed("features", f"features=characters {settings} features.n.add=2")
+    assert recipe.features.n == sizes
+
+
+def test_so_is_a_single_item_in_the_recipe_that_is_extended(tmp_path):
+    (first := tmp_path / "first.toml").write_text('extends = "features"\nfeatures.n = 3')
+    recipe = qp.load_recipe({"extends": first, "features": {"n": {"add": 2}}})
+    assert recipe.features.n == (3, 2)
+
+
+def test_a_key_that_is_set_twice_keeps_its_last_place():
+    recipe = changed("features", "features.top=5 features=characters features.top=9")
+    assert (name_of(recipe.features), recipe.features.top) == ("characters", 9)
+
+
+def test_added_guards_gather(tmp_path):
+    (first := tmp_path / "first.toml").write_text('extends = "verify"\nguards.add = "repeats"')
+    for recipe in (
+        changed("verify", "guards.add=repeats guards.add=boilerplate"),
+        changed(first, "guards.add=boilerplate"),
+        changed(qp.load_recipe(first), "guards.add=['boilerplate']"),
+        changed(first, "guards.add={use='boilerplate'}"),
+        qp.load_recipe({"extends": first, "guards": {"add": "boilerplate"}}),
+    ):
+        assert list(map(name_of, recipe.guards.add)) == ["repeats", "boilerplate"]
+
+
+def test_an_option_may_have_the_name_of_an_edit():
+    @attrs.frozen
+    class Options:
+        add: int = 0
+        remove: bool = False
+
+    table = merge({"add": 1, "remove": False}, {"remove": True})
+    assert Builder().instance(Options, table) == Options(1, remove=True)
+
+
+@pytest.mark.parametrize("settings", ["seed=1 seed.add=2", "verifier.add=1 verifier.add=2"])
+def test_what_is_no_list_cannot_be_edited(settings):
+    with pytest.raises(qp.RecipeError, match=r"^verify: (seed: must be|verifier.add: there is no)"):
+        changed("verify", settings)
