@@ -1,5 +1,6 @@
 """The tokens of a document as arrays. A chunk, a paragraph or a sentence is a range of them."""
 
+import re
 from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
 from itertools import pairwise
@@ -22,6 +23,10 @@ T = TypeVar("T")
 
 # Characters are spelt out this many tokens at a time, to keep the index arrays small.
 _BLOCK = 2**16
+# An em quad stands for a cut between two sentences, which may have taken the full stop. The bound
+# is kept in the text, since a fitted folder stores only that.
+_SENTENCE_SPACE = "\u2001"
+_BLANK_LINE = "\n\n"
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -67,22 +72,24 @@ class Tokens:
 
     @property
     def text(self) -> str:
-        """The text of these tokens. One white space stands for each passage that was cut."""
+        """The text of these tokens.
+
+        White space stands for each passage that was cut or is not the author's. It still parts
+        the paragraphs or the sentences on its two sides.
+        """
         return self.excerpt()[0]
 
     def excerpt(self) -> tuple[str, Ints]:
         """Return `text`, and the offset at which each token starts in it."""
         if not len(self):
             return "", self.starts
-        text, gaps = self.document.text, []
-        if self._part_of:
-            gaps = (np.flatnonzero(np.diff(self.positions) != 1) + 1).tolist()
+        text, gaps = self.document.text, self._gaps()
         parts, offsets, size = [], [], 0
-        for first, end in pairwise([0, *gaps, len(self)]):
+        for first, end in pairwise([0, *sorted(gaps), len(self)]):
             start = int(self.starts[first])
             if first:
-                parts.append(text[start - 1] if text[start - 1 : start].isspace() else " ")
-                size += 1
+                parts.append(gaps[first])
+                size += len(parts[-1])
             parts.append(text[start : self.ends[end - 1]])
             offsets.append(self.starts[first:end] + (size - start))
             size += len(parts[-1])
@@ -154,7 +161,7 @@ class Tokens:
         """The sentence boundaries: sentence i is `tokens[bounds[i] : bounds[i + 1]]`."""
         if (given := self.whole.annotation) and len(given.sentences):
             return self._within(given.sentences)
-        return self._within(self.memo("sentences", self.lexicon.tokenizer.sentences))
+        return self._within(self.memo("sentences", Tokens._found_sentences))
 
     @property
     def paragraphs(self) -> Ints:
@@ -181,6 +188,37 @@ class Tokens:
     @property
     def _picked(self) -> slice | Ints:
         return self.positions if self._part_of else slice(None)
+
+    def _found_sentences(self) -> Ints:
+        bounds, text = self.lexicon.tokenizer.sentences(self), self.document.text
+        marks = [mark.start() for mark in re.finditer(_SENTENCE_SPACE, text)]
+        return np.union1d(bounds, self.starts.searchsorted(marks)) if marks else bounds
+
+    def _gaps(self) -> dict[int, str]:
+        """Return the white space to put before each token that follows omitted text."""
+        gaps = {}
+        if self._part_of:
+            places = self.positions
+            for first in (np.flatnonzero(np.diff(places) != 1) + 1).tolist():
+                gaps[first] = self.whole._space_between(places[first - 1], places[first])
+        if resumed := [start for start, _ in self.document.own_ranges[1:]]:
+            stretches = np.searchsorted(resumed, self.starts, "right")
+            gaps |= dict.fromkeys((np.flatnonzero(np.diff(stretches)) + 1).tolist(), _BLANK_LINE)
+        return gaps
+
+    def _space_between(self, last: int, first: int) -> str:
+        """Return what stands for a cut between two tokens of a whole document."""
+        own = self.document.text[self.ends[first - 1] : self.starts[first]]
+        paragraphs = self.paragraphs
+        before, after = paragraphs.searchsorted([last, first], "right")
+        if before != after:
+            # Blank lines among single line ends would pass for the only ends of paragraphs.
+            are_whole = (paragraphs[before], paragraphs[after - 1]) == (last + 1, first)
+            return own if are_whole and own.isspace() else _BLANK_LINE
+        before, after = self.sentences.searchsorted([last, first], "right")
+        if before != after:
+            return _SENTENCE_SPACE
+        return own[-1] if own[-1:].isspace() else " "
 
     def _spelt_out(self, layer: str) -> Symbols:
         spelling, joined = self.lexicon.spelling(layer), ~self.spaced

@@ -76,7 +76,7 @@ def test_the_text_of_tokens_lacks_what_was_cut():
     (text,) = invented.tokenize("One two.\n\nSecret words here. Three(secret)four.")
     forms = text.layer("lower").strings()
     kept = text[[n for n, form in enumerate(forms) if form not in ("secret", "words", "here")]]
-    assert kept.text == "One two. . Three( )four."
+    assert kept.text == "One two.\n\n. Three( )four."
     string, starts = kept.excerpt()
     spelt = [string[a : a + n] for a, n in zip(starts, kept.ends - kept.starts, strict=True)]
     assert spelt == kept.layer("form").strings()
