@@ -47,17 +47,33 @@ class Provenance:
         """Record a recipe and its language, with the hash of each corpus by name."""
         versions = versions_of(recipe, language.tokenizer)
         tokenizer = name_of(language.tokenizer)
-        inputs = corpora | dict(recipe.files)
+        inputs = dict(corpora)
+        for name, digest in recipe.files.items():
+            _enter(inputs, name, digest)
         return cls(recipe.to_dict(), versions, recipe.seed, language.code, tokenizer, inputs)
 
     def with_inputs(self, documents: Iterable[Document]) -> "Provenance":
         """Return a copy that also has the hashes of one result's own documents."""
-        given = list(documents)
+        return self.with_hashes((d.id, d.sha256, d.file) for d in documents)
+
+    def with_hashes(self, texts: Iterable[tuple[str, str, FileInfo | None]]) -> "Provenance":
+        """Return a copy that also has these texts, each given as its id, its hash and its file."""
+        taken = dict(self.inputs)
+        own = [(_enter(taken, name, digest), digest, file) for name, digest, file in texts]
         return attrs.evolve(
             self,
-            inputs={d.id: d.sha256 for d in given} | dict(self.inputs),
-            files={d.id: d.file for d in given if d.file} | dict(self.files),
+            inputs={key: digest for key, digest, _ in own} | dict(self.inputs),
+            files={key: file for key, _, file in own if file} | dict(self.files),
         )
+
+
+def _enter(inputs: dict[str, str], name: str, digest: str) -> str:
+    """Add a hash under its name, numbered if another input has that name. Return the key."""
+    key, number = name, 1
+    while inputs.setdefault(key, digest) != digest:
+        number += 1
+        key = f"{name} ({number})"
+    return key
 
 
 @attrs.frozen(kw_only=True)

@@ -16,16 +16,20 @@ from quillprint.tasks import TASKS, load
 
 
 def build_recipe(
-    table: Mapping[str, Any], name: str, overrides: Mapping[str, Any] | None = None
+    table: Mapping[str, Any],
+    name: str,
+    overrides: Mapping[str, Any] | None = None,
+    *,
+    is_stored: bool = False,
 ) -> Any:
     """Return an instance of the task's recipe class, or raise every error in the table at once."""
     try:
-        return _build(copy.deepcopy(dict(table)), name, overrides or {})
+        return _build(copy.deepcopy(dict(table)), name, overrides or {}, is_stored)
     except RecursionError:
         raise RecipeError(f"{name}: nested too deeply for a recipe.", file=name) from None
 
 
-def _build(keys: dict[str, Any], name: str, overrides: Mapping[str, Any]) -> Any:
+def _build(keys: dict[str, Any], name: str, overrides: Mapping[str, Any], is_stored: bool) -> Any:
     keys = spelt_out(keys)
     for key, value in overrides.items():
         is_list = key == "guards" and isinstance(value, list | tuple)
@@ -39,9 +43,12 @@ def _build(keys: dict[str, Any], name: str, overrides: Mapping[str, Any]) -> Any
         )
     seed = keys.get("seed")
     builder = Builder(seed if type(seed) is int and 0 <= seed < 2**32 else DEFAULT_SEED)
+    builder.is_stored = is_stored
     if "similarity" in keys:
         # A wrong measure is reported below, with the recipe's other errors.
-        measure = Builder(builder.seed).value(Similarity, keys["similarity"], "similarity")
+        measure = attrs.evolve(builder, problems=[]).value(
+            Similarity, keys["similarity"], "similarity"
+        )
         builder.similarity = measure if isinstance(measure, Similarity) else None
     recipe = builder.instance(load(TASKS[task].recipe), keys, name=name)
     if builder.problems:

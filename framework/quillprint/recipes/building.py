@@ -30,6 +30,8 @@ class Builder:
     seed: int = DEFAULT_SEED
     # The measure at the top of the recipe, for every option `similarity` that is not written.
     similarity: Similarity | None = None
+    # Whether the tables are from a fitted folder, which lacks the options that were added later.
+    is_stored: bool = False
     problems: list[RecipeError] = attrs.Factory(list)
 
     def instance(
@@ -156,7 +158,9 @@ class Builder:
             return self._fail(path, str(error), error.code)
         if not issubclass(cls, hint):
             return self._fail(path, f'"{name}" cannot serve here; it is no {hint.__name__}.')
-        return self.instance(cls, table, path)
+        return self.instance(
+            cls, {**cls.former_options, **table} if self.is_stored else table, path
+        )
 
     def _shared(self, cls: type, key: str) -> Any:
         """Return the value that an option takes from the top of the recipe, or None."""

@@ -38,7 +38,9 @@ def options_of(owner: object, shared: Mapping[str, Any] = _DEFAULTS) -> dict[str
         inherited = key in shared and value == (
             field.default if shared[key] is None else shared[key]
         )
-        if not inherited and not (value is None and field.default is None):
+        # Left out, an option would take the recipe's value, or in a fitted folder its former one.
+        otherwise = field.default, shared.get(key), getattr(owner, "former_options", {}).get(key)
+        if not inherited and not all(one is None for one in (value, *otherwise)):
             table[key] = as_written(value, shared)
     return table
 

@@ -183,3 +183,11 @@ def test_an_option_may_have_the_name_of_an_edit():
 def test_what_is_no_list_cannot_be_edited(settings):
     with pytest.raises(qp.RecipeError, match=r"^verify: (seed: must be|verifier.add: there is no)"):
         changed("verify", settings)
+
+
+def test_a_component_that_declines_the_measure_at_the_top_still_does_when_written():
+    recipe = qp.load_recipe("segment", {"similarity": "manhattan", "segmenter.similarity": "none"})
+    assert recipe.segmenter.similarity is None
+    assert (
+        qp.load_recipe(recipe.to_dict()) == recipe == qp.load_recipe(recipe, {"seed": recipe.seed})
+    )

@@ -9,6 +9,7 @@ import pytest
 import quillprint as qp
 from invented import corpus, prose
 from quillprint_plugins.features.words import Words
+from quillprint_plugins.languages.generic import Generic
 
 CASE = prose(0, 0), [prose(0, 1), prose(0, 2)]
 
@@ -151,3 +152,28 @@ def test_a_state_that_would_not_open_never_replaces_one_that_does(fitted, folder
     with pytest.raises(qp.RecipeError, match="reference_hash"):
         attrs.evolve(fitted, reference_hash=5).save(folder)
     assert qp.load_recipe(folder).reference_hash == fitted.reference_hash
+
+
+@pytest.mark.parametrize("overrides", [{}, {"tokenizer": "generic"}])
+def test_the_recipe_of_an_older_folder_repeats_its_results(tmp_path, overrides):
+    texts = ["ｋａ ka mo", "ｋａ ｋａ ka ru", "ka mo mo ｍｏ ru"]
+    first_edition = {"tokenizer": Generic(edition=1), "features.scale": "none"}
+    fitted = qp.load_recipe("features", first_edition).fit(texts)
+    named = qp.load_recipe("features", overrides | {"features.scale": "none"})
+    attrs.evolve(fitted, recipe=named).save(tmp_path)
+    # The first release knew no editions.
+    rewrite_state(tmp_path, lambda state: state.replace('"edition": 1, ', ""))
+    manifest = json.loads((tmp_path / "fitted.json").read_text())
+    manifest["recipe"].get("tokenizer", {}).pop("edition", None)
+    recipe = json.dumps(manifest["recipe"], sort_keys=True)
+    manifest["sha256"]["recipe"] = hashlib.sha256(recipe.encode()).hexdigest()
+    (tmp_path / "fitted.json").write_text(json.dumps(manifest))
+
+    table = qp.load_recipe(tmp_path).extract(texts)
+    assert table.provenance.recipe["tokenizer"]["edition"] == 1
+    again = qp.load_recipe(table.provenance.recipe).extract(texts)
+    assert again.values.tolist() == table.values.tolist() != named.extract(texts).values.tolist()
+
+
+def test_a_new_folder_keeps_its_recipe_as_it_was_given(fitted, folder):
+    assert qp.load_recipe(folder).recipe == fitted.recipe

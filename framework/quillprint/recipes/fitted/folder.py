@@ -12,7 +12,7 @@ from quillprint.discovery import catalogue, versions_of
 from quillprint.errors import QuillprintError, RecipeError
 from quillprint.output.files import replacing_folder, sha256_of
 from quillprint.recipes.assembly import build_recipe
-from quillprint.recipes.fitted.migration import OutdatedState
+from quillprint.recipes.fitted.migration import OutdatedState, with_former_tokenizer
 from quillprint.recipes.fitted.state import Freezer, OutdatedError, thaw
 from quillprint.recipes.tables import name_of
 
@@ -107,8 +107,9 @@ def _read_files(folder: Path, *, migrate: bool = True) -> object:
     for name, found in (hashes | {"recipe": _recipe_hash(manifest["recipe"])}).items():
         if found != manifest["sha256"][name]:
             raise RecipeError(f"its {name} was changed or damaged after fitting. Fit it again.")
-    recipe = build_recipe(manifest["recipe"], str(folder))
+    recipe = build_recipe(manifest["recipe"], str(folder), is_stored=True)
     nodes, arrays = json.loads((folder / STATE).read_bytes()), _read_arrays(folder / ARRAYS)
+    recipe = with_former_tokenizer(recipe, nodes, arrays)
     changed = [key for key, revision in manifest["revisions"].items() if _revision(key) != revision]
     try:
         if changed:

@@ -11,7 +11,9 @@ import attrs
 from numpy.typing import NDArray
 
 from quillprint.errors import RecipeError
+from quillprint.recipes.building import default_of
 from quillprint.recipes.fitted.state import thaw
+from quillprint.recipes.tables import keys_of
 
 
 @attrs.frozen(eq=False)
@@ -44,3 +46,16 @@ class OutdatedState:
     def _thawed(self, written: Any) -> Any:
         is_node = isinstance(written, list)
         return thaw(self.nodes, self.arrays, self.recipe, written[0]) if is_node else written
+
+
+def with_former_tokenizer(
+    recipe: Any, nodes: list[dict[str, Any]], arrays: Mapping[str, NDArray[Any]]
+) -> Any:
+    """Name the folder's tokenizer in its recipe, if the recipe alone would now get another."""
+    place = next((n for n, node in enumerate(nodes) if node.get("tag") == "language"), None)
+    if place is None or recipe.tokenizer:
+        return recipe
+    used = thaw(nodes, arrays, recipe, place).tokenizer
+    fields = keys_of(type(used))
+    is_former = any(getattr(used, key) != default_of(fields[key]) for key in used.former_options)
+    return attrs.evolve(recipe, tokenizer=used) if is_former else recipe

@@ -169,7 +169,7 @@ def _sparse(kind: str, parts: list[NDArray[Any]], shape: list[int], widest: int)
 
 
 def _component(kind: str, table: dict[str, Any]) -> Any:
-    builder = Builder()
+    builder = Builder(is_stored=True)
     cls = catalogue().find(kind, table.pop("use")).load()
     component = builder.instance(cls, {**cls.former_options, **table})
     if builder.problems:
