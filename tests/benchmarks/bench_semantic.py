@@ -24,7 +24,7 @@ import numpy as np
 
 import quillprint as qp
 from benchmarks.harness import HERE, Row, Run, speed
-from quillprint_plugins.features.sentence_units import sentence_bounds
+from quillprint_plugins.features.sentence_units import units_of
 from quillprint_plugins.reuse.semantic.detector import Semantic
 
 _RECIPE = "reuse-semantic"
@@ -191,7 +191,7 @@ def measure_speed(bench):
 class _RandomVectors(Semantic):
     def embed(self, documents, tokenizer, workers):
         draw, texts = np.random.default_rng(len(documents[0].text)), tokenizer.tokenize(documents)
-        return [draw.standard_normal((len(sentence_bounds(text)[1]), 384)) for text in texts]
+        return [draw.standard_normal((len(units_of(text)[1]), 384)) for text in texts]
 
 
 def measure_index(bench):

@@ -96,6 +96,10 @@ class Features:
         values = self.sparse()
         return np.bincount(values.indices[values.data != 0], minlength=len(self.names))
 
+    def most_widespread(self, top: int) -> Ints:
+        """Return the `top` columns that are in most rows. Ties go by the sum, then by the order."""
+        return np.lexsort((-self.column_sums(), -self.document_frequencies()))[:top]
+
 
 def picked_names(names: Sequence[str], which: Ints) -> Sequence[str]:
     """Return the chosen names of columns, without spelling out those of n-grams."""

@@ -13,7 +13,7 @@ from quillprint.features.matrix import Features
 from quillprint.text.tokens import Tokens
 from quillprint.workers import Workers
 from quillprint_plugins.features.sentence_model import SentenceModel, sentence_model
-from quillprint_plugins.features.sentence_units import sentence_bounds, spelt_out, unit_rows
+from quillprint_plugins.features.sentence_units import spelt_out, unit_rows, units_of
 
 _VERSION = re.compile(r"\w[\w.+-]*(/\w[\w.+-]*)*")
 
@@ -44,6 +44,7 @@ class Embeddings(FeatureExtractor):
     )
 
     def __attrs_post_init__(self) -> None:
+        super().__attrs_post_init__()
         # The hub's client makes a path in its cache from it.
         if self.version and not _VERSION.fullmatch(self.version):
             raise RecipeError(f'version: "{self.version:.80}" is no commit, tag or branch.')
@@ -54,7 +55,7 @@ class Embeddings(FeatureExtractor):
 
     def measure(self, texts: Sequence[Tokens]) -> Features:
         model = self.load()
-        units = [sentence_bounds(text) for text in texts]
+        units = [units_of(text) for text in texts]
         wordings = [spelt_out(text, bounds) for text, (bounds, _) in zip(texts, units, strict=True)]
         rows = np.zeros((len(texts), model.dimensions))
         for number, vectors in enumerate(model.embed_each(wordings, Workers())):

@@ -11,7 +11,8 @@ import numpy as np
 
 from quillprint import option
 from quillprint.features.extractor import NgramExtractor
-from quillprint.text.tokens import Lexicon, Symbols, Tokens, shared_labels
+from quillprint.text.tokens import Lexicon, Symbols, Tokens
+from quillprint_plugins.features.masking import widespread
 
 # The masks cannot clash with a token, since a bracket is always a token of its own.
 MASKS = ("[word]", "[Word]", "[number]")
@@ -32,15 +33,8 @@ class Frames(NgramExtractor):
     def adapt(self, texts: Sequence[Tokens]) -> Self:
         if self.vocabulary is not None:
             return self
-        sequences = [text.layer("lower") for text in texts]
-        labels, tables = shared_labels(sequences)
-        spread, uses = np.zeros((2, len(labels)), np.int64)
-        for table, sequence in zip(tables, sequences, strict=True):
-            ids = table.take(sequence.ids)
-            spread[ids] += 1
-            np.add.at(uses, ids, 1)
-        kept = np.lexsort((-uses, -spread))[: self.keep]
-        return attrs.evolve(self, vocabulary=tuple(labels[i] for i in kept.tolist()))
+        kept = widespread([text.layer("lower") for text in texts], self.keep)
+        return attrs.evolve(self, vocabulary=kept)
 
     def symbols(self, text: Tokens) -> Symbols:
         types = text.lexicon.memo(("frames", self.vocabulary), self._mask)

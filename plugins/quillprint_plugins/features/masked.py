@@ -9,7 +9,7 @@ import attrs
 from quillprint import option
 from quillprint.features.extractor import NgramExtractor
 from quillprint.text.tokens import Symbols, Tokens
-from quillprint_plugins.features.masking import mask, widespread_words
+from quillprint_plugins.features.masking import mask, widespread
 
 # How many frequent words replace a missing list of function words. A language uses about this many
 # often.
@@ -43,7 +43,7 @@ class Masked(NgramExtractor):
         if self.keep is None and "function_words" in tokenizer.offers:
             return self
         top = _STAND_INS if self.keep is None else self.keep
-        return attrs.evolve(self, keep=widespread_words(texts, top))
+        return attrs.evolve(self, keep=widespread([text.words() for text in texts], top))
 
     def symbols(self, text: Tokens) -> Symbols:
         return mask(text, self._kept, self.classes)

@@ -30,11 +30,10 @@ def mask(text: Tokens, keep: frozenset[str] | None = None, classes: bool = False
     return Symbols(np.where(ids == 0, len(types.labels) + tags.ids, ids), labels)
 
 
-def widespread_words(texts: Sequence[Tokens], top: int) -> tuple[str, ...]:
-    """Return the words found in most texts, to stand in for a list of function words."""
-    counts = count_ngrams([text.words() for text in texts])
-    order = np.lexsort((-counts.column_sums(), -counts.document_frequencies()))
-    return tuple(counts.names[column] for column in order[:top].tolist())
+def widespread(sequences: Sequence[Symbols], top: int) -> tuple[str, ...]:
+    """Return the symbols found in most sequences, to stand in for a list of function words."""
+    counts = count_ngrams(sequences)
+    return tuple(counts.names[column] for column in counts.most_widespread(top).tolist())
 
 
 def _mask_types(lexicon: Lexicon, keep: frozenset[str] | None) -> Symbols:

@@ -124,7 +124,7 @@ def _download(model: str, revision: str | None) -> Path:
         raise UnavailableError(
             f"{model}: this model is not on this computer, and could not be downloaded "
             f"({type(error).__name__}). Check its name and connect to the internet once, or copy "
-            "the model's folder here and name it with `detector.embedder.model=FOLDER`."
+            "the model's folder here and give its path as the option `model` of `embeddings`."
         ) from error
 
 

@@ -15,7 +15,7 @@ _FIRST_SYLLABLE, _LAST_SYLLABLE, _LETTERS_IN_SYLLABLE = "\u3040", "\ufaff", 3
 _LONGEST, _PIECE = 360, 150
 
 
-def sentence_bounds(tokens: Tokens) -> tuple[Ints, Ints]:
+def units_of(tokens: Tokens) -> tuple[Ints, Ints]:
     """Return the bounds of the units among the tokens, and each unit's size in letters."""
     sizes = tokens.lexicon.memo("sizes in letters", _sizes)[tokens.ids] + tokens.spaced
     reached = np.append(0, np.cumsum(sizes))

@@ -22,7 +22,7 @@ from quillprint.text_reuse.detector import (
 )
 from quillprint.workers import Workers
 from quillprint_plugins.features.embeddings import Embeddings
-from quillprint_plugins.features.sentence_units import sentence_bounds, spelt_out
+from quillprint_plugins.features.sentence_units import spelt_out, units_of
 from quillprint_plugins.reuse.passages import Passages
 from quillprint_plugins.reuse.semantic.growing import (
     Grower,
@@ -79,7 +79,7 @@ class Semantic(Passages):
         model = model_of(self.embedder)
         assert model is not None
         texts = tokenized(documents, tokenizer)
-        return model.embed_each([spelt_out(t, sentence_bounds(t)[0]) for t in texts], workers)
+        return model.embed_each([spelt_out(t, units_of(t)[0]) for t in texts], workers)
 
     # A weak chain can cover much of a text, so pairs below the bar cannot be ranked by score.
     rank = ReuseDetector.rank

@@ -17,7 +17,7 @@ from quillprint.text_reuse.detector import Span
 from quillprint.workers import Workers
 from quillprint_plugins.features.embeddings import Embeddings
 from quillprint_plugins.features.sentence_model import HOW_TO_INSTALL, SentenceModel
-from quillprint_plugins.features.sentence_units import sentence_bounds, spelt_out, unit_rows
+from quillprint_plugins.features.sentence_units import spelt_out, unit_rows, units_of
 from quillprint_plugins.reuse.compared_text import ComparedText
 from quillprint_plugins.reuse.disguises import as_seen, stored_span
 
@@ -37,7 +37,7 @@ class Sentences:
 
     @classmethod
     def of(cls, text: ComparedText, tokens: Tokens) -> "Sentences":
-        bounds, sizes = sentence_bounds(tokens)
+        bounds, sizes = units_of(tokens)
         return cls(text, tokens, bounds, sizes, spelt_out(tokens, bounds))
 
     def __len__(self) -> int:

@@ -11,7 +11,7 @@ import quillprint as qp
 from quillprint.testing import check, check_plugin, running
 from quillprint_plugins.features.characters import Characters
 from quillprint_plugins.features.embeddings import Embeddings
-from quillprint_plugins.features.sentence_units import sentence_bounds, spelt_out
+from quillprint_plugins.features.sentence_units import spelt_out, units_of
 from quillprint_plugins.languages.generic import Generic
 from quillprint_plugins.reuse.semantic.detector import Semantic
 from quillprint_plugins.reuse.semantic.scoring import TRANSLATION, Link, chains
@@ -151,7 +151,7 @@ def test_the_best_chain_is_the_best_of_all_subsets():
 @pytest.mark.parametrize("text", ["word, and more " * 200, "字" * 500, "ภาษาไทย " * 200])
 def test_a_text_without_full_stops_is_cut_into_pieces(text):
     (tokens,) = Generic().tokenize([qp.Document("", text)])
-    bounds, sizes = sentence_bounds(tokens)
+    bounds, sizes = units_of(tokens)
     assert sizes.min() > 0 and sizes.max() <= 360
     assert "".join("".join(spelt_out(tokens, bounds)).split()) == "".join(text.split())
 
