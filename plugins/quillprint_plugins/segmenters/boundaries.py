@@ -8,13 +8,14 @@ none.
 import math
 import operator
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, cached_property, partial
+from functools import cache, partial
 
 import attrs
 import numpy as np
 
+from quillprint import option
 from quillprint.arrays import Bools, Floats
-from quillprint_plugins.segmenters.cut_measures import BlockFeatures, BlockWindow
+from quillprint_plugins.segmenters.cut_measures import BlockFeatures, BlockWindow, CutMeasures
 
 # The penalty for each proposed segment. It is low, so that nearly every true cut is proposed.
 _PENALTY = 3.0
@@ -27,53 +28,63 @@ _WHOLE = 160
 _WINDOW, _MARGIN = 128, 24
 # The threshold rises by this much times the log of the number of windows.
 _BY_WINDOWS = 2.5
-# The positions of the punctuation measures. Punctuation may be an editor's, so it adds at most this
-# share to the other evidence.
-_HABITS, _MARKS_ADD = slice(10, 12), 0.5
+# Punctuation may be an editor's, so the habits add at most this share to the other evidence.
+_MARKS_ADD = 0.5
 # Punctuation also affects the character views, so the evidence is capped at this multiple of the
-# contrast in words, which is the measure at this position.
-_WORDS, _BY_WORDS = 2, 20.0
+# contrast in words.
+_BY_WORDS = 20.0
 # The length in blocks at which `first_by_length` adds nothing to the threshold.
 USUAL = 40
 # The blocks on either side over which the contrast at a bound is taken.
 _SIDE = 6
+
+_coefficients = operator.attrgetter(*CutMeasures._fields)
 
 
 @attrs.frozen
 class CutWeights:
     """The linear model of a cut, fitted by tests/benchmarks/tune_segment.py in five languages."""
 
-    # The coefficient of each measure that `BlockWindow.measure` returns.
-    smaller_size: float = 2.02
-    window_size: float = -2.23
-    word_contrast: float = 4.84
-    thread_within: float = 0.28
-    joint_contrast: float = 0.11
-    thread_across: float = -1.31
-    few_names: float = 4.69
-    names_shared: float = -4.01
-    names_shared_within: float = 0.73
-    cast_elsewhere: float = -1.69
-    habits_shared: float = -3.68
-    habit_peaks: float = 0.83
-    wording_shared: float = -0.6
-    letter_pairs_shared: float = 4.79
-    # The intercept, which is added to each cut's evidence.
-    each: float = -2.99
-    # Added once to a document with any cut; the second is multiplied by the log of its length.
-    first: float = -3.49
-    first_by_length: float = -0.08
+    # The coefficient of each of the `CutMeasures`.
+    smaller_size: float = option(2.02, "The log of the smaller side's length in blocks.")
+    window_size: float = option(-2.23, "The log of the window's length in blocks.")
+    word_contrast: float = option(4.84, "How much more the words agree within a side than across.")
+    thread_within: float = option(
+        0.28, "How much more alike neighbouring blocks of one side are than blocks across the cut."
+    )
+    joint_contrast: float = option(0.11, "The same as `word_contrast`, in all views together.")
+    thread_across: float = option(
+        -1.31,
+        "How much more alike the blocks next to the cut are than all blocks across it: whether "
+        "the text carries on.",
+    )
+    few_names: float = option(4.69, "1 for a text without names, falling towards 0 with many.")
+    names_shared: float = option(-4.01, "The names on both sides, against chance.")
+    names_shared_within: float = option(
+        0.73, "The names in both halves of the larger side, against chance."
+    )
+    cast_elsewhere: float = option(
+        -1.69,
+        "The share of the smaller side's recurring names that occur in the rest of the window, as"
+        " a log.",
+    )
+    habits_shared: float = option(-3.68, "The clause shapes on both sides, against chance.")
+    habit_peaks: float = option(0.83, "How far single clause shapes differ beyond chance.")
+    wording_shared: float = option(
+        -0.6, "The smaller side's 4-grams in the rest of the window, against chance."
+    )
+    letter_pairs_shared: float = option(4.79, "The same for pairs of letters.")
 
-    @cached_property
-    def _values(self) -> tuple[float, ...]:
-        return attrs.astuple(self)
+    each: float = option(-2.99, "The intercept, which is added to each cut's evidence.")
+    first: float = option(-3.49, "Added once to a document with any cut.")
+    first_by_length: float = option(-0.08, "The same, times the log of the document's length.")
 
-    def evidence(self, measures: tuple[float, ...]) -> float:
+    def evidence(self, measures: CutMeasures) -> float:
         """Return the evidence for a cut with these measures."""
-        terms = list(map(operator.mul, self._values, measures))
-        marks = sum(terms[_HABITS])
+        terms = CutMeasures._make(map(operator.mul, _coefficients(self), measures))
+        marks = terms.habits_shared + terms.habit_peaks
         rest = sum(terms) - marks + self.each
-        return min(rest + min(marks, _MARKS_ADD * max(rest, 0)), _BY_WORDS * measures[_WORDS])
+        return min(rest + min(marks, _MARKS_ADD * max(rest, 0)), _BY_WORDS * measures.word_contrast)
 
     def of_cut(self, window: BlockWindow, start: int, cut: int, end: int) -> float:
         return self.evidence(window.measure(start, cut, end))

@@ -36,8 +36,7 @@ def find_change_points(
     if len(blocks) < _FEWEST_BLOCKS:
         return blocks, {}
     counts = count_ngrams([text.words() for text in blocks.texts()])
-    columns = np.lexsort((-counts.column_sums(), -counts.document_frequencies()))[:_WORDS]
-    rows = np.sqrt(counts.columns(columns).relative().dense())
+    rows = np.sqrt(counts.columns(counts.most_widespread(_WORDS)).relative().dense())
     rows -= rows.mean(axis=0)
     similarity = SelfSimilarity.of_rows(rows / rows.std(axis=0).clip(min=1e-9), measure)
     similarity = without_dialogue(similarity, dialogue_marks(blocks))

@@ -1,7 +1,7 @@
 """A window of consecutive blocks, and the measures by which a cut in it is judged."""
 
 import math
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 import attrs
 import numpy as np
@@ -26,6 +26,25 @@ _NEAR = 3
 _ANOTHER_SCRIPT = -1.3
 # With this many mentions of names, the measure `few_names` is one half.
 _FEW_NAMES = 10
+
+
+class CutMeasures(NamedTuple):
+    """The measures of one cut. `CutWeights` explains and weighs each, under the same name."""
+
+    smaller_size: float
+    window_size: float
+    word_contrast: float
+    thread_within: float
+    joint_contrast: float
+    thread_across: float
+    few_names: float
+    names_shared: float
+    names_shared_within: float
+    cast_elsewhere: float
+    habits_shared: float
+    habit_peaks: float
+    wording_shared: float
+    letter_pairs_shared: float
 
 
 @attrs.frozen
@@ -83,8 +102,8 @@ class BlockWindow:
     def __len__(self) -> int:
         return len(self.joint)
 
-    def measure(self, start: int, cut: int, end: int) -> tuple[float, ...]:
-        """Return the measures of a cut between two segments, in the order of `CutWeights`."""
+    def measure(self, start: int, cut: int, end: int) -> CutMeasures:
+        """Return the measures of a cut between two segments."""
         small, large = sorted((range(start, cut), range(cut, end)), key=len)
         middle = (large.start + large.stop) // 2
         share, part = len(small) / (end - start), len(small) / len(self)
@@ -94,19 +113,24 @@ class BlockWindow:
         early, late = (_count(present.names, half) for half in halves)
         other_habits = _count(present.habits, large)
         wording, pairs = _count(present.wording, small), _count(present.letter_pairs, small)
-        return (
-            math.log(len(small)),
-            math.log(len(self)),
-            math.log(max(1 + float(self.words.contrast(start, cut, end)), 0.3)),
-            *self._continuity(start, cut, end),
-            _FEW_NAMES / (_FEW_NAMES + int((names + early + late).sum())),
-            _sharing(names, early + late, share, by_spread=True),
-            _sharing(early, late, 0.5),
-            _names_elsewhere(names, spreads.names - names),
-            _sharing(habits, other_habits, share),
-            _peaks(habits, other_habits, share, end - start),
-            _sharing(wording, spreads.wording - wording, part),
-            max(_sharing(pairs, spreads.letter_pairs - pairs, part), _ANOTHER_SCRIPT),
+        thread_within, joint_contrast, thread_across = self._continuity(start, cut, end)
+        return CutMeasures(
+            smaller_size=math.log(len(small)),
+            window_size=math.log(len(self)),
+            word_contrast=math.log(max(1 + float(self.words.contrast(start, cut, end)), 0.3)),
+            thread_within=thread_within,
+            joint_contrast=joint_contrast,
+            thread_across=thread_across,
+            few_names=_FEW_NAMES / (_FEW_NAMES + int((names + early + late).sum())),
+            names_shared=_sharing(names, early + late, share, by_spread=True),
+            names_shared_within=_sharing(early, late, 0.5),
+            cast_elsewhere=_names_elsewhere(names, spreads.names - names),
+            habits_shared=_sharing(habits, other_habits, share),
+            habit_peaks=_peaks(habits, other_habits, share, end - start),
+            wording_shared=_sharing(wording, spreads.wording - wording, part),
+            letter_pairs_shared=max(
+                _sharing(pairs, spreads.letter_pairs - pairs, part), _ANOTHER_SCRIPT
+            ),
         )
 
     def _continuity(self, start: int, cut: int, end: int) -> tuple[float, float, float]:

@@ -16,6 +16,7 @@ from quillprint.storage import stored
 from quillprint_plugins.features.characters import Characters
 from quillprint_plugins.features.clause_shapes import ClauseShapes
 from quillprint_plugins.features.names import Names
+from quillprint_plugins.features.sentence_units import unit_rows
 from quillprint_plugins.features.words import Words
 from quillprint_plugins.segmenters.gap_measures import Gaps, surface
 from quillprint_plugins.segmenters.predictors import Regression, Trees, chances, fit_sparse
@@ -115,7 +116,7 @@ class GapMeasurer:
         rates = np.sqrt(np.abs(first.known(counts[0].relative())[:, :_COMMONEST].toarray()))
         measures = [
             *(gaps.cosines(view.values) for view in views),
-            *(gaps.cosines(_unit_length(rows)) for rows in (subjects, subjects[:, :_BROAD])),
+            *(gaps.cosines(unit_rows(rows)) for rows in (subjects, subjects[:, :_BROAD])),
             np.abs(rates[gaps.left] - rates[gaps.left + 1]),
             gaps.contrasts(np.concatenate([surface(units) for units in gaps.documents])),
             gaps.positions(),
@@ -153,7 +154,3 @@ class TrainedModel:
 def _with_scores(gaps: Gaps, measures: Floats, scores: Floats) -> Floats:
     beside = gaps.shifted(scores, -1), gaps.shifted(scores, 1)
     return np.column_stack([measures, scores, *beside, gaps.in_context(scores)])
-
-
-def _unit_length(rows: Floats) -> Floats:
-    return np.asarray(rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(min=1e-9))

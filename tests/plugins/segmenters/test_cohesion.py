@@ -2,10 +2,13 @@ import re
 import textwrap
 import unicodedata
 
+import attrs
 import pytest
 
 import quillprint as qp
 from invented import prose
+from quillprint_plugins.segmenters.boundaries import CutWeights
+from quillprint_plugins.segmenters.cut_measures import CutMeasures
 
 
 def paragraphs(author, work=0, words=1500, habit=1.5):
@@ -120,3 +123,7 @@ def test_any_measure_finds_a_clear_change_and_no_other(measure):
     assert cuts(result) == [len(before)]
     assert (result.strengths == segmented(before, after).strengths) == (measure == "cosine")
     assert not cuts(segmented(paragraphs(1, words=3000), similarity=measure))
+
+
+def test_the_weights_stand_in_the_order_in_which_tuning_finds_them():
+    assert tuple(attrs.fields_dict(CutWeights))[:-3] == CutMeasures._fields
