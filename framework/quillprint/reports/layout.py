@@ -103,7 +103,7 @@ def to_html(characters: int, spell: Callable[[str], str] = str, **content: Any) 
         _environment()
         .get_template("page.html")
         .render(
-            press=PageHelpers(characters, MOST_FIGURES),
+            helpers=PageHelpers(characters, MOST_FIGURES),
             style=Markup(asset(__package__, "page.css")),
             script=Markup(script),
             script_hash=digest,

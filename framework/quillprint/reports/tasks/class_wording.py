@@ -1,10 +1,11 @@
 """The sentences about a screened class that the terminal, the class page and the sheets share."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import PurePath
 
 from quillprint.documents import FileInfo
+from quillprint.output.labels import short_ids
 from quillprint.reports.formatting import counted, percent, written
 from quillprint.screening.result import Chance, Flag, ScreenedEssay
 
@@ -72,11 +73,22 @@ def style_in_brief(essay: ScreenedEssay) -> str:
 
 def row_names(essays: Sequence[ScreenedEssay]) -> list[str]:
     """Name each essay by its student, and by its file too if the student handed in several."""
-    counts = Counter(essay.author for essay in essays)
+    own = defaultdict(list)
+    for essay in essays:
+        own[essay.author].append(essay.id)
+    files = {student: iter(_told_apart(ids)) for student, ids in own.items()}
     return [
-        essay.author if counts[essay.author] == 1 else f"{essay.author}: {PurePath(essay.id).name}"
+        essay.author + f": {next(files[essay.author])}" * (len(own[essay.author]) > 1)
         for essay in essays
     ]
+
+
+def _told_apart(ids: Sequence[str]) -> list[str]:
+    """Name texts by their files, or else with their folders, or else by number."""
+    for names in ([PurePath(id).name for id in ids], short_ids(ids)):
+        if len(set(names)) == len(ids):
+            return names
+    return [f"{name} ({number})" for number, name in enumerate(names, 1)]
 
 
 def reasons(essays: Sequence[ScreenedEssay]) -> dict[str, str]:
