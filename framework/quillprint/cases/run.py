@@ -50,6 +50,8 @@ class Run:
     corrections: list[Correction] = attrs.Factory(list)
     # The warnings and failures that the run reported.
     messages: list[str] = attrs.field(factory=list, validator=_TEXTS)
+    # False if its failures left no result. A search that finds nothing is an answer.
+    answered: bool = attrs.field(default=True, validator=instance_of(bool))
 
     def to_json(self) -> bytes:
         return (json.dumps({"format": FORMAT} | attrs.asdict(self), indent=2) + "\n").encode()

@@ -25,7 +25,7 @@ class Outcome:
     errors: list[QuillprintError]
     # Whether the task ran to its end.
     finished: bool
-    # The report's HTML, if it was asked for.
+    # The report's HTML, if it was asked for and there is a result.
     page: str | None = None
     # Its number in the case, if it was kept.
     number: int | None = None
@@ -70,7 +70,7 @@ class HeadlessJob(Job):
         self.digest = digest
         finished = self.run(command)
         page = None
-        if finished and self.is_reported:
+        if finished and self.is_reported and self.is_answered:
             report = self.report(command)
             page = attrs.evolve(report, spell=self._spell or report.spell).html()
         return Outcome(self.lines or [], self.errors, finished, page, self.number)

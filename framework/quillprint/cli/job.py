@@ -2,13 +2,14 @@
 
 import argparse
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from quillprint.cli import command_module
 from quillprint.cli.lines import JsonLine, as_json, as_line
+from quillprint.cli.options import check_settings
 from quillprint.cli.terminal import Terminal
 from quillprint.errors import InputError, QuillprintError
 
@@ -137,6 +138,19 @@ class Job:
             self.errors.append(error)
             self._once(str(error))
 
+    @contextmanager
+    def going_on(self) -> Iterator[None]:
+        """Report a failure within, so that it does not cost the run its report and its case."""
+        try:
+            yield
+        except InputError as error:
+            self.fail(error)
+
+    @property
+    def is_answered(self) -> bool:
+        """Whether failures have left a result. It is known where a report or a case is wanted."""
+        return not self.failed or bool(self.reported or self.lines)
+
     def report(self, command: Sequence[str]) -> "Report":
         from quillprint.reports.page import Report
 
@@ -144,30 +158,29 @@ class Job:
         return Report(self.reported, notes=notes, command=command, case=self.digest, spell=spell)
 
     def _start(self) -> "Keeper | None":
-        """Refuse a report or a case that could not be written, before any work is spent on it."""
-        if (path := self._options.get("report")) is not None:
-            from quillprint.output.files import check_file
-            from quillprint.reports.destination import REPORT
+        """Refuse what could not be written, before any work is spent on it."""
+        from quillprint.cli.outputs import check_outputs
 
-            check_file(Path(path), REPORT)
+        check_outputs(self._options)
         if (folder := self._options.get("case")) is None:
             return None
         from quillprint.cases.writing import new_run
         from quillprint.cli.keeping import Keeper
 
-        if folder == "":
-            raise InputError("--case: an empty name is no folder.", key="case")
         self.lines = []
         new = self.resources.enter_context(new_run(Path(folder)))
         return Keeper(new, self._arguments, self.overrides)
 
     def _finish(self, command: Sequence[str], keeper: "Keeper | None") -> None:
         if keeper:
-            case = keeper.commit(command, self.lines or (), list(self._said), self.corrections)
+            lines, said = self.lines or (), list(self._said)
+            case = keeper.commit(command, lines, said, self.corrections, self.is_answered)
             self.number, self.digest = case.numbers[-1], case.digest()
             self.terminal.warn(f"Kept as run {self.number} of {case.folder}. Digest: {self.digest}")
-        if path := self._options.get("report"):
+        if (path := self._options.get("report")) and self.is_answered:
             self.report(command).save(path)
+        elif path:
+            self.terminal.warn(f"{path}: was not written, as there is no result.")
 
     def _unwritten(self, answers: Iterable[R | JsonLine | InputError]) -> Iterator[R]:
         for answer in answers:
@@ -197,7 +210,9 @@ def overrides_in(options: Mapping[str, Any]) -> dict[str, Any]:
     from quillprint.recipes.loading import parse_setting
 
     given = {key: options[key] for key in ("language", "seed") if options.get(key) is not None}
-    return given | dict(map(parse_setting, options.get("set", ())))
+    settings = dict(map(parse_setting, options.get("set", ())))
+    check_settings(settings.items())
+    return given | settings
 
 
 class _SaidAlreadyError(InputError):

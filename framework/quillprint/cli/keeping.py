@@ -59,6 +59,7 @@ class Keeper:
         lines: Sequence[str],
         messages: Sequence[str],
         corrections: Sequence[Correction],
+        answered: bool,
     ) -> Case:
         libraries = {name: version(name) for name in _LIBRARIES}
         run = Run(
@@ -72,6 +73,7 @@ class Keeper:
             inputs=self._inputs(),
             corrections=list(corrections),
             messages=list(messages),
+            answered=answered,
         )
         texts = {f"{key}.toml": tomli_w.dumps(r.to_dict()) for key, r in self._resolved.items()}
         texts[RESULTS] = "".join(f"{line}\n" for line in lines)

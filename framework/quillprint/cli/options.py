@@ -2,7 +2,10 @@
 
 import argparse
 import codecs
+from collections.abc import Iterable
 from typing import Any
+
+from quillprint.errors import RecipeError
 
 _PATHS = "AUTHORS", "DATA", "DIR", "FILE", "PATH"
 # Codes of countries that people type for their language, and that are no language's code.
@@ -44,6 +47,16 @@ def _language(code: str) -> str:
     if meant := _LANGUAGE_OF_COUNTRY.get(code):
         raise argparse.ArgumentTypeError(f'"{code}" is a country. Did you mean "{meant}"?')
     return code
+
+
+def check_settings(settings: Iterable[tuple[str, object]]) -> None:
+    """Check typed keys as their options are checked. A stored recipe is not held to this."""
+    for key, value in settings:
+        try:
+            if key == "language":
+                _language(str(value))
+        except argparse.ArgumentTypeError as error:
+            raise RecipeError(f"{key}: {error}", key=key) from None
 
 
 _OPTIONS: dict[str, dict[str, Any]] = {

@@ -21,7 +21,7 @@ Kind = Literal["input", "recipe", "override", "value", "local"]
 _INPUT_METAVARS = ("AUTHORS", "PATH")
 _INPUT_FOLDERS = ("problems", "pairs", "index")
 _VALUE_METAVARS = ("AUTHOR", "NAME")
-_OVERRIDES = ("set", "language", "seed")
+OVERRIDES = ("set", "language", "seed")
 _TRUTHS = {"true": True, "1": True, "on": True, "false": False, "0": False, "": False}
 
 
@@ -38,7 +38,7 @@ class Parameter:
     @property
     def kind(self) -> Kind:
         action = self.action
-        if action.dest in _OVERRIDES:
+        if action.dest in OVERRIDES:
             return "override"
         if action.metavar == "NAME|FILE|DIR":
             return "recipe"
@@ -81,7 +81,8 @@ class Parameter:
                 return _TRUTHS[str(given).lower()]
             value = convert(str(given)) if callable(convert) else str(given)
         except argparse.ArgumentTypeError as error:
-            raise InputError(f"{self.name}: {error}.") from error
+            end = "" if str(error).endswith("?") else "."
+            raise InputError(f"{self.name}: {error}{end}") from error
         except (KeyError, ValueError) as error:
             wanted = "true or false" if self.is_flag else "a number"
             raise InputError(f"{self.name}: must be {wanted}, not {given!r:.40}.") from error

@@ -33,6 +33,7 @@ def among_the_letters(examples, monkeypatch):
         (["--recipe", "burrows-delta"], 'is for "attribute"'),
         (["--jobs", "1", "--recipe", "verify"], "got both impostors and verify"),
         (["--language", "cz"], 'Did you mean "cs"?'),
+        (["--set", "language=cz"], 'Did you mean "cs"?'),
         (["--jobs", "0"], "jobs: must be at least 1"),
         (["--jobs", "two"], "--jobs: invalid int value"),
         (["--refrence", "others"], 'no option --refrence. Did you mean "--reference"?'),

@@ -42,3 +42,9 @@ def test_another_tasks_recipe_lends_its_tokenizer():
 
 def test_a_text_without_tokens():
     assert qp.tokenize(" ")[0].to_dict()["sentences"] == []
+
+
+def test_a_stored_recipe_may_name_a_language_that_cannot_be_typed(cli, tmp_path):
+    (text := tmp_path / "a.txt").write_bytes(CZECH.encode())
+    (recipe := tmp_path / "old.toml").write_text('extends = "tokens"\nlanguage = "cz"\n')
+    assert cli("tokens", text, "--recipe", recipe).code == 0

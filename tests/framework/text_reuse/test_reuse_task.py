@@ -43,7 +43,7 @@ def test_json_lines_are_the_python_results(cli, folder):
 def test_the_table_ends_with_a_sentence(cli, folder):
     ran = cli("reuse", "essays", "--ignore", "prompt.txt")
     assert (ran.code, ran.err) == (0, "")
-    assert "1 verbatim" in ran.out
+    assert "1 word-for-word" in ran.out
     assert "Found 2 pairs with reuse among 12 texts." in ran.out
 
 

@@ -93,6 +93,8 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
             job.fail(answer)
         else:
             results.append(answer)
+    if not results:
+        return
     shown = job.results(results)
     for name, path in tables.items():
         _write(job, path, rows_of(results, answers=name == "answers"))

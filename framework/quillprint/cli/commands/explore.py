@@ -39,7 +39,10 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
         job.read(arguments.paths), zeta=arguments.zeta, recipe=recipe, on_error=job.fail
     )
     job.warn(*found.warnings)
-    written = found.export(arguments.export) if arguments.export is not None else []
+    written = []
+    if arguments.export is not None:
+        with job.going_on():
+            written = found.export(arguments.export)
     if job.results(found.placements):
         _show(found, job)
         if found.zeta:

@@ -50,6 +50,8 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
             _show(replay, job)
         if replay.page:
             write_file(Path(arguments.page), REPORT, replay.page.encode())
+        elif with_page:
+            job.terminal.warn(f"{arguments.page}: was not written, as there is no result.")
     if not job.json:
         files = (
             "Not all files are intact" if faults else f"All {len(case.hashes):,} files are intact"
@@ -95,6 +97,7 @@ def _show(replay: "Replay", job: Job) -> None:
     if run := replay.run:
         made_with = ", ".join(f"{name} {version}" for name, version in run.versions.items())
         details[:0] = [f"{run.time}: quillprint {shlex.join(run.command)}"]
+        details += ["It gave no answer.", *run.messages] * (not run.answered)
         details += [*map(str, run.corrections), *[f"Made with {made_with}."] * (not replay.agrees)]
     for detail in details:
         job.terminal.show("  " + detail.replace("\n", "\n  "))

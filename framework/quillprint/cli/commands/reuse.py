@@ -2,17 +2,15 @@
 
 import argparse
 import json
-from os.path import realpath
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from quillprint.cli.job import Job
 from quillprint.cli.options import add_options
-from quillprint.errors import InputError
+from quillprint.errors import InputError, counted
 from quillprint.output.files import FileKind, check_file, write_file
 
 if TYPE_CHECKING:
-    from quillprint.text_reuse.borrowing import Source
     from quillprint.text_reuse.result import Reuse
     from quillprint.text_reuse.search import Search
 
@@ -53,8 +51,6 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
     if bool(arguments.paths) == bool(arguments.pairs):
         raise InputError("reuse: give the texts to check, or else --pairs.")
     if arguments.common:
-        if arguments.report and realpath(arguments.report) == realpath(arguments.common):
-            raise InputError(f"{arguments.common}: --common and --report need a file each.")
         check_file(Path(arguments.common), _COMMON_TEXT)
     search = _search(arguments, job)
     unwritten = job.results(search.pairs())
@@ -91,6 +87,7 @@ def _search(arguments: argparse.Namespace, job: Job) -> "Search":
 def _show(result: "Reuse", job: Job) -> None:
     """Show each text with shared passages once, with a line for each of its sources."""
     from quillprint.reports.formatting import percent
+    from quillprint.reports.tasks.borrowing import kinds_of
     from quillprint.text_reuse.borrowing import borrowings
     from quillprint.text_reuse.identity import Record, labels
 
@@ -105,7 +102,7 @@ def _show(result: "Reuse", job: Job) -> None:
         start: tuple[object, ...] = name, percent(text.share), text.group
         for source in text.sources[:_MOST_SOURCES]:
             other = names[Record.of(source.document)]
-            rows.append((*start, other, percent(source.share), _kinds(source)))
+            rows.append((*start, other, percent(source.share), kinds_of(source)))
             start = ("",) * len(start)
         if rest := len(text.sources[_MOST_SOURCES:]):
             rows.append((*start, f"and {rest:,} more", "", ""))
@@ -114,28 +111,21 @@ def _show(result: "Reuse", job: Job) -> None:
         kept = [n for n, name in enumerate(columns) if name != "group" or result.sources is None]
         job.terminal.table([columns[n] for n in kept], ([row[n] for n in kept] for row in rows))
         job.terminal.say("")
-    scope = f"among {_count(result.checked, 'text')}"
+    scope = f"among {counted(result.checked, 'text')}"
     if result.sources is not None:
-        scope = f"between {_count(result.checked, 'text')} and {_count(result.sources, 'source')}"
-    job.terminal.say(f"Found {_count(len(result), 'pair')} with reuse {scope}.")
+        scope = f"between {counted(result.checked, 'text')} and {counted(result.sources, 'source')}"
+    found = counted(len(result), "pair") if len(result) else "no pair"
+    job.terminal.say(f"Found {found} with reuse {scope}.")
     if len(matched) > shown:
         job.terminal.say(f"Of the {len(matched):,} texts in them, these share the most.")
     if matched and (clean := [names[Record.of(t.document)] for t in texts[len(matched) :]]):
-        listed = ", ".join(clean) if len(clean) <= _MOST_NAMES else _count(len(clean), "text")
+        listed = ", ".join(clean) if len(clean) <= _MOST_NAMES else counted(len(clean), "text")
         job.terminal.say(f"Nothing was found in {listed}.")
     if matched:
         job.terminal.say(
             "A share is the part of the text's words that are matched. Read the passages before "
             "you judge: --report or --json has them all."
         )
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number > 1)}" if number else f"no {noun}"
-
-
-def _kinds(source: "Source") -> str:
-    return ", ".join([*source.kinds, *source.notes])
 
 
 def _holds_common_text(file: BinaryIO) -> bool:

@@ -56,7 +56,8 @@ def run(arguments: argparse.Namespace, job: Job) -> None:
     if not job.json:
         _show(result, job)
     if arguments.sheets is not None:
-        result.save_sheets(arguments.sheets)
+        with job.going_on():
+            result.save_sheets(arguments.sheets)
 
 
 def _show(result: "Screening", job: Job) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
+from quillprint.cli.options import check_settings
 from quillprint.errors import RecipeError
 
 _NUMBER = r"(-?\d+(?:\.\d+)?)"
@@ -34,6 +35,7 @@ def parse_sweep(settings: Sequence[str]) -> dict[str, list[Any]]:
             ]
         elif len(values) == 1 and isinstance(values[0], list):
             values = values[0]
+        check_settings((key, value) for value in values)
         grid.setdefault(key, []).extend(values)
     return grid
 
