@@ -1,6 +1,8 @@
 """`quillprint serve` as a process on loopback, started as the manual says."""
 
+import html
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -66,6 +68,12 @@ def parts(field, path, within=None):
     files = sorted(one for one in path.rglob("*") if one.is_file()) if path.is_dir() else [path]
     names = (one.relative_to(within or path.parent).as_posix() for one in files)
     return [(field, (name, one.read_bytes())) for name, one in zip(names, files, strict=True)]
+
+
+def keys_in(page):
+    """The key of each row and package in a field's list, by its name."""
+    found = re.findall(r'data-key="(\w+)"[^>]* aria-label="(?:Use|Remove) (.*?)"', page)
+    return {html.unescape(name): key for key, name in found}
 
 
 def until(condition, seconds=60):

@@ -42,9 +42,9 @@ class Activity:
 
     def run(self, draft: Draft) -> None:
         def noted(outcome: Any) -> dict[str, Any]:
-            if outcome.finished:
+            if outcome.finished and draft.finding(outcome.number):
                 return {"answer": outcome.number}
-            lines = ["There is no answer yet.", *map(str, outcome.errors[-_MOST_ERRORS:])]
+            lines = ["The last run gave no answer.", *map(str, outcome.errors[-_MOST_ERRORS:])]
             if any(error.code == "which-author" for error in outcome.errors):
                 lines.append(_WHICH_AUTHOR)
             return {"notice": "\n".join(lines)}

@@ -16,10 +16,11 @@ from quillprint.cases.corrections import Correction
 from quillprint.cli.parameters import parameter
 from quillprint.errors import InputError
 from quillprint.server import collections, uploads
+from quillprint.server.batches import Batches, following, moved, numbered
 from quillprint.server.home import Home, checked_name
 from quillprint.server.jobs import Order, run_task
 from quillprint.server.openapi import NEW_COLLECTION, is_offered
-from quillprint.server.questions import Field, field_of
+from quillprint.server.questions import field_of
 from quillprint.server.refusals import body_of, status_of
 from quillprint.server.runner import Runner
 from quillprint.tasks import TASKS
@@ -73,7 +74,7 @@ def router(home: Home, runner: Runner) -> APIRouter:
         with home.scratch_folder() as scratch:
             async with uploads.form_of(request) as form:
                 name, files = checked_name(form.get("name")), uploads.files_in(form, "files")
-                await asyncio.to_thread(uploads.save, files, scratch / collections.FILES)
+                await asyncio.to_thread(uploads.save, files, collections.files_in(scratch))
             id = await asyncio.to_thread(collections.add, home, scratch, name)
         return collections.described(home, id)
 
@@ -108,33 +109,38 @@ def _order(home: Home, task: str, form: FormData, scratch: Path) -> Order:
                 raise InputError(f"{name}: takes a value, not a file.")
             values |= {name: one.parse(texts)} if texts else {}
             continue
-        uploads.save(files, staged := scratch / name)
-        own = [fix for id in texts for fix in _put(home, id, staged, name)]
-        prefix, values[name] = _moved(staged, folder, field_of(task, name))
-        corrections += [attrs.evolve(fix, file=prefix + fix.file) for fix in own]
+        uploads.add(files, staged := Batches(scratch, name, field_of(task, name)), scratch)
+        own = [fix for id in texts for fix in _put(home, id, staged)]
+        places = _move(staged, paths := staged.paths(), folder)
+        values[name] = [moved(path, places) for path in paths]
+        corrections += following(own, places)
         if texts and not files:
             saved[tuple(values[name])] = tuple(texts)
     return Order(task, {k: v for k, v in values.items() if v != []}, folder, corrections, saved)
 
 
-def _put(home: Home, id: str, staged: Path, field: str) -> list[Correction]:
+def _put(home: Home, id: str, staged: Batches) -> list[Correction]:
     try:
         return collections.put_into(home, id, staged, briefly=True)
     except InputError as error:
-        message = f"{field}: takes uploaded files or the id of a saved collection, and no path."
-        raise InputError(f"{message} {error}", code=error.code) from error
+        message = "takes uploaded files or the id of a saved collection, and no path."
+        raise InputError(f"{staged.name}: {message} {error}", code=error.code) from error
 
 
-def _moved(staged: Path, folder: Path, field: Field | None) -> tuple[str, list[str]]:
-    """Move a field's files into the folder. Return the prefix that their ids get, and their paths.
+def _move(staged: Batches, paths: list[str], folder: Path) -> dict[str, str]:
+    """Move a field's files into the folder, and return the new place of each batch.
 
-    A file's id is the name that it was sent under, unless another field has taken that name, or
-    the field's own folder is what is read.
+    A file's id is the name that it was sent under, unless that name is taken, or its batch is what
+    is read.
     """
-    paths, names = uploads.paths_for(staged, field), uploads.entries(staged)
-    if paths != [staged.name] and not any(os.path.lexists(folder / name) for name in names):
-        for name in names:
-            (staged / name).rename(folder / name)
-        return "", names
-    place = staged.rename(uploads.free_place(folder, staged.name))
-    return place.name + os.sep, uploads.paths_for(place, field)
+    places = {}
+    for batch in staged.folders():
+        names = [entry.name for entry in batch.iterdir()]
+        if batch.name in paths or any(os.path.lexists(folder / name) for name in names):
+            free = next(one for one in numbered(folder / batch.name) if not os.path.lexists(one))
+            places[batch.name] = batch.rename(free).name
+        else:
+            places[batch.name] = ""
+            for name in names:
+                (batch / name).rename(folder / name)
+    return places

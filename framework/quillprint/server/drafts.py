@@ -1,14 +1,14 @@
 """A case in the app: the files and settings for its next run, beside the runs that it keeps.
 
-Its folder holds `files/FIELD/`, what was read from each field in `read/`, the case itself as
-`--case` writes it in `case/`, and a report on each run in `reports/`.
+Its folder holds each field's batches in `files/`, what was read from them in `read/`, the case
+itself as `--case` writes it in `case/`, and a report on each run in `reports/`.
 """
 
 import html
-import os
 import re
 import shutil
 from collections.abc import Iterable
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,8 @@ from quillprint.cases.corrections import Correction
 from quillprint.cases.folder import Case
 from quillprint.cli.parameters import parameter
 from quillprint.errors import InputError
-from quillprint.server import uploads
+from quillprint.reading.names import is_hidden
+from quillprint.server.batches import Batches, moved
 from quillprint.server.home import Home, checked_name, read_json, write_json
 from quillprint.server.jobs import Order
 from quillprint.server.questions import EXAMPLES, QUESTIONS, Field, Question, field_of
@@ -78,7 +79,7 @@ class Draft:
     def name_after_files(self) -> None:
         """Name a case after what it asks about, unless the user has named it."""
         if self.about["name"] == _UNNAMED and self.question:
-            first, *others = uploads.entries(self.files(self.question.fields[0]))
+            first, *others = self.files(self.question.fields[0]).entries()
             more = f" and {len(others):,} more" * bool(others)
             self.update(name=checked_name(f"{Path(first).stem.strip() or _UNNAMED:.80}{more}"))
 
@@ -87,27 +88,25 @@ class Draft:
             return field
         raise InputError("This case takes no such files.", code="not-found")
 
-    def files(self, field: Field) -> Path:
-        return self.folder / "files" / field.name
+    def files(self, field: Field) -> Batches:
+        return Batches(self.folder / "files", field.name, field)
 
     def paths(self, field: Field) -> list[str]:
-        return uploads.paths_for(self.files(field), field)
+        return self.files(field).paths()
 
-    def remove(self, field: Field, name: str | None) -> None:
-        """Remove one of a field's files or folders, or all of them."""
+    def remove(self, field: Field, names: Iterable[str]) -> None:
+        """Remove some of a field's files or folders, with the folders that they leave empty."""
         self.forget_rows(field)
-        top = self.files(field)
-        path = top if name is None else top.joinpath(*uploads.parts_of(name) or ["."])
-        if path.is_dir():
-            shutil.rmtree(path)
-        else:
-            path.unlink(missing_ok=True)
-        for folder in path.parents:
-            if folder.is_relative_to(top) and folder.is_dir() and not uploads.entries(folder):
-                shutil.rmtree(folder)
-        gone = str(path.relative_to(top.parent))
-        kept = (one for one in self.corrections() if not Path(one.file).is_relative_to(gone))
-        self._keep_corrections(kept)
+        top, gone = self.files(field).home, dict.fromkeys(names, "")
+        for path in (top / name for name in gone):
+            if path.is_dir():
+                shutil.rmtree(path)
+            else:
+                path.unlink(missing_ok=True)
+            for folder in takewhile(lambda one: one != top, path.parents):
+                if all(is_hidden(entry.name) for entry in folder.iterdir()):
+                    shutil.rmtree(folder)
+        self._keep_corrections(one for one in self.corrections() if not moved(one.file, gone))
 
     def rows(self, field: Field) -> list[dict[str, Any]] | None:
         """Return what was read from a field, or None if its files are yet to be read."""
@@ -133,17 +132,16 @@ class Draft:
             for one in self.corrections()
         ]
         self._keep_corrections(corrections)
-        own: dict[str, list[dict[str, Any]]] = {one.name: [] for one in self.read_with(field)}
+        fields = {one.name: self.files(one) for one in self.read_with(field)}
+        own: dict[str, list[dict[str, Any]]] = {name: [] for name in fields}
         for row in rows:
-            own.get(row["file"].partition(os.sep)[0], own[field.name]).append(row)
+            own[next((n for n in fields if fields[n].holds(row["file"])), field.name)].append(row)
         for name, part in own.items():
             write_json(self.folder / "read" / f"{name}.json", part)
 
     def corrections(self, field: Field | None = None) -> list[Correction]:
-        start = f"{field.name}{os.sep}" if field else ""
-        return [
-            Correction(**one) for one in self.about["corrections"] if one["file"].startswith(start)
-        ]
+        files, kept = field and self.files(field), self.about["corrections"]
+        return [Correction(**one) for one in kept if not files or files.holds(one["file"])]
 
     def correct(self, changed: Iterable[Correction]) -> None:
         """Put these in place of the same texts' corrections. One that changes nothing goes."""

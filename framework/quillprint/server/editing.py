@@ -4,7 +4,6 @@ Each change is answered with the part of the page that shows it.
 """
 
 import asyncio
-import os
 from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -19,6 +18,7 @@ from quillprint.cli.parameters import parameter
 from quillprint.errors import InputError
 from quillprint.server import collections, students, uploads, views
 from quillprint.server.activity import Activity
+from quillprint.server.batches import copy, following
 from quillprint.server.drafts import Draft, settings_of
 from quillprint.server.home import Home, checked_name
 from quillprint.server.jobs import options_of, survey
@@ -69,41 +69,36 @@ def router(home: Home, runner: Runner, activity: Activity) -> APIRouter:
     async def add(id: str, name: str, request: Request) -> Response:
         async with changing(id, name) as (draft, field), uploads.form_of(request) as form:
             draft.forget_rows(field)
-            await asyncio.to_thread(
-                uploads.save, uploads.files_in(form, "files"), draft.files(field)
-            )
+            files = draft.files(field)
+            with home.scratch_folder() as scratch:
+                new = uploads.files_in(form, "files")
+                await asyncio.to_thread(uploads.add, new, files, scratch)
             if isinstance(saved := form.get("collection"), str) and saved:
-                fixes = await asyncio.to_thread(
-                    collections.put_into, home, saved, draft.files(field)
-                )
-                draft.correct(attrs.evolve(one, file=name + os.sep + one.file) for one in fixes)
+                draft.correct(await asyncio.to_thread(collections.put_into, home, saved, files))
         return await show(id, name)
 
     @app.post("/files/{name}/remove")
-    async def remove(id: str, name: str, row: Text = "", package: Text = "") -> Response:
-        """Remove the file of a row, a folder or an archive by its place, or else all."""
+    async def remove(id: str, name: str, key: Text = "") -> Response:
+        """Remove the file, the folder or the archive that has this key, or else all."""
         async with changing(id, name) as (draft, field):
-            view = views.field_view(draft, field)
-            if row:
-                draft.remove(field, _item(draft.rows(field), row)["file"].partition(os.sep)[2])
-            else:
-                draft.remove(field, _item(view["packages"], package) if package else None)
+            names = [batch.name for batch in draft.files(field).folders()]
+            if key:
+                view = views.field_view(draft, field)
+                files = [row for row in view["rows"] if row["is_file"]]
+                names = [_keyed([*files, *view["packages"]], key)["file"]]
+            await asyncio.to_thread(draft.remove, field, names)
         return await show(id, name)
 
     @app.post("/files/{name}/correct")
-    async def correct(id: str, name: str, row: Text, author: Text = "", use: Text = "") -> Response:
-        """Change a row's author or whether it is used. The row "unnamed" is each without one."""
+    async def correct(id: str, name: str, key: Text, author: Text = "", use: Text = "") -> Response:
+        """Change a row's author or whether it is used. The key "unnamed" is each without one."""
         async with changing(id, name) as (draft, field):
-            read = draft.rows(field) or []
-            if row == "unnamed":
-                shown = views.field_view(draft, field)["rows"]
-                chosen = [
-                    read[one["place"]] for one in shown if not (one["author"] or "error" in one)
-                ]
+            rows = views.field_view(draft, field)["rows"]
+            if key == "unnamed":
+                groups = [row["group"] for row in rows if not (row["author"] or "error" in row)]
             else:
-                chosen = [_item(read, row)]
+                groups = [_keyed(rows, key)["group"]]
             earlier = {one.group: one for one in draft.corrections(field)}
-            groups = [(one["file"], one["author"]) for one in chosen]
             change: dict[str, Any] = {"left_out": use == "false"}
             if not use:
                 change = {"new_author": checked_name(author) if author.strip() else None}
@@ -116,12 +111,10 @@ def router(home: Home, runner: Runner, activity: Activity) -> APIRouter:
         async with changing(id, name) as (draft, field):
             if not draft.paths(field):
                 raise InputError("There are no files to save.")
-            fixes = draft.corrections(field)
-            fixes = [attrs.evolve(one, file=one.file.partition(os.sep)[2]) for one in fixes]
             with home.scratch_folder() as filled:
-                await asyncio.to_thread(
-                    collections.copy, draft.files(field), filled / collections.FILES
-                )
+                saved = collections.files_in(filled)
+                places = await asyncio.to_thread(saved.take, draft.files(field), copy)
+                fixes = following(draft.corrections(field), places)
                 collections.add(home, filled, checked_name(title), fixes)
         return await show(id, name)
 
@@ -157,7 +150,8 @@ def router(home: Home, runner: Runner, activity: Activity) -> APIRouter:
     return app
 
 
-def _item(items: list[Any] | None, place: str) -> Any:
-    if not (items and place.isascii() and place.isdecimal() and int(place[:9]) < len(items)):
-        raise InputError("This list has changed. Reload the page.", code="not-found")
-    return items[int(place[:9])]
+def _keyed(items: list[dict[str, Any]], key: str) -> dict[str, Any]:
+    for item in items:
+        if item["key"] == key:
+            return item
+    raise InputError("This list has changed. Reload the page.", code="not-found")

@@ -121,10 +121,11 @@ def survey(folder: Path, paths: Sequence[str]) -> list[dict[str, Any]]:
     rows: list[dict[str, Any]] = [
         {"file": error.file or "", "author": None, "error": str(error)} for error in errors
     ]
-    for ((file, author), own), cut in zip(groups.items(), TokensRecipe().cut(texts), strict=True):
+    cuts = TokensRecipe().cut(texts)
+    for ((file, author), own), text, cut in zip(groups.items(), texts, cuts, strict=True):
         counts = {"texts": len(own), "words": len(cut.words), "language": cut.language}
         warnings = list(dict.fromkeys(note for one in own for note in one.warnings))
-        names = {"file": file, "author": author, "id": own[0].id, "sha256": own[0].sha256}
+        names = {"file": file, "author": author, "id": own[0].id, "sha256": text.sha256}
         rows.append(names | counts | {"warnings": warnings[:3]})
     return rows
 

@@ -67,8 +67,11 @@ def router(home: Home, runner: Runner, activity: Activity) -> APIRouter:
             return {"go": f"/cases/{await asyncio.to_thread(imported, home, files[0])}"}
 
     @app.get("/cases/{id}")
-    async def show_case(id: str) -> Response:
+    async def show_case(id: str, asked: bool = False) -> Response:
         draft = Draft(home, id)
+        # A short run may end before the page that would wait for it is loaded.
+        if asked and (answer := draft.about.get("answer")):
+            return RedirectResponse(f"/cases/{id}/runs/{answer}", 303)
         return await asyncio.to_thread(_case_page, draft, activity.progress(id))
 
     @app.post("/cases/{id}/name")
@@ -80,7 +83,7 @@ def router(home: Home, runner: Runner, activity: Activity) -> APIRouter:
     @app.post("/cases/{id}/run")
     async def run(id: str) -> dict[str, str]:
         activity.run(Draft(home, id))
-        return {}
+        return {"go": f"/cases/{id}?asked=true"}
 
     @app.post("/cases/{id}/check")
     async def check(id: str) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """What the app's templates show. They escape every string."""
 
+import hashlib
 import json
 import os
 import shlex
@@ -20,7 +21,7 @@ from quillprint.recipes.descriptions import RecipeDescription, describe_recipe
 from quillprint.reports.formatting import counted
 from quillprint.reports.templating import asset, environment_of
 from quillprint.schemas.recipes import PATH
-from quillprint.server import collections, uploads
+from quillprint.server import collections
 from quillprint.server.drafts import Draft
 from quillprint.server.questions import Field, in_the_apps_words
 from quillprint.server.students import students_in
@@ -48,27 +49,32 @@ def recipes_for(task: str) -> list[RecipeDescription]:
 
 def field_view(draft: Draft, field: Field, failure: str | None = None) -> dict[str, Any]:
     """Describe a field: what was dropped there, what was read from it, and the user's changes."""
-    read, folder, start = draft.rows(field), draft.files(field), field.name + os.sep
+    read, files = draft.rows(field), draft.files(field)
     corrections = {one.group: one for one in draft.corrections(field)}
-    names = Counter(row["file"].removeprefix(start) for row in read or ())
+    names, entries = Counter(row["file"] for row in read or ()), files.entries()
+    labels = _labels([*entries, *names])
     rows, students, elsewhere = [], students_in(draft, field), _in_other_fields(draft, field)
-    for place, row in enumerate(read or ()):
-        fix = corrections.get((row["file"], row["author"])) or Correction(row["file"])
-        name = row["file"].removeprefix(start)
+    firsts: dict[str, str] = {}
+    for row in read or ():
+        file = row["file"]
+        fix = corrections.get(group := (file, row["author"])) or Correction(file)
         notes = [row["error"]] if "error" in row else row["warnings"]
-        student = students.get((row["file"], row["author"]))
+        student = students.get(group)
+        first = file if fix.left_out or "error" in row else firsts.setdefault(row["sha256"], file)
         shown = {
-            "place": place,
-            "name": name,
+            "group": group,
+            "key": _key(*group),
+            "name": labels[file],
             "author": student.name if student else fix.new_author or row["author"],
             "also_under": None if fix.left_out else elsewhere.get(_same_file(row)),
+            "same_as": labels[first] if first != file else None,
             "is_unmatched": student is not None and student.is_matched is False,
             "left_out": fix.left_out,
             "is_corrected": bool(fix.new_author),
             # A chat's senders have a row each, and none of them stands for the whole file.
-            "is_file": names[name] == 1 and os.path.isfile(folder / name),  # noqa: PTH113
+            "is_file": names[file] == 1 and os.path.isfile(files.home / file),  # noqa: PTH113
             "language": _LANGUAGES.get(code := row.get("language") or "", code or "other"),
-            "notes": [in_the_apps_words(None, n.removeprefix(f"{row['file']}: ")) for n in notes],
+            "notes": [in_the_apps_words(None, n.removeprefix(f"{file}: ")) for n in notes],
         }
         rows.append(row | shown)
     used = [row for row in rows if "error" not in row and not row["left_out"]]
@@ -78,7 +84,7 @@ def field_view(draft: Draft, field: Field, failure: str | None = None) -> dict[s
         key=lambda row: (
             "error" not in row,
             bool(row["author"]) or not unnamed,
-            not (row["is_unmatched"] or row["also_under"]),
+            not (row["is_unmatched"] or row["also_under"] or row["same_as"]),
         )
     )
     return {
@@ -86,13 +92,17 @@ def field_view(draft: Draft, field: Field, failure: str | None = None) -> dict[s
         "is_read": read is not None or bool(failure),
         "failure": failure,
         "rows": rows,
-        "packages": [name for name in uploads.entries(folder) if names[name] != 1],
+        "packages": [
+            {"file": one, "key": _key(one), "name": labels[one]}
+            for one in entries
+            if names[one] != 1
+        ],
         "texts": sum(row["texts"] for row in used),
         "words": sum(row["words"] for row in used),
         "authors": len(authors),
         "languages": [name for name, _ in Counter(r["language"] for r in used).most_common()],
         "unnamed": unnamed,
-        "twice": sum(bool(row["also_under"]) for row in used),
+        "twice": sum(bool(row["also_under"] or row["same_as"]) for row in used),
         "unmatched": sum(row["is_unmatched"] for row in used),
         "failed": sum("error" in row and not row["left_out"] for row in rows),
         "left_out": sum(row["left_out"] for row in rows),
@@ -100,6 +110,20 @@ def field_view(draft: Draft, field: Field, failure: str | None = None) -> dict[s
         "shows_authors": bool(field.authors or has_senders or (field.shows_authors and authors)),
         "collections": collections.listed(draft.home),
     }
+
+
+def _key(*names: str | None) -> str:
+    """Address a row by its names, which stay as others come and go, in a form that suits an id."""
+    return hashlib.sha256(json.dumps(names).encode()).hexdigest()[:16]
+
+
+def _labels(files: list[str]) -> dict[str, str]:
+    """Name files as they were added, with a number for each but the first of one name."""
+    seen, labels = Counter[str](), {}
+    for file in dict.fromkeys(files):
+        seen[name := file.split(os.sep, 1)[-1]] += 1
+        labels[file] = name + f" ({seen[name]})" * (seen[name] > 1)
+    return labels
 
 
 def _in_other_fields(draft: Draft, field: Field) -> dict[object, str]:
@@ -134,6 +158,7 @@ def runs_view(draft: Draft) -> list[dict[str, Any]]:
         else:
             recipe = run.recipes["recipe"].name if "recipe" in run.recipes else ""
             command = shlex.join(["quillprint", *run.command])
+            shown |= {"is_unanswered": not run.answered, "messages": run.messages}
             runs.append(shown | {"time": run.time, "recipe": recipe, "command": command})
     return runs
 

@@ -124,7 +124,7 @@ def test_curl_may_send_several_files_of_one_name(server, tmp_path):
     lines = json.loads(subprocess.check_output([*words, f"{server.base}/api/tokens"]))
     assert {line["id"]: line["text"] for line in lines} == {
         "Žofie.txt": "This is by ann.",
-        "Žofie (2).txt": "This is by bob.",
+        "texts (2)/Žofie.txt": "This is by bob.",
     }
 
 
@@ -152,6 +152,7 @@ def test_a_bad_file_gets_the_librarys_error_and_the_rest_is_done(server):
         ({"recipe": ["segment", "segment"]}, "bad-input", "one value"),
         ({"set": "seed=-1"}, "bad-recipe", "seed"),
         ({"set": "seed"}, "bad-recipe", "seed"),
+        ({"set": "language=cz"}, "bad-recipe", 'Did you mean "cs"?'),
         ({"seed": "one"}, "bad-input", "a number"),
         ({"unit": "page"}, "bad-input", "paragraph"),
         ({"encoding": "none"}, "bad-input", "no encoding"),

@@ -116,6 +116,7 @@ def test_what_was_read_is_shown_and_can_be_corrected(page, server):
     page.get_by_text("Add a file under “The texts” first.").wait_for()
     files = {f"{name}.txt": WORDS + name.encode() * 2 for name in ("ann_1", "ann_2", "bob_1", "x")}
     add(page, "texts", files | {"scan.pdf": b"%PDF-1.7 and no more"})
+    assert not page.locator(".message.bad").count()
     assert re.search("4 texts by 2 authors.*1 cannot be read", page.inner_text("#texts summary"))
     page.get_by_label("Author of x.txt").fill("Cleo")
     page.get_by_label("Use ann_2.txt").uncheck()
@@ -138,6 +139,15 @@ def test_a_class_shows_its_students_and_who_has_no_earlier_work(page):
     for field in ("texts", "earlier"):
         summary = page.inner_text(f"#{field} summary")
         assert "by 4 students" in summary and "without" not in summary
+
+
+def test_two_pasted_essays_are_by_two_students(page):
+    begin(page, "screen")
+    for summary in ("1 text by 1 student", "2 texts by 2 students"):
+        page.click("#texts-paste")
+        page.keyboard.insert_text(f"{WORDS.decode()} {summary}")
+        page.click("#paste .primary")
+        page.get_by_text(summary).wait_for()
 
 
 def test_texts_are_dropped_pasted_and_saved_for_other_cases(page):
@@ -200,6 +210,33 @@ def test_a_recipe_and_its_options_are_chosen_and_a_wrong_value_is_refused(page, 
     page.click("#run")
     report = html.unescape(download(page, "Save the report").read_text("utf-8"))
     assert "seed = 7" in report and qp.load_recipe("burrows-delta").description in report
+
+
+def test_a_refusal_stands_under_its_option_until_that_is_mended(page):
+    begin(page, "verify")
+    page.click("#more > summary")
+    page.click("#settings > summary")
+    page.fill("#option-language", "cz")
+    page.keyboard.press("Enter")
+    message = page.get_by_text('Did you mean "cs"?')
+    said, box = message.bounding_box(), page.locator("#option-language").bounding_box()
+    assert 0 <= said["y"] - box["y"] - box["height"] < 100
+    page.fill("#option-language", "cs")
+    page.keyboard.press("Enter")
+    page.wait_for_selector("#reset")
+    assert not page.locator(".message.bad").count()
+
+
+def test_a_double_click_removes_one_file_though_the_next_takes_its_place(page):
+    begin(page, "segment")
+    add(page, "texts", {f"{name}.txt": WORDS + name.encode() for name in "abc"})
+    box = page.get_by_label("Remove a.txt").bounding_box()
+    page.mouse.move(box["x"] + 5, box["y"] + 5)
+    for count in (1, 2):
+        page.mouse.down(click_count=count)
+        page.mouse.up(click_count=count)
+        settle(page)
+    assert page.locator("#texts .file").all_inner_texts() == ["b.txt", "c.txt"]
 
 
 def test_a_run_survives_a_reload_and_can_be_cancelled(page, gate):

@@ -1,6 +1,7 @@
 """Cases that go from the app to the command line, and from a stranger to the app."""
 
 import io
+import json
 import shutil
 import zipfile
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from made_files import packed
-from serving import parts
+from serving import keys_in, parts
 from wheels import install
 
 
@@ -30,8 +31,9 @@ def test_an_exported_case_replays_and_comes_back_with_its_corrections(
     server, examples, cli, tmp_path
 ):
     case = server.new_case("explore", texts=parts("files", examples / "letters/others"))
-    server.http.post(f"{case}/files/texts/correct", data={"row": 0, "author": "Zoe"})
-    server.http.post(f"{case}/files/texts/correct", data={"row": 1, "use": "false"})
+    first, second, *_ = keys_in(server.http.get(f"{case}/files/texts").text).values()
+    server.http.post(f"{case}/files/texts/correct", data={"key": first, "author": "Zoe"})
+    server.http.post(f"{case}/files/texts/correct", data={"key": second, "use": "false"})
     server.finish(case)
     (archive := tmp_path / "case.zip").write_bytes(server.http.get(f"{case}/export").content)
     ran = cli("replay", archive, "--json")
@@ -41,6 +43,34 @@ def test_an_exported_case_replays_and_comes_back_with_its_corrections(
     shown = server.http.get(f"{again}/files/texts").text
     assert 'value="Zoe"' in shown and "23 texts by 9 authors" in shown
     assert server.finish(again) == f"{again}/runs/2"
+
+
+@pytest.mark.parametrize(
+    ("words", "left"),
+    [
+        ("segment mixed.txt --unit sentence", ""),
+        ("verify mixed.txt letters/questioned.txt --join --known letters/others --author cook", ""),
+        ("attribute mixed.txt --candidates letters/others --closed --window 400", ""),
+        ("attribute mixed.txt --candidates letters/others --recipe burrows-delta", ""),
+        ("segment mixed.txt --encoding utf-8 --seed=3", "--encoding, --seed"),
+    ],
+)
+def test_an_imported_case_asks_the_same_question_or_says_what_it_lacks(
+    server, cli, examples, tmp_path, monkeypatch, words, left
+):
+    monkeypatch.chdir(examples)
+    assert cli(*words.split(), "--case", tmp_path / "theirs").code == 0
+    case = import_into(server, dict(f for _, f in parts("", tmp_path / "theirs"))).json()["go"]
+    page = server.http.get(case).text
+    assert f"<code>{left}</code>" in page if left else "not-imported" not in page
+    assert server.finish(case) == f"{case}/runs/2"
+
+    def question(number):
+        run = json.loads((server.home / case[1:] / f"case/runs/000{number}/run.json").read_text())
+        files = dict.fromkeys(("texts", "questioned", "known", "candidates"))
+        return run["arguments"] | files, run["recipes"]
+
+    assert (question(1) == question(2)) == (not left)
 
 
 def test_a_strangers_reports_are_never_shown_but_made_anew(server, sent):

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from serving import Server, until
+from serving import Server, keys_in, until
 
 WAITING = ("waiting.unruly", b"wait for me.\n\nAnd then go on.")
 
@@ -44,9 +44,9 @@ def test_a_file_that_crashes_its_reader_can_be_removed(server):
     case = server.new_case("segment")
     shown = server.http.post(f"{case}/files/texts", files=[("files", ("bad.unruly", b"crash"))])
     assert "could not be read" in shown.text
-    assert (
-        "bad.unruly" not in server.http.post(f"{case}/files/texts/remove", data={"package": 0}).text
-    )
+    key = keys_in(shown.text)["bad.unruly"]
+    left = server.http.post(f"{case}/files/texts/remove", data={"key": key})
+    assert "bad.unruly" not in left.raise_for_status().text
 
 
 def test_a_job_ends_when_its_client_leaves(server, gate):
@@ -103,3 +103,10 @@ def test_killing_the_server_during_a_run_loses_no_case(tmp_path, unruly, gate):
         assert server.finish(case) == f"{case}/runs/2"
         server.finish(case, "check")
         assert server.http.get(case).text.count("with the same results") == 2
+
+
+def test_a_run_that_ends_before_its_page_is_loaded_leads_to_its_answer(server):
+    case = server.new_case("segment", texts=[("files", ("a.txt", b"Three plain words."))])
+    page = server.http.post(f"{case}/run").json()["go"]
+    until(lambda: server.http.get(f"{case}/progress").json().get("go"))
+    assert server.http.get(page).headers["location"] == f"{case}/runs/1"

@@ -3,6 +3,7 @@
 "use strict";
 
 const POLL_MS = 300;
+const DOUBLE_CLICK_MS = 500;
 const OFFLINE = "The server does not answer. Start it again with “quillprint serve”, and use the page that it opens. Your cases are safe.";
 
 // The token is in a cookie by now, and should stay out of the history and of screenshots.
@@ -14,6 +15,23 @@ function say(element, text, isBad = false) {
   const message = element.closest("section, header").querySelector(":scope > .message");
   message.textContent = text;
   message.classList.toggle("bad", isBad);
+}
+
+// The options are a long list, so a refusal stands under its own.
+function refuse(element, section, text) {
+  const label = document.getElementById(element.id)?.closest("#method label");
+  if (!label) return say(section, text, true);
+  const message = Object.assign(document.createElement("p"), { className: "message bad own", role: "alert", textContent: text });
+  label.after(message);
+  message.scrollIntoView({ block: "nearest" });
+}
+
+// A refusal answers one thing that the user did, and the next may remove its cause.
+function forgetRefusals() {
+  for (const message of document.querySelectorAll(".message.bad")) {
+    if (message.matches(".own")) message.remove();
+    else say(message, "");
+  }
 }
 
 // Replace a section's part. What was open, scrolled, focused or being typed stays so.
@@ -41,6 +59,7 @@ function show(section, html) {
 let queue = Promise.resolve();
 function send(element, method, url, body, { during = "", after = "" } = {}) {
   const section = element.closest("section, header");
+  if (method !== "GET") forgetRefusals();
   say(section, during);
   section.ariaBusy = true;
   queue = queue.then(async () => {
@@ -59,7 +78,7 @@ function send(element, method, url, body, { during = "", after = "" } = {}) {
       if (answer.go) location.assign(answer.go);
       else if (element.matches("[data-reload], [data-delete]")) location.assign(location.pathname);
     } catch (error) {
-      say(section, error.message, true);
+      refuse(element, section, error.message);
       // A value that was refused is not the one in force.
       if (element.matches("input:not([type])")) element.value = element.defaultValue;
       if (element.matches("select")) for (const one of element.options) one.selected = one.defaultSelected;
@@ -86,8 +105,12 @@ function upload(element, files) {
 
 function uploadText(element, text, author = "") {
   const prefix = author.trim() ? `${author.trim().replace(/[\\/]/g, " ")}_-_` : "";
+  // In a class, files of one name are one student's.
+  const listed = element.closest("section").textContent;
+  let name = "Pasted text.txt";
+  for (let number = 2; listed.includes(name); number++) name = `Pasted text ${number}.txt`;
   // The byte order mark tells the reader that it is UTF-8.
-  upload(element, [[new Blob(["\ufeff", text]), `${prefix}Pasted text.txt`]]);
+  upload(element, [[new Blob(["\ufeff", text]), prefix + name]]);
 }
 
 async function filesUnder(entry) {
@@ -130,8 +153,17 @@ function ask(id) {
   });
 }
 
-document.addEventListener("click", async ({ target }) => {
-  const button = target.closest("button");
+// When a row is removed the next one takes its place, under the second click of a double click.
+let lastRemoval = { timeStamp: -Infinity };
+function repeatsRemoval(click) {
+  const [last, isNear] = [lastRemoval, Math.abs(click.clientY - lastRemoval.clientY) < 5];
+  lastRemoval = click;
+  return click.detail > 1 || (isNear && click.timeStamp - last.timeStamp < DOUBLE_CLICK_MS);
+}
+
+document.addEventListener("click", async (event) => {
+  const button = event.target.closest("button");
+  if (button?.dataset.post?.endsWith("/remove") && repeatsRemoval(event)) return;
   const data = button?.dataset ?? {};
   if ("pick" in data) button.nextElementSibling.click();
   else if ("post" in data) post(button);
