@@ -107,8 +107,8 @@ def _cut(
             report(error.within(document.id), on_error)
             continue
         warnings = document.warnings
-        if document.id in foreign:
-            warnings += (foreign[document.id],)
+        if document in foreign:
+            warnings += (foreign[document],)
         if (twin := first_with.setdefault(document.sha256, document)) is not document:
             warnings += (f"{document.id} is the same text as {twin.id}.",)
         for number, part in enumerate(parts, 1):

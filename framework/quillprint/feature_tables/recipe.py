@@ -75,7 +75,7 @@ def _marked(documents: Sequence[Document]) -> list[Document]:
     """Add a warning to each document that is not in the language of the others."""
     foreign = language_warnings(documents)
     return [
-        attrs.evolve(d, warnings=(*d.warnings, foreign[d.id])) if d.id in foreign else d
+        attrs.evolve(d, warnings=(*d.warnings, foreign[d])) if d in foreign else d
         for d in documents
     ]
 

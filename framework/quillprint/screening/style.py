@@ -86,11 +86,11 @@ def compare_styles(
         return Style(Authorship(earlier=tuple(earlier_ids[text.author]), **found), reason)
 
     strays = language_warnings([*roster.new, *roster.earlier] * recipe.guards.same_language)
-    styles = {text: unrated(text, _NEW_LANGUAGE) for text in roster.new if text.id in strays}
+    styles = {text: unrated(text, _NEW_LANGUAGE) for text in roster.new if text in strays}
     students: dict[str | None, _Student] = defaultdict(_Student)
     for side, texts in (("new", roster.new), ("earlier", roster.earlier)):
         for text in sorted(texts, key=lambda text: text.sha256):
-            if text.id not in strays:
+            if text not in strays:
                 getattr(students[text.author], side).append((text, foreign.get(text, ())))
 
     sections = _sections(list(students.values()), recipe.section)

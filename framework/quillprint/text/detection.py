@@ -99,8 +99,8 @@ def language_conflict(questioned: Document, known: Sequence[Document]) -> str | 
     return None
 
 
-def language_warnings(documents: Sequence[Document]) -> dict[str, str]:
-    """Return a warning, by id, for each text that is not in the majority's language."""
+def language_warnings(documents: Sequence[Document]) -> dict[Document, str]:
+    """Return a warning for each document that is not in the majority's language."""
     guesses = [detect_language(document) for document in documents]
     sure = [pair for pair in zip(documents, guesses, strict=True) if pair[1].sure]
     if not sure:
@@ -112,7 +112,7 @@ def language_warnings(documents: Sequence[Document]) -> dict[str, str]:
     model, usual = min(alike, key=lambda p: sum(p[1].differs_from(guess) for _, guess in alike))
     others = model.id if counts[usual] == 1 else "the main body of texts"
     return {
-        document.id: _difference(document, guess, others, usual)
+        document: _difference(document, guess, others, usual)
         for document, guess in zip(documents, guesses, strict=True)
         if guess.differs_from(usual)
     }

@@ -37,8 +37,9 @@ class SameLanguage(Guard):
             some = documents[:: len(documents) // _MOST_CHECKS + 1]
             return corpus, list(language_warnings(some).values())
         foreign = language_warnings(documents)
-        places = [place for place, name in enumerate(corpus.ids) if name in foreign]
-        return corpus.without(places), left_out_warning("in another language", sorted(foreign))
+        places = [place for place, document in enumerate(documents) if document in foreign]
+        names = sorted(corpus.ids[place] for place in places)
+        return corpus.without(places), left_out_warning("in another language", names)
 
     def check(self, cases: Sequence[Case], corpus: Corpus) -> list[Case]:
         return [case if case.reason else case.withhold(_mixed(case)) for case in cases]

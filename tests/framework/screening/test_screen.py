@@ -166,6 +166,11 @@ def test_a_second_attempt_neither_copies_nor_hides_the_first(plain):
     assert min(row.authorship.score for row in own) > 0.7 * plain["s1"].authorship.score
 
 
+def test_a_foreign_row_takes_none_with_it_that_has_its_id(plain):
+    foreign = qp.Document(NEW[1].id, "Мельница стоит у реки, и никто о ней не помнит. " * 20, "s5")
+    assert scores(rows(NEW, [*EARLIER, foreign])) == scores(plain)
+
+
 def test_every_student_keeps_a_row_with_the_reason(made_up):
     def read(name):
         return {d.id.split("/")[-1][:-4]: d.text for d in qp.read(made_up / name)}

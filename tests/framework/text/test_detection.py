@@ -56,7 +56,7 @@ def test_different_languages_are_named(pair):
     assert second.id in language_conflict(first, [first, second])
     assert language_conflict(second, [second]) is None
     others = [document(pair[3:], times, str(times)) for times in (12, 13, 14)]
-    assert list(language_warnings([first, *others])) == [first.id]
+    assert list(language_warnings([first, *others])) == [first]
 
 
 def test_a_text_too_short_to_tell_is_not_called_foreign():
@@ -133,3 +133,9 @@ def test_each_parallel_corpus_is_one_language_and_unrelated_ones_differ(data):
     alike = {(a, b) for a, b in combinations(guesses, 2) if not guesses[a].differs_from(guesses[b])}
     relatives = [{"fra", "ita", "por", "spa"}, {"pol", "slk"}]
     assert [pair for pair in alike if not any(set(pair) <= group for group in relatives)] == []
+
+
+def test_texts_with_one_id_are_told_apart():
+    texts = [document(code, times, "1") for code, times in (("cs", 3), ("en", 3), ("en", 4))]
+    assert list(language_warnings(texts)) == texts[:1]
+    assert [len(d.warnings) for d in qp.extract_features(texts).documents] == [1, 0, 0]

@@ -94,6 +94,12 @@ def test_different_languages(fitted):
     assert withheld(fitted.verify(foreign, all_foreign), "language of the reference")
 
 
+def test_a_foreign_text_takes_none_with_it_that_has_its_id():
+    rows = [attrs.evolve(d, id=d.id.partition("/")[2]) for d in REFERENCE]
+    foreign = qp.Document("0.txt", STRANGER.lower().translate(CYRILLIC), "ivan")
+    assert len(qp.load_recipe("verify").fit([*rows, foreign]).reference) == len(rows)
+
+
 def test_foreign_texts_are_left_out_of_the_reference(fitted):
     foreign = qp.Document("far.txt", prose(30).lower().translate(CYRILLIC), "far")
     result = qp.verify(QUESTIONED, KNOWN, [*REFERENCE, foreign])
