@@ -53,8 +53,9 @@ def fit(recipe: SegmentRecipe, study: Study) -> FittedSegmenter:
 
 def evaluate(recipe: SegmentRecipe | FittedSegmenter, study: Study) -> Outcome:
     dataset = study.test or study.data
+    sample = _sample(recipe, dataset, study)
+    warnings = sample.warnings
     if isinstance(recipe, FittedSegmenter) or not recipe.segmenter.learns:
-        sample = _sample(recipe, dataset, study)
         # Spliced documents are those of the folds, so that every recipe is tested on the same.
         by_fold = not study.test and len({work.document.author for work in sample.works}) >= 4
         parts = (
@@ -63,10 +64,11 @@ def evaluate(recipe: SegmentRecipe | FittedSegmenter, study: Study) -> Outcome:
         rounds = [(recipe, part) for part in parts]
         how = "as fitted before" if isinstance(recipe, FittedSegmenter) else "with no fitting"
     elif study.test:
-        rounds = [(fit(recipe, study), _sample(recipe, dataset, study))]
+        training = _sample(recipe, study.data, study)
+        rounds = [(_fit(recipe, training, study.data), sample)]
+        warnings += training.warnings
         how = f"after fitting on {study.data}"
     else:
-        sample = _sample(recipe, dataset, study)
         rounds = [
             (_fit(recipe, _part(sample, ~held, study), dataset), _part(sample, held, study))
             for held in _folds(sample, study)
@@ -95,7 +97,7 @@ def evaluate(recipe: SegmentRecipe | FittedSegmenter, study: Study) -> Outcome:
         f"{len(tested):,} {noun}, {made}, {verb} segmented {how}.",
         attrs.evolve(provenance, inputs=inputs),
     )
-    return attrs.evolve(outcome, warnings=_leaks(rounds))
+    return attrs.evolve(outcome, warnings=warnings + _leaks(rounds))
 
 
 def _leaks(rounds: Sequence[tuple[SegmentRecipe | FittedSegmenter, Examples]]) -> tuple[str, ...]:

@@ -8,10 +8,11 @@ from pathlib import Path
 import attrs
 
 from quillprint.documents import Document
+from quillprint.errors import listed
 from quillprint.reading.files import OnError, visible
 from quillprint.reading.texts import by_author
 from quillprint.results import corpus_hash
-from quillprint.segmentation.splicing import UNIT_WORDS, splice
+from quillprint.segmentation.splicing import UNIT_WORDS, can_splice, splice
 from quillprint.segmentation.truth import Truth, has_changes, read_truth
 from quillprint.text.tokenizer import Tokenizer
 from quillprint.text.tokens import Tokens
@@ -23,6 +24,7 @@ class Examples:
 
     truths: list[Truth]
     works: Sequence[Tokens] = ()
+    warnings: tuple[str, ...] = ()
 
     @classmethod
     def read(cls, path: Path, encoding: str | None = None, on_error: OnError = None) -> "Examples":
@@ -30,7 +32,12 @@ class Examples:
 
     @classmethod
     def spliced(cls, works: Sequence[Tokens], seed: int, words: int | None = None) -> "Examples":
-        return cls(splice(works, seed, words or UNIT_WORDS), works)
+        """Splice the works that are long enough, and name the others in a warning."""
+        words = words or UNIT_WORDS
+        used = [work for work in works if can_splice(work, words)]
+        short = listed(sorted(work.document.id for work in set(works).difference(used)))
+        warning = f"Not used, as too short for two units of {words:,} words: {short}."
+        return cls(splice(used, seed, words), used, (warning,) * (len(used) < len(works)))
 
     @property
     def sources(self) -> list[Document]:

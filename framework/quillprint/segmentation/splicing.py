@@ -1,6 +1,7 @@
 """Labelled documents made from texts whose authors are known, one unit on each line."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -21,8 +22,8 @@ def splice(works: Sequence[Tokens], seed: int, words: int = UNIT_WORDS) -> list[
     """Make documents with changes of author, and as many from a single passage of one work."""
     units: dict[str, list[list[str]]] = {}
     for work in sorted(works, key=lambda work: (work.document.author, work.document.sha256)):
-        if len(lines := _lines(work, words)) >= 2:
-            units.setdefault(str(work.document.author), []).append(lines)
+        if can_splice(work, words):
+            units.setdefault(str(work.document.author), []).append(list(_lines(work, words)))
     if len(units) < 2:
         raise InputError(f"two authors must each have a text of {2 * words} words or more.")
     random, authors = np.random.default_rng(seed), list(units.values())
@@ -47,15 +48,19 @@ def splice(works: Sequence[Tokens], seed: int, words: int = UNIT_WORDS) -> list[
     return truths
 
 
-def _lines(work: Tokens, words: int) -> list[str]:
+def can_splice(work: Tokens, words: int) -> bool:
+    """Whether a work gives two units."""
+    return len(list(islice(_lines(work, words), 2))) == 2
+
+
+def _lines(work: Tokens, words: int) -> Iterator[str]:
     """Cut a work into units of whole sentences, each with at least this many words."""
     bounds = work.sentences
     before = np.append(0, np.cumsum(work.is_word))[bounds]
-    lines, start = [], 0
+    start = 0
     while (end := int(np.searchsorted(before, before[start] + words))) < len(bounds):
-        lines.append(" ".join(work[bounds[start] : bounds[end]].text.split()))
+        yield " ".join(work[bounds[start] : bounds[end]].text.split())
         start = end
-    return lines
 
 
 def _without_repeats(passages: list[list[str]]) -> list[list[str]]:

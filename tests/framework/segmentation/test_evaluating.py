@@ -92,6 +92,15 @@ def test_splicing_needs_two_authors():
         splice(tokenize("Too short."), seed=1)
 
 
+@pytest.mark.parametrize("recipe", ["segment", "segment-trained"])
+def test_a_work_too_short_to_splice_is_left_out_and_named(recipe):
+    works = corpus(range(5), 1, 600)
+    (plain,) = qp.evaluate(works, recipe)
+    (result,) = qp.evaluate([*works, qp.Document("note", "Short one.", "y")], recipe)
+    assert result.metrics == plain.metrics
+    assert result.warnings == ("Not used, as too short for two units of 100 words: note.",)
+
+
 def test_the_default_has_nothing_to_fit():
     with pytest.raises(qp.RecipeError, match="segment-trained"):
         qp.load_recipe("segment").fit(corpus(range(2)))
