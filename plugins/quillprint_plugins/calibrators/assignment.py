@@ -51,7 +51,7 @@ _erf = np.vectorize(math.erf, otypes=[float])
 class Assignment(Logistic):
     """Rates a class's essays against what honest students score in the same assignment.
 
-    Outside `screen` it is the logistic calibrator.
+    Outside `screen` it is `plain-logistic`.
     """
 
     false_alarms: float = option(

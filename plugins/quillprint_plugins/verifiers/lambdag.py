@@ -19,6 +19,7 @@ from quillprint.features.extractor import NgramExtractor
 from quillprint.reports.exhibits import Exhibit, Subject
 from quillprint.storage import stored
 from quillprint.text.tokens import Symbols, Tokens, shared_labels
+from quillprint.verification.guard import by_left_out
 from quillprint.verification.verifier import Case, Reference, Score, Verifier
 from quillprint.workers import batched
 from quillprint_plugins.features.masked import Masked
@@ -102,8 +103,8 @@ class Population:
 
     def score(self, cases: Sequence[Case]) -> list[Score | InputError]:
         scores: dict[Case, Score | InputError] = {}
-        for left_out in {case.left_out for case in cases}:
-            group = [case for case in cases if case.left_out == left_out]
+        for left_out, places in by_left_out(cases).items():
+            group = [cases[place] for place in places]
             if kept := [text for at, text in enumerate(self.reference) if at not in left_out]:
                 masked = _Grammar.of(self.method.masking, kept) if left_out else self._everyone
                 for alike in _sharing_known(group):
