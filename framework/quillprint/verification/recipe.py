@@ -64,7 +64,7 @@ class VerifyGuards(GuardList):
     same_language: bool = option(True, "Withhold the ratio where the languages differ.")
     cut_overlap: bool = option(True, "Cut out shared passages, repeats and recurring lines.")
     same_typing: bool = option(
-        True, "Cut out markup, and withhold the ratio for odd capitals or word order."
+        True, "Cut out markup, and withhold the ratio for odd capitals, marks or word order."
     )
 
 

@@ -1,7 +1,8 @@
 """A guard against habits of typing that no reference author comes near.
 
-Capitals throughout, a wrong encoding or shuffled words change few words, so such a case passes
-for one of the reference's kind. Yet two strangers who share them score far above any one author.
+Capitals throughout, odd spacing, a wrong encoding or shuffled words change few words, so such a
+case passes for one of the reference's kind. Yet two strangers who share them score far above any
+one author.
 """
 
 from collections.abc import Sequence
@@ -15,6 +16,7 @@ from quillprint.reading.source import count_garbled
 from quillprint.storage import stored
 from quillprint.text.tokens import Lexicon, Tokens
 from quillprint.verification.guard import Case, Corpus, Guard
+from quillprint_plugins.guards.spacing import Spacing
 from quillprint_plugins.guards.word_order import WordOrder
 from quillprint_plugins.guards.wording import subject_of
 
@@ -28,13 +30,13 @@ _SAMPLE = 400
 _FEWEST_TOKENS = 200
 # Shares of words in capitals throughout: too many on one side, and too many on both.
 _SHOUTED, _BOTH_SHOUTED = 0.25, 0.04
-# A side lacks capitals with under this part of the least that any author has, if so many are due.
-_FEW_CAPITALS, _CAPITALS_DUE = 0.25, 3
+# A side lacks capitals or marks with under this part of any author's share, if so many are due.
+_FEW, _DUE = 0.25, 3
 
 
 @attrs.frozen
 class TypingHabits(Guard):
-    """Withholds the ratio for capitals, word order or an encoding unlike the reference's."""
+    """Withholds the ratio for capitals, marks, word order or an encoding unlike the reference's."""
 
     tasks = ("verify",)
     needs_calibrator = True
@@ -56,13 +58,13 @@ class TypingHabits(Guard):
         self.check([], corpus)
 
 
-@stored("typing norms", revision=2)
+@stored("typing norms", revision=3)
 @attrs.frozen(eq=False)
 class TypingNorms:
     """How the authors of a reference type."""
 
-    # For each author: the shares of words with a capital and in capitals throughout, and the words.
-    casing: Floats  # (3, authors)
+    habits: Floats  # (4, authors): see `_habits`
+    spacing: Spacing
     order: WordOrder | None
     # Whether the reference itself is garbled by a wrong encoding, judged by one text an author.
     garbled: bool
@@ -71,29 +73,40 @@ class TypingNorms:
     def of(cls, reference: Corpus) -> "TypingNorms":
         authors = [[reference[n] for n in places] for places in reference.by_author.values()]
         return cls(
-            np.transpose(list(map(_casing, authors))),
+            np.transpose(list(map(_habits, authors))),
+            Spacing.of(authors),
             WordOrder.of(authors),
             median_low(_is_garbled(texts[:1]) for texts in authors),
         )
 
     def breach(self, case: Case, authors: Bools) -> str | None:
         """Say why texts typed like the case's can have no ratio beside these authors', if so."""
-        theirs = self.casing[:, authors]
-        telling = theirs[:, theirs[2] >= min(median(theirs[2].tolist()), _FEWEST_TOKENS)]
-        least_capitalised, usual = telling[0].min(), _TIMES_THE_MOST * telling[1].max()
+        sizes = self.habits[3]
+        telling = authors & (sizes >= min(median(sizes[authors].tolist()), _FEWEST_TOKENS))
+        least_capitalised, _, least_marked, _ = self.habits[:, telling].min(axis=1)
+        usual = _TIMES_THE_MOST * self.habits[1, telling].max()
         sides = [case.questioned], case.known
-        capitalised, shouted, words = np.transpose(list(map(_casing, sides)))
+        capitalised, shouted, marked, words = np.transpose(list(map(_habits, sides)))
         loud = shouted > max(_BOTH_SHOUTED, usual)
-        quiet = capitalised < _FEW_CAPITALS * least_capitalised
+
+        def lacking(shares: Floats, least: float) -> Bools:
+            return np.asarray((shares < _FEW * least) & (words * least >= _DUE))
+
         retype = (
             "Supply the texts as they were written, or all texts, reference too, in lower case."
         )
         faults = (
             (loud if loud.all() else shouted > max(_SHOUTED, usual), "typed in capitals", retype),
+            (lacking(capitalised, least_capitalised), "typed without capitals", retype),
             (
-                quiet & (words * least_capitalised >= _CAPITALS_DUE),
-                "typed without capitals",
-                retype,
+                lacking(marked, least_marked),
+                "typed without punctuation",
+                "Supply the texts as they were written, or all texts, reference too, without it.",
+            ),
+            (
+                [self.spacing.is_odd(sides, telling)] * 2,
+                "typed with odd spacing around punctuation",
+                "Space the marks as the reference does, or supply a reference that is typed alike.",
             ),
             (
                 [bool(self.order and all(map(self.order.is_lacking, sides)))] * 2,
@@ -130,8 +143,8 @@ def _is_garbled(texts: Sequence[Tokens]) -> bool:
     return found >= max(_FEWEST_USES, _LEAST_SHARE * sum(len(text.whole) for text in texts))
 
 
-def _casing(texts: Sequence[Tokens]) -> Floats:
-    """The shares of the words with a capital and in capitals throughout, and their number."""
+def _habits(texts: Sequence[Tokens]) -> Floats:
+    """Capitalised words, words in capitals throughout and marks, for each word; and the words."""
 
     def cases(lexicon: Lexicon) -> Ints:
         kinds = (0 if f == f.lower() else 1 + (len(f) > 1 and f.isupper()) for f in lexicon.forms)
@@ -140,4 +153,5 @@ def _casing(texts: Sequence[Tokens]) -> Floats:
     found = [text.lexicon.memo("cases", cases).take(text.ids) for text in texts]
     _, capitalised, shouted = np.bincount(np.concatenate(found), minlength=3)
     words = max(sum(text.word_count for text in texts), 1)
-    return np.array([(capitalised + shouted) / words, shouted / words, words])
+    marks = sum(np.count_nonzero(text.lexicon.is_punctuation.take(text.ids)) for text in texts)
+    return np.array([(capitalised + shouted) / words, shouted / words, marks / words, words])

@@ -1,5 +1,6 @@
 """What two strangers may share without sharing a style, and files that are not all usable."""
 
+import re
 import textwrap
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -85,6 +86,34 @@ def test_capitals_are_not_style(fitted, retyped, cause):
     assert one.log10_lr is None and f"questioned text is typed {cause} capitals" in one.reason
     alike = [attrs.evolve(d, text=retyped(d.text)) for d in REFERENCE]
     assert qp.verify(retyped(STRANGER), known, alike).verdict == "different"
+
+
+@pytest.mark.parametrize(("old", "new"), [(", ", ","), (r"([,.])", r" \1"), (r"\.", " .")])
+def test_shared_spacing_is_not_style(fitted, old, new):
+    respaced = partial(re.sub, old, new)
+    known = list(map(respaced, KNOWN))
+    both = fitted.verify(respaced(STRANGER), known)
+    assert both.log10_lr is None and "odd spacing" in both.reason
+    assert fitted.verify(respaced(QUESTIONED), KNOWN).reason is None
+    alike = [attrs.evolve(d, text=respaced(d.text)) for d in REFERENCE]
+    assert qp.verify(respaced(STRANGER), known, alike).verdict == "different"
+    assert "odd spacing" in qp.verify(STRANGER, KNOWN, alike).reason
+
+
+def test_spacing_that_is_found_in_the_reference_is_style():
+    tight = partial(re.sub, ", ", ",")
+    mixed = [attrs.evolve(d, text=tight(d.text)) if d.author == "a0" else d for d in REFERENCE]
+    assert qp.verify(tight(QUESTIONED), list(map(tight, KNOWN)), mixed).verdict == "same"
+
+
+def test_a_transcript_without_punctuation(fitted):
+    bare = partial(re.sub, "[,.]", "")
+    lenient = qp.load_recipe("verify", {"guards.skip": ["suitability"]})
+    assert fitted.verify(bare(QUESTIONED), KNOWN).log10_lr is None
+    reason = lenient.fit(REFERENCE).verify(bare(QUESTIONED), KNOWN).reason
+    assert "questioned text is typed without punctuation" in reason
+    alike = [attrs.evolve(d, text=bare(d.text)) for d in REFERENCE]
+    assert qp.verify(bare(QUESTIONED), list(map(bare, KNOWN)), alike).verdict == "same"
 
 
 def test_a_wrong_encoding_on_both_sides(fitted):
