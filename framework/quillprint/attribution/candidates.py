@@ -40,7 +40,7 @@ def in_order(documents: Sequence[Document]) -> list[Document]:
     return [d for own in groups.values() for d in sorted(own, key=lambda d: d.id)]
 
 
-def usable(works: Sequence[Tokens], guards: Sequence[Guard]) -> tuple[Corpus, list[str]]:
+def cleaned(works: Sequence[Tokens], guards: Sequence[Guard]) -> tuple[Corpus, list[str]]:
     """Return the works that pass the guards, and warnings about the others."""
     kept = [work for work in works if work.word_count]
     # An order that depends neither on the files' names nor on their typesetting.
@@ -52,6 +52,12 @@ def usable(works: Sequence[Tokens], guards: Sequence[Guard]) -> tuple[Corpus, li
     if len(warnings) > _MOST_WARNINGS:
         more = len(warnings) - _MOST_WARNINGS + 1
         warnings[-more:] = [f"{more:,} more notes tell of candidates' texts that were not used."]
+    return corpus, warnings
+
+
+def usable(works: Sequence[Tokens], guards: Sequence[Guard]) -> tuple[Corpus, list[str]]:
+    """Clean the candidates' works, and refuse a candidate who is left with none."""
+    corpus, warnings = cleaned(works, guards)
     if lost := {w.document.author or "" for w in works} - set(corpus.authors):
         raise InputError(
             f"candidates: every text by {listed(sorted(lost))} is wordless or stands under "

@@ -56,7 +56,8 @@ class AttributeGuards(GuardList):
     task: ClassVar[str] = "attribute"
 
     run: tuple[Guard, ...] = default_guards(
-        "candidate-duplicates", "repeats", "length", "candidate-passages", "language"
+        *("candidate-duplicates", "tags", "repeats", "candidate-passages"),
+        *("boilerplate", "length", "language"),
     )
 
 
@@ -109,16 +110,21 @@ class AttributeRecipe(Recipe):
         if annotated := old.first("corpus", *columns, "annotations"):
             works = Corpus.retokenized(language.tokenizer, *annotated)
             return self.fit_works(language, works, digest, warnings)
+        # The first release cut no markup or recurring lines. A method that has not changed since
+        # must give its old numbers.
+        skipped = () if old.has_changed_components else ("tags", "boilerplate")
+        recipe = attrs.evolve(self, guards=attrs.evolve(self.guards, skip=skipped))
         # The first release stored no annotations, so a ranker that learnt from them must stay.
         ids, texts, authors = old.first("attribution corpus", *columns)
         if not language.tokenizer.annotated:
             works = Corpus.retokenized(language.tokenizer, ids, texts, authors, [None] * len(ids))
-            return self.fit_works(language, works, digest, warnings)
+            works, notes = (works, []) if skipped else usable(works, recipe.active_guards)
+            return recipe.fit_works(language, works, digest, (*warnings, *notes))
         plain = attrs.evolve(language.tokenizer, annotated=False)
         works = Corpus.retokenized(plain, ids, texts, authors, [None] * len(ids))
         if old.has_changed_components and not any(c.needs for c in self.components_with_needs):
             return self.fit_works(language, works, digest, warnings)
-        return FittedAttributor(self, language, works, old.unchanged("ranker"), digest, warnings)
+        return FittedAttributor(recipe, language, works, old.unchanged("ranker"), digest, warnings)
 
 
 @stored("fitted attributor", revision=2)

@@ -12,7 +12,7 @@ from scipy import sparse
 
 from quillprint.arrays import Floats
 from quillprint.attribution.answers import Question
-from quillprint.attribution.candidates import check_amounts, grouped, in_order, usable
+from quillprint.attribution.candidates import check_amounts, cleaned, grouped, in_order, usable
 from quillprint.attribution.recipe import AttributeRecipe, FittedAttributor
 from quillprint.documents import Document
 from quillprint.errors import InputError, listed
@@ -98,12 +98,12 @@ def evaluate(recipe: AttributeRecipe | FittedAttributor, study: Study) -> Outcom
     if isinstance(recipe, FittedAttributor):
         return _on_test(recipe, study, f"{how}, against the fitted candidates.")
     if study.test:
-        language, works, warnings = _candidates(recipe, study.data)
+        language, works, _, warnings = _candidates(recipe, study.data)
         warnings += [warning for work in works for warning in work.document.warnings]
         fitted = recipe.fit_works(language, works, corpus_hash(study.data.documents), warnings)
         return _on_test(fitted, study, f"{how} from the test data.")
 
-    language, works, warnings = _candidates(recipe, study.data)
+    language, works, given, warnings = _candidates(recipe, study.data)
     candidates = grouped(works)
     alone = [name for name, own in candidates.items() if len(own) == 1]
     if len(alone) == len(candidates):
@@ -118,37 +118,40 @@ def evaluate(recipe: AttributeRecipe | FittedAttributor, study: Study) -> Outcom
     names, authors = zip(*((fingerprint(w), w.document.author) for w in tested), strict=True)
     folds = whole_folds(names, study.folds or FOLDS, study.seed, authors)
     held_out = [frozenset(np.array(names)[folds == fold].tolist()) for fold in np.unique(folds)]
-    answers = study.workers.map(_fold, (recipe, language, works, words), held_out)
+    answers = study.workers.map(_fold, (recipe, language, works, given, words), held_out)
     trials = [trial for own in answers for trial in own]
     method = f"{how}, in {len(held_out)}-fold cross-validation with works kept whole."
     provenance = Provenance.of(recipe, language, data=corpus_hash(study.data.documents))
     return _outcome(trials, tuple(candidates), method, provenance, warnings)
 
 
-def _candidates(recipe: AttributeRecipe, data: Dataset) -> tuple[Language, Corpus, list[str]]:
-    """Tokenize and clean the works, once for all the runs of a sweep."""
+def _candidates(
+    recipe: AttributeRecipe, data: Dataset
+) -> tuple[Language, Corpus, Sequence[Tokens], list[str]]:
+    """Tokenize and clean the works, once for all the runs of a sweep. Keep them as given too."""
     documents, guards = in_order(data.documents), recipe.active_guards
     needs = frozenset(component.needs for component in recipe.components_with_needs)
     language = shared(
         ("language", recipe.language, recipe.tokenizer, needs),
         lambda: choose_language(recipe, documents),
     )
-    works, warnings = shared(
-        ("works", language, guards), lambda: usable(language.tokenizer.tokenize(documents), guards)
-    )
+    given = shared(("tokens", language), lambda: language.tokenizer.tokenize(documents))
+    works, warnings = shared(("works", language, guards), lambda: usable(given, guards))
     count_together(works)
-    return language, works, warnings + check_amounts(grouped(works), recipe.min_words)
+    thin = check_amounts(grouped(works), recipe.min_words)
+    return language, works, _as_given(works, given), warnings + thin
 
 
 def _fold(
-    given: tuple[AttributeRecipe, Language, Corpus, int], held_out: frozenset[str]
+    setting: tuple[AttributeRecipe, Language, Corpus, Sequence[Tokens], int],
+    held_out: frozenset[str],
 ) -> list[_Trial]:
-    recipe, language, works, words = given
+    recipe, language, works, given, words = setting
     tested = [place for place, work in enumerate(works) if fingerprint(work) in held_out]
     rest = shared(("fold", works, held_out), lambda: works.without(tested))
     quick = attrs.evolve(recipe, attributor=recipe.attributor.without_details())
     fitted = quick.fit_works(language, rest, "")
-    return _test((fitted, words), [works[place] for place in tested])
+    return _test((fitted, words), [given[place] for place in tested])
 
 
 def _on_test(fitted: FittedAttributor, study: Study, method: str) -> Outcome:
@@ -173,12 +176,22 @@ def _unseen(
 ) -> tuple[list[Tokens], list[str]]:
     """Return the test works that are not among the candidates' own, and warnings."""
     tokenized = fitted.language.tokenizer.tokenize(documents)
-    works, notes = usable(tokenized, fitted.recipe.active_guards)
+    works, notes = cleaned(tokenized, fitted.recipe.active_guards)
     index = DuplicateIndex.of(fitted.corpus)
     is_known = [bool(index.find(work, _KNOWN_SHARE)) for work in works]
     if seen := [work.document.id for work in compress(works, is_known)]:
         notes.append(f"{listed(seen)}: among the candidates' texts too, and so not tested.")
-    return [work for work, known in zip(works, is_known, strict=True) if not known], notes
+    given = _as_given(works, tokenized)
+    return [work for work, known in zip(given, is_known, strict=True) if not known], notes
+
+
+def _as_given(works: Corpus, given: Sequence[Tokens]) -> tuple[Tokens, ...]:
+    """Return each work as it was before cleaning, to be tested as a user's text would be."""
+    namesakes: dict[tuple[str, str | None], list[Tokens]] = {}
+    for text in given:
+        namesakes.setdefault((text.document.id, text.document.author), []).append(text)
+    found = (namesakes.get(name, ()) for name in zip(works.ids, works.authors, strict=True))
+    return tuple(own[0] if len(own) == 1 else work for work, own in zip(works, found, strict=True))
 
 
 def _test(given: tuple[FittedAttributor, int], works: Sequence[Tokens]) -> list[_Trial]:

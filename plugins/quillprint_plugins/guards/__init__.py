@@ -19,5 +19,6 @@ def quillprint_guards() -> dict[str, str]:
         "repeats": f"{__name__}.repeats:Repeats",
         "shared-passages": f"{__name__}.shared_passages:SharedPassages",
         "suitability": f"{__name__}.suitability:Suitability",
+        "tags": f"{__name__}.tags:Tags",
         "typing": f"{__name__}.typing_habits:TypingHabits",
     }

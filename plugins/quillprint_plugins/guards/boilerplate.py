@@ -7,17 +7,18 @@ makes two strangers look like one author.
 import math
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import accumulate, pairwise
 
 import attrs
 import numpy as np
 
-from quillprint import Document
 from quillprint.arrays import MULTIPLIER, Bools, Ints
 from quillprint.text.duplicates import type_hashes
 from quillprint.text.tokens import Lexicon, Tokens
 from quillprint.verification.guard import Case, Corpus, Guard
+from quillprint.verification.verifier import Reference
+from quillprint_plugins.guards.cutting import rewritten
 from quillprint_plugins.guards.lines import line_starts
 
 # Such a line stands so many times, and once in so many words at least. Lines of under three words
@@ -26,6 +27,8 @@ _TIMES, _WORDS_APART = 2, 1000
 _SHORT, _TIMES_IF_SHORT, _WORDS_APART_IF_SHORT = 3, 3, 300
 # Longer lines are copied passages.
 _MOST_WORDS = 20
+# Lines that a text shares with a candidate's work need so many words together, unlike "Yes, sir."
+_SHARED_WORDS = 4
 # A time stamp, a name or a line number opens or closes this share of the lines, and this many.
 _OPENING_SHARE, _FEWEST_OPENINGS = 1 / 3, 5
 _ENDS_A_LABEL = frozenset(":：])>|")
@@ -36,7 +39,8 @@ _ADDRESS = re.compile(r"https?://[!-~]+", re.IGNORECASE)
 class Boilerplate(Guard):
     """Cuts links, and lines that recur: greetings, signatures, running heads and time stamps.
 
-    Each author's texts in the corpus lose theirs too.
+    Each author's texts in the corpus lose theirs too. In attribution, a text also loses the lines
+    that stand in a candidate's work.
     """
 
     needs_calibrator = True
@@ -44,11 +48,39 @@ class Boilerplate(Guard):
     heeds_left_out = True
 
     def clean(self, corpus: Corpus) -> tuple[Sequence[Tokens], list[str]]:
-        return _corpus_without_boilerplate(corpus), []
+        rest = corpus.of(_corpus_without_boilerplate(corpus))
+        if not isinstance(corpus, Reference):
+            # A footer that the candidates lose must still be known when a questioned text has it.
+            rest.memo("line keys", lambda _: _line_keys(corpus))
+        return rest, []
 
     def check(self, cases: Sequence[Case], corpus: Corpus) -> list[Case]:
-        in_known = cache(_boilerplate_in)
-        return [_without_boilerplate(case, in_known(case.known)) for case in cases]
+        in_known, keys = cache(_boilerplate_in), cache(partial(_keys_in, corpus))
+        return [
+            _without_boilerplate(
+                case,
+                in_known(case.known),
+                keys(case.left_out) if case.task == "attribute" else None,
+            )
+            for case in cases
+        ]
+
+    def prepare(self, corpus: Corpus) -> None:
+        if not isinstance(corpus, Reference):
+            _keys_in(corpus, frozenset())
+
+
+def _keys_in(corpus: Corpus, left_out: frozenset[int]) -> Ints:
+    keys, holders = corpus.memo("line keys", _line_keys)
+    return keys[~np.isin(holders, list(left_out))] if left_out else keys
+
+
+def _line_keys(corpus: Corpus) -> tuple[Ints, Ints]:
+    """Return the sorted keys of the short lines in the corpus, and the text that has each."""
+    own = [lines.keys[lines.words <= _MOST_WORDS] for lines in map(_Lines.of, corpus)]
+    keys = np.concatenate([np.zeros(0, np.uint64), *own])
+    order = keys.argsort(kind="stable")
+    return keys[order], np.repeat(np.arange(len(own)), list(map(len, own)))[order]
 
 
 def _boilerplate_in(texts: tuple[Tokens, ...]) -> list[Bools]:
@@ -56,8 +88,8 @@ def _boilerplate_in(texts: tuple[Tokens, ...]) -> list[Bools]:
     return _boilerplate(list(map(_Lines.of, texts)))
 
 
-def _without_boilerplate(case: Case, in_known: Sequence[Bools]) -> Case:
-    """Cut the lines that recur on either side, or on both together.
+def _without_boilerplate(case: Case, in_known: Sequence[Bools], keys: Ints | None) -> Case:
+    """Cut the lines that recur on either side, or on both together, or that have one of `keys`.
 
     `in_known` is `_boilerplate_in(case.known)`, which many cases may share.
     """
@@ -65,6 +97,8 @@ def _without_boilerplate(case: Case, in_known: Sequence[Bools]) -> Case:
     lines = list(map(_Lines.of, texts))
     apart = [*_boilerplate(lines[:1]), *in_known]
     cuts = [own | both for own, both in zip(apart, _recurring(lines), strict=True)]
+    if keys is not None:
+        cuts[0] |= lines[0].among(keys)
     if not any(cut.any() for cut in cuts):
         return case
     example = min(own.first_of(cut) for own, cut in zip(lines, cuts, strict=True) if cut.any())
@@ -78,17 +112,13 @@ def _without_boilerplate(case: Case, in_known: Sequence[Bools]) -> Case:
 
 def _corpus_without_boilerplate(corpus: Corpus) -> Sequence[Tokens]:
     """Blank each author's boilerplate, which would make same-author trials too easy."""
-    blanked: dict[int, Document] = {}
+    texts = list(corpus.texts)
     for places in corpus.by_author.values():
         cuts = _boilerplate_in(tuple(corpus[place] for place in places))
         for place, cut in zip(places, cuts, strict=True):
-            text = corpus[place]
-            if cut.any() and text.is_word[~cut].any() and not text.lexicon.tokenizer.annotated:
-                blanked[place] = _blanked(text, cut)
-    if not (blanked and corpus.tokenizer):
-        return corpus
-    documents = [blanked.get(place, text.document) for place, text in enumerate(corpus)]
-    return corpus.tokenizer.tokenize(documents)
+            if cut.any() and corpus[place].is_word[~cut].any():
+                texts[place] = _blanked(corpus[place], cut)
+    return rewritten(corpus, texts)
 
 
 @attrs.frozen(eq=False)
@@ -113,6 +143,13 @@ class _Lines:
         terms ^= terms >> np.uint64(29)
         words = np.add.reduceat(text.is_word, firsts, dtype=np.intp)
         return cls(text, bounds, np.add.reduceat(terms, firsts), words)
+
+    def among(self, keys: Ints) -> Bools:
+        """Mark the tokens of each run of lines that have one of these sorted keys."""
+        found = keys.searchsorted(self.keys, "right") > keys.searchsorted(self.keys)
+        runs = np.cumsum(~found)
+        found &= np.bincount(runs, self.words * found)[runs] >= _SHARED_WORDS
+        return np.repeat(found, np.diff(self.bounds))
 
     def first_of(self, cut: Bools) -> str:
         """Return the first stretch that is cut, as an example for a warning."""
@@ -191,9 +228,9 @@ def _hashes(lexicon: Lexicon) -> Ints:
     return lexicon.memo("line hashes", of_types)
 
 
-def _blanked(text: Tokens, cut: Bools) -> Document:
+def _blanked(text: Tokens, cut: Bools) -> str:
     parts, done, whole = [], 0, text.document.text
     for start, end in zip(text.starts[cut].tolist(), text.ends[cut].tolist(), strict=True):
         parts.append(whole[done:start])
         done = end
-    return attrs.evolve(text.document, text="".join(parts) + whole[done:])
+    return "".join(parts) + whole[done:]

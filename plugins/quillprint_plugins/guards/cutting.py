@@ -1,9 +1,11 @@
 """What the guards share that cut each text by itself."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+
+import attrs
 
 from quillprint.text.tokens import Tokens
-from quillprint.verification.guard import Case
+from quillprint.verification.guard import Case, Corpus
 
 
 def cut_each_text(case: Case, rest_of: Callable[[Tokens], Tokens], warning: str) -> Case:
@@ -16,3 +18,17 @@ def cut_each_text(case: Case, rest_of: Callable[[Tokens], Tokens], warning: str)
         if len(rest) < len(text)
     )
     return case.cut(kept[0], *warnings, known=kept[1:]) if warnings else case
+
+
+def rewritten(corpus: Corpus, texts: Sequence[str]) -> Sequence[Tokens]:
+    """Tokenize the corpus again with these texts. One that would have no words stays as it was."""
+    if not corpus.tokenizer or corpus.tokenizer.annotated or tuple(texts) == corpus.texts:
+        return corpus
+    return corpus.tokenizer.tokenize(
+        [
+            attrs.evolve(old.document, text=new)
+            if new != old.document.text and any(map(str.isalpha, new))
+            else old.document
+            for old, new in zip(corpus, texts, strict=True)
+        ]
+    )

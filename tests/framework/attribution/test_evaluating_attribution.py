@@ -60,3 +60,21 @@ def test_test_data_goes_through_the_workers():
     known = [document for number, document in enumerate(documents) if number % 3]
     (found,) = qp.evaluate(known, "cosine-delta", test=documents[::3], workers=workers)
     assert (found.items, batches) == (3, [1])
+
+
+@pytest.mark.parametrize(
+    ("texts", "why"), [(["123"], "has no words"), ([prose(0, 8)] * 2, "under different authors")]
+)
+def test_an_author_may_lose_their_only_test_text(texts, why):
+    test = [qp.Document(f"t{n}", text, f"a{n}") for n, text in enumerate(texts)]
+    test.append(qp.Document("good", prose(2, 9), "a2"))
+    (result,) = qp.evaluate(corpus(range(3)), "cosine-delta", test=test)
+    assert result.items == 1 and why in result.warnings[0]
+
+
+def test_offsets_point_into_the_works_as_given():
+    works = [qp.Document(d.id, f"<p>{d.text}</p>", d.author) for d in corpus(range(3), 3, 300)]
+    ends = {work.id: len(work.text) for work in works}
+    for data, test in ((works, None), ([w for w in works if w not in works[::3]], works[::3])):
+        (result,) = qp.evaluate(data, "attribute", test=test)
+        assert list(result.answers["end"]) == [ends[name] for name in result.answers["id"]]

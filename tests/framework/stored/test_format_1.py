@@ -115,3 +115,9 @@ def test_an_index_finds_a_copy_in_any_script(stored, code):
     _, best, score, _ = max(found, key=lambda pair: pair[2])
     assert best == source.id
     assert score > 0.9
+
+
+@pytest.mark.parametrize(("name", "cuts"), [("attribute", True), ("burrows-delta", False)])
+def test_markup_is_cut_only_where_the_numbers_have_moved_anyway(stored, name, cuts):
+    (letter,) = qp.read("letters/questioned.txt")
+    assert bool(qp.load_recipe(stored / name).attribute(f"<p>{letter.text}</p>").omitted) == cuts
