@@ -207,10 +207,11 @@ class Job:
 
 def overrides_in(options: Mapping[str, Any]) -> dict[str, Any]:
     """Return the changes to a recipe that `--language`, `--seed` and `--set` ask for."""
+    from quillprint.recipes.edits import in_order
     from quillprint.recipes.loading import parse_setting
 
     given = {key: options[key] for key in ("language", "seed") if options.get(key) is not None}
-    settings = dict(map(parse_setting, options.get("set", ())))
+    settings = in_order(map(parse_setting, options.get("set", ())))
     check_settings(settings.items())
     return given | settings
 

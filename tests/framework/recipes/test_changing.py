@@ -191,3 +191,11 @@ def test_a_component_that_declines_the_measure_at_the_top_still_does_when_writte
     assert (
         qp.load_recipe(recipe.to_dict()) == recipe == qp.load_recipe(recipe, {"seed": recipe.seed})
     )
+
+
+def test_the_command_line_applies_every_setting_in_order(cli, tmp_path):
+    (path := tmp_path / "text.txt").write_text("One two three two.")
+    settings = "features.top=5 features=characters features.n.add=2 features.n.add=1 features.top=9"
+    (line,) = cli("features", str(path), "--json", *(f"--set={s}" for s in settings.split())).lines
+    features = line["provenance"]["recipe"]["features"]
+    assert (features["n"], features["top"]) == ([4, 2, 1], 9)
