@@ -127,7 +127,7 @@ class _Lines:
     bounds: Ints  # (lines + 1,), in tokens
     # The same for lines that differ only in case, spacing or numbers.
     keys: Ints
-    words: Ints
+    words: Ints  # with the numbers, of which a telephone number has several
 
     @classmethod
     def of(cls, text: Tokens) -> "_Lines":
@@ -141,7 +141,7 @@ class _Lines:
         terms = _hashes(text.lexicon).take(text.ids) + places.astype(np.uint64)
         terms *= MULTIPLIER
         terms ^= terms >> np.uint64(29)
-        words = np.add.reduceat(text.is_word, firsts, dtype=np.intp)
+        words = np.add.reduceat(~text.lexicon.is_punctuation.take(text.ids), firsts, dtype=np.intp)
         return cls(text, bounds, np.add.reduceat(terms, firsts), words)
 
     def among(self, keys: Ints) -> Bools:

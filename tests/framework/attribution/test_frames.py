@@ -27,10 +27,11 @@ def plain():
     return qp.attribute(QUESTIONED, WORKS)
 
 
-def test_a_footer_under_all_works_is_cut_from_them(plain):
-    fitted = qp.load_recipe("attribute").fit(marked(lambda text: text + FOOTER))
+@pytest.mark.parametrize("footer", [FOOTER, "Acme | +44 20 7946 0000\n"])
+def test_a_footer_under_all_works_is_cut_from_them(plain, footer):
+    fitted = qp.load_recipe("attribute").fit(marked(lambda text: text + footer))
     assert not any("Acme" in text for text in fitted.corpus.texts)
-    result = fitted.attribute(QUESTIONED + FOOTER)
+    result = fitted.attribute(QUESTIONED + footer)
     assert (result.author, result.words) == ("a1", plain.words)
 
 
