@@ -49,7 +49,7 @@ class Provenance:
         tokenizer = name_of(language.tokenizer)
         inputs = dict(corpora)
         for name, digest in recipe.files.items():
-            _enter(inputs, name, digest)
+            enter(inputs, name, digest)
         return cls(recipe.to_dict(), versions, recipe.seed, language.code, tokenizer, inputs)
 
     def with_inputs(self, documents: Iterable[Document]) -> "Provenance":
@@ -59,7 +59,7 @@ class Provenance:
     def with_hashes(self, texts: Iterable[tuple[str, str, FileInfo | None]]) -> "Provenance":
         """Return a copy that also has these texts, each given as its id, its hash and its file."""
         taken = dict(self.inputs)
-        own = [(_enter(taken, name, digest), digest, file) for name, digest, file in texts]
+        own = [(enter(taken, name, digest), digest, file) for name, digest, file in texts]
         return attrs.evolve(
             self,
             inputs={key: digest for key, digest, _ in own} | dict(self.inputs),
@@ -67,7 +67,7 @@ class Provenance:
         )
 
 
-def _enter(inputs: dict[str, str], name: str, digest: str) -> str:
+def enter(inputs: dict[str, str], name: str, digest: str) -> str:
     """Add a hash under its name, numbered if another input has that name. Return the key."""
     key, number = name, 1
     while inputs.setdefault(key, digest) != digest:

@@ -14,6 +14,7 @@ from quillprint.errors import InputError, RecipeError
 from quillprint.evaluation import given_answers
 from quillprint.evaluation.datasets import Dataset, Shape
 from quillprint.evaluation.study import DESIGN, Study
+from quillprint.recipes.edits import in_order
 from quillprint.recipes.loading import RecipeLike, is_fitted, resolve
 from quillprint.recipes.recipe import Fitted, Recipe
 from quillprint.tasks import TASKS, Task, load
@@ -88,8 +89,8 @@ def _run(
     changes = dict(overrides or {})
     if is_fitted(recipe) and changes.get("seed") == study.seed:
         del changes["seed"]  # It serves the trials; the fit keeps its own.
-    changes |= {key: value for key, value in settings.items() if key not in DESIGN}
-    run = PlannedRun(resolve(recipe, None, changes), settings)
+    swept = [(key, value) for key, value in settings.items() if key not in DESIGN]
+    run = PlannedRun(resolve(recipe, None, in_order([*changes.items(), *swept])), settings)
     module_for(run.unfitted, attrs.evolve(study, **run.design))
     if study.test and isinstance(run.recipe, Fitted):
         raise RecipeError(

@@ -145,8 +145,6 @@ class Exploration(Result):
             near = np.flatnonzero(distances <= np.partition(distances, count - 1)[count - 1])
             near = near[np.argsort(distances[near], kind="stable")][:count]
             neighbours = [Neighbour(self.samples[i].id, float(distances[i])) for i in near.tolist()]
-            inputs = {sample.source: sample.sha256, **self.provenance.inputs}
-            files = {sample.source: sample.file} if sample.file else {}
             yield Placement(
                 id=sample.id,
                 author=sample.author,
@@ -156,7 +154,9 @@ class Exploration(Result):
                 coordinates=tuple(self.map.coordinates[row].tolist()),
                 zeta=self._marker_shares(row),
                 warnings=tuple(dict.fromkeys(sample.warnings)),
-                provenance=attrs.evolve(self.provenance, inputs=inputs, files=files),
+                provenance=self.provenance.with_hashes(
+                    [(sample.source, sample.sha256, sample.file)]
+                ),
             )
 
     def _marker_shares(self, row: int) -> dict[str, float] | None:

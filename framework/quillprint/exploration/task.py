@@ -1,5 +1,6 @@
 """Exploring a corpus in one call."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -17,7 +18,7 @@ from quillprint.reading.names import natural_order
 from quillprint.reading.texts import Texts, as_documents
 from quillprint.recipes.language import choose_language
 from quillprint.recipes.loading import RecipeLike, resolve
-from quillprint.results import Provenance, corpus_hash
+from quillprint.results import Provenance, corpus_hash, enter
 from quillprint.text.detection import language_warnings
 from quillprint.text.tokens import Tokens
 from quillprint.workers import Workers
@@ -57,10 +58,7 @@ def _explore(
     on_error: OnError,
     step: Callable[[], None],
 ) -> Exploration:
-    # A file that was named twice is one text, with its author if either way gives one.
-    given = sorted(as_documents(texts, "text"), key=lambda d: d.author or "")
-    distinct = {(document.id, document.sha256): document for document in given}
-    documents = sorted(distinct.values(), key=lambda d: (natural_order(d.id), d.sha256))
+    documents = _each_once(as_documents(texts, "text"))
     _check_count(len(documents), least=1)
     step()
     language = choose_language(loaded, documents)
@@ -90,6 +88,19 @@ def _explore(
         warnings=(*dict.fromkeys(warnings), *(markers.warnings if markers else ())),
         provenance=Provenance.of(loaded, language, corpus=corpus_hash(documents)),
     )
+
+
+def _each_once(documents: Sequence[Document]) -> list[Document]:
+    """Return each text once, in order and under an id of its own, since results refer to ids."""
+    # A file that was named twice is one text, with its author if either way gives one.
+    distinct = {(d.id, d.sha256): d for d in sorted(documents, key=lambda d: d.author or "")}
+    uses = Counter(name for name, _ in distinct)
+    taken = {name: digest for name, digest in distinct if uses[name] == 1}
+    for name, digest in sorted(key for key in distinct if uses[key[0]] > 1):
+        document = distinct[name, digest]
+        longer = f"{document.file.name}#{name}" if document.file else name
+        distinct[name, digest] = attrs.evolve(document, id=enter(taken, longer, digest))
+    return sorted(distinct.values(), key=lambda d: (natural_order(d.id), d.sha256))
 
 
 def _cut(

@@ -1,6 +1,6 @@
 """The recipe for a table of features, and its fitted form, whose columns are fixed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 import attrs
@@ -46,7 +46,8 @@ class FeaturesRecipe(Recipe):
             )
         kept = [text.document for text in texts]
         fitted = FittedFeatures(self, language, vectorizer, corpus_hash(kept))
-        return fitted, FeatureTable(_marked(kept), features, fitted.provenance)
+        marked = _marked(kept, language_warnings(kept))
+        return fitted, FeatureTable(marked, features, fitted.provenance)
 
 
 @stored("fitted features")
@@ -67,13 +68,13 @@ class FittedFeatures(Fitted):
         """Return the table of these texts. No row depends on another."""
         kept = _with_words(self.language, as_documents(texts, "text"), on_error)
         features = self.vectorizer.transform(kept)
-        documents = _marked([text.document for text in kept])
-        return FeatureTable(documents, features, self.provenance)
+        documents = [text.document for text in kept]
+        foreign = self.language.foreign_texts(documents)
+        return FeatureTable(_marked(documents, foreign), features, self.provenance)
 
 
-def _marked(documents: Sequence[Document]) -> list[Document]:
-    """Add a warning to each document that is not in the language of the others."""
-    foreign = language_warnings(documents)
+def _marked(documents: Sequence[Document], foreign: Mapping[Document, str]) -> list[Document]:
+    """Add its warning to each document that is in another language."""
     return [
         attrs.evolve(d, warnings=(*d.warnings, foreign[d])) if d in foreign else d
         for d in documents

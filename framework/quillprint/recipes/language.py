@@ -10,7 +10,12 @@ from quillprint.errors import RecipeError
 from quillprint.recipes.recipe import Recipe
 from quillprint.recipes.tables import name_of
 from quillprint.storage import stored
-from quillprint.text.detection import installed_languages, main_language
+from quillprint.text.detection import (
+    detect_language,
+    installed_languages,
+    language_warnings,
+    main_language,
+)
 from quillprint.text.tokenizer import Tokenizer
 
 
@@ -21,6 +26,17 @@ class Language:
 
     code: str | None
     tokenizer: Tokenizer
+
+    def foreign_texts(self, documents: Sequence[Document]) -> dict[Document, str]:
+        """Return a warning for each document that a fit in this language does not suit."""
+        if self.code is None:
+            return language_warnings(documents)
+        return {
+            document: f'{document.id}: it is in {guess}, but this was fitted on "{self.code}". '
+            "Fit it on texts like this one before you rely on the result."
+            for document in documents
+            if (guess := detect_language(document)).rules_out(self.code)
+        }
 
 
 def choose_language(recipe: Recipe, documents: Sequence[Document]) -> Language:

@@ -23,7 +23,7 @@ from quillprint.segmentation.result import Segmentation
 from quillprint.segmentation.segmenter import Changes, Finder, Segmenter, Training
 from quillprint.segmentation.units import Unit, UnitLayout, check_unit, lay_out
 from quillprint.storage import stored
-from quillprint.text.detection import detect_language, language_warnings
+from quillprint.text.detection import language_warnings
 from quillprint.workers import Workers, batched
 
 Answer: TypeAlias = Segmentation | InputError
@@ -184,13 +184,7 @@ class FittedSegmenter(_Segmenting, Fitted):
         return Provenance.of(self.recipe, language, training=self.training_hash)
 
     def _doubts(self, document: Document) -> tuple[str, ...]:
-        guess = detect_language(document)
-        if not guess.sure or self.language.code in (None, guess.code):
-            return ()
-        return (
-            f'{document.id}: it is in {guess}, but this was fitted on "{self.language.code}". '
-            "Fit it on texts like this one before you rely on its cuts.",
-        )
+        return tuple(self.language.foreign_texts([document]).values())
 
     @property
     def _recipe(self) -> SegmentRecipe:

@@ -53,6 +53,11 @@ class Guess:
             other._sample
         )
 
+    def rules_out(self, code: str) -> bool:
+        """Whether the text is surely not in the language with this code."""
+        is_known = self.code is not None or code in installed_languages()
+        return self.sure and is_known and code not in self._possible
+
     def __str__(self) -> str:
         if self.code:
             return f'"{self.code}"'

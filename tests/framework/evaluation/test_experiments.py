@@ -71,6 +71,12 @@ def test_a_sweep_gives_what_single_runs_give(authors):
         }
 
 
+def test_a_swept_key_applies_after_the_settings(authors):
+    size = "attributor.features.n.add"
+    (result,) = qp.evaluate(authors, "cosine-delta", overrides={size: 2}, sweep={size: [3]})
+    assert list(result.provenance.recipe["attributor"]["features"]["n"]) == [1, 2, 3]
+
+
 def test_a_sweep_counts_each_text_once(authors):
     counted = []
 

@@ -123,3 +123,15 @@ def test_a_file_named_twice_is_one_text(examples):
     others = examples / "letters" / "others"
     twice = qp.explore([others / "cook", others])
     assert twice.samples == qp.explore(others).samples
+
+
+def test_texts_that_share_an_id_are_told_apart(tmp_path):
+    for author in range(2):
+        rows = [{"id": w, "author": f"a{author}", "text": prose(author, w)} for w in (1, 2, 3)]
+        (tmp_path / f"{author}.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    found = qp.explore(tmp_path)
+    assert found.labels == tuple(f"{a}.jsonl#{w}" for a in range(2) for w in (1, 2, 3))
+    assert found.agreement.startswith("6 of 6 texts")
+    unfiled = qp.explore([qp.Document("corpus", d.text, author=d.author) for d in TEXTS])
+    assert unfiled.agreement.startswith("12 of 12 texts")
+    assert all(len(placement.provenance.inputs) == 2 for placement in unfiled.placements)

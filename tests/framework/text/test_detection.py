@@ -139,3 +139,15 @@ def test_texts_with_one_id_are_told_apart():
     texts = [document(code, times, "1") for code, times in (("cs", 3), ("en", 3), ("en", 4))]
     assert list(language_warnings(texts)) == texts[:1]
     assert [len(d.warnings) for d in qp.extract_features(texts).documents] == [1, 0, 0]
+
+
+def test_a_fitted_recipe_calls_foreign_what_is_not_in_its_own_language():
+    english = [qp.Document(str(n), PASSAGES["en"] * 3 + " and so on" * n) for n in range(3)]
+    fitted = qp.load_recipe("features").fit(english)
+    texts = [document("en", 3), document("cs", 3), document("cs", 4, "second")]
+    assert [len(d.warnings) for d in fitted.extract(texts).documents] == [0, 1, 1]
+
+
+def test_a_language_without_a_tokenizer_is_not_ruled_out_by_its_own_texts():
+    guess = detect_language(document("nl", 12))
+    assert (guess.rules_out("nl"), guess.rules_out("ru")) == (False, True)
