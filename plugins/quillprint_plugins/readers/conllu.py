@@ -44,7 +44,7 @@ class Conllu(Reader):
 
     split: bool = option(
         False,
-        "Make each `# newdoc` a document of its own. Recipes and `--set` do not reach a reader, "
+        "Make each `# newdoc` a document of its own. Recipes and overrides do not reach a reader, "
         "so build it in Python: `Conllu(split=True).read(Source.of(Path(name)))`, with `Conllu` "
         "from `quillprint_plugins.readers.conllu` and `Source` from `quillprint.reading.source`.",
     )
