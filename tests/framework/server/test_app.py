@@ -128,6 +128,29 @@ def test_what_was_read_is_shown_and_can_be_corrected(page, server):
     assert all(word in warnings for word in ("named Cleo", "ann_2.txt", "scan.pdf"))
 
 
+def test_a_slow_click_after_typing_an_author_is_not_lost(page):
+    begin(page, "explore")
+    add(page, "texts", {"ann_1.txt": WORDS, "bob_1.txt": WORDS * 2})
+    page.get_by_label("Author of ann_1.txt").fill("Cleo")
+    page.get_by_label("Use bob_1.txt").click(delay=500)
+    settle(page)
+    assert "1 left out" in page.inner_text("#texts summary")
+
+
+def test_a_list_is_busy_until_its_last_change_is_saved(page):
+    begin(page, "explore")
+    add(page, "texts", {"ann_1.txt": WORDS, "bob_1.txt": WORDS * 2})
+    held = []
+    page.route("**/correct", lambda route: held.append(route))
+    for name in ("ann_1", "bob_1"):
+        page.get_by_label(f"Use {name}.txt").uncheck()
+    while not held:
+        page.wait_for_timeout(10)
+    with page.expect_request("**/correct"):
+        held[0].continue_()
+    assert page.locator("#texts[aria-busy=true]").count() == 1
+
+
 def test_a_class_shows_its_students_and_who_has_no_earlier_work(page):
     begin(page, "screen")
     add(page, "texts", {f"essay4_{name}.txt": WORDS for name in ("ann", "bob", "cleo", "dve")})

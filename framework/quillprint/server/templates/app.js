@@ -4,6 +4,7 @@
 
 const POLL_MS = 300;
 const DOUBLE_CLICK_MS = 500;
+const LONGEST_CLICK_MS = 1000;
 const OFFLINE = "The server does not answer. Start it again with “quillprint serve”, and use the page that it opens. Your cases are safe.";
 
 // The token is in a cookie by now, and should stay out of the history and of screenshots.
@@ -55,20 +56,32 @@ function show(section, html) {
   again.setSelectionRange(focused.selectionStart, focused.selectionEnd);
 }
 
+// Pressing the mouse sends what was typed. Were the answer drawn before the button is let go, it
+// would replace what is being clicked, and the click would be lost.
+let clickEnded = Promise.resolve();
+addEventListener("pointerdown", () => {
+  clickEnded = new Promise((done) => {
+    addEventListener("pointerup", () => setTimeout(done), { once: true });
+    setTimeout(done, LONGEST_CLICK_MS);
+  });
+});
+
 // Requests go one after another, so that a run starts only after the changes before it.
 let queue = Promise.resolve();
+const lastRequestOf = new WeakMap();
 function send(element, method, url, body, { during = "", after = "" } = {}) {
   const section = element.closest("section, header");
   if (method !== "GET") forgetRefusals();
   say(section, during);
   section.ariaBusy = true;
-  queue = queue.then(async () => {
+  const request = queue.then(async () => {
     try {
       const response = await fetch(url, { method, body }).catch(() => Promise.reject(new Error(OFFLINE)));
       const text = await response.text();
       const isJson = response.headers.get("content-type")?.includes("json");
       const answer = isJson && text ? JSON.parse(text) : {};
       if (!response.ok) throw new Error(answer.message ?? text);
+      await clickEnded;
       if (!isJson && text) show(section, text);
       // The other lists show who has earlier work, and what was added twice.
       if (method === "POST" && section.matches(".field")) {
@@ -83,9 +96,11 @@ function send(element, method, url, body, { during = "", after = "" } = {}) {
       if (element.matches("input:not([type])")) element.value = element.defaultValue;
       if (element.matches("select")) for (const one of element.options) one.selected = one.defaultSelected;
     } finally {
-      section.ariaBusy = false;
+      section.ariaBusy = lastRequestOf.get(section) !== request;
     }
   });
+  lastRequestOf.set(section, request);
+  queue = request;
 }
 
 function post(element, fields = {}) {
